@@ -1,0 +1,55 @@
+"""Sentences that can be said in English or Persian. English is written in place."""
+
+from collections.abc import Iterable
+from enum import StrEnum
+
+
+class Language(StrEnum):
+    EN = "en"
+    FA = "fa"
+
+
+class Text:
+    """A template and its values. Values are never read as templates, so names stay names."""
+
+    def __init__(self, template: str, /, **values: "Text | str | int") -> None:
+        self.template, self.values = template, values
+
+    def say(self, language: str = Language.EN) -> str:
+        template, digits = self.template, {}
+        if language == Language.FA:
+            from paniclab_vision.language.persian import DIGITS, PHRASES
+
+            template, digits = PHRASES.get(template, template), DIGITS
+        words = {}
+        for name, value in self.values.items():
+            if isinstance(value, Text):
+                words[name] = value.say(language)
+            else:
+                words[name] = str(value).translate(digits) if isinstance(value, int) else value
+        return template.format(**words)
+
+
+def listed(items: Iterable[Text | str | int]) -> Text:
+    """A, B and C."""
+    *others, last = items
+    if not others:
+        return Text("{one}", one=last)
+    head = Text("{one}", one=others[0])
+    for item in others[1:]:
+        head = Text("{one}, {other}", one=head, other=item)
+    return Text("{one} and {other}", one=head, other=last)
+
+
+def sentences(first: Text, *others: Text) -> Text:
+    for other in others:
+        first = Text("{one} {other}", one=first, other=other)
+    return first
+
+
+class InputError(ValueError):
+    """Something given cannot be used. The message names the cause and, if there is one, the cure."""
+
+    def __init__(self, template: str, /, **values: Text | str | int) -> None:
+        self.text = Text(template, **values)
+        super().__init__(self.text.say())

@@ -1,0 +1,1 @@
+"""Cameras, and following a game from frame to frame."""

@@ -1,0 +1,1 @@
+"""Verdicts and scores for people and programs to look at."""

@@ -1,0 +1,36 @@
+"""Save marked pictures, signed so that a photo is never mistaken for one and overwritten."""
+
+from io import BytesIO
+from pathlib import Path
+
+from PIL import Image, PngImagePlugin
+
+from paniclab_vision.language import InputError
+from paniclab_vision.storage.files import write_atomically
+from paniclab_vision.vision.arrays import Array
+
+SUFFIXES = (".jpg", ".jpeg", ".png")
+_SIGNATURE = "Marked by Panic Lab Vision"
+
+
+def is_marked(path: Path) -> bool:
+    try:
+        with path.open("rb") as stream:
+            return _SIGNATURE.encode() in stream.read(200)
+    except OSError:
+        return False
+
+
+def save_marked(image: Array, path: Path) -> None:
+    if path.suffix.lower() not in SUFFIXES:
+        raise InputError("The marked picture's name must end in .jpg or .png: {path}", path=str(path))
+    if path.exists() and path.stat().st_size and not is_marked(path):
+        raise InputError("{path} exists and is not mine to overwrite. Choose another name.", path=str(path))
+    stream, rgb = BytesIO(), Image.fromarray(image[..., ::-1])
+    if path.suffix.lower() == ".png":
+        info = PngImagePlugin.PngInfo()
+        info.add_text("Comment", _SIGNATURE)
+        rgb.save(stream, "PNG", pnginfo=info, compress_level=3)
+    else:
+        rgb.save(stream, "JPEG", quality=88, comment=_SIGNATURE)
+    write_atomically(path, stream.getvalue())

@@ -1,0 +1,35 @@
+"""The measured thresholds in `calibration/`."""
+
+import json
+import math
+from dataclasses import dataclass
+from functools import cache
+
+from paniclab_vision.resources import CALIBRATION
+
+THRESHOLDS = CALIBRATION / "thresholds.json"
+
+
+@dataclass(frozen=True)
+class Calibration:
+    tile_temperature: float
+    piece_temperature: float
+    confidence_slope: float
+    confidence_offset: float
+    least_agreement: float
+    """The share of the plausible readings that must give one verdict."""
+
+    def confidence(self, agreement: float) -> float:
+        """How often a verdict with that much agreement is right."""
+        logit = self.confidence_slope * log_odds(agreement) + self.confidence_offset
+        return min(round(1 / (1 + math.exp(-logit)), 4), 0.9999)
+
+
+def log_odds(share: float) -> float:
+    share = min(max(share, 1e-4), 1 - 1e-4)
+    return math.log(share / (1 - share))
+
+
+@cache
+def load_calibration() -> Calibration:
+    return Calibration(**json.loads(THRESHOLDS.read_text(encoding="utf-8"))["thresholds"])

@@ -1,0 +1,1 @@
+"""What is kept on this computer: matches, camera profiles and reported mistakes."""

@@ -1,0 +1,115 @@
+"""Put the tiles that were read into a ring, with its gaps and each lab's direction."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from paniclab_vision.vision import labels
+from paniclab_vision.vision.arrays import UNIT_SQUARE, Array, length, sigmoid
+from paniclab_vision.vision.finder import Finds
+from paniclab_vision.vision.gaps import GapReader
+from paniclab_vision.vision.networks import Network
+from paniclab_vision.vision.picture import Picture
+from paniclab_vision.vision.plane import Plane
+from paniclab_vision.vision.reading import Gap, Reading, Tile
+from paniclab_vision.vision.ring import FEWEST_TILES, find_loop
+from paniclab_vision.vision.tiles import SeenTile
+
+_DECK_COLUMNS = {deck: [labels.TILES.index(name) for name in names] for deck, names in labels.DECK_CARDS.items()}
+_WAYS = np.array([[0, -1], [1, 0], [0, 1], [-1, 0]])
+# For each pose: where the artwork's right (the white arrows' way) and its bottom lie in the crop.
+_RIGHTS = np.vstack([np.roll(_WAYS, -1, 0), np.roll(_WAYS, 1, 0)])
+_DOWNS = -np.vstack([_WAYS, _WAYS])
+_SIDEWAYS, _SIDEWAYS_BLUR = 60, 1.5
+_WIDEST_GAP = np.radians(100)
+_MOST_OUTSIDE = 2
+
+
+def arrange(network: Network, picture: Picture, finds: Finds, tiles: list[SeenTile], plane: Plane | None) -> Reading:
+    if plane is None or len(tiles) < FEWEST_TILES:
+        return Reading(picture.size, _no_ring(picture, tiles))
+    points = plane.on_table(np.array([tile.center for tile in tiles]))
+    loop = find_loop(points)
+    if len(loop.order) < FEWEST_TILES:
+        return Reading(picture.size, _no_ring(picture, tiles))
+    seen, places = [tiles[index] for index in loop.order], points[loop.order]
+    names = np.sum([tile.names for tile in seen], axis=0)
+    deck = max(_DECK_COLUMNS, key=lambda deck: names[_DECK_COLUMNS[deck]].sum())
+    mirrored = _mirrored(seen)
+    following = np.roll(places, -1, 0)
+    steps = length(following - places)
+    spacing = float(np.sort(steps)[(len(steps) - 1) * 2 // 5])
+    spread = max(1.5 * float(np.median(np.abs(steps - spacing))), 0.11 * spacing)
+    gaps = GapReader(network, picture, finds, plane, loop, points)
+    lines = _ring_lines(places, loop.middle, steps / spacing)
+    ring: list[Tile | Gap] = []
+    for tile, line, place, after in zip(seen, lines, places, following, strict=True):
+        ring.append(_tile(picture, plane, tile, line, deck, mirrored))
+        if gap := gaps.read(place, after, spacing, spread):
+            ring.append(gap)
+    reading = Reading(picture.size, None, deck, ring, mirrored=mirrored, plane=plane, reduction=picture.reduction)
+    outside = sum(int(gap.counts.argmax()) for gap in ring if isinstance(gap, Gap) and gap.outside)
+    widest = max(map(loop.sweep, places, following)) - 2 * np.pi / len(places)
+    crowding = int((length(np.delete(points, loop.order, 0)[:, None] - places).min(axis=1) < 1.6).sum())
+    problem = None
+    if outside > _MOST_OUTSIDE:
+        problem = "ring-cut"
+    elif spacing > 2.8 or crowding > max(len(places) / 3, 2) or names[labels.BACK] > len(seen) / 2:
+        problem = "no-game"
+    elif widest > _WIDEST_GAP:
+        problem = "ring-cut" if _no_ring(picture, seen) == "ring-cut" else "ring-open"
+    elif not any(tile.colorful for tile in seen):
+        problem = "no-color"
+    if problem:
+        return replace(reading, problem=problem, ring=[tile for tile in ring if isinstance(tile, Tile)])
+    return reading
+
+
+def _no_ring(picture: Picture, tiles: list[SeenTile]) -> str:
+    """A few tiles at the picture's edge are a ring that is cut off."""
+    size = np.array(picture.image.shape[1::-1])
+    at_edge = (np.minimum(tile.center, size - tile.center).min() < 1.3 * length(tile.axes).max() for tile in tiles)
+    return "ring-cut" if len(tiles) > 1 and any(at_edge) else "no-game"
+
+
+def _mirrored(tiles: list[SeenTile]) -> float:
+    poses = np.array([tile.poses for tile in tiles])
+    is_card = np.array([tile.names[: len(labels.CARDS)].sum() for tile in tiles])
+    votes = np.log((poses[:, 4:].sum(axis=1) + 0.02) / (poses[:, :4].sum(axis=1) + 0.02))
+    return float(sigmoid(votes @ is_card))
+
+
+def _ring_lines(places: Array, middle: Array, steps: Array) -> Array:
+    """The clockwise way along the ring at each tile."""
+    chords = np.roll(places, -1, 0) - np.roll(places, 1, 0)
+    tangents = (places - middle)[:, ::-1] * (-1, 1)
+    chords, tangents = (each / (length(each)[:, None] + 1e-9) for each in (chords, tangents))
+    # Beside a gap the neighbours are too far off to show the line.
+    lines = np.where((np.maximum(steps, np.roll(steps, 1)) < 1.6)[:, None], 2 * chords, 0) + tangents
+    return np.asarray(lines / (length(lines)[:, None] + 1e-9))
+
+
+def _tile(picture: Picture, plane: Plane, tile: SeenTile, line: Array, deck: str, mirrored: float) -> Tile:
+    # All the tiles together know better than one whether the picture is mirrored.
+    poses = tile.poses * np.repeat([1.0001 - mirrored, mirrored + 0.0001], 4)
+    poses /= poses.sum()
+    ends = plane.on_table(np.vstack([tile.center, tile.center + 0.5 * _RIGHTS @ tile.axes.T]))
+    arrows = ends[1:] - ends[0]
+    along = np.clip(arrows @ line / (length(arrows) + 1e-9), -1, 1)
+    sideways = sigmoid((np.degrees(np.arccos(np.abs(along))) - _SIDEWAYS) / _SIDEWAYS_BLUR)
+    clockwise, counter = (float(poses @ ((1 - sideways) * way)) for way in (along > 0, along <= 0))
+    pose = poses.argmax()
+    corners = tile.center + UNIT_SQUARE @ np.array([_RIGHTS[pose], _DOWNS[pose]]) @ tile.axes.T
+    cards = tile.names[_DECK_COLUMNS[deck]]
+    # A back, a hand or a card of the other deck could stand for any card.
+    anything = 1 - cards.sum() - tile.names[labels.TABLE]
+    shown = float(cards.sum())
+    return Tile(
+        picture.in_photo(tile.center),
+        picture.in_photo(corners),
+        cards * len(cards) + anything,
+        float(tile.names[labels.TABLE] + tile.names[labels.COVERED]),
+        (clockwise * shown, counter * shown, 1 - (clockwise + counter) * shown),
+        tile.covered,
+        bool(tile.names[labels.BACK] > 0.5),
+    )

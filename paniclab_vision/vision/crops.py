@@ -1,0 +1,57 @@
+"""The networks' inputs, cut from a picture. Training cuts them with the same code."""
+
+import cv2
+import numpy as np
+
+from paniclab_vision.vision.arrays import Array, length
+
+TILE_CROP, TILE_MARGIN = 64, 1.14
+PIECE_CROP, DIE_MARGIN, DISC_MARGIN = 48, 1.9, 1.35
+
+
+def brightened(image: Array) -> Array:
+    """Lift a dim picture, so that the finder meets one range of light."""
+    sample = image[::4, ::4].ravel()
+    rank = int(0.995 * (sample.size - 1))
+    gain = min(235 / (float(np.partition(sample, rank)[rank]) + 1), 4.0)
+    return cv2.convertScaleAbs(image, alpha=gain) if gain > 1 else image
+
+
+class Pyramid:
+    """A picture and its halvings, so that a crop of any size is cut without aliasing."""
+
+    def __init__(self, image: Array) -> None:
+        self._levels = [image]
+
+    def level(self, index: int) -> Array:
+        while len(self._levels) <= index:
+            last = self._levels[-1]
+            height, width = last.shape[0] // 2, last.shape[1] // 2
+            if min(height, width) >= 1:
+                even = last[: 2 * height, : 2 * width]
+                last = cv2.resize(even, (width, height), interpolation=cv2.INTER_AREA)
+            self._levels.append(last)
+        return self._levels[index]
+
+    def tiles(self, centers: Array, axes: Array) -> Array:
+        return self._cut(centers, axes * TILE_MARGIN, TILE_CROP)
+
+    def pieces(self, centers: Array, sizes: Array, ups: Array, is_die: Array) -> Array:
+        """Crops turned so that `ups` points to their top: a die's top face is then the highest."""
+        x, y = (ups / length(ups)[:, None]).T
+        turns = np.stack([-y, -x, x, -y], -1).reshape(-1, 2, 2)
+        spans = sizes * np.where(is_die, DIE_MARGIN, DISC_MARGIN)
+        return self._cut(centers, turns * spans[:, None, None], PIECE_CROP)
+
+    def _cut(self, centers: Array, axes: Array, side: int) -> Array:
+        crops = np.empty((len(centers), side, side, 3), np.uint8)
+        steps = axes / side
+        reach = np.sqrt(np.abs(np.linalg.det(steps))) + 1e-9
+        levels = np.clip(np.floor(np.log2(reach) + 0.1), 0, 6).astype(int)
+        corners = centers + 0.5 - steps.sum(axis=2) * (side - 1) / 2
+        warps = np.concatenate([steps, corners[:, :, None]], 2) / 2.0 ** levels[:, None, None]
+        warps[:, :, 2] -= 0.5
+        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        for crop, warp, level in zip(crops, warps, levels, strict=True):
+            cv2.warpAffine(self.level(level), warp, (side, side), crop, flags)
+        return crops

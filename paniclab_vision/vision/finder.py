@@ -1,0 +1,91 @@
+"""Find tiles, dice, discs and whatever covers the table, in a reduced picture."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from paniclab_vision.vision import labels, squares
+from paniclab_vision.vision.arrays import Array, length, sigmoid
+from paniclab_vision.vision.crops import brightened
+from paniclab_vision.vision.networks import Network
+from paniclab_vision.vision.picture import Picture
+
+FIRST_LOOK_PIXELS = 720 * 405
+_MOST_PIXELS = 5 * FIRST_LOOK_PIXELS
+_BLOCK = 32
+# Low bars: the readers sort out what is false.
+_BARS = {labels.TILE_HEAT: (0.2, 64), labels.DIE_HEAT: (0.1, 10), labels.DISC_HEAT: (0.2, 16)}
+_PATCH = np.stack(np.meshgrid(*[np.linspace(-0.4, 0.4, 4)] * 2), -1).reshape(-1, 2)
+
+
+@dataclass(frozen=True)
+class Spots:
+    """Things of one kind, the likeliest first. `axes` take the unit square to pixels."""
+
+    centers: Array
+    axes: Array
+    heat: Array
+
+    @property
+    def sizes(self) -> Array:
+        return np.asarray(np.sqrt(np.abs(np.linalg.det(self.axes))))
+
+
+@dataclass(frozen=True)
+class Finds:
+    tiles: Spots
+    dice: Spots
+    discs: Spots
+    cover: Array
+    origin: Array
+    scale: float
+
+    def covered(self, centers: Array, axes: Array) -> Array:
+        """The share of each square that lies under a hand or another thing."""
+        points = centers[:, None] + _PATCH @ axes.transpose(0, 2, 1)
+        cells = ((points - self.origin) * self.scale / labels.STRIDE).astype(int)
+        cells = np.clip(cells, 0, np.array(self.cover.shape[::-1]) - 1)
+        return np.asarray(sigmoid(self.cover[cells[..., 1], cells[..., 0]]).mean(axis=1))
+
+
+def find(network: Network, picture: Picture, scale: float | None = None, within: Array | None = None) -> Finds:
+    """Look at the picture, or its part `within` two corners, reduced by `scale`."""
+    size = np.array(picture.image.shape[1::-1])
+    low, high = (np.zeros(2), size) if within is None else np.clip(within, 0, size)
+    area = float(np.prod(np.maximum(high - low, _BLOCK)))
+    scale = min(scale or (FIRST_LOOK_PIXELS / area) ** 0.5, (_MOST_PIXELS / area) ** 0.5, 2)
+    level = max(int(np.floor(-np.log2(scale))), 0)
+    left, top = (low // 2**level).astype(int)
+    right, bottom = np.maximum(high // 2**level, (left + 1, top + 1)).astype(int)
+    part, rest = picture.pyramid.level(level)[top:bottom, left:right], scale * 2**level
+    if min(part.shape[:2]) < 2:
+        part = np.zeros((_BLOCK, _BLOCK, 3), np.uint8)
+    small = brightened(cv2.resize(part, None, fx=rest, fy=rest))
+    height, width = small.shape[:2]
+    padded = cv2.copyMakeBorder(small, 0, -height % _BLOCK, 0, -width % _BLOCK, cv2.BORDER_REPLICATE)
+    maps = network(padded[None])[0, :, : -(-height // labels.STRIDE), : -(-width // labels.STRIDE)]
+    origin = np.array([left, top]) * 2**level
+    tiles, dice, discs = (_spots(maps, kind, origin, scale) for kind in _BARS)
+    return Finds(tiles, dice, discs, maps[labels.COVER].copy(), origin, scale)
+
+
+def _spots(maps: Array, kind: int, origin: Array, scale: float) -> Spots:
+    bar, most = _BARS[kind]
+    logits = np.ascontiguousarray(maps[kind])
+    peaks = (logits >= cv2.dilate(logits, np.ones((3, 3), np.uint8))) & (logits > np.log(bar / (1 - bar)))
+    rows, columns = np.nonzero(peaks)
+    best = np.argsort(-logits[rows, columns])[:most]
+    rows, columns = rows[best], columns[best]
+    is_tile = kind == labels.TILE_HEAT
+    geometry = maps[labels.TILE_GEOMETRY if is_tile else labels.PIECE_GEOMETRY][:, rows, columns].T
+    cells = np.stack([columns, rows], 1) + 0.5 + geometry[:, :2]
+    if is_tile:
+        axes = squares.decode(geometry[:, 2:])
+    else:
+        axes = squares.USUAL_PIECE * np.exp(geometry[:, 2, None, None]) * np.eye(2)
+    centers, axes = cells * labels.STRIDE / scale + origin - 0.5, axes / scale
+    # A weaker peak on the same thing is an echo.
+    apart = length((centers[None] - centers[:, None]) @ np.linalg.inv(axes).transpose(0, 2, 1))
+    keep = ~np.triu(apart < 0.55, 1).any(axis=0)
+    return Spots(centers[keep], axes[keep], sigmoid(logits[rows, columns])[keep])

@@ -1,0 +1,55 @@
+"""What the three networks' outputs mean. The order is part of the model files."""
+
+from itertools import product
+
+
+def _names(*parts: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple("-".join(words) for words in product(*parts))
+
+
+_LABS = ("red", "yellow", "blue")
+_SHAPES = ("circle", "square", "triangle", "star")
+_COLORS = ("red", "blue", "green", "yellow")
+
+DECK_CARDS = {
+    "box": (
+        *_names(("tentacle", "slug"), ("orange", "purple"), ("striped", "dotted")),
+        *_names(("lab",), _LABS),
+        "vent",
+        *_names(("mutation",), ("shape", "color", "pattern")),
+    ),
+    "shapes": _names(_SHAPES, _COLORS),
+}
+CARDS = (*DECK_CARDS["box"], *DECK_CARDS["shapes"])
+TILES = (*CARDS, "back", "covered", "table")
+BACK, COVERED, TABLE = range(len(CARDS), len(TILES))
+POSES = 8
+"""The artwork's top faces the crop's top, right, bottom or left; then the same four mirrored."""
+
+DECK_DICE = {
+    "box": {
+        "shape": ("tentacle", "slug"),
+        "color": ("orange", "purple"),
+        "pattern": ("striped", "dotted"),
+        "lab": _names(_LABS, ("white", "black")),
+    },
+    "shapes": {
+        "shape-1": _SHAPES,
+        "shape-2": _SHAPES,
+        "color": _COLORS,
+        "direction": ("up", "down", "left", "right"),
+    },
+}
+FACES = tuple(
+    dict.fromkeys(face for dice in DECK_DICE.values() for die in dice.values() for face in die)
+)
+TOKENS = tuple(f"token-{number}" for number in range(1, 11))
+MARKER = "start-marker"
+PIECES = (*FACES, *TOKENS, MARKER, "nothing")
+
+# The finder's maps: three heat maps, what covers the table, and each find's geometry.
+TILE_HEAT, DIE_HEAT, DISC_HEAT, COVER = range(4)
+TILE_GEOMETRY = slice(4, 11)
+PIECE_GEOMETRY = slice(11, 14)
+FINDER_MAPS = 14
+STRIDE = 4

@@ -1,0 +1,46 @@
+"""Run the three ONNX files."""
+
+import os
+from functools import cache
+from pathlib import Path
+
+# onnxruntime's official builds send telemetry unless this is set before the import.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+
+import onnxruntime
+
+from paniclab_vision.language import InputError
+from paniclab_vision.vision.arrays import Array
+
+_MOST_THREADS = 4
+
+
+class Network:
+    def __init__(self, path: Path) -> None:
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = min(os.cpu_count() or 1, _MOST_THREADS)
+        # Idle threads would spin, and a memory plan would be kept for every size of input.
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        options.enable_mem_pattern = False
+        options.log_severity_level = 3
+        try:
+            self._session = onnxruntime.InferenceSession(path.read_bytes(), options, ["CPUExecutionProvider"])
+        except Exception:  # onnxruntime's exceptions share no other base.
+            raise InputError("The model {path} is missing or damaged. Install the program again.", path=str(path)) from None
+
+    def __call__(self, images: Array) -> Array:
+        output: Array = self._session.run(None, {"bgr": images})[0]
+        return output
+
+
+class Networks:
+    def __init__(self, folder: Path) -> None:
+        onnxruntime.disable_telemetry_events()
+        self.finder = Network(folder / "finder.onnx")
+        self.tiles = Network(folder / "tiles.onnx")
+        self.pieces = Network(folder / "pieces.onnx")
+
+
+@cache
+def load_networks(folder: Path) -> Networks:
+    return Networks(folder)

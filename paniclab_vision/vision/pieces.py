@@ -1,0 +1,84 @@
+"""Read the dice, the tokens and the start marker."""
+
+from dataclasses import dataclass
+from itertools import product
+
+import numpy as np
+
+from paniclab_vision.vision import labels
+from paniclab_vision.vision.arrays import Array, length, softmax
+from paniclab_vision.vision.finder import Finds
+from paniclab_vision.vision.networks import Network
+from paniclab_vision.vision.picture import Picture
+from paniclab_vision.vision.plane import Plane
+from paniclab_vision.vision.reading import Die, Piece
+
+_SURE_HEAT = 0.4
+_DIE_MISSING = 0.2
+"""Against odds of up to 500 for a die in plain sight."""
+_LIKELY_DISC = 4
+
+
+@dataclass(frozen=True)
+class Candidates:
+    pieces: list[Piece]
+    odds: Array
+    """For each candidate and each of `labels.PIECES`, the odds against its being nothing."""
+
+    def dice(self, deck: str) -> dict[str, Die]:
+        """Weigh every way of giving the four dice to different candidates."""
+        dice = labels.DECK_DICE[deck]
+        odds = [self.odds[:, [labels.PIECES.index(face) for face in faces]] for faces in dice.values()]
+        totals = [each.sum(axis=1) for each in odds]
+        choices = [[-1, *(int(i) for i in np.argsort(-total)[:3] if total[i] > 1e-3)] for total in totals]
+        shares = np.zeros((len(dice), len(self.pieces) + 1))
+        weights = [[*total.tolist(), _DIE_MISSING] for total in totals]
+        for chosen in product(*choices):
+            seen = [index for index in chosen if index >= 0]
+            # The two shape dice are alike, so each pair of them counts once.
+            swapped = "shape-1" in dice and chosen[0] % shares.shape[1] > chosen[1] % shares.shape[1]
+            if len(set(seen)) == len(seen) and not swapped:
+                shares[range(len(dice)), chosen] += np.prod([row[i] for row, i in zip(weights, chosen, strict=True)])
+        shares /= shares[0].sum()
+        read = {}
+        for (name, faces), share, each, total in zip(dice.items(), shares, odds, totals, strict=True):
+            chances = (share[:-1] / (total + 1e-30)) @ each
+            piece = self.pieces[share.argmax()] if share.argmax() < len(self.pieces) else None
+            read[name] = Die(piece, dict(zip(faces, chances.tolist(), strict=True)))
+        return read
+
+    def _likely(self, name: str) -> list[Piece]:
+        odds = self.odds[:, labels.PIECES.index(name)]
+        rivals = self.odds.sum(axis=1) - odds
+        return [self.pieces[i] for i in np.argsort(-odds) if odds[i] > _LIKELY_DISC * rivals[i]]
+
+    def tokens(self) -> dict[int, Piece]:
+        found = enumerate(map(self._likely, labels.TOKENS), 1)
+        return {number: pieces[0] for number, pieces in found if pieces}
+
+    def markers(self) -> list[Piece]:
+        return self._likely(labels.MARKER)
+
+
+def read_pieces(network: Network, picture: Picture, finds: Finds, plane: Plane | None, temperature: float) -> Candidates:
+    dice, discs = finds.dice, finds.discs
+    # One thing can warm both heat maps; the warmer one knows how to cut it.
+    same = length(dice.centers[:, None] - discs.centers) < 0.45 * np.minimum(dice.sizes[:, None], discs.sizes)
+    warmer = dice.heat[:, None] >= discs.heat
+    keep = np.concatenate([~(same & ~warmer).any(axis=1), ~(same & warmer).any(axis=0)])
+    is_die = (np.arange(len(keep)) < len(dice.heat))[keep]
+    centers = np.vstack([dice.centers, discs.centers])[keep]
+    sizes = np.concatenate([dice.sizes, discs.sizes])[keep]
+    heat = np.concatenate([dice.heat, discs.heat])[keep]
+    if not len(centers):
+        return Candidates([], np.zeros((0, len(labels.PIECES))))
+    size = np.array(picture.image.shape[1::-1])
+    ups = plane.ups(centers, size) if plane else np.tile((0, -1), (len(centers), 1))
+    # No deck checks a die's face, so each gets a second look: closer, and mirrored.
+    wide, close = (picture.pyramid.pieces(centers, sizes * zoom, ups, is_die) for zoom in (1.04, 0.94))
+    logits = network(np.concatenate([wide, close[:, :, ::-1]])).reshape(2, len(centers), -1)
+    chances = softmax(logits.mean(axis=0) / temperature)
+    odds = chances / (chances[:, -1:] + 0.002) * np.minimum(heat / _SURE_HEAT, 1)[:, None] ** 3
+    odds[:, -1] = 1
+    pieces = map(Piece, picture.in_photo(centers), (sizes * picture.reduction).tolist())
+    return Candidates(list(pieces), odds)

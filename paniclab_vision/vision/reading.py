@@ -1,0 +1,67 @@
+"""What vision hands on: a table with its doubts. Pixels are the full-size photo's."""
+
+from dataclasses import dataclass, field
+
+from paniclab_vision.vision.arrays import Array
+from paniclab_vision.vision.plane import Plane
+
+
+@dataclass(frozen=True)
+class Tile:
+    center: Array
+    corners: Array
+    """From the artwork's top left, then its top right."""
+    cards: Array
+    """How well each of the deck's cards fits what is seen; all 1 when nothing is."""
+    absent: float
+    """The same, for there being no tile at all."""
+    white_arrows: tuple[float, float, float]
+    """Were it a lab: clockwise, counter-clockwise, or off the ring's line."""
+    covered: float
+    face_down: bool
+
+
+@dataclass(frozen=True)
+class Gap:
+    """A stretch of the ring that may hide tiles."""
+
+    counts: Array
+    """How well 0, 1, 2... hidden tiles fit."""
+    corners: list[Array]
+    """For each count, the corners of that many tiles."""
+    outside: bool
+
+
+@dataclass(frozen=True)
+class Piece:
+    """A die, a token or the start marker."""
+
+    center: Array
+    size: float
+
+
+@dataclass(frozen=True)
+class Die:
+    piece: Piece | None
+    faces: dict[str, float]
+    """What is missing from 1 is the chance that this die is not in the picture."""
+
+
+@dataclass(frozen=True)
+class Reading:
+    size: tuple[int, int]
+    problem: str | None = None
+    """`no-game`, `ring-cut`, `ring-open` or `no-color`."""
+    deck: str | None = None
+    ring: list[Tile | Gap] = field(default_factory=list)
+    dice: dict[str, Die] = field(default_factory=dict)
+    tokens: dict[int, Piece] = field(default_factory=dict)
+    markers: list[Piece] = field(default_factory=list)
+    mirrored: float = 0.5
+    plane: Plane | None = None
+    reduction: int = 1
+    """How much smaller than the photo the plane's pixels are."""
+
+    def on_table(self, pixels: Array) -> Array:
+        """In tile sides."""
+        return self.plane.on_table(pixels / self.reduction) if self.plane else pixels

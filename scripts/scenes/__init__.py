@@ -1,0 +1,1 @@
+"""Generated tables with exact labels, for training, measuring and tests."""

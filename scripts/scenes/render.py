@@ -1,0 +1,218 @@
+"""Draw a table as a camera sees it."""
+
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from paniclab_vision.vision.arrays import UNIT_SQUARE, Array, length, rotation
+from scripts.scenes import props
+from scripts.scenes.camera import Camera
+from scripts.scenes.paint import Color, any_color, oval, rounded_square, shade, some, with_alpha
+from scripts.scenes.table import Die, Flat, Prop, Table
+
+_GRID = np.stack(np.meshgrid(*[np.linspace(-0.42, 0.42, 6)] * 2), -1).reshape(-1, 2)
+_CIRCLE = oval(0, 0, 1, 1)
+_BALL = np.random.default_rng(0).normal(size=(260, 3))
+_BALL /= np.linalg.norm(_BALL, axis=1, keepdims=True)
+
+
+@dataclass(frozen=True)
+class Rendering:
+    table: Table
+    camera: Camera
+    image: Array
+    cover: Array
+    """Where hands and other props are."""
+    litter: Array
+    """Where chips, dice and tokens are."""
+
+    def hidden(self, at: Array, size: float, turn: float = 0, *, litter: bool = False) -> float:
+        """The share of a square on the table that is covered or outside the picture."""
+        pixels = self.camera.project(at + _GRID @ rotation(turn).T * size)
+        x, y = pixels[self.camera.sees(pixels)].astype(int).T
+        clear = self.cover[y, x] < 128
+        if litter:
+            clear &= self.litter[y, x] < 128
+        return 1 - int(clear.sum()) / len(_GRID)
+
+    def die_hidden(self, die: Die) -> float:
+        size = self.table.stock.die_size
+        ray = self.camera.towards(die.at)
+        return self.hidden(die.at - ray[:2] / ray[2] * size, size, die.turn)
+
+
+class _Painter:
+    def __init__(self, rng: Generator, table: Table, camera: Camera) -> None:
+        self.rng, self.stock, self.camera = rng, table.stock, camera
+        self.image = self._tabletop(table.top)
+        self.cover = np.zeros(camera.size[::-1], np.uint8)
+        self.litter = np.zeros_like(self.cover)
+        self.slant = rng.normal(0, 0.45, 2)
+        self.darkness = rng.uniform(0.05, 0.6)
+        self.sheen = 0.38 * rng.random() ** 2
+        self.die_white = np.array(some(rng, (20, 260), (0, 0.07), (0.85, 1)))
+        self.side_light = rng.uniform(0.45, 1.05)
+        self.chip = some(rng, (-8, 8), (0.55, 0.95), (0.6, 1))
+
+    def _tabletop(self, top: Array) -> Array:
+        square = UNIT_SQUARE * 300
+        texels = square @ rotation(self.rng.uniform(0, 6.3)).T / self.rng.uniform(0.9, 2)
+        seen = replace(self.camera, barrel=0).project(square)
+        warp = cv2.getPerspectiveTransform((texels + 256).astype(np.float32), seen.astype(np.float32))
+        # Wrapping by hand: OpenCV's reflection crawls near the horizon.
+        tiled = cv2.copyMakeBorder(top, 512, 512, 512, 512, cv2.BORDER_REFLECT)
+        warp = warp @ np.array([[1, 0, -512], [0, 1, -512], [0, 0, 1]])
+        return cv2.warpPerspective(tiled, warp, self.camera.size, borderValue=any_color(self.rng))
+
+    def _window(self, pixels: Array, pad: float) -> tuple[tuple[slice, slice], Array, Array] | None:
+        low = np.maximum(np.floor(pixels.min(0) - pad), 0).astype(int)
+        high = np.minimum(np.ceil(pixels.max(0) + pad), self.camera.size).astype(int)
+        if (high <= low).any():
+            return None
+        return (slice(low[1], high[1]), slice(low[0], high[0])), low, high - low
+
+    def _lay(self, where: tuple[slice, slice], colors: Array, alpha: Array, mask: Array | None) -> None:
+        share = alpha.astype(np.float32) / 255
+        self.image[where] = cv2.blendLinear(colors, self.image[where], share, 1 - share)
+        if mask is not None:
+            np.maximum(mask[where], alpha, out=mask[where])
+
+    def sprite(self, sprite: Array, quad: Array, mask: Array | None = None, shadow: float = 0) -> None:
+        """Lay a sprite on four corners; with `shadow`, only its shade, that many pixels soft."""
+        if (window := self._window(quad, 2 + 2 * shadow)) is None:
+            return
+        where, low, size = window
+        wanted = np.maximum(length(quad[[1, 3]] - quad[0]) * 1.25, 4)
+        while (sprite.shape[1::-1] > 2 * wanted).all():
+            sprite = cv2.resize(sprite, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+        soften = np.maximum(np.round(sprite.shape[1::-1] / wanted), 1).astype(int) | 1
+        sprite = cv2.GaussianBlur(sprite, soften.tolist(), 0)
+        corners = ((UNIT_SQUARE + 0.5) * sprite.shape[1::-1] + 0.5).astype(np.float32)
+        sprite = cv2.copyMakeBorder(sprite, 1, 1, 1, 1, cv2.BORDER_REPLICATE)
+        sprite[[0, -1], :, 3] = sprite[:, [0, -1], 3] = 0
+        warp = cv2.getPerspectiveTransform(corners, (quad - low).astype(np.float32))
+        seen = cv2.warpPerspective(sprite, warp, size.tolist())
+        alpha = cv2.extractChannel(seen, 3)
+        if shadow:
+            self._darken(where, alpha, shadow)
+        else:
+            self._lay(where, cv2.cvtColor(seen, cv2.COLOR_BGRA2BGR), alpha, mask)
+
+    def _darken(self, where: tuple[slice, slice], alpha: Array, soft: float) -> None:
+        alpha = cv2.blur(alpha, (int(2 * soft) | 1,) * 2)
+        light = cv2.cvtColor(255 - cv2.convertScaleAbs(alpha, alpha=self.darkness), cv2.COLOR_GRAY2BGR)
+        self.image[where] = cv2.multiply(self.image[where], light, scale=1 / 255)
+
+    def solid(self, pixels: Array, color: Color | None, mask: Array | None = None) -> None:
+        """Fill the hull of some points with a colour, or with shade when there is none."""
+        soft = 0 if color is not None else 1 + 0.1 * float(np.ptp(pixels[:, 0]))
+        if (window := self._window(pixels, 2 + 2 * soft)) is None:
+            return
+        where, low, size = window
+        fine = np.zeros(size[::-1] * 3, np.uint8)
+        hull = cv2.convexHull(((pixels - low) * 48 + 16).astype(np.int32))
+        cv2.fillConvexPoly(fine, hull, (255,), cv2.LINE_8, 4)
+        alpha = cv2.resize(fine, size.tolist(), interpolation=cv2.INTER_AREA)
+        if color is None:
+            self._darken(where, alpha, soft)
+        else:
+            self._lay(where, np.full((*alpha.shape, 3), color, np.uint8), alpha, mask)
+
+    def flat(self, flat: Flat) -> None:
+        rng, project = self.rng, self.camera.project
+        is_disc = flat.name in self.stock.discs
+        lift = rng.uniform(0, 4, 4) * rng.random() if self.stock.deck == "shapes" else 1.0
+        quad = project(flat.corners(), lift)
+        if not self.camera.sees(quad, -2).any():
+            return
+        art = (self.stock.discs if is_disc else self.stock.tiles)["back" if flat.face_down else flat.name]
+        veil = self.sheen * rng.uniform(0.3, 1.3)
+        tone = np.diag([*np.full(3, (1 - veil) * rng.uniform(0.88, 1.08)), 1])
+        art = cv2.transform(art, np.column_stack([tone, [235 * veil] * 3 + [0]]))
+        self.sprite(art, project(flat.corners() + self.slant * 2), shadow=1)
+        self.sprite(art, quad, self.litter if is_disc else None)
+
+    def cylinder(self, at: Array, radius: float, height: float, color: Color, mask: Array) -> None:
+        rim, project = at + _CIRCLE * radius, self.camera.project
+        self.solid(project(np.vstack([rim, rim + self.slant * height])), None)
+        self.solid(np.vstack([project(rim), project(rim, height)]), shade(color, 0.7), mask)
+        self.solid(project(rim, height), color, mask)
+        inner = shade(color, self.rng.uniform(0.6 if radius > 20 else 0.85, 1.05))
+        self.solid(project(at + _CIRCLE * radius * 0.8, height), inner)
+
+    def die(self, die: Die) -> None:
+        stock, size = self.stock, self.stock.die_size
+        turn = np.eye(3)
+        turn[:2, :2] = rotation(die.turn)
+
+        def project(points: Array) -> Array:
+            world = points @ turn.T * size
+            return self.camera.project(world[:, :2] + die.at, world[:, 2] + size / 2)
+
+        # A real die is a cube cut by a ball.
+        cube = np.vstack([np.column_stack([UNIT_SQUARE, [z] * 4]) for z in (-0.5, 0.5)])
+        ball = 0.866 - 0.17 * stock.die_roundness
+        body = np.vstack([cube * ball / 0.866, np.clip(_BALL * ball, -0.5, 0.5)])
+        world = body @ turn.T * size
+        self.solid(self.camera.project(world[:, :2] + die.at + (world[:, 2:] + size / 2) * self.slant), None)
+        self.solid(project(body), list(self.die_white * min(0.45 + self.side_light / 2, 1)), self.litter)
+        view = self.camera.towards(die.at) @ turn
+        normals = np.array([[1, 0, 0], [0, 1, 0], [-1, 0, 0], [0, -1, 0], [0, 0, 1]])
+        for normal, name in zip(normals, [*die.sides, die.top], strict=True):
+            if normal @ view < 0.06:
+                continue
+            right = np.array([1, 0, 0]) if normal[2] else np.array([normal[1], -normal[0], 0])
+            frame = np.stack([right, np.cross(normal, right)])
+            light = 1 if normal[2] else self.side_light - 0.25 * (turn @ normal)[:2] @ self.slant
+            quad = normal / 2 + np.roll(UNIT_SQUARE, self.rng.integers(4), 0) @ frame
+            self.sprite(self._die_face(name, float(np.clip(light, 0.3, 1.05))), project(quad))
+
+    def _die_face(self, name: str, light: float) -> Array:
+        art, stock = self.stock.faces[name], self.stock
+        pad = round(32 * (1 - stock.print_size))
+        art = cv2.resize(art, (64 - 2 * pad,) * 2, interpolation=cv2.INTER_AREA)
+        art = cv2.copyMakeBorder(art, pad, pad, pad, pad, cv2.BORDER_CONSTANT, value=(255,) * 3)
+        veil = self.sheen * self.rng.random()
+        white = self.die_white * light
+        art = cv2.transform(art, np.column_stack([np.diag(white / 255 * (1 - veil)), white * veil]))
+        return with_alpha(art, rounded_square(64, 0.5 * stock.die_roundness))
+
+    def prop(self, prop: Prop) -> None:
+        rng, project = np.random.default_rng(prop.seed), self.camera.project
+        if prop.kind == "mug":
+            color = any_color(rng) if rng.random() < 0.5 else (225, 230, 232)
+            self.cylinder(prop.at, rng.uniform(32, 48), rng.uniform(20, 100), color, self.cover)
+            return
+        if prop.kind == "hand":
+            art, height = props.hand(rng), np.array([8, 8, 1, 1]) + rng.uniform(0, 110) * np.array([0.1, 0.1, 1, 1])
+            outline = (UNIT_SQUARE + np.array([0, 0.44])) * props.HAND_SIZE * rng.uniform(0.72, 1.12)
+        elif prop.kind == "tin":
+            art, height = props.tin(rng, self.stock.tin), np.full(4, 40)
+            outline = UNIT_SQUARE * (100, 125) * rng.uniform(0.9, 1.2)
+        else:
+            art, height = props.sheet(rng), np.full(4, 5)
+            outline = UNIT_SQUARE * rng.uniform((70, 130), (140, 200))
+        corners = prop.at + outline @ rotation(prop.turn).T
+        soft = rng.uniform(2, 9) * float(length(self.camera.axes(prop.at)).max())
+        self.sprite(art, project(corners + height[:, None] * self.slant), shadow=min(soft + 1, 30))
+        if prop.kind == "tin":
+            walls = prop.at + (corners - prop.at) * 0.95
+            color = some(rng, (170, 220), (0.3, 0.9), (0.15, 0.6))
+            self.solid(np.vstack([project(walls), project(walls, height)]), color, self.cover)
+        self.sprite(art, project(corners, height), self.cover)
+
+
+def render(rng: Generator, table: Table, camera: Camera) -> Rendering:
+    painter = _Painter(rng, table, camera)
+    for flat in (*table.strays, *table.tiles, *table.discs):
+        painter.flat(flat)
+    for chip in table.chips:
+        color = shade(painter.chip, rng.uniform(0.85, 1.1))
+        painter.cylinder(chip, rng.uniform(7.5, 9.5), 2.5, color, painter.litter)
+    for die in sorted(table.dice, key=lambda die: camera.towards(die.at)[2]):
+        painter.die(die)
+    for prop in sorted(table.props, key=lambda prop: prop.kind == "hand"):
+        painter.prop(prop)
+    return Rendering(table, camera, painter.image, painter.cover, painter.litter)

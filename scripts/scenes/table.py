@@ -1,0 +1,54 @@
+"""What lies on a generated table."""
+
+from dataclasses import dataclass, field
+
+from paniclab_vision.vision.arrays import UNIT_SQUARE, Array, rotation
+from scripts.scenes.stock import Stock
+
+TILE = 60.0
+
+
+@dataclass
+class Flat:
+    """A tile, a token or the start marker. `name` is a card's, also when it lies face down."""
+
+    name: str
+    at: Array
+    turn: float
+    size: float = TILE
+    face_down: bool = False
+
+    def corners(self) -> Array:
+        corners: Array = self.at + UNIT_SQUARE @ rotation(self.turn).T * self.size
+        return corners
+
+
+@dataclass
+class Die:
+    top: str
+    sides: list[str]
+    at: Array
+    turn: float
+
+
+@dataclass
+class Prop:
+    """A `hand` (whose fingertips are at `at`), the `tin`, a `mug` or a `sheet`."""
+
+    kind: str
+    at: Array
+    turn: float
+    seed: int
+
+
+@dataclass
+class Table:
+    stock: Stock
+    top: Array
+    tiles: list[Flat] = field(default_factory=list)
+    """For a ring: clockwise."""
+    strays: list[Flat] = field(default_factory=list)
+    discs: list[Flat] = field(default_factory=list)
+    dice: list[Die] = field(default_factory=list)
+    chips: list[Array] = field(default_factory=list)
+    props: list[Prop] = field(default_factory=list)

@@ -1,0 +1,130 @@
+"""Table tops: wood, cloth, rugs and stone."""
+
+from collections.abc import Callable
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from paniclab_vision.vision.arrays import Array
+from scripts.scenes.paint import (
+    WHITE,
+    Color,
+    Sketch,
+    any_color,
+    blend,
+    clouds,
+    log_uniform,
+    pick,
+    rounded,
+    shade,
+    some,
+    to_bytes,
+)
+
+SIDE = 512
+_SIZE = (SIDE, SIDE)
+_DOWN, _ACROSS = np.indices(_SIZE, np.float32)
+
+
+def _light(rng: Generator) -> Color:
+    return some(rng, (20, 60), (0, 0.2), (0.75, 1)) if rng.random() < 0.65 else any_color(rng)
+
+
+def _plain(rng: Generator) -> Array:
+    color = pick(rng, [any_color(rng), _light(rng), (255, 255, 255), some(rng, (70, 140), (0.4, 0.9), (0.3, 0.8))])
+    return blend(shade(color, rng.uniform(0.8, 1)), color, 0.6 + clouds(rng, _SIZE, 6))
+
+
+def _wood(rng: Generator) -> Array:
+    color = some(rng, (12, 42), (0.15, 0.8), (0.2, 0.95)) if rng.random() < 0.85 else any_color(rng)
+    rings = np.sin(_DOWN * rng.uniform(0.1, 0.6) + clouds(rng, _SIZE, 4, 9) * rng.uniform(2, 18))
+    grain = 0.5 + rng.uniform(0, 0.3) * rings + 0.45 * clouds(rng, _SIZE, 14, 300)
+    image = blend(shade(color, rng.uniform(0.4, 0.85)), color, grain)
+    if rng.random() < 0.5:
+        plank = int(rng.integers(40, 170))
+        for y in range(0, SIDE, plank):
+            image[y : y + plank] = cv2.convertScaleAbs(image[y : y + plank], alpha=rng.uniform(0.8, 1.15))
+            image[y] //= 2
+            image[y : y + plank, rng.integers(SIDE)] //= 2
+    return image
+
+
+def _checks(rng: Generator) -> Array:
+    pitch, duty = log_uniform(rng, 6, 110), pick(rng, [0.5, 0.5, rng.uniform(0.05, 0.4)])
+    across, down = ((axis / pitch % 1 < duty).astype(np.float32) for axis in (_ACROSS, _DOWN))
+    weave = pick(rng, [(across + down) / 2, (across + down) / 2, np.abs(across - down), across, np.maximum(across, down)])
+    return blend(_light(rng), any_color(rng), weave)
+
+
+def _polka(rng: Generator) -> Array:
+    pitch = log_uniform(rng, 12, 70)
+    shift = np.floor(_DOWN / pitch) % 2 * pick(rng, [0, 0.5])
+    reach = np.hypot((_ACROSS / pitch + shift) % 1 - 0.5, _DOWN / pitch % 1 - 0.5)
+    colors = [any_color(rng), _light(rng)][:: pick(rng, [1, 1, -1])]
+    return blend(colors[0], colors[1], (rng.uniform(0.1, 0.36) - reach) * pitch + 0.5)
+
+
+def _rug(rng: Generator) -> Array:
+    image, cells = Sketch(any_color(rng), SIDE).image, int(log_uniform(rng, 10, 80))
+    for _ in range(rng.integers(2, 5)):
+        patches = (clouds(rng, _SIZE, cells) > rng.uniform(0, 0.5)).astype(np.uint8)
+        cv2.copyTo(Sketch(any_color(rng), SIDE).image, patches, image)
+    return image
+
+
+def _stone(rng: Generator) -> Array:
+    mottle = sum(clouds(rng, _SIZE, cells) * rng.random() for cells in (8, 40, 120, 300))
+    color = any_color(rng) if rng.random() < 0.4 else some(rng, (10, 50), (0, 0.4), (0.3, 1))
+    return blend(shade(color, rng.uniform(0.15, 0.8)), color, np.asarray(0.55 + 0.5 * mottle))
+
+
+def _print(rng: Generator) -> Array:
+    """An oilcloth with flowers, blocks and lettering."""
+    sketch, size = Sketch(_light(rng), SIDE), log_uniform(rng, 1, 7)
+    colors = [any_color(rng) for _ in range(4)] + [WHITE]
+    for x, y in rng.uniform(0, 100, (int(300 / size), 2)):
+        color, kind = pick(rng, colors), rng.integers(4)
+        if kind == 0:
+            for angle in np.arange(0, 6.28, 1.257):
+                sketch.disc(x + size * np.cos(angle), y + size * np.sin(angle), size * 0.6, color)
+            sketch.disc(x, y, size * 0.5, pick(rng, colors))
+        elif kind == 1:
+            sketch.fill(rounded(rng.normal((x, y), size, (5, 2)), 2), color)
+        elif kind == 2:
+            sketch.box(x, y, x + size * 1.5, y + size * rng.uniform(0.5, 2), color)
+        else:
+            at = (int(x * SIDE / 100), int(y * SIDE / 100))
+            cv2.putText(sketch.image, str(rng.integers(999)), at, 0, size / 5, color, 1)
+    return sketch.image
+
+
+def _terrazzo(rng: Generator) -> Array:
+    sketch, colors = Sketch(_light(rng), SIDE), [any_color(rng) for _ in range(5)]
+    for center in rng.uniform(0, 100, (500, 2)):
+        sketch.fill(rng.normal(center, rng.uniform(0.3, 1.6), (4, 2)), pick(rng, colors))
+    return sketch.image
+
+
+def _zigzag(rng: Generator) -> Array:
+    pitch = rng.uniform(14, 70)
+    wave = np.sin((_DOWN + np.abs(_ACROSS % (2 * pitch) - pitch)) * 6.28 / pitch)
+    return blend(_light(rng), any_color(rng), 0.5 + 3 * wave)
+
+
+def _marble(rng: Generator) -> Array:
+    veins = np.abs(clouds(rng, _SIZE, 7) + 0.25 * clouds(rng, _SIZE, 40)) ** 0.4
+    return blend(any_color(rng), _light(rng), veins * 1.5)
+
+
+Family = Callable[[Generator], Array]
+TRAINING: tuple[Family, ...] = (_plain, _plain, _wood, _wood, _checks, _polka, _rug, _stone, _print)
+UNSEEN: tuple[Family, ...] = (_terrazzo, _zigzag, _marble)
+"""Kept out of training, for measuring."""
+PLAIN: tuple[Family, ...] = (_wood,)
+
+
+def tabletop(rng: Generator, families: tuple[Family, ...] = TRAINING) -> Array:
+    image = pick(rng, families)(rng)
+    weave = to_bytes(235 + clouds(rng, _SIZE, int(rng.integers(150, 400))) * rng.uniform(0, 22))
+    return cv2.multiply(image, cv2.cvtColor(weave, cv2.COLOR_GRAY2BGR), scale=1 / 235)

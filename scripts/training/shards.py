@@ -1,0 +1,48 @@
+"""Examples made ahead of training and kept on disk, so that a stopped run loses little."""
+
+import zlib
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from paniclab_vision.vision.arrays import Array
+from scripts.scenes.printings import Printings
+from scripts.scenes.stock import box_stock, kit_stock
+from scripts.training.examples import MAKERS, Example
+
+SHARD = {"finder": 500, "tiles": 10_000, "pieces": 15_000}
+_SCENES_PER_STOCK = {"finder": 6, "tiles": 2, "pieces": 2}
+_KIT_SHARE = {"finder": 0.3, "tiles": 0.22, "pieces": 0.36}
+_DRAWN_SHARE = 0.4
+
+
+def write_shard(path: Path, network: str, printings: Printings) -> None:
+    cv2.setNumThreads(1)
+    # Two numbers: the measuring scripts seed with one, so they never meet a training scene.
+    rng = np.random.default_rng([zlib.crc32(f"{path.parent.name}/{path.name}".encode()), 1])
+
+    def examples() -> Iterator[Example]:
+        while True:
+            is_kit = rng.random() < _KIT_SHARE[network]
+            stock = kit_stock(rng, printings.tin) if is_kit else box_stock(rng, printings, _DRAWN_SHARE)
+            for _ in range(_SCENES_PER_STOCK[network]):
+                yield from MAKERS[network](rng, stock)
+
+    made = list(islice(examples(), SHARD[network]))
+    with (part := path.with_suffix(".part")).open("wb") as stream:
+        np.savez(stream, allow_pickle=False, **{key: np.stack([one[key] for one in made]) for key in made[0]})
+    part.replace(path)
+
+
+def read_shards(paths: list[Path]) -> dict[str, Array]:
+    whole: dict[str, Array] = {}
+    for index, path in enumerate(paths):
+        with np.load(path) as shard:
+            for key, rows in shard.items():
+                if key not in whole:
+                    whole[key] = np.empty((len(paths) * len(rows), *rows.shape[1:]), rows.dtype)
+                whole[key][index * len(rows) : (index + 1) * len(rows)] = rows
+    return whole

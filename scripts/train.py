@@ -10,7 +10,7 @@ box is read; then on with every box, which gives the weights that ship. Run it a
 import argparse
 import shutil
 import time
-from concurrent.futures import Executor, ProcessPoolExecutor
+from concurrent.futures import Executor, Future, ProcessPoolExecutor
 from dataclasses import dataclass
 from multiprocessing import get_context
 from pathlib import Path
@@ -21,12 +21,14 @@ from scripts.training.fit import fit
 from scripts.training.shards import write_shard
 
 ROOT = Path(__file__).resolve().parent.parent
+SCOUT_STEPS = 2_500
 
 
 @dataclass(frozen=True)
 class Stage:
     name: str
     shards: dict[str, int]
+    decoy_shards: int
     steps: dict[str, int]
     rate: float
     destination: str
@@ -34,32 +36,45 @@ class Stage:
 
 LEFT_OUT = Stage(
     "left-out",
-    shards={"finder": 14, "pieces": 16, "tiles": 20},
-    steps={"finder": 24_000, "pieces": 24_000, "tiles": 18_000},
+    shards={"finder": 16, "pieces": 18, "tiles": 18},
+    decoy_shards=3,
+    steps={"finder": 34_000, "pieces": 24_000, "tiles": 14_000},
     rate=4e-3,
     destination="scripts/measure/left-out-weights",
 )
 EVERYTHING = Stage(
     "everything",
-    shards={"finder": 4, "pieces": 8, "tiles": 10},
-    steps={"pieces": 8_000, "finder": 6_000, "tiles": 8_000},
+    shards={"finder": 4, "pieces": 7, "tiles": 8},
+    decoy_shards=1,
+    steps={"pieces": 11_000, "finder": 8_000, "tiles": 7_000},
     rate=1.2e-3,
     destination="models",
 )
 
 
+def finish(jobs: list[Future[None]]) -> None:
+    for job in jobs:
+        job.result()
+
+
 def run(pool: Executor, stage: Stage, printings: Printings, options: argparse.Namespace) -> None:
     folder: Path = options.work / stage.name
-    folder.mkdir(parents=True, exist_ok=True)
-    making = [
-        pool.submit(write_shard, path, network, printings)
-        for network, count in stage.shards.items()
-        for index in range(max(round(count * options.effort), 1))
-        if not (path := folder / f"{network}-{index}.npz").exists()
-    ]
-    for job in making:
-        job.result()
     start = options.work / LEFT_OUT.name if stage is EVERYTHING else None
+    scout = start or folder / "scout"
+    for made in (folder, scout):
+        made.mkdir(parents=True, exist_ok=True)
+
+    def make(network: str, count: int, fooled: Path | None = None) -> list[Future[None]]:
+        kind = "decoys" if fooled else "plain"
+        paths = (folder / f"{network}-{kind}-{index}.npz" for index in range(max(round(count * options.effort), 1)))
+        return [pool.submit(write_shard, path, network, printings, fooled) for path in paths if not path.exists()]
+
+    finish(make("finder", stage.shards["finder"]))
+    # A briefly trained finder shows which false dice the piece reader must learn to refuse.
+    scouting = "finder", sorted(folder.glob("finder-*.npz")), round(SCOUT_STEPS * options.effort), stage.rate, scout, None
+    jobs = [] if start else [pool.submit(fit, *scouting)]
+    finish(jobs + make("pieces", stage.shards["pieces"]) + make("tiles", stage.shards["tiles"]))
+    finish(make("pieces", stage.decoy_shards, scout / "finder.onnx"))
     training = []
     for network, steps in stage.steps.items():
         shards = sorted(folder.glob(f"{network}-*.npz"))
@@ -67,8 +82,7 @@ def run(pool: Executor, stage: Stage, printings: Printings, options: argparse.Na
             shards += sorted(start.glob(f"{network}-*.npz"))[: len(shards)]
         arguments = network, shards, round(steps * options.effort), stage.rate, folder, start
         training.append(pool.submit(fit, *arguments))
-    for job in training:
-        job.result()
+    finish(training)
     (destination := options.out / stage.destination).mkdir(parents=True, exist_ok=True)
     for model in folder.glob("*.onnx"):
         shutil.copy(model, destination)

@@ -101,8 +101,7 @@ class Match:
     def record(self, event: Event) -> "Match":
         self._after(self.standing, event)
         match = replace(self, events=(*self.events, event))
-        all_out = self.rules is Rules.GUIDE and len(match.standing.out) == len(self.players)
-        return match.record(Won(())) if all_out else match
+        return match.record(Won(())) if match._all_out else match
 
     def undo(self) -> "Match":
         """Take back the last thing that a player did."""
@@ -112,12 +111,21 @@ class Match:
         if not events:
             raise InputError("There is nothing to undo.")
         match = replace(self, events=tuple(events[:-1]))
-        all_out = self.rules is Rules.GUIDE and len(match.standing.out) == len(self.players)
-        return match.undo() if all_out else match
+        return match.undo() if match._all_out else match
+
+    def is_same_round(self, other: "Match") -> bool:
+        return (self.players, self.rules, self.standing.round) == (other.players, other.rules, other.standing.round)
+
+    def check_open(self, now: Standing | None = None) -> None:
+        if (winner := (now or self.standing).winner) is not None:
+            raise InputError("{name} has won this match. Start a new one, or undo.", name=self.players[winner])
+
+    @property
+    def _all_out(self) -> bool:
+        return self.rules is Rules.GUIDE and len(self.standing.out) == len(self.players)
 
     def _after(self, now: Standing, event: Event) -> Standing:
-        if now.winner is not None:
-            raise InputError("{name} has won this match. Start a new one, or undo.", name=self.players[now.winner])
+        self.check_open(now)
         match event:
             case Rolled(left):
                 return replace(now, left=left, lay_out_again=False)

@@ -1,6 +1,7 @@
 """The kit as a PDF: the pieces with their cut lines, and the rules sheet."""
 
 from io import BytesIO
+from pathlib import Path
 
 from reportlab.lib.colors import gray
 from reportlab.lib.pagesizes import A4, LETTER
@@ -13,6 +14,7 @@ from paniclab_vision.kit import artwork, layout
 from paniclab_vision.kit.artwork import BOLD, INK, REGULAR, placed
 
 PAPERS = {"a4": A4, "letter": LETTER}
+_TITLE = "Amoeba Chase, the printable game of Panic Lab Vision"
 _HEADINGS = (
     "Cards. Cut along the grey lines.",
     "Cards. The ones marked 15 make the small ring.",
@@ -64,10 +66,19 @@ def origin(paper: str) -> tuple[float, float]:
     return (width / mm - layout.WIDTH) / 2, (height / mm - layout.HEIGHT) / 2
 
 
+def is_kit(path: Path) -> bool:
+    """Whether a file is an earlier kit, and so may be replaced."""
+    try:
+        with path.open("rb") as stream:
+            return _TITLE.encode() in stream.read(2_000_000)
+    except OSError:
+        return False
+
+
 def kit_pdf(paper: str = "a4") -> bytes:
     stream = BytesIO()
     pen = Canvas(stream, pagesize=PAPERS[paper], initialFontName=REGULAR, invariant=True)
-    pen.setTitle("Amoeba Chase: the printable game of Panic Lab Vision")
+    pen.setTitle(_TITLE)
     pen.setViewerPreference("PrintScaling", "None")
     left, bottom = origin(paper)
     for page, heading in enumerate(_HEADINGS):

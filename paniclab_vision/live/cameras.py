@@ -72,7 +72,7 @@ def parse_source(typed: str | None) -> Source:
     if typed and re.match(r"\w{2,}://", typed):
         return Source(Kind.STREAM, typed)
     if typed and os.path.isfile(typed):
-        return Source(Kind.FILE, typed)
+        return Source(Kind.FILE, os.path.abspath(typed))
     cameras = list_cameras()
     camera = find_camera(typed or (str(cameras[0].number) if cameras else "0"))
     is_unique = sum(other.name == camera.name for other in cameras) == 1

@@ -86,9 +86,8 @@ class Feed:
             problem = InputError("No video comes from {name}. Check the address, and that the camera is on.", name=self.source.name)
         else:
             problem = InputError("{name} is not a video that I can play. Try an MP4 file.", name=self.source.name)
-            path = os.path.abspath(self.source.address)
             # OpenCV crashes on a name that is not valid UTF-8.
-            capture = cv2.VideoCapture(path.encode(errors="replace").decode())
+            capture = cv2.VideoCapture(self.source.address.encode(errors="replace").decode())
         got, image = capture.read()
         if not got:
             capture.release()

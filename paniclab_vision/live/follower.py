@@ -62,6 +62,11 @@ class Follower:
             self._note_roll(self.look.table)
         return fresh
 
+    @property
+    def dice_thrown(self) -> bool:
+        """Whether the last roll's dice have left their places."""
+        return bool(self._roll and self._roll.looks_disturbed)
+
     def _dice(self) -> list[Spot]:
         return list(self.look.table.dice_at.values()) if self.look else []
 

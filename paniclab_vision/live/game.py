@@ -143,7 +143,7 @@ class LiveGame:
             is_over = bool(right)
         else:
             match = self._change_match(current, lambda match: matchplay.with_tokens(match, right, wrong, together=True))
-            is_over = match is None or match.standing.round != current.request.match.standing.round
+            is_over = match is None or not match.is_same_round(current.request.match)
         if is_over:
             self.show("token" if right else "all-out")
 
@@ -156,12 +156,8 @@ class LiveGame:
         if self._matches is None or then is None:
             return None
 
-        def if_same_round(match: Match) -> Match:
-            is_same = (match.players, match.rules, match.standing.round) == (then.players, then.rules, then.standing.round)
-            return step(match) if is_same else match
-
         try:
-            return self._matches.change(if_same_round)
+            return self._matches.change(lambda match: step(match) if match.is_same_round(then) else match)
         except InputError as error:
             self.trouble = error.text
             return None

@@ -6,14 +6,10 @@ import cv2
 
 from paniclab_vision.live.feed import Frame
 from paniclab_vision.live.round import Round
-from paniclab_vision.vision.arrays import Array
+from paniclab_vision.vision.picture import jpeg
 
 _SECONDS, _AFTER_SHOWING = 6.0, 0.7
 _MOST_FRAMES, _MOST_WIDTH = 400, 1280
-
-
-def jpeg(image: Array, quality: int) -> bytes:
-    return cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
 
 
 class Replay:
@@ -22,7 +18,6 @@ class Replay:
         self.count = 0
         self.kept: list[tuple[float, bytes]] = []
         """Seconds since the roll, and the frame. It stays until the next round is shown."""
-        self.kept_round: int | None = None
         self._recent: deque[tuple[float, bytes]] = deque(maxlen=_MOST_FRAMES)
 
     def add(self, frame: Frame, current: Round | None) -> None:
@@ -38,6 +33,5 @@ class Replay:
         self.keep(frame.time, current)
 
     def keep(self, time: float, current: Round | None) -> None:
-        if current and current.shown_at is not None and time <= current.shown_at + _AFTER_SHOWING:
+        if current and current.shown_at is not None and 0 <= time - current.shown_at <= _AFTER_SHOWING:
             self.kept = [(then - current.began, picture) for then, picture in self._recent if then >= current.began]
-            self.kept_round = current.number

@@ -1,6 +1,5 @@
 """The marked picture. Every mark has its own shape, so that colour is never the only cue."""
 
-from collections import Counter
 from itertools import pairwise
 
 import cv2
@@ -73,8 +72,12 @@ class _Marks:
         edge = 0.85 * ((self.corners[place] - self.centers[place]) @ way).max() / reach
         return np.asarray(self.centers[place] + way / reach * min(edge + clearance * self.unit, 0.9 * reach))
 
-    def _frame(self, place: int, grow: float) -> Array:
-        return np.asarray(self.centers[place] + (self.corners[place] - self.centers[place]) * grow)
+    def _frame(self, place: int, margin: float) -> Array:
+        """A card's outline, grown by that many units."""
+        rays = self.corners[place] - self.centers[place]
+        edges = np.roll(rays, -1, 0) - rays
+        edges /= length(edges)[:, None] + 1e-6
+        return np.asarray(self.corners[place] + (np.roll(edges, 1, 0) - edges) * margin * self.unit)
 
     def _badge(self, text: str, center: Array, radius: float, color: Color) -> None:
         _shape(self.image, _star(center, radius, 16, 1), color)
@@ -90,7 +93,7 @@ class _Marks:
     def route(self, ruling: Ruling) -> None:
         for place in ruling.remove:
             for diagonal in ([0, 2], [1, 3]):
-                _line(self.image, self._frame(place, 0.75)[diagonal], _PINK, 0.05 * self.unit)
+                _line(self.image, self._frame(place, -0.1)[diagonal], _PINK, 0.05 * self.unit)
         # Each lap runs further in, so that laps do not hide each other.
         count, travelled, points = len(self.centers), 0, [self._inward(ruling.start, 0.75)]
         for before, step in pairwise(ruling.route):
@@ -100,7 +103,7 @@ class _Marks:
         for step, point in zip(ruling.route, points, strict=False):
             if step.move is Move.MUTATE:
                 _shape(self.image, _star(point, 0.16 * self.unit, 2, 1), _SKY)
-        _line(self.image, self._frame(ruling.start, 1.06), _SKY, 0.05 * self.unit, closed=True)
+        _line(self.image, self._frame(ruling.start, 0.04), _SKY, 0.05 * self.unit, closed=True)
         flag = np.array([[0, 0], [0, -0.62], [0.46, -0.45], [0.04, -0.28], [0.04, 0]])
         _shape(self.image, points[0] + flag * self.unit, _SKY)
 
@@ -115,10 +118,11 @@ class _Marks:
 
     def answer(self, place: int) -> None:
         lit = np.zeros(self.image.shape[:2], np.uint8)
-        cv2.fillPoly(lit, [self._frame(place, 1.2).astype(np.int32)], (255,))
+        cv2.fillPoly(lit, [self._frame(place, 0.12).astype(np.int32)], (255,))
         self.image[lit > 0] = self.photo[lit > 0]
-        _line(self.image, self._frame(place, 1.22), _GOLD, 0.13 * self.unit, closed=True)
-        center = self._inward(place, 0.62)
+        _line(self.image, np.array([self._inward(place, 0.2), self._inward(place, 0.8)]), _GOLD, 0.13 * self.unit)
+        _line(self.image, self._frame(place, 0.13), _GOLD, 0.13 * self.unit, closed=True)
+        center = self._inward(place, 0.8)
         _shape(self.image, _star(center, 0.66 * self.unit, 5, 0.55), _GOLD)
         _text(self.image, str(place + 1), center, 0.4 * self.unit, _INK)
 
@@ -126,7 +130,7 @@ class _Marks:
         for doubt in self.verdict.doubts:
             die = self.verdict.dice_at.get("lab" if doubt.die == "arrow" else str(doubt.die))
             if doubt.place is not None:
-                frame = self._frame(doubt.place, 1.15)
+                frame = self._frame(doubt.place, 0.08)
             elif die:
                 frame = (die.center + UNIT_SQUARE * 2.4 * die.size) * self.scale
             else:

@@ -27,8 +27,8 @@ _PUBLIC_CAUSES = {"start-conflict": "no-start", "lab-twice": "tile-unseen"}
 def with_doubts(table: Verdict, doubts: Sequence[Doubt], guesses: Mapping[Doubt, str]) -> Verdict:
     """`guesses` holds the likeliest card or face for each doubt, to show the correction's form."""
     texts = [_text(cause, [doubt for doubt in doubts if doubt.cause == cause]) for cause in dict.fromkeys(doubt.cause for doubt in doubts)]
-    options = [f"--set {doubt.place + 1}={guesses[doubt]}" for doubt in doubts if doubt.place is not None and doubt in guesses]
-    if faces := [guesses[doubt] for doubt in doubts if doubt.die and doubt in guesses]:
+    options = [f"--set {guesses[doubt]}" for doubt in doubts if doubt.place is not None and doubt in guesses]
+    if faces := [guesses[doubt] for doubt in doubts if doubt.die]:
         options.append(f'--dice "{" ".join(faces)}"')
     public = tuple(replace(doubt, cause=_PUBLIC_CAUSES.get(doubt.cause, doubt.cause)) for doubt in doubts)
     if any(doubt.cause == "no-start" for doubt in public):
@@ -46,13 +46,13 @@ def _text(cause: str, doubts: Sequence[Doubt]) -> Text:
             return Text("I cannot read the dice. Roll all four where the camera sees them, in good light.")
         dice = listed(Text("the {die} die", die=Text(name)) for name in names)
         return Text("I cannot read {dice}. Put it in plain view, or take the picture closer.", dice=dice)
-    positions = listed(sorted(doubt.place + 1 for doubt in doubts if doubt.place is not None))
+    numbers = sorted(doubt.place + 1 for doubt in doubts if doubt.place is not None)
     if cause == "lab-direction":
         return Text(
             "I cannot tell which way the lab at number {positions} points. Uncover it and turn its arrows along the ring.",
-            positions=positions,
+            positions=listed(numbers),
         )
     return Text(
-        "The answer depends on number {positions}, which I cannot see well. Clear it and turn it face up, or close the gap.",
-        positions=positions,
+        "The answer depends on what lies at {positions}, and I cannot see that well. Clear the place and turn the card face up, or close the gap.",
+        positions=listed(Text("number {position}", position=number) for number in numbers),
     )

@@ -36,10 +36,12 @@ class _Hearing:
         match = request.match
         self.rules = rules_for(deck, match.rules if match else request.rules, request.start)
         self.slots = slots_of(reading, deck)
-        self._fill()
+        self.fillings = plausible_fillings(self.slots, deck, self.rules)
+        self.layout = self.uncorrected = Layout.of(self.slots, self.fillings[0][1])
         if corrections := parse_corrections(request.cards):
             self.slots = corrected(self.slots, self.layout, deck, corrections)
-            self._fill()
+            self.fillings = plausible_fillings(self.slots, deck, self.rules)
+            self.layout = Layout.of(self.slots, self.fillings[0][1], self.uncorrected)
         self.dice = shown.dice_chances(reading, deck, parse_faces(request.dice, deck))
         self.table = Verdict(
             Status.UNSURE,
@@ -54,10 +56,6 @@ class _Hearing:
             size=reading.size,
             tokens=shown.tokens(reading, self.layout, match.players if match else ()),
         )
-
-    def _fill(self) -> None:
-        self.fillings = plausible_fillings(self.slots, self.deck, self.rules)
-        self.layout = Layout.of(self.slots, self.fillings[0][1])
 
     def verdict(self, calibration: Calibration) -> Verdict:
         if self.reading.problem:
@@ -142,8 +140,8 @@ class _Hearing:
             if doubt.die:
                 chances = self.dice[doubt.die]
                 guesses[doubt] = max(DICE[self.deck][doubt.die], key=lambda face: chances.get(face, 0))
-            elif doubt.place is not None:
-                slot = self.layout.slots[doubt.place]
+            elif doubt.place is not None and (slot := self.layout.slots[doubt.place]) in self.uncorrected.slots:
                 card = self.table.ring[doubt.place].card or KINDS[self.deck][self.fillings[0][1][slot]]
-                guesses[doubt] = card.name + ":reversed" * (isinstance(card, Lab) and bool(card.reversed))
+                turned = ":reversed" if isinstance(card, Lab) and card.reversed else ""
+                guesses[doubt] = f"{self.uncorrected.slots.index(slot) + 1}={card.name}{turned}"
         return with_doubts(self.table, doubts, guesses)

@@ -65,6 +65,15 @@ def with_roll(match: Match, verdict: Verdict) -> Match:
     return match if rolled.left == match.standing.left else match.record(rolled)
 
 
+def with_photo(match: Match, verdict: Verdict) -> Match:
+    """A photo cannot show which of two right tokens came first, so it leaves that to the table."""
+    if verdict.answer is None:
+        return match
+    right = [token.number for token in verdict.tokens if token.place == verdict.answer]
+    wrong = [token.number for token in verdict.tokens if token.place != verdict.answer]
+    return with_tokens(with_roll(match, verdict), right, wrong, together=False)
+
+
 def with_tokens(match: Match, right: Sequence[int], wrong: Sequence[int], *, together: bool) -> Match:
     """Score tokens by their numbers. Several right ones score only if they came `together`."""
     if match.rules is not Rules.GUIDE or match.standing.winner is not None:

@@ -53,7 +53,8 @@ class Layout:
     centers: Array
 
     @classmethod
-    def of(cls, slots: Sequence[Slot], filling: Filling) -> "Layout":
+    def of(cls, slots: Sequence[Slot], filling: Filling, shown: "Layout | None" = None) -> "Layout":
+        """Position 1 is the topmost card, or stays where it was in a layout already `shown`."""
         held = [index for index, kind in enumerate(filling) if kind != EMPTY]
         corners, centers = [], []
         for index in held:
@@ -66,6 +67,8 @@ class Layout:
                 corners.append(source.corners[count][slots[index].rank])
                 centers.append(corners[-1].mean(axis=0))
         top = int(np.argmin([center[1] for center in centers]))
+        if shown:
+            top = next((held.index(index) for index in shown.slots if index in held), top)
         return cls(held[top:] + held[:top], np.roll(corners, -top, 0), np.roll(centers, -top, 0))
 
 

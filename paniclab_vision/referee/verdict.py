@@ -81,8 +81,12 @@ class Verdict:
 
     @property
     def message(self) -> str:
-        mend = [Text("Or correct it with: {correction}", correction=self.correction)] if self.correction else []
+        mend = [self.correction_text] if self.correction else []
         return sentences(self.text, *self.notes, *mend).say(self.lang)
+
+    @property
+    def correction_text(self) -> Text:
+        return Text("Or type what is really there, in this form: {correction}", correction=self.correction or "")
 
     @property
     def answer(self) -> int | None:
@@ -107,7 +111,7 @@ class Verdict:
             "size": self.size and list(self.size),
             "mirrored": self.mirrored,
             "ring": [self._entry(place) for place in range(len(self.ring))],
-            "dice": self._dice(),
+            "dice": dice_fields(self.deck or Deck.BOX, self.dice),
             "dice_at": {die: {"center": list(at.center), "size": at.size} for die, at in self.dice_at.items()},
             "start": self.ruling and self._pointer(self.ruling.start),
             "answer": answer,
@@ -156,8 +160,9 @@ class Verdict:
         entry = self._pointer(place) | {"corners": corners, "confidence": here.confidence}
         return entry | {"reversed": here.card.reversed} if isinstance(here.card, Lab) else entry
 
-    def _dice(self) -> dict[str, Any]:
-        faces = {die: self.dice.get(die) for die in DICE[self.deck or Deck.BOX]}
-        if self.deck is Deck.SHAPES:
-            return {"shapes": [faces.pop(die) for die in SHAPE_DICE], **faces}
-        return faces
+
+def dice_fields(deck: Deck, roll: Mapping[str, str | None]) -> dict[str, Any]:
+    faces = {die: roll.get(die) for die in DICE[deck]}
+    if deck is Deck.SHAPES:
+        return {"shapes": [faces.pop(die) for die in SHAPE_DICE], **faces}
+    return faces

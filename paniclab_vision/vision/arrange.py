@@ -1,6 +1,7 @@
 """Put the tiles that were read into a ring, with its gaps and each lab's direction."""
 
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
@@ -25,14 +26,16 @@ _WIDEST_GAP = np.radians(100)
 _MOST_OUTSIDE = 2
 
 
-def arrange(network: Network, picture: Picture, finds: Finds, tiles: list[SeenTile], plane: Plane | None) -> Reading:
-    if plane is None or len(tiles) < FEWEST_TILES:
-        return Reading(picture.size, _no_ring(picture, tiles))
+def arrange(network: Network, picture: Picture, finds: Finds, tiles: list[SeenTile], plane: Plane) -> Reading:
     points = plane.on_table(np.array([tile.center for tile in tiles]))
-    loop = find_loop(points)
-    if len(loop.order) < FEWEST_TILES:
-        return Reading(picture.size, _no_ring(picture, tiles))
+    areas = np.linalg.det([tile.axes for tile in tiles]) / np.linalg.det(plane.axes_at(points))
+    fitting = (areas > 0.45) & (areas < 2)
+    tiles, points = list(compress(tiles, fitting)), points[fitting]
+    if len(tiles) < FEWEST_TILES or len((loop := find_loop(points)).order) < FEWEST_TILES:
+        return without_ring(picture, tiles)
     seen, places = [tiles[index] for index in loop.order], points[loop.order]
+    if np.median([tile.names[: len(labels.CARDS)].max() for tile in seen]) < 0.6:
+        return Reading(picture.size, "no-game")
     names = np.sum([tile.names for tile in seen], axis=0)
     deck = max(_DECK_COLUMNS, key=lambda deck: names[_DECK_COLUMNS[deck]].sum())
     mirrored = _mirrored(seen)
@@ -54,10 +57,10 @@ def arrange(network: Network, picture: Picture, finds: Finds, tiles: list[SeenTi
     problem = None
     if outside > _MOST_OUTSIDE:
         problem = "ring-cut"
-    elif spacing > 2.8 or crowding > max(len(places) / 3, 2) or names[labels.BACK] > len(seen) / 2:
+    elif spacing > 2.8 or crowding > max(len(places) / 3, 2):
         problem = "no-game"
     elif widest > _WIDEST_GAP:
-        problem = "ring-cut" if _no_ring(picture, seen) == "ring-cut" else "ring-open"
+        problem = "ring-cut" if _touch_edge(picture, seen) else "ring-open"
     elif not any(tile.colorful for tile in seen):
         problem = "no-color"
     if problem:
@@ -65,11 +68,14 @@ def arrange(network: Network, picture: Picture, finds: Finds, tiles: list[SeenTi
     return reading
 
 
-def _no_ring(picture: Picture, tiles: list[SeenTile]) -> str:
+def without_ring(picture: Picture, tiles: list[SeenTile]) -> Reading:
     """A few tiles at the picture's edge are a ring that is cut off."""
+    return Reading(picture.size, "ring-cut" if len(tiles) > 1 and _touch_edge(picture, tiles) else "no-game")
+
+
+def _touch_edge(picture: Picture, tiles: list[SeenTile]) -> bool:
     size = np.array(picture.image.shape[1::-1])
-    at_edge = (np.minimum(tile.center, size - tile.center).min() < 1.3 * length(tile.axes).max() for tile in tiles)
-    return "ring-cut" if len(tiles) > 1 and any(at_edge) else "no-game"
+    return any(np.minimum(tile.center, size - tile.center).min() < 1.3 * length(tile.axes).max() for tile in tiles)
 
 
 def _mirrored(tiles: list[SeenTile]) -> float:

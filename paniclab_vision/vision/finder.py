@@ -14,8 +14,9 @@ from paniclab_vision.vision.picture import Picture
 FIRST_LOOK_PIXELS = 720 * 405
 _MOST_PIXELS = 5 * FIRST_LOOK_PIXELS
 _BLOCK = 32
-# Low bars: the readers sort out what is false.
-_BARS = {labels.TILE_HEAT: (0.2, 64), labels.DIE_HEAT: (0.1, 10), labels.DISC_HEAT: (0.2, 16)}
+_BAR = 0.12
+"""The least heat of a find. It is low, since the readers sort out what is false."""
+_MOST_FINDS = {labels.TILE_HEAT: 64, labels.DIE_HEAT: 24, labels.DISC_HEAT: 20}
 _PATCH = np.stack(np.meshgrid(*[np.linspace(-0.4, 0.4, 4)] * 2), -1).reshape(-1, 2)
 
 
@@ -49,7 +50,7 @@ class Finds:
         return np.asarray(sigmoid(self.cover[cells[..., 1], cells[..., 0]]).mean(axis=1))
 
 
-def find(network: Network, picture: Picture, scale: float | None = None, within: Array | None = None) -> Finds:
+def find(network: Network, picture: Picture, scale: float | None = None, within: Array | None = None, bar: float = _BAR) -> Finds:
     """Look at the picture, or its part `within` two corners, reduced by `scale`."""
     size = np.array(picture.image.shape[1::-1])
     low, high = (np.zeros(2), size) if within is None else np.clip(within, 0, size)
@@ -66,16 +67,15 @@ def find(network: Network, picture: Picture, scale: float | None = None, within:
     padded = cv2.copyMakeBorder(small, 0, -height % _BLOCK, 0, -width % _BLOCK, cv2.BORDER_REPLICATE)
     maps = network(padded[None])[0, :, : -(-height // labels.STRIDE), : -(-width // labels.STRIDE)]
     origin = np.array([left, top]) * 2**level
-    tiles, dice, discs = (_spots(maps, kind, origin, scale) for kind in _BARS)
+    tiles, dice, discs = (_spots(maps, kind, origin, scale, bar) for kind in _MOST_FINDS)
     return Finds(tiles, dice, discs, maps[labels.COVER].copy(), origin, scale)
 
 
-def _spots(maps: Array, kind: int, origin: Array, scale: float) -> Spots:
-    bar, most = _BARS[kind]
+def _spots(maps: Array, kind: int, origin: Array, scale: float, bar: float) -> Spots:
     logits = np.ascontiguousarray(maps[kind])
     peaks = (logits >= cv2.dilate(logits, np.ones((3, 3), np.uint8))) & (logits > np.log(bar / (1 - bar)))
     rows, columns = np.nonzero(peaks)
-    best = np.argsort(-logits[rows, columns])[:most]
+    best = np.argsort(-logits[rows, columns])[: _MOST_FINDS[kind]]
     rows, columns = rows[best], columns[best]
     is_tile = kind == labels.TILE_HEAT
     geometry = maps[labels.TILE_GEOMETRY if is_tile else labels.PIECE_GEOMETRY][:, rows, columns].T

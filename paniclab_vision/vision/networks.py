@@ -16,9 +16,9 @@ _MOST_THREADS = 4
 
 
 class Network:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, threads: int | None = None) -> None:
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = min(os.cpu_count() or 1, _MOST_THREADS)
+        options.intra_op_num_threads = threads or min(os.cpu_count() or 1, _MOST_THREADS)
         # Idle threads would spin, and a memory plan would be kept for every size of input.
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         options.enable_mem_pattern = False
@@ -34,11 +34,11 @@ class Network:
 
 
 class Networks:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, threads: int | None = None) -> None:
         onnxruntime.disable_telemetry_events()
-        self.finder = Network(folder / "finder.onnx")
-        self.tiles = Network(folder / "tiles.onnx")
-        self.pieces = Network(folder / "pieces.onnx")
+        self.finder = Network(folder / "finder.onnx", threads)
+        self.tiles = Network(folder / "tiles.onnx", threads)
+        self.pieces = Network(folder / "pieces.onnx", threads)
 
 
 @cache

@@ -72,6 +72,10 @@ def open_picture(photo: Photo, reduction: int | None = None) -> Picture:
         raise InputError("The file cannot be opened: {reason}.", reason=str(error.strerror)) from None
 
 
+def jpeg(image: Array, quality: int) -> bytes:
+    return cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
+
+
 def _from_array(image: Array) -> Picture:
     if image.dtype != np.uint8 or image.ndim != 3 or image.shape[2] not in (3, 4) or not image.size:
         raise InputError("An array must be a BGR picture: height by width by 3, of uint8.")

@@ -13,8 +13,10 @@ from paniclab_vision.vision.picture import Picture
 from paniclab_vision.vision.plane import Plane
 from paniclab_vision.vision.reading import Die, Piece
 
-_SURE_HEAT = 0.4
-_DIE_MISSING = 0.2
+_SURE_HEAT, _WORTH_READING = 0.45, 0.01
+_DIE_WIDTHS, _DISC_WIDTHS = (0.2, 0.44), (0.34, 0.78)
+"""In tile sides."""
+_DIE_MISSING = 0.3
 """Against odds of up to 500 for a die in plain sight."""
 _LIKELY_DISC = 4
 
@@ -60,25 +62,40 @@ class Candidates:
         return self._likely(labels.MARKER)
 
 
-def read_pieces(network: Network, picture: Picture, finds: Finds, plane: Plane | None, temperature: float) -> Candidates:
+def read_pieces(network: Network, picture: Picture, finds: Finds, plane: Plane, tiles: Array, temperature: float) -> Candidates:
+    """`tiles` are the pixels of the tiles' centres."""
     dice, discs = finds.dice, finds.discs
-    # One thing can warm both heat maps; the warmer one knows how to cut it.
-    same = length(dice.centers[:, None] - discs.centers) < 0.45 * np.minimum(dice.sizes[:, None], discs.sizes)
-    warmer = dice.heat[:, None] >= discs.heat
-    keep = np.concatenate([~(same & ~warmer).any(axis=1), ~(same & warmer).any(axis=0)])
-    is_die = (np.arange(len(keep)) < len(dice.heat))[keep]
-    centers = np.vstack([dice.centers, discs.centers])[keep]
-    sizes = np.concatenate([dice.sizes, discs.sizes])[keep]
-    heat = np.concatenate([dice.heat, discs.heat])[keep]
+    centers = np.vstack([dice.centers, discs.centers])
+    sizes = np.concatenate([dice.sizes, discs.sizes])
+    is_die = np.arange(len(sizes)) < len(dice.heat)
+    priors = np.minimum(np.concatenate([dice.heat, discs.heat]) / _SURE_HEAT, 1) ** 3
+    priors *= _plausibility(plane, tiles, centers, sizes, is_die)
+    keep = priors > _WORTH_READING
+    centers, sizes, is_die, priors = centers[keep], sizes[keep], is_die[keep], priors[keep]
     if not len(centers):
         return Candidates([], np.zeros((0, len(labels.PIECES))))
-    size = np.array(picture.image.shape[1::-1])
-    ups = plane.ups(centers, size) if plane else np.tile((0, -1), (len(centers), 1))
+    ups = plane.ups(centers, np.array(picture.image.shape[1::-1]))
     # No deck checks a die's face, so each gets a second look: closer, and mirrored.
     wide, close = (picture.pyramid.pieces(centers, sizes * zoom, ups, is_die) for zoom in (1.04, 0.94))
     logits = network(np.concatenate([wide, close[:, :, ::-1]])).reshape(2, len(centers), -1)
     chances = softmax(logits.mean(axis=0) / temperature)
-    odds = chances / (chances[:, -1:] + 0.002) * np.minimum(heat / _SURE_HEAT, 1)[:, None] ** 3
+    # The reader and the finder must agree on what kind of thing it is.
+    fitting = (np.arange(len(labels.PIECES)) < len(labels.FACES)) == is_die[:, None]
+    fitting[:, -1] = False
+    otherwise = (chances * ~fitting).sum(axis=1, keepdims=True)
+    odds = chances * fitting / (otherwise + 0.002) * priors[:, None]
     odds[:, -1] = 1
     pieces = map(Piece, picture.in_photo(centers), (sizes * picture.reduction).tolist())
     return Candidates(list(pieces), odds)
+
+
+def _plausibility(plane: Plane, tiles: Array, centers: Array, sizes: Array, is_die: Array) -> Array:
+    """A piece has a known size beside a tile, and lies near the ring; a die seldom lies on it."""
+    points, ring = plane.on_table(centers), plane.on_table(tiles)
+    widths = sizes / np.linalg.norm(plane.axes_at(points), 2, axis=(1, 2))
+    low, high = np.where(is_die[:, None], _DIE_WIDTHS, _DISC_WIDTHS).T
+    misfit = np.log(widths / np.clip(widths, low, high)) / 0.08
+    middle = ring.mean(axis=0)
+    is_far = length(points - middle) > np.median(length(ring - middle)) + 4
+    is_on_tile = is_die & (length(points[:, None] - ring).min(axis=1) < 0.55)
+    return np.asarray(np.exp(-(misfit**2) / 2) * np.where(is_far | is_on_tile, 0.1, 1))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from paniclab_vision.vision.arrange import arrange
+from paniclab_vision.vision.arrange import arrange, without_ring
 from paniclab_vision.vision.arrays import Array
 from paniclab_vision.vision.finder import Finds, find
 from paniclab_vision.vision.networks import Networks
@@ -13,6 +13,7 @@ from paniclab_vision.vision.picture import Picture
 from paniclab_vision.vision.pieces import read_pieces
 from paniclab_vision.vision.plane import Plane
 from paniclab_vision.vision.reading import Reading
+from paniclab_vision.vision.ring import FEWEST_TILES
 from paniclab_vision.vision.tiles import SeenTile, read_tiles
 
 Recall = Callable[[list[SeenTile], Finds], list[SeenTile]]
@@ -50,13 +51,15 @@ class TableReader:
     def _read(self, picture: Picture, finds: Finds, recall: Recall | None) -> Reading:
         tiles = read_tiles(self.networks.tiles, picture, finds, self.tile_temperature)
         tiles = recall(tiles, finds) if recall else tiles
-        plane = None
-        if tiles:
-            plane = Plane.fit(np.array([tile.center for tile in tiles]), np.array([tile.axes for tile in tiles]))
+        if len(tiles) < FEWEST_TILES:
+            return without_ring(picture, tiles)
+        centers = np.array([tile.center for tile in tiles])
+        plane = Plane.fit(centers, np.array([tile.axes for tile in tiles]))
         reading = arrange(self.networks.tiles, picture, finds, tiles, plane)
-        pieces = read_pieces(self.networks.pieces, picture, finds, plane, self.piece_temperature)
-        dice = pieces.dice(reading.deck) if reading.deck else {}
-        return replace(reading, dice=dice, tokens=pieces.tokens(), markers=pieces.markers())
+        if reading.deck is None:
+            return reading
+        pieces = read_pieces(self.networks.pieces, picture, finds, plane, centers, self.piece_temperature)
+        return replace(reading, dice=pieces.dice(reading.deck), tokens=pieces.tokens(), markers=pieces.markers())
 
 
 def _lacks_dice(reading: Reading) -> bool:

@@ -59,7 +59,7 @@ class DrawnBox:
         rng, faces = self.rng, {}
         for shape in ("tentacle", "slug"):
             faces[shape] = face = Sketch((255, 255, 255))
-            self._silhouette(face, shape, (50, 50), rng.uniform(0.62, 0.88), None)
+            self._silhouette(face, shape, (50, 50), rng.uniform(0.58, 0.9), None)
         discs = {name: self._swirl(name, vivid=True) for name in self.inks}
         discs |= {name: self._grey(name) for name in ("striped", "dotted")}
         paints = {
@@ -67,7 +67,7 @@ class DrawnBox:
             "yellow": some(rng, (44, 58), (0.7, 1), (0.88, 1)),
             "blue": some(rng, (182, 215), (0.45, 1), (0.55, 0.92)),
         }
-        arrow = np.array([(-17, -19), (-17, 19), (29, 0)]) * rng.uniform(0.85, 1.3, 2) + 50
+        arrow = np.array([(-17, -19), (-17, 19), (29, 0)]) * rng.uniform(0.7, 1.3, 2) + 50
         for lab, paint in paints.items():
             for name, ink in (("white", WHITE), ("black", shade(BLACK, rng.uniform(0.5, 2.2)))):
                 discs[f"{lab}-{name}"] = disc = Sketch(paint)
@@ -204,7 +204,7 @@ class DrawnBox:
             sketch.fill(outline, BLACK)
         for x, y, radius in eyes:
             x, y = (np.array([x, y]) - 50) * scale + at
-            sketch.disc(x, y, radius * scale * 0.9, shade(WHITE, self.rng.uniform(0.6, 1)))
+            sketch.disc(x, y, radius * scale * self.rng.uniform(0.75, 1.15), shade(WHITE, self.rng.uniform(0.6, 1)))
             sketch.disc(x, y, radius * scale * self.rng.uniform(0.35, 0.7), BLACK)
 
     def _mutation_room(self, trait: str) -> Sketch:

@@ -52,9 +52,11 @@ class _Painter:
         self.slant = rng.normal(0, 0.45, 2)
         self.darkness = rng.uniform(0.05, 0.6)
         self.sheen = 0.38 * rng.random() ** 2
+        self.gloss = 0.62 * rng.random() ** 2
+        self.die_light = rng.uniform(0.85, 1.3)
         self.die_white = np.array(some(rng, (20, 260), (0, 0.07), (0.85, 1)))
         self.side_light = rng.uniform(0.45, 1.05)
-        self.chip = some(rng, (-8, 8), (0.55, 0.95), (0.6, 1))
+        self.chip = some(rng, (-8, 10), (0.45, 0.95), (0.6, 1))
 
     def _tabletop(self, top: Array) -> Array:
         square = UNIT_SQUARE * 300
@@ -144,6 +146,8 @@ class _Painter:
 
     def die(self, die: Die) -> None:
         stock, size = self.stock, self.stock.die_size
+        # Its own chance, so that in a film a die looks the same whatever else has changed.
+        rng = np.random.default_rng(int(die.turn * 1e9))
         turn = np.eye(3)
         turn[:2, :2] = rotation(die.turn)
 
@@ -157,7 +161,7 @@ class _Painter:
         body = np.vstack([cube * ball / 0.866, np.clip(_BALL * ball, -0.5, 0.5)])
         world = body @ turn.T * size
         self.solid(self.camera.project(world[:, :2] + die.at + (world[:, 2:] + size / 2) * self.slant), None)
-        self.solid(project(body), list(self.die_white * min(0.45 + self.side_light / 2, 1)), self.litter)
+        self.solid(project(body), shade(list(self.die_white), self.die_light * min(0.45 + self.side_light / 2, 1)), self.litter)
         view = self.camera.towards(die.at) @ turn
         normals = np.array([[1, 0, 0], [0, 1, 0], [-1, 0, 0], [0, -1, 0], [0, 0, 1]])
         for normal, name in zip(normals, [*die.sides, die.top], strict=True):
@@ -166,17 +170,22 @@ class _Painter:
             right = np.array([1, 0, 0]) if normal[2] else np.array([normal[1], -normal[0], 0])
             frame = np.stack([right, np.cross(normal, right)])
             light = 1 if normal[2] else self.side_light - 0.25 * (turn @ normal)[:2] @ self.slant
-            quad = normal / 2 + np.roll(UNIT_SQUARE, self.rng.integers(4), 0) @ frame
-            self.sprite(self._die_face(name, float(np.clip(light, 0.3, 1.05))), project(quad))
+            quad = normal / 2 + np.roll(UNIT_SQUARE, rng.integers(4), 0) @ frame
+            self.sprite(self._die_face(rng, name, float(np.clip(light, 0.3, 1.05))), project(quad))
 
-    def _die_face(self, name: str, light: float) -> Array:
+    def _die_face(self, rng: Generator, name: str, light: float) -> Array:
         art, stock = self.stock.faces[name], self.stock
         pad = round(32 * (1 - stock.print_size))
         art = cv2.resize(art, (64 - 2 * pad,) * 2, interpolation=cv2.INTER_AREA)
         art = cv2.copyMakeBorder(art, pad, pad, pad, pad, cv2.BORDER_CONSTANT, value=(255,) * 3)
-        veil = self.sheen * self.rng.random()
-        white = self.die_white * light
-        art = cv2.transform(art, np.column_stack([np.diag(white / 255 * (1 - veil)), white * veil]))
+        if rng.random() < 0.35:
+            # A lens blurs light, not bytes, so white eats into thin dark lines.
+            eaten = rng.uniform(0.3, 1)
+            art = cv2.addWeighted(cv2.dilate(art, np.ones((3, 3), np.uint8)), eaten, art, 1 - eaten, 0)
+        veil = self.gloss * rng.uniform(0.3, 1.1) * (1 if light == 1 else rng.random())
+        white = self.die_white * light * self.die_light
+        mix = (np.eye(3) + rng.normal(0, 0.035, (3, 3)) @ (np.eye(3) - 1 / 3)) * (1 - veil)
+        art = cv2.transform(art, np.column_stack([mix * white[:, None] / 255, white * veil]))
         return with_alpha(art, rounded_square(64, 0.5 * stock.die_roundness))
 
     def prop(self, prop: Prop) -> None:

@@ -99,6 +99,51 @@ def _print(rng: Generator) -> Array:
     return sketch.image
 
 
+def _palette(rng: Generator) -> list[Color]:
+    cream = some(rng, (25, 55), (0, 0.45), (0.7, 1))
+    return [any_color(rng), cream, any_color(rng), some(rng, (200, 380), (0.3, 0.9), (0.15, 0.7)), any_color(rng)]
+
+
+def _carpet(rng: Generator) -> Array:
+    """Outlined figures, folded into medallions."""
+    colors, cells = _palette(rng), int(log_uniform(rng, 14, 80))
+    field = clouds(rng, _SIZE, cells) + rng.uniform(0, 0.5) * clouds(rng, _SIZE, 2 * cells)
+    bands = np.searchsorted(np.sort(rng.normal(0, 0.4, rng.integers(3, 9))), np.linspace(-2, 2, 256))
+    inks = to_bytes(np.array(colors)[rng.permutation(5)][bands % 5]).reshape(256, 1, 3)
+    return _folded(rng, cv2.applyColorMap(to_bytes(field * 64 + 128), inks))
+
+
+def _folded(rng: Generator, image: Array) -> Array:
+    pitch = log_uniform(rng, 14, 110)
+    across, down = (np.abs(axis % (2 * pitch) - pitch) for axis in (_ACROSS, _DOWN))
+    if rng.random() < 0.7:
+        across, down = np.maximum(across, down), np.minimum(across, down)
+    x, y = rng.uniform(0, 380, 2).tolist()
+    return cv2.remap(image, across + x, down + y, cv2.INTER_LINEAR)
+
+
+def _motifs(rng: Generator) -> Array:
+    """Small pale rings, rosettes and lozenges: as near to dice as a cloth gets."""
+    colors, size = _palette(rng), rng.uniform(0.7, 3)
+    sketch = Sketch(colors[0], SIDE)
+    for center in rng.uniform(0, 100, (int(rng.uniform(400, 1100) / size**1.5), 2)):
+        corners, radius = pick(rng, [3, 4, 4, 6, 12, 12]), size * rng.uniform(0.6, 1.4)
+        for ring in range(rng.integers(1, 4)):
+            angles = np.arange(corners) * 2 * np.pi / corners + rng.uniform(0, 7)
+            outline = center + radius * np.stack([np.cos(angles), np.sin(angles)], 1)
+            sketch.fill(outline, colors[1] if ring == 0 and rng.random() < 0.5 else pick(rng, colors))
+            radius *= rng.uniform(0.35, 0.85)
+    return _folded(rng, sketch.image) if rng.random() < 0.5 else sketch.image
+
+
+def _pile(rng: Generator) -> Array:
+    """The fibres of a shaggy rug or a tweed."""
+    fibres = 1 - np.abs(clouds(rng, _SIZE, int(rng.uniform(70, 260)))) * rng.uniform(2, 5)
+    color = some(rng, (0, 60), (0, 0.4), (0.45, 1)) if rng.random() < 0.6 else any_color(rng)
+    image = blend(shade(color, rng.uniform(0.15, 0.6)), color, fibres + 0.4 * clouds(rng, _SIZE, 50))
+    return _folded(rng, image) if rng.random() < 0.3 else image
+
+
 def _terrazzo(rng: Generator) -> Array:
     sketch, colors = Sketch(_light(rng), SIDE), [any_color(rng) for _ in range(5)]
     for center in rng.uniform(0, 100, (500, 2)):
@@ -118,7 +163,8 @@ def _marble(rng: Generator) -> Array:
 
 
 Family = Callable[[Generator], Array]
-TRAINING: tuple[Family, ...] = (_plain, _plain, _wood, _wood, _checks, _polka, _rug, _stone, _print)
+BUSY: tuple[Family, ...] = (_checks, _polka, _rug, _stone, _print, _carpet, _carpet, _motifs, _pile)
+TRAINING: tuple[Family, ...] = (_plain, _plain, _plain, _wood, _wood, _wood, *BUSY)
 UNSEEN: tuple[Family, ...] = (_terrazzo, _zigzag, _marble)
 """Kept out of training, for measuring."""
 PLAIN: tuple[Family, ...] = (_wood,)

@@ -11,6 +11,9 @@ from paniclab_vision.kit import layout
 from paniclab_vision.vision import labels, squares
 from paniclab_vision.vision.arrays import Array, length, rotation
 from paniclab_vision.vision.crops import Pyramid, brightened
+from paniclab_vision.vision.finder import find
+from paniclab_vision.vision.networks import Network
+from paniclab_vision.vision.picture import open_picture
 from scripts.scenes import laying
 from scripts.scenes.camera import Camera
 from scripts.scenes.exposure import exposed
@@ -18,7 +21,7 @@ from scripts.scenes.paint import log_uniform, pick
 from scripts.scenes.render import Rendering, render
 from scripts.scenes.stock import Stock
 from scripts.scenes.table import TILE, Flat, Prop, Table
-from scripts.scenes.tabletops import tabletop
+from scripts.scenes.tabletops import BUSY, TRAINING, tabletop
 
 Example = dict[str, Array]
 Maker = Callable[[Generator, Stock], Iterator[Example]]
@@ -43,7 +46,7 @@ def _scale(camera: Camera, at: Array) -> float:
 
 def _any_die(rng: Generator, table: Table, at: Array) -> None:
     dice = list(labels.DECK_DICE[table.stock.deck].values())
-    table.dice.append(laying.make_die(rng, pick(rng, [*dice, dice[-1]]), at))
+    table.dice.append(laying.make_die(rng, pick(rng, [*dice, dice[0], dice[-1]]), at))
 
 
 def _any_disc(rng: Generator, table: Table, at: Array) -> None:
@@ -159,6 +162,10 @@ def tile_crops(rng: Generator, stock: Stock) -> Iterator[Example]:
         error = (np.eye(2) + rng.normal(0, 0.025 * sloppy, (2, 2))) * np.exp(rng.normal(0, 0.035))
         axes = _axes(camera, flat) @ error @ rotation(rng.normal(0, 0.05 * sloppy) - pose * np.pi / 2)
         center = camera.project(flat.at + rng.normal(0, 1.8 * sloppy, 2))
+        if rng.random() < 0.03:
+            # A detail of a tile is not a tile.
+            center, axes = camera.project(flat.at + rng.uniform(-22, 22, 2)), axes * rng.uniform(0.2, 0.5)
+            name = "covered" if hidden >= 0.5 else "table"
         yield {
             "image": pyramid.tiles(center[None], axes[None])[0],
             "label": np.array([labels.TILES.index(name), pose if name in labels.CARDS else NO_POSE]),
@@ -170,16 +177,15 @@ def piece_crops(rng: Generator, stock: Stock) -> Iterator[Example]:
     side, reach = log_uniform(rng, 13, 46), 150
     camera, table = _close_camera(rng, side / 16, reach), Table(stock, tabletop(rng))
     table.tiles = [Flat(pick(rng, list(stock.tiles)), at, rng.uniform(0, 7)) for at in rng.uniform(-reach, reach, (4, 2))]
-    decoys = [tile.at + rng.uniform(-22, 22, 2) for tile in table.tiles]
-    decoys += [tile.corners()[1] * 0.55 + tile.at * 0.45 for tile in table.tiles]
+    decoys = [tile.at + rng.uniform(-22, 22, 2) for tile in table.tiles[:2]]
     for at in _grid(rng, reach, stock.die_size * 2.3, stock.die_size * 0.6):
         luck = rng.random()
         if not camera.sees(camera.project(at), side * 0.6):
             continue
-        if luck < 0.16:
+        if luck < 0.08:
             decoys.append(at)
-            table.chips += list(rng.normal(at, 2, (int(luck < 0.03), 2)))
-        elif luck < (0.46 if stock.deck == "shapes" else 0.2):
+            table.chips += list(rng.normal(at, 2, (int(luck < 0.02), 2)))
+        elif luck < (0.4 if stock.deck == "shapes" else 0.11):
             _any_disc(rng, table, at)
         else:
             _any_die(rng, table, at)
@@ -211,17 +217,22 @@ def piece_crops(rng: Generator, stock: Stock) -> Iterator[Example]:
     taken = [die.at for die in table.dice] + [disc.at for disc in table.discs]
     for at in decoys:
         if camera.sees(camera.project(at)) and all(length(at - other) > 20 for other in taken):
-            at = _brightest_near(scene, at) if rng.random() < 0.5 else at
-            if all(length(at - other) > 20 for other in taken):
-                yield example("nothing", at, rng.uniform(13, 24), is_die=rng.random() < 0.7)
+            yield example("nothing", at, rng.uniform(13, 24), is_die=rng.random() < 0.7)
 
 
-def _brightest_near(scene: Rendering, at: Array) -> Array:
-    """The finder's false dice are pale spots: polka dots, eyes, glints."""
-    steps = np.stack(np.meshgrid(*[np.arange(-12, 13, 2)] * 2), -1).reshape(-1, 2)
-    x, y = np.clip(scene.camera.project(at + steps), 0, np.array(scene.camera.size) - 1).astype(int).T
-    light = cv2.GaussianBlur(scene.image[y, x].min(axis=1).reshape(13, 13), (0, 0), 2)
-    return np.asarray(at + steps[light.argmax()])
+def decoy_crops(finder: Network, rng: Generator, stock: Stock) -> Iterator[Example]:
+    """What a finder takes for dice and discs on a table that has none."""
+    top = tabletop(rng, BUSY if rng.random() < 0.7 else TRAINING)
+    table = Table(stock, top, laying.lay_ring(rng, laying.deal(rng, stock.deck, hard=True), messy=True))
+    laying.clutter(rng, table, hard=True)
+    camera = laying.aim(rng, table, (1024, 768), _tilt(rng), rng.uniform(0.8, 1.5))
+    picture = open_picture(exposed(rng, render(rng, table, camera).image, hard=rng.random() < 0.5, blur=0.8))
+    finds = find(finder, picture, rng.uniform(26, 42) / (TILE * _scale(camera, np.zeros(2))), bar=0.02)
+    for spots, is_die, most in ((finds.dice, True, 24), (finds.discs, False, 10)):
+        count = len(centers := spots.centers[:most])
+        ups, kinds = rng.normal(size=(count, 2)), np.full(count, is_die)
+        for crop in picture.pyramid.pieces(centers, spots.sizes[:most], ups, kinds):
+            yield {"image": crop, "label": np.array([labels.PIECES.index("nothing"), NO_POSE])}
 
 
 MAKERS: dict[str, Maker] = {"finder": finder_scenes, "tiles": tile_crops, "pieces": piece_crops}

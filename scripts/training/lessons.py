@@ -24,12 +24,19 @@ def _recolored(rng: Generator, image: Array) -> Array:
     return cv2.transform(image, np.column_stack([mix, np.full(3, rng.normal(0, 5))]))
 
 
+def _jogged(rng: Generator, crop: Array) -> Array:
+    middle = (len(crop) - 1) / 2
+    warp = cv2.getRotationMatrix2D((middle, middle), rng.normal(0, 4), rng.uniform(0.96, 1.1))
+    warp[:, 2] += rng.uniform(-1.5, 1.5, 2)
+    return cv2.warpAffine(crop, warp, crop.shape[:2], borderMode=cv2.BORDER_REPLICATE)
+
+
 def _patch(rng: Generator, data: dict[str, Array]) -> tuple[Array, Array, Array]:
     index = rng.integers(len(data["image"]))
     things = data["things"][index]
     things = things[things[:, 0] >= 0].copy()
     middle = things[rng.integers(len(things)), 1:3] + rng.uniform(-70, 70, 2)
-    if rng.random() < 0.15:
+    if rng.random() < 0.22:
         middle = rng.uniform(0, SCENE)
     x, y = (np.clip(middle - PATCH / 2, 0, np.array(SCENE) - PATCH) // labels.STRIDE).astype(int)
     left, top = x * labels.STRIDE, y * labels.STRIDE
@@ -86,10 +93,10 @@ def finder_loss(rng: Generator, model: nn.Module, data: dict[str, Array]) -> Ten
     maps = model(torch.from_numpy(np.stack(images))).float().contiguous()
     heat, cover, geometry = slice(labels.COVER), labels.COVER, slice(labels.COVER + 1, None)
     miss = functional.binary_cross_entropy_with_logits(maps[:, : cover + 1], wanted[:, : cover + 1], reduction="none")
-    focus = (maps[:, heat].sigmoid() - wanted[:, heat]).square()
+    focus = (maps[:, heat].sigmoid() - wanted[:, heat]).square() + 0.02
     found = (miss[:, heat] * focus * weight[:, heat]).sum()
     placed = ((maps[:, geometry] - wanted[:, geometry]).abs() * weight[:, geometry]).sum()
-    loss: Tensor = (2 * found + 0.7 * placed) / (PATCHES * 6) + 3 * miss[:, cover].mean()
+    loss: Tensor = (3 * found + 0.7 * placed) / (PATCHES * 6) + 3 * miss[:, cover].mean()
     return loss
 
 
@@ -100,7 +107,9 @@ def reader_loss(rng: Generator, model: nn.Module, data: dict[str, Array]) -> Ten
     for crop, label in zip(crops, wanted, strict=True):
         turns, mirrored = int(rng.integers(4)) * has_poses, rng.random() < 0.5
         turned = _recolored(rng, crop)
-        if turns:
+        if not has_poses:
+            turned = _jogged(rng, turned)
+        elif turns:
             turned = cv2.rotate(turned, turns - 1)
         crop[:] = cv2.flip(turned, 1) if mirrored else turned
         if label[1] != NO_POSE:

@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Iterator
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -9,17 +10,20 @@ import cv2
 import numpy as np
 
 from paniclab_vision.vision.arrays import Array
+from paniclab_vision.vision.networks import Network
 from scripts.scenes.printings import Printings
 from scripts.scenes.stock import box_stock, kit_stock
-from scripts.training.examples import MAKERS, Example
+from scripts.training.examples import MAKERS, Example, decoy_crops
 
 SHARD = {"finder": 500, "tiles": 10_000, "pieces": 15_000}
 _SCENES_PER_STOCK = {"finder": 6, "tiles": 2, "pieces": 2}
-_KIT_SHARE = {"finder": 0.3, "tiles": 0.22, "pieces": 0.36}
+_KIT_SHARE = {"finder": 0.3, "tiles": 0.22, "pieces": 0.3}
 _DRAWN_SHARE = 0.4
 
 
-def write_shard(path: Path, network: str, printings: Printings) -> None:
+def write_shard(path: Path, network: str, printings: Printings, fooled: Path | None = None) -> None:
+    """With `fooled`, a finder's ONNX file, the shard holds that finder's false pieces."""
+    make = partial(decoy_crops, Network(fooled, threads=1)) if fooled else MAKERS[network]
     cv2.setNumThreads(1)
     # Two numbers: the measuring scripts seed with one, so they never meet a training scene.
     rng = np.random.default_rng([zlib.crc32(f"{path.parent.name}/{path.name}".encode()), 1])
@@ -29,7 +33,7 @@ def write_shard(path: Path, network: str, printings: Printings) -> None:
             is_kit = rng.random() < _KIT_SHARE[network]
             stock = kit_stock(rng, printings.tin) if is_kit else box_stock(rng, printings, _DRAWN_SHARE)
             for _ in range(_SCENES_PER_STOCK[network]):
-                yield from MAKERS[network](rng, stock)
+                yield from make(rng, stock)
 
     made = list(islice(examples(), SHARD[network]))
     with (part := path.with_suffix(".part")).open("wb") as stream:

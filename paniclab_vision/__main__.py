@@ -1,0 +1,3 @@
+from paniclab_vision.cli.main import main
+
+main()

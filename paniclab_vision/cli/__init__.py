@@ -1,0 +1,1 @@
+"""The `paniclab` command: a thin file per command. Each imports its heavy parts late."""

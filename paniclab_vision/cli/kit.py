@@ -1,0 +1,34 @@
+"""`paniclab kit`."""
+
+import os
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from paniclab_vision.cli.output import plain_errors, say
+from paniclab_vision.language import InputError
+from paniclab_vision.storage.files import write_atomically
+
+
+class Paper(StrEnum):
+    A4 = "a4"
+    LETTER = "letter"
+
+
+def kit(
+    out: Annotated[Path, Option(metavar="FILE.pdf", help="Where to write it.")] = Path("paniclab-kit.pdf"),
+    paper: Annotated[Paper, Option(case_sensitive=False, help="The paper's size.")] = Paper.A4,
+) -> None:
+    """Write the printable game: cards, dice, tokens and rules.
+
+    Example: paniclab kit --out kit.pdf --paper letter
+    """
+    from paniclab_vision.kit.sheets import is_kit, kit_pdf
+
+    with plain_errors():
+        if os.path.exists(out) and os.path.getsize(out) and not is_kit(out):
+            raise InputError("{path} exists and is not mine to overwrite. Choose another name.", path=str(out))
+        write_atomically(out, kit_pdf(paper))
+    say(f"Wrote {out}. Print it in colour at 100%, on the stiffest paper you have.")

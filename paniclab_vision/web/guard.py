@@ -1,0 +1,74 @@
+"""Keep other sites' pages, and strangers on the network, away from the camera and the match."""
+
+import secrets
+from collections.abc import Collection
+from urllib.parse import urlsplit
+
+from starlette.datastructures import MutableHeaders
+from starlette.requests import Request
+from starlette.responses import JSONResponse
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from paniclab_vision.language import Language, Text
+from paniclab_vision.referee.verdict import Status, Verdict
+
+LOOPBACK = ("localhost", "127.0.0.1", "::1")
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; img-src 'self' blob:; frame-ancestors 'none'; base-uri 'none'; form-action 'self'",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cache-Control": "no-store",
+}
+
+
+def refusal(request: Request, status: int, text: Text) -> JSONResponse:
+    """Every refusal has the form of a verdict whose status is `error`."""
+    lang = Language.FA if request.query_params.get("lang") == Language.FA else Language.EN
+    return JSONResponse(Verdict(Status.ERROR, text, lang).to_dict(), status, {"Retry-After": "2"} if status == 429 else None)
+
+
+class Guard:
+    def __init__(self, app: ASGIApp, hosts: Collection[str], token: str | None) -> None:
+        self._app, self._hosts, self._token = app, {*LOOPBACK, *hosts}, token
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            await self._app(scope, receive, send)
+            return
+        request = Request(scope)
+        # Cookies ignore ports, so two servers on one computer need two names.
+        cookie = f"paniclab-{scope['server'][1]}"
+
+        async def send_guarded(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                headers.update(_HEADERS)
+                if self._is_token(request.query_params.get("token")):
+                    headers.append("Set-Cookie", f"{cookie}={self._token}; HttpOnly; SameSite=Lax; Path=/")
+            await send(message)
+
+        bearer = request.headers.get("authorization", "").removeprefix("Bearer ")
+        offered = request.query_params.get("token"), request.cookies.get(cookie), bearer
+        answer: ASGIApp = self._app
+        if not self._is_from_here(request):
+            answer = refusal(request, 403, Text("Only the referee's own page may ask this."))
+        elif self._token and not any(map(self._is_token, offered)):
+            answer = refusal(request, 401, Text("Open the address that the computer shows, or scan its QR code."))
+        await answer(scope, receive, send_guarded)
+
+    def _is_token(self, offered: str | None) -> bool:
+        return bool(self._token and offered and secrets.compare_digest(offered.encode(), self._token.encode()))
+
+    def _is_from_here(self, request: Request) -> bool:
+        host, headers = request.headers.get("host", ""), request.headers
+        try:
+            name = urlsplit(f"//{host}").hostname
+        except ValueError:
+            return False
+        is_link_to_page = request.scope["path"] == "/" and headers.get("sec-fetch-dest") == "document"
+        return (
+            name in self._hosts
+            and headers.get("origin", f"http://{host}") == f"http://{host}"
+            and (headers.get("sec-fetch-site", "none") in ("none", "same-origin") or is_link_to_page)
+        )

@@ -1,0 +1,59 @@
+"""Judge every picture of a labelled folder, and grade the verdicts."""
+
+import json
+import math
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from paniclab_vision.game.ruling import Rules
+from paniclab_vision.referee.photo import Referee
+from paniclab_vision.referee.request import Request
+from scripts.measure.truth import Label
+
+LEFT_OUT_WEIGHTS = Path(__file__).with_name("left-out-weights")
+
+
+def judged(folder: Path, referee: Referee) -> Iterator[tuple[Label, dict[str, Any]]]:
+    for line in (folder / "labels.jsonl").read_text(encoding="utf-8").splitlines():
+        label = json.loads(line)
+        request = Request(Rules(label["rules"]) if label.get("rules") else None, label.get("start"))
+        yield label, referee.judge(folder / label["file"], request).verdict.to_dict()
+
+
+def _place(label: Label, point: list[float]) -> int | None:
+    """The labelled card at a point, if it is clearly nearer than its neighbours."""
+    centers = [tile["center"] for tile in label.get("ring", ())]
+    if not centers:
+        return None
+    place = min(range(len(centers)), key=lambda place: math.dist(centers[place], point))
+    spacing = min(math.dist(centers[place], centers[(place + step) % len(centers)]) for step in (-1, 1))
+    return place if math.dist(centers[place], point) < 0.45 * spacing else None
+
+
+def outcome(label: Label, verdict: dict[str, Any]) -> str:
+    if verdict["status"] in ("unsure", "error"):
+        return "declined"
+    if verdict["status"] == "no_match":
+        return "right" if label.get("status") == "no_match" else "wrong"
+    return "right" if label["answer"] and _place(label, verdict["answer"]["center"]) == label["answer"]["index"] else "wrong"
+
+
+def grade(label: Label, verdict: dict[str, Any]) -> Counter[str]:
+    result = outcome(label, verdict)
+    is_decidable = label.get("decidable", bool(label["answer"]))
+    marks = Counter({"tables": 1, result: 1, "decidable": is_decidable, "answered": is_decidable and result != "declined"})
+    read = {_place(label, entry["center"]): entry["card"] for entry in verdict["ring"]}
+    for place, tile in enumerate(label.get("ring", ())):
+        if tile.get("hidden", 0) < 0.3:
+            marks.update({"cards": 1, "cards read": read.get(place) == tile["card"]})
+    for die, face in label.get("dice", {}).items():
+        seen = verdict["dice"].get(die)
+        is_same = Counter(seen or ()) == Counter(face) if isinstance(face, list) else seen == face
+        marks.update({"faces": 1, "faces read": is_same})
+    tokens = {str(token["token"]): _place(label, verdict["ring"][token["position"] - 1]["center"]) for token in verdict["tokens"]}
+    for number, place in label.get("tokens", {}).items():
+        marks.update({"tokens": 1, "tokens placed": tokens.get(number) == place})
+    marks["false tokens"] = len(tokens.keys() - label.get("tokens", tokens).keys())
+    return marks

@@ -1,6 +1,6 @@
 """Draw the project's own pictures again: the demo, the README's and the tests' fixtures.
 
-    python -m scripts.draw_pictures
+python -m scripts.draw_pictures
 """
 
 import json
@@ -45,17 +45,27 @@ def main() -> None:
     phone.roll("slug purple dotted blue-white")
     phone.camera = replace(laying.aim(phone.rng, phone.table, (2016, 1512), 42, 0.9), roll=0)
     names = [card.name for card in SHAPES[:SMALL_RING]]
-    kit = Studio([names[index] for index in np.random.default_rng(4).permutation(SMALL_RING)], "shapes", 4)
+    kit = Studio(
+        [names[index] for index in np.random.default_rng(4).permutation(SMALL_RING)], "shapes", 4
+    )
     laying.put_marker(kit.rng, kit.table, 0)
     kit.roll("circle square blue down")
-    first = min(place for place, tile in enumerate(kit.table.tiles) if place and tile.name in ("circle-blue", "square-blue"))
+    first = min(
+        place
+        for place, tile in enumerate(kit.table.tiles)
+        if place and tile.name in ("circle-blue", "square-blue")
+    )
     laying.put_token(kit.rng, kit.table, 1, first)
     laying.put_token(kit.rng, kit.table, 2, (first + 3) % SMALL_RING)
 
     folder, lines = ROOT / "tests/fixtures/images", []
     for name, studio in {"webcam": webcam, "phone": phone, "kit": kit}.items():
         (folder / f"{name}.jpg").write_bytes(jpeg(studio.photo(), 85))
-        lines.append(json.dumps({"format": 1, "file": f"{name}.jpg", "kind": name, **label_of(studio.scene())}))
+        lines.append(
+            json.dumps(
+                {"format": 1, "file": f"{name}.jpg", "kind": name, **label_of(studio.scene())}
+            )
+        )
     (folder / "labels.jsonl").write_text("\n".join(lines) + "\n", encoding="utf-8")
 
 

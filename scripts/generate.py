@@ -1,6 +1,6 @@
 """Write a suite of generated tables as a labelled folder.
 
-    python -m scripts.generate mixed build/mixed --printings DIR
+python -m scripts.generate mixed build/mixed --printings DIR
 """
 
 import argparse
@@ -25,21 +25,33 @@ def _write(suite: Suite, printings: Printings, folder: Path, index: int) -> str:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
     parser.add_argument("suite", choices=SUITES)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--printings", type=Path, help="without it, the box is the project's drawings")
-    parser.add_argument("--box", default="scanned", help="the folder in --printings whose tiles are laid")
+    parser.add_argument(
+        "--printings", type=Path, help="without it, the box is the project's drawings"
+    )
+    parser.add_argument(
+        "--box", default="scanned", help="the folder in --printings whose tiles are laid"
+    )
     parser.add_argument("--count", type=int, help="fewer tables than the suite has")
     options = parser.parse_args()
     try:
-        printings = load_printings(options.printings, [options.box]) if options.printings else Printings()
+        printings = (
+            load_printings(options.printings, [options.box]) if options.printings else Printings()
+        )
     except (InputError, OSError) as error:
         parser.error(str(error))
     suite = SUITES[options.suite]
     options.folder.mkdir(parents=True, exist_ok=True)
     with ProcessPoolExecutor() as pool:
-        lines = pool.map(partial(_write, suite, printings, options.folder), range(options.count or suite.count), chunksize=25)
+        lines = pool.map(
+            partial(_write, suite, printings, options.folder),
+            range(options.count or suite.count),
+            chunksize=25,
+        )
         (options.folder / "labels.jsonl").write_text("".join(lines), encoding="utf-8")
 
 

@@ -66,12 +66,26 @@ def run(pool: Executor, stage: Stage, printings: Printings, options: argparse.Na
 
     def make(network: str, count: int, fooled: Path | None = None) -> list[Future[None]]:
         kind = "decoys" if fooled else "plain"
-        paths = (folder / f"{network}-{kind}-{index}.npz" for index in range(max(round(count * options.effort), 1)))
-        return [pool.submit(write_shard, path, network, printings, fooled) for path in paths if not path.exists()]
+        paths = (
+            folder / f"{network}-{kind}-{index}.npz"
+            for index in range(max(round(count * options.effort), 1))
+        )
+        return [
+            pool.submit(write_shard, path, network, printings, fooled)
+            for path in paths
+            if not path.exists()
+        ]
 
     finish(make("finder", stage.shards["finder"]))
     # A briefly trained finder shows which false dice the piece reader must learn to refuse.
-    scouting = "finder", sorted(folder.glob("finder-*.npz")), round(SCOUT_STEPS * options.effort), stage.rate, scout, None
+    scouting = (
+        "finder",
+        sorted(folder.glob("finder-*.npz")),
+        round(SCOUT_STEPS * options.effort),
+        stage.rate,
+        scout,
+        None,
+    )
     jobs = [] if start else [pool.submit(fit, *scouting)]
     finish(jobs + make("pieces", stage.shards["pieces"]) + make("tiles", stage.shards["tiles"]))
     finish(make("pieces", stage.decoy_shards, scout / "finder.onnx"))
@@ -89,7 +103,9 @@ def run(pool: Executor, stage: Stage, printings: Printings, options: argparse.Na
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
     parser.add_argument("--printings", type=Path, required=True, help="a folder for each box")
     parser.add_argument("--leave-out", nargs="*", default=["scanned", "close-ups"], metavar="BOX")
     parser.add_argument("--work", type=Path, default=ROOT / "build/training", help="about 15 GB")

@@ -28,7 +28,12 @@ def open_feed(typed: str | None, lang: Language, *, as_it_is: bool = False) -> "
         say(error.text, lang, aside=True)
         stored = None
     source = parse_source(typed or (stored.source if stored else None))
-    return Feed(source, stored if stored and stored.source == source.address and not as_it_is else default_profile())
+    return Feed(
+        source,
+        stored
+        if stored and stored.source == source.address and not as_it_is
+        else default_profile(),
+    )
 
 
 def cameras(as_json: options.Json = False, lang: options.Lang = Language.EN) -> None:
@@ -45,7 +50,11 @@ def cameras(as_json: options.Json = False, lang: options.Lang = Language.EN) -> 
         else:
             say(f"{camera.number:2}  {camera.name}")
     if not found:
-        say(Text("No camera was found. Plug one in, or give a video file with --source."), lang, aside=as_json)
+        say(
+            Text("No camera was found. Plug one in, or give a video file with --source."),
+            lang,
+            aside=as_json,
+        )
 
 
 def snap(
@@ -89,17 +98,47 @@ def calibrate(
     from paniclab_vision.storage.profiles import default_profile, store_profile
 
     with plain_errors(lang, as_json=as_json):
-        judged = Referee().judge(settled_picture(feed := open_feed(source, lang, as_it_is=True)), Request())
+        judged = Referee().judge(
+            settled_picture(feed := open_feed(source, lang, as_it_is=True)), Request()
+        )
         if judged.picture is None:
             raise InputError("{one}", one=judged.verdict.text)
-        checks = [Check("mode", False, text) for text in feed.complaints()] + check_aim(judged.picture, judged.verdict)
+        checks = [Check("mode", False, text) for text in feed.complaints()] + check_aim(
+            judged.picture, judged.verdict
+        )
         (width, height), mirrored = feed.size, judged.verdict.mirrored
-        path = store_profile(replace(default_profile(), source=feed.source.address, width=width, height=height, mirrored=mirrored))
+        path = store_profile(
+            replace(
+                default_profile(),
+                source=feed.source.address,
+                width=width,
+                height=height,
+                mirrored=mirrored,
+            )
+        )
     if as_json:
-        listed = [{"check": check.name, "good": check.good, "message": check.text.say(lang)} for check in checks]
-        say_json({"schema": SCHEMA, "source": feed.source.name, "mirrored": mirrored, "checks": listed, "profile": str(path)})
+        listed = [
+            {"check": check.name, "good": check.good, "message": check.text.say(lang)}
+            for check in checks
+        ]
+        say_json(
+            {
+                "schema": SCHEMA,
+                "source": feed.source.name,
+                "mirrored": mirrored,
+                "checks": listed,
+                "profile": str(path),
+            }
+        )
     else:
         for check in checks:
             say(f"{'ok' if check.good else '!!'}  {check.text.say(lang)}")
-        say(Text("'watch' and 'snap' will use {name}. The profile is {path}", name=feed.source.name, path=str(path)), lang)
+        say(
+            Text(
+                "'watch' and 'snap' will use {name}. The profile is {path}",
+                name=feed.source.name,
+                path=str(path),
+            ),
+            lang,
+        )
     raise Exit(0 if all(check.good for check in checks) else 3)

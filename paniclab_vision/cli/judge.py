@@ -15,7 +15,19 @@ from paniclab_vision.language import Language
 from paniclab_vision.referee.request import Request
 from paniclab_vision.resources import DEMO_PICTURE
 
-_PHOTO_SUFFIXES = {".jpg", ".jpeg", ".jfif", ".heic", ".heif", ".avif", ".png", ".webp", ".tif", ".tiff", ".bmp"}
+_PHOTO_SUFFIXES = {
+    ".jpg",
+    ".jpeg",
+    ".jfif",
+    ".heic",
+    ".heif",
+    ".avif",
+    ".png",
+    ".webp",
+    ".tif",
+    ".tiff",
+    ".bmp",
+}
 
 
 def judge(
@@ -37,10 +49,14 @@ def judge(
     referee, request = Referee(), Request(rules, start, lang, dice, tuple(cards or ()))
     names = [name for photo in photos for name in _photos_in(photo)]
     reporter = Reporter(as_json, out, several=len(names) > 1)
-    exit_with([reporter.report(referee.judge(name, request), name) for name in _with_progress(names)])
+    exit_with(
+        [reporter.report(referee.judge(name, request), name) for name in _with_progress(names)]
+    )
 
 
-def demo(as_json: options.Json = False, out: options.Out = None, lang: options.Lang = Language.EN) -> None:
+def demo(
+    as_json: options.Json = False, out: options.Out = None, lang: options.Lang = Language.EN
+) -> None:
     """Judge a drawn table that comes with the program.
 
     Example: paniclab demo --lang fa
@@ -58,7 +74,11 @@ def _photos_in(name: str) -> list[str]:
         return [name]
     from paniclab_vision.present.saving import is_marked
 
-    photos = (path for path in paths if path.suffix.lower() in _PHOTO_SUFFIXES and not path.name.startswith("."))
+    photos = (
+        path
+        for path in paths
+        if path.suffix.lower() in _PHOTO_SUFFIXES and not path.name.startswith(".")
+    )
     return [str(path) for path in photos if not is_marked(path)] or [name]
 
 
@@ -72,5 +92,7 @@ def _with_progress(names: list[str]) -> Iterator[str]:
     columns = BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
     # On a terminal the verdicts must scroll above the bar; in a pipe they must stay in the pipe.
     on_screen = sys.stdout.isatty() and sys.stderr.isatty()
-    with Progress(*columns, console=Console(stderr=True, soft_wrap=True), redirect_stdout=on_screen) as progress:
+    with Progress(
+        *columns, console=Console(stderr=True, soft_wrap=True), redirect_stdout=on_screen
+    ) as progress:
         yield from progress.track(names)

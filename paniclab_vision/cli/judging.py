@@ -39,7 +39,11 @@ class Reporter:
         return status
 
     def _save(self, judged: "Judged", stem: str) -> Path | None:
-        if judged.picture is None or judged.verdict.status is Status.ERROR or (self.as_json and not self.out):
+        if (
+            judged.picture is None
+            or judged.verdict.status is Status.ERROR
+            or (self.as_json and not self.out)
+        ):
             return None
         from paniclab_vision.present.marked import marked_picture
         from paniclab_vision.present.saving import SUFFIXES, save_marked

@@ -18,7 +18,9 @@ class Paper(StrEnum):
 
 
 def kit(
-    out: Annotated[Path, Option(metavar="FILE.pdf", help="Where to write it.")] = Path("paniclab-kit.pdf"),
+    out: Annotated[Path, Option(metavar="FILE.pdf", help="Where to write it.")] = Path(
+        "paniclab-kit.pdf"
+    ),
     paper: Annotated[Paper, Option(case_sensitive=False, help="The paper's size.")] = Paper.A4,
 ) -> None:
     """Write the printable game: cards, dice, tokens and rules.
@@ -29,6 +31,8 @@ def kit(
 
     with plain_errors():
         if os.path.exists(out) and os.path.getsize(out) and not is_kit(out):
-            raise InputError("{path} exists and is not mine to overwrite. Choose another name.", path=str(out))
+            raise InputError(
+                "{path} exists and is not mine to overwrite. Choose another name.", path=str(out)
+            )
         write_atomically(out, kit_pdf(paper))
     say(f"Wrote {out}. Print it in colour at 100%, on the stiffest paper you have.")

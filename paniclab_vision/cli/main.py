@@ -15,7 +15,17 @@ app = Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for _command in (judge.judge, judge.demo, solve.solve, page.watch, page.serve, camera.snap, camera.cameras, camera.calibrate, kit.kit):
+for _command in (
+    judge.judge,
+    judge.demo,
+    solve.solve,
+    page.watch,
+    page.serve,
+    camera.snap,
+    camera.cameras,
+    camera.calibrate,
+    kit.kit,
+):
     app.command()(_command)
 app.add_typer(match.app, name="match")
 
@@ -30,7 +40,9 @@ def _print_version(wanted: bool) -> None:
 
 @app.callback()
 def _paniclab(
-    _version: Annotated[bool, Option("--version", callback=_print_version, is_eager=True, help="Print the version.")] = False,
+    _version: Annotated[
+        bool, Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
 ) -> None:
     """A camera referee for the table game Panic Lab.
 

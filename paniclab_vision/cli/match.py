@@ -17,7 +17,11 @@ from paniclab_vision.referee import matchplay
 from paniclab_vision.referee.request import Request
 from paniclab_vision.storage.matches import MatchStore
 
-app = Typer(help="Keep the score.\n\nExample: paniclab match new Sara Omid", no_args_is_help=True, rich_markup_mode=None)
+app = Typer(
+    help="Keep the score.\n\nExample: paniclab match new Sara Omid",
+    no_args_is_help=True,
+    rich_markup_mode=None,
+)
 Players = Annotated[list[str], Argument(metavar="PLAYER...", help="Names, or token numbers.")]
 
 
@@ -41,8 +45,12 @@ def _change(step: Callable[[Match], Match], as_json: bool, lang: Language) -> No
 
 @app.command()
 def new(
-    players: Annotated[list[str], Argument(metavar="NAME...", help="2 to 10, in the order of their tokens.")],
-    rules: Annotated[Rules, Option(case_sensitive=False, help="The printed kit needs guide.")] = Rules.OFFICIAL,
+    players: Annotated[
+        list[str], Argument(metavar="NAME...", help="2 to 10, in the order of their tokens.")
+    ],
+    rules: Annotated[
+        Rules, Option(case_sensitive=False, help="The printed kit needs guide.")
+    ] = Rules.OFFICIAL,
     target: Annotated[int, Option(help="The score that wins.")] = USUAL_TARGET,
     as_json: options.Json = False,
     lang: options.Lang = Language.EN,
@@ -86,14 +94,20 @@ def judge(
     with plain_errors(lang, as_json=as_json):
         before = store.current()
         before.check_open()
-        judged = Referee().judge(photo, Request(None, start, lang, dice, tuple(cards or ()), before))
+        judged = Referee().judge(
+            photo, Request(None, start, lang, dice, tuple(cards or ()), before)
+        )
         after = store.change(lambda match: matchplay.with_photo(match, judged.verdict))
-        status = Reporter(as_json, out).report(judged, photo, match=scoreboard(store.current_name(), after, lang))
+        status = Reporter(as_json, out).report(
+            judged, photo, match=scoreboard(store.current_name(), after, lang)
+        )
         if not as_json:
             _show(store, as_json, lang)
             if any(doubt.cause == "ring-differs" for doubt in judged.verdict.doubts):
                 say(Text("To play the ring as it lies: paniclab match relay"), lang)
-            elif judged.verdict.answer is not None and after.standing.round == before.standing.round:
+            elif (
+                judged.verdict.answer is not None and after.standing.round == before.standing.round
+            ):
                 say(Text("Who was first? Say so with: paniclab match won NAME"), lang)
     exit_with([status])
 
@@ -108,12 +122,18 @@ def won(players: Players, as_json: options.Json = False, lang: options.Lang = La
 
 
 @app.command()
-def wrong(players: Players, as_json: options.Json = False, lang: options.Lang = Language.EN) -> None:
+def wrong(
+    players: Players, as_json: options.Json = False, lang: options.Lang = Language.EN
+) -> None:
     """Name who was on a wrong card. Do this before naming the winner.
 
     Example: paniclab match wrong Omid
     """
-    _change(lambda match: reduce(Match.record, (Erred(match.player(name)) for name in players), match), as_json, lang)
+    _change(
+        lambda match: reduce(Match.record, (Erred(match.player(name)) for name in players), match),
+        as_json,
+        lang,
+    )
 
 
 @app.command()
@@ -156,12 +176,18 @@ def list_matches(as_json: options.Json = False, lang: options.Lang = Language.EN
         if as_json:
             say_json(board)
         else:
-            scores = ", ".join(f"{player['name']} {player['score']}" for player in board.get("players", ()))
+            scores = ", ".join(
+                f"{player['name']} {player['score']}" for player in board.get("players", ())
+            )
             say(f"{board['id']}  {board.get('error') or scores}  {board.get('message', '')}")
 
 
 @app.command()
-def resume(name: Annotated[str, Argument(metavar="ID", help="As the list shows it.")], as_json: options.Json = False, lang: options.Lang = Language.EN) -> None:
+def resume(
+    name: Annotated[str, Argument(metavar="ID", help="As the list shows it.")],
+    as_json: options.Json = False,
+    lang: options.Lang = Language.EN,
+) -> None:
     """Go on with a stored match.
 
     Example: paniclab match resume 2026-12-25

@@ -29,7 +29,10 @@ def say_json(fields: dict[str, Any]) -> None:
 def say_verdict(verdict: Verdict) -> None:
     lang, route = verdict.lang, verdict.ruling.route if verdict.ruling else ()
     if verdict.status is Status.ERROR:
-        say(f"{verdict.source}: {verdict.message}" if verdict.source else verdict.message, aside=True)
+        say(
+            f"{verdict.source}: {verdict.message}" if verdict.source else verdict.message,
+            aside=True,
+        )
         return
     say(verdict.text, lang)
     if faces := [Text(face) if face else Text("?") for face in verdict.dice.values()]:

@@ -17,7 +17,9 @@ if TYPE_CHECKING:
 
 def watch(
     source: options.SourceOption = None,
-    as_json: Annotated[bool, Option("--json", help="Open no page; print each event as a line of JSON.")] = False,
+    as_json: Annotated[
+        bool, Option("--json", help="Open no page; print each event as a line of JSON.")
+    ] = False,
     rules: options.RulesOption = None,
     start: options.Start = None,
     lang: options.Lang = Language.EN,
@@ -66,7 +68,9 @@ def _print_events(feed: "Feed", request: Request) -> None:
                 say(complaint, request.lang, aside=True)
 
 
-def _run_page(feed: "Feed | None", request: Request, port: int | None, *, lan: bool, browser: bool) -> None:
+def _run_page(
+    feed: "Feed | None", request: Request, port: int | None, *, lan: bool, browser: bool
+) -> None:
     import webbrowser
 
     import segno

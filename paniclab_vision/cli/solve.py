@@ -12,7 +12,9 @@ from paniclab_vision.referee.request import Request
 
 
 def solve(
-    ring: Annotated[str, Option(metavar="CARDS", help="The cards, clockwise. A turned lab is lab-red:reversed.")],
+    ring: Annotated[
+        str, Option(metavar="CARDS", help="The cards, clockwise. A turned lab is lab-red:reversed.")
+    ],
     dice: Annotated[str, Option(metavar="FACES", help="The faces, in any order.")],
     as_json: options.Json = False,
     rules: options.RulesOption = None,

@@ -73,10 +73,16 @@ class Match:
         if not FEWEST_PLAYERS <= len(players) <= MOST_PLAYERS:
             raise InputError("A match needs 2 to 10 players, not {count}.", count=len(players))
         for name in players:
-            if not 0 < len(name) <= LONGEST_NAME or {"Cc", "Cs"} & set(map(unicodedata.category, name)):
-                raise InputError("A name needs 1 to {most} printable characters.", most=LONGEST_NAME)
+            if not 0 < len(name) <= LONGEST_NAME or {"Cc", "Cs"} & set(
+                map(unicodedata.category, name)
+            ):
+                raise InputError(
+                    "A name needs 1 to {most} printable characters.", most=LONGEST_NAME
+                )
             if sum(_key(other) == _key(name) for other in players) > 1:
-                raise InputError("Two players are called {name}. Give them different names.", name=name)
+                raise InputError(
+                    "Two players are called {name}. Give them different names.", name=name
+                )
         if not 1 <= target <= HIGHEST_TARGET:
             raise InputError("The target must be from 1 to {most}.", most=HIGHEST_TARGET)
         return cls(players, rules, target)
@@ -89,7 +95,11 @@ class Match:
                 return index
         if wanted.isdecimal() and len(wanted) < 3 and 1 <= int(wanted) <= len(self.players):
             return int(wanted) - 1
-        raise InputError("Nobody is called {name}. The players are {players}.", name=name, players=listed(self.players))
+        raise InputError(
+            "Nobody is called {name}. The players are {players}.",
+            name=name,
+            players=listed(self.players),
+        )
 
     @cached_property
     def standing(self) -> Standing:
@@ -114,11 +124,17 @@ class Match:
         return match.undo() if match._all_out else match
 
     def is_same_round(self, other: "Match") -> bool:
-        return (self.players, self.rules, self.standing.round) == (other.players, other.rules, other.standing.round)
+        return (self.players, self.rules, self.standing.round) == (
+            other.players,
+            other.rules,
+            other.standing.round,
+        )
 
     def check_open(self, now: Standing | None = None) -> None:
         if (winner := (now or self.standing).winner) is not None:
-            raise InputError("{name} has won this match. Start a new one, or undo.", name=self.players[winner])
+            raise InputError(
+                "{name} has won this match. Start a new one, or undo.", name=self.players[winner]
+            )
 
     @property
     def _all_out(self) -> bool:
@@ -134,7 +150,9 @@ class Match:
             case Erred(player):
                 self._check_playing(now, [player])
                 fine = self.rules is Rules.OFFICIAL and now.scores[player] > 0
-                scores = tuple(score - (fine and index == player) for index, score in enumerate(now.scores))
+                scores = tuple(
+                    score - (fine and index == player) for index, score in enumerate(now.scores)
+                )
                 return replace(now, scores=scores, out=now.out | {player})
             case Won(players):
                 return self._end_round(now, players)
@@ -144,7 +162,9 @@ class Match:
             if not 0 <= player < len(self.players):
                 raise InputError("There is no player {number}.", number=player + 1)
             if player in now.out:
-                raise InputError("{name} was already on a wrong card in this round.", name=self.players[player])
+                raise InputError(
+                    "{name} was already on a wrong card in this round.", name=self.players[player]
+                )
 
     def _end_round(self, now: Standing, players: Sequence[int]) -> Standing:
         self._check_playing(now, players)

@@ -13,7 +13,9 @@ _MOST_LAPS = 2 * (FATAL_ROOM + 1)
 
 
 def labs_of(ring: Ring, color: str) -> list[int]:
-    return [place for place, tile in enumerate(ring) if isinstance(tile, Lab) and tile.color == color]
+    return [
+        place for place, tile in enumerate(ring) if isinstance(tile, Lab) and tile.color == color
+    ]
 
 
 def rule(ring: Ring, roll: Roll) -> Ruling:
@@ -46,6 +48,8 @@ def _leave_lab(ring: Ring, roll: Roll) -> tuple[int, bool]:
     if not labs:
         raise InputError("The {color} lab was rolled, but it is not in the ring.", color=color)
     if len(labs) > 1:
-        raise InputError("The ring has more than one {color} lab, so the start is unclear.", color=color)
+        raise InputError(
+            "The ring has more than one {color} lab, so the start is unclear.", color=color
+        )
     lab = ring[labs[0]]
     return labs[0], (roll["arrow"] == "white") != (isinstance(lab, Lab) and bool(lab.reversed))

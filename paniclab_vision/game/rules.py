@@ -9,9 +9,13 @@ from paniclab_vision.language import InputError
 def rules_for(deck: Deck, wanted: Rules | None, start: int | None = None) -> Rules:
     rules = wanted or (Rules.OFFICIAL if deck is Deck.BOX else Rules.GUIDE)
     if rules is Rules.OFFICIAL and deck is Deck.SHAPES:
-        raise InputError("The official rules need the box's tiles. Use the guide rules for these cards.")
+        raise InputError(
+            "The official rules need the box's tiles. Use the guide rules for these cards."
+        )
     if rules is Rules.OFFICIAL and start is not None:
-        raise InputError("Under the official rules the dice choose the start. A start card needs the guide rules.")
+        raise InputError(
+            "Under the official rules the dice choose the start. A start card needs the guide rules."
+        )
     return rules
 
 
@@ -23,6 +27,8 @@ def place_of(position: int, count: int) -> int:
     """Positions count from 1, places from 0."""
     if not 1 <= position <= count:
         raise InputError(
-            "There is no position {position}: the ring has {count} cards.", position=position, count=count
+            "There is no position {position}: the ring has {count} cards.",
+            position=position,
+            count=count,
         )
     return position - 1

@@ -25,7 +25,9 @@ def _plain(text: str) -> str:
                 letters.append("" if letter == "\N{SOFT HYPHEN}" else " ")
             case _:
                 letters.append(letter.replace("\N{MINUS SIGN}", "-"))
-    joined = re.sub(r"(?<=\S) *([:=]) *|(?<=\w) ?(-)(?=\w)|(?<=\w)(-) (?=\w)", r"\1\2\3", "".join(letters))
+    joined = re.sub(
+        r"(?<=\S) *([:=]) *|(?<=\w) ?(-)(?=\w)|(?<=\w)(-) (?=\w)", r"\1\2\3", "".join(letters)
+    )
     return joined.replace("colour", "color")
 
 
@@ -38,8 +40,12 @@ def _unknown(word: str, known: Collection[str]) -> InputError:
 
     word = word[:_LONGEST_WORD]
     if nearest := get_close_matches(word, known, 1, 0.5):
-        return InputError("I do not know '{word}'. Did you mean '{nearest}'?", word=word, nearest=nearest[0])
-    return InputError("I do not know '{word}'. Choose from: {known}.", word=word, known=", ".join(known))
+        return InputError(
+            "I do not know '{word}'. Did you mean '{nearest}'?", word=word, nearest=nearest[0]
+        )
+    return InputError(
+        "I do not know '{word}'. Choose from: {known}.", word=word, known=", ".join(known)
+    )
 
 
 def parse_card(word: str) -> Card:
@@ -77,7 +83,9 @@ def parse_faces(text: str, deck: Deck) -> dict[str, str]:
         fitting = [die for die, faces in dice.items() if word in faces]
         if not fitting:
             if any(word in faces for other in DICE.values() for faces in other.values()):
-                raise InputError("'{word}' is on the other deck's dice, not on this ring's.", word=word)
+                raise InputError(
+                    "'{word}' is on the other deck's dice, not on this ring's.", word=word
+                )
             raise _unknown(word, dict.fromkeys(face for faces in dice.values() for face in faces))
         free = [die for die in fitting if die not in roll]
         if not free:
@@ -100,7 +108,9 @@ def parse_roll(text: str, deck: Deck, needed: Iterable[str]) -> dict[str, str]:
 
 def parse_position(text: str) -> int:
     if not re.fullmatch(r"-?[0-9]{1,6}", number := _plain(text).strip()):
-        raise InputError("'{word}' is not a position. Give a number, such as 7.", word=text[:_LONGEST_WORD])
+        raise InputError(
+            "'{word}' is not a position. Give a number, such as 7.", word=text[:_LONGEST_WORD]
+        )
     return int(number)
 
 
@@ -111,7 +121,8 @@ def parse_corrections(texts: Iterable[str]) -> dict[int, Card | None]:
         position, _, name = word.partition("=")
         if not name:
             raise InputError(
-                "'{word}' is not a correction. Write it like 7=slug-purple-dotted.", word=word[:_LONGEST_WORD]
+                "'{word}' is not a correction. Write it like 7=slug-purple-dotted.",
+                word=word[:_LONGEST_WORD],
             )
         corrections[parse_position(position)] = None if name == "none" else parse_card(name)
     return corrections

@@ -50,4 +50,6 @@ def pieces() -> Iterator[Piece]:
             draw = partial(artwork.die_face, face=face)
             x, y = left + NET_FACE * column, bottom + NET_FACE * row
             yield Piece("net", face, NETS_PAGE, x, y, NET_FACE, draw)
-            yield Piece("sticker", face, STICKERS_PAGE, 40 + 20 * index, 218 - 22 * die, STICKER, draw)
+            yield Piece(
+                "sticker", face, STICKERS_PAGE, 40 + 20 * index, 218 - 22 * die, STICKER, draw
+            )

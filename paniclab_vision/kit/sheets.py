@@ -163,4 +163,6 @@ def _draw_rules(pen: Canvas) -> None:
         pen.setFillColor(INK)
         pen.setFont(BOLD, 3.6)
         pen.drawCentredString(25 + 45 * index, 12, cues[index])
-    _write(pen, 3, 2, 3.2, "No quarrels: 'paniclab watch' referees with a webcam and keeps the score.")
+    _write(
+        pen, 3, 2, 3.2, "No quarrels: 'paniclab watch' referees with a webcam and keeps the score."
+    )

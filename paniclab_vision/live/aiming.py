@@ -27,13 +27,19 @@ def _check(name: str, good: bool, fine: Text, advice: Text) -> Check:
 
 
 def check_aim(picture: Picture, verdict: Verdict) -> list[Check]:
-    if not verdict.ring or any(doubt.cause in ("no-game", "ring-cut", "ring-open") for doubt in verdict.doubts):
+    if not verdict.ring or any(
+        doubt.cause in ("no-game", "ring-cut", "ring-open") for doubt in verdict.doubts
+    ):
         dark = Check("light", False, Text("The table is dark. Add light."))
-        return [Check("ring", False, verdict.text)] + [dark] * bool(np.percentile(picture.image, 99) < _DARKEST)
+        return [Check("ring", False, verdict.text)] + [dark] * bool(
+            np.percentile(picture.image, 99) < _DARKEST
+        )
     corners = np.array([place.corners for place in verdict.ring])
     axes = np.stack([corners[:, 1] - corners[:, 0], corners[:, 3] - corners[:, 0]], 2)
     crops = picture.pyramid.tiles(corners.mean(axis=1), axes / 1.3)
-    dice = [spot.size for spot in verdict.dice_at.values()] or [np.median(length(axes[..., 0])) * _DIE_PER_TILE]
+    dice = [spot.size for spot in verdict.dice_at.values()] or [
+        np.median(length(axes[..., 0])) * _DIE_PER_TILE
+    ]
     die = round(float(np.median(dice)))
     burnt = (crops.min(axis=3) > 250).mean(axis=(1, 2))
     # Glare lifts the blacks that every card has.
@@ -50,7 +56,10 @@ def check_aim(picture: Picture, verdict: Verdict) -> list[Check]:
             "dice",
             die >= _SMALLEST_DIE,
             Text("The dice are large enough: {pixels} pixels.", pixels=die),
-            Text("A die is only {pixels} pixels wide. Move the camera closer, or use a sharper one.", pixels=die),
+            Text(
+                "A die is only {pixels} pixels wide. Move the camera closer, or use a sharper one.",
+                pixels=die,
+            ),
         ),
         _check(
             "focus",
@@ -58,19 +67,37 @@ def check_aim(picture: Picture, verdict: Verdict) -> list[Check]:
             Text("The picture is sharp."),
             Text("The picture is blurred. Focus the camera on the table, and wipe its lens."),
         ),
-        _check("light", bool(np.median(whites) >= _DARKEST), Text("There is enough light."), Text("The table is dark. Add light.")),
+        _check(
+            "light",
+            bool(np.median(whites) >= _DARKEST),
+            Text("There is enough light."),
+            Text("The table is dark. Add light."),
+        ),
         _check(
             "glare",
             not washed.any(),
             Text("There is no glare."),
-            Text("Glare washes out number {position}. Move the lamp to one side.", position=int(washed.argmax()) + 1),
+            Text(
+                "Glare washes out number {position}. Move the lamp to one side.",
+                position=int(washed.argmax()) + 1,
+            ),
         ),
-        Check("mirror", True, Text("The camera mirrors its picture; I will turn it back.") if verdict.mirrored else Text("The picture is not mirrored.")),
+        Check(
+            "mirror",
+            True,
+            Text("The camera mirrors its picture; I will turn it back.")
+            if verdict.mirrored
+            else Text("The picture is not mirrored."),
+        ),
     ]
 
 
 def _crispness(crops: Array) -> float:
     """The cards' fine detail, as a share of all their contrast."""
     greys = crops.mean(axis=3, dtype=np.float32)
-    shares = [(cv2.GaussianBlur(grey, (0, 0), 0.7) - cv2.GaussianBlur(grey, (0, 0), 1.4)).std() / (grey.std() + 1) for grey in greys]
+    shares = [
+        (cv2.GaussianBlur(grey, (0, 0), 0.7) - cv2.GaussianBlur(grey, (0, 0), 1.4)).std()
+        / (grey.std() + 1)
+        for grey in greys
+    ]
     return float(np.median(shares))

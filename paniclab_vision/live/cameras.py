@@ -32,7 +32,11 @@ class Source:
     @property
     def name(self) -> str:
         """Fit to show: a URL's password and query stay out of messages."""
-        return re.sub(r"(?<=//)[^/]*@|\?.*", "", self.address) if self.kind is Kind.STREAM else self.address
+        return (
+            re.sub(r"(?<=//)[^/]*@|\?.*", "", self.address)
+            if self.kind is Kind.STREAM
+            else self.address
+        )
 
 
 def backend() -> int:
@@ -46,7 +50,9 @@ def list_cameras() -> list[Camera]:
     from cv2_enumerate_cameras import enumerate_cameras
 
     try:
-        return [Camera(found.index, found.name, found.path) for found in enumerate_cameras(backend())]
+        return [
+            Camera(found.index, found.name, found.path) for found in enumerate_cameras(backend())
+        ]
     except OSError:
         return []
 
@@ -55,15 +61,29 @@ def find_camera(address: str) -> Camera:
     cameras = list_cameras()
     if address.isdecimal() and len(address) < 4:
         number = int(address)
-        named = [camera for camera in cameras if camera.number == number] or ([] if cameras else [Camera(number, address)])
+        named = [camera for camera in cameras if camera.number == number] or (
+            [] if cameras else [Camera(number, address)]
+        )
     else:
         exact = [camera for camera in cameras if address in (camera.name, camera.device)]
-        named = exact[:1] or [camera for camera in cameras if address.casefold() in camera.name.casefold()]
+        named = exact[:1] or [
+            camera for camera in cameras if address.casefold() in camera.name.casefold()
+        ]
     if not cameras and not named:
-        raise InputError("There is no file or camera called {name}. Check the name, or plug the camera in.", name=address)
+        raise InputError(
+            "There is no file or camera called {name}. Check the name, or plug the camera in.",
+            name=address,
+        )
     if len({camera.name for camera in named}) != 1:
-        choices = listed(Text("{name} (number {number})", name=camera.name, number=camera.number) for camera in cameras)
-        raise InputError("'{name}' does not pick one camera. The cameras are {cameras}.", name=address, cameras=choices)
+        choices = listed(
+            Text("{name} (number {number})", name=camera.name, number=camera.number)
+            for camera in cameras
+        )
+        raise InputError(
+            "'{name}' does not pick one camera. The cameras are {cameras}.",
+            name=address,
+            cameras=choices,
+        )
     return named[0]
 
 
@@ -82,8 +102,13 @@ def parse_source(typed: str | None) -> Source:
 def why_not_open(camera: Camera) -> InputError:
     if camera.device is None and camera.name.isdecimal():
         return InputError("No camera was found. Plug one in, or give a video file with --source.")
-    if (camera.device or "").startswith("/dev/") and not os.access(str(camera.device), os.R_OK | os.W_OK):
-        return InputError("I am not allowed to use {name}. Add your user to the group 'video' and log in again.", name=camera.name)
+    if (camera.device or "").startswith("/dev/") and not os.access(
+        str(camera.device), os.R_OK | os.W_OK
+    ):
+        return InputError(
+            "I am not allowed to use {name}. Add your user to the group 'video' and log in again.",
+            name=camera.name,
+        )
     return InputError(
         "{name} gives no picture. Close other programs that use it, and allow the camera in the system's privacy settings.",
         name=camera.name,

@@ -66,9 +66,20 @@ class Feed:
     def complaints(self) -> list[Text]:
         complaints, (width, height) = [], self.size
         if min(self.size) < _FEWEST_LINES:
-            complaints.append(Text("The picture is only {width} by {height}; the dice need 1280 by 720 or more.", width=width, height=height))
+            complaints.append(
+                Text(
+                    "The picture is only {width} by {height}; the dice need 1280 by 720 or more.",
+                    width=width,
+                    height=height,
+                )
+            )
         if (fps := self.fps) and fps < _FEWEST_FPS - 0.5:
-            complaints.append(Text("Only {fps} pictures a second arrive. Add light, or try another USB port.", fps=round(fps)))
+            complaints.append(
+                Text(
+                    "Only {fps} pictures a second arrive. Add light, or try another USB port.",
+                    fps=round(fps),
+                )
+            )
         return complaints
 
     def _open(self) -> tuple[cv2.VideoCapture, Array]:
@@ -81,11 +92,21 @@ class Feed:
             capture.set(cv2.CAP_PROP_FPS, self._profile.fps)
             capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
         elif self.source.kind is Kind.STREAM:
-            limits = [cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, _PATIENCE_MS, cv2.CAP_PROP_READ_TIMEOUT_MSEC, _PATIENCE_MS]
+            limits = [
+                cv2.CAP_PROP_OPEN_TIMEOUT_MSEC,
+                _PATIENCE_MS,
+                cv2.CAP_PROP_READ_TIMEOUT_MSEC,
+                _PATIENCE_MS,
+            ]
             capture = cv2.VideoCapture(self.source.address, cv2.CAP_FFMPEG, limits)
-            problem = InputError("No video comes from {name}. Check the address, and that the camera is on.", name=self.source.name)
+            problem = InputError(
+                "No video comes from {name}. Check the address, and that the camera is on.",
+                name=self.source.name,
+            )
         else:
-            problem = InputError("{name} is not a video that I can play. Try an MP4 file.", name=self.source.name)
+            problem = InputError(
+                "{name} is not a video that I can play. Try an MP4 file.", name=self.source.name
+            )
             # OpenCV crashes on a name that is not valid UTF-8.
             capture = cv2.VideoCapture(self.source.address.encode(errors="replace").decode())
         got, image = capture.read()
@@ -99,7 +120,9 @@ class Feed:
         rate = self._capture.get(cv2.CAP_PROP_FPS)
         step = 1 / rate if 0 < rate < 1000 else 1 / 30
         try:
-            while not self._closing.wait(max(began + frame.time - time.monotonic(), 0) if paced else 0):
+            while not self._closing.wait(
+                max(began + frame.time - time.monotonic(), 0) if paced else 0
+            ):
                 self._arrivals.append(frame.time)
                 yield frame
                 got, image = self._capture.read()

@@ -92,14 +92,19 @@ class Follower:
         dice = self._dice()
         if len(dice) < _DICE or reading.problem:
             self._dice_since = None
-        elif self._dice_since is None or _moved(np.array([die.center for die in before]), dice, dice[0].size).any():
+        elif (
+            self._dice_since is None
+            or _moved(np.array([die.center for die in before]), dice, dice[0].size).any()
+        ):
             self._dice_since = time, glance
         if self._roll and (nudge := self.memory.nudge) is not None:
             self._roll.places = self._roll.places @ nudge[:, :2].T + nudge[:, 2]
         if self._roll and not reading.problem:
             # Dice under a hand may still be there. Dice gone from bare table have been thrown.
             bare = self.memory.covered(self._roll.places, 3 * self._roll.size) < 0.1
-            self._roll.looks_disturbed += int((_moved(self._roll.places, dice, self._roll.size) & bare).sum() >= _MOST_DICE)
+            self._roll.looks_disturbed += int(
+                (_moved(self._roll.places, dice, self._roll.size) & bare).sum() >= _MOST_DICE
+            )
 
     def _note_roll(self, table: Verdict) -> None:
         dice, last = self._dice(), self._roll

@@ -23,7 +23,9 @@ Event = dict[str, Any]
 class LiveGame:
     """Hold `lock` to use it from more than one thread."""
 
-    def __init__(self, referee: Referee, request: Request, matches: MatchStore | None = None) -> None:
+    def __init__(
+        self, referee: Referee, request: Request, matches: MatchStore | None = None
+    ) -> None:
         self.lock = threading.RLock()
         self.follower = Follower(referee)
         self.round: Round | None = None
@@ -62,7 +64,9 @@ class LiveGame:
             raise InputError("There is no ring to correct yet.")
         if current is None or (current.shown_at is not None and not self.follower.dice_still):
             current = Round(self.follower.rolls, self.time, look, self._new_request(), look.table)
-        request = replace(current.request, dice=dice, cards=cards, start=start or self._request.start)
+        request = replace(
+            current.request, dice=dice, cards=cards, start=start or self._request.start
+        )
         verdict = self._referee.hear(current.look.reading, request)
         if verdict.status is Status.ERROR:
             raise InputError("{one}", one=verdict.text)
@@ -85,7 +89,11 @@ class LiveGame:
         except InputError as error:
             match, self.trouble = None, error.text
         # In a match the start moves on by itself.
-        start = None if match and (match.standing.ring or match.rules is Rules.OFFICIAL) else self._request.start
+        start = (
+            None
+            if match and (match.standing.ring or match.rules is Rules.OFFICIAL)
+            else self._request.start
+        )
         return replace(self._request, match=match, start=start)
 
     def _follow(self, look: Look, *, fresh: bool) -> None:
@@ -114,20 +122,35 @@ class LiveGame:
     def _follow_nudge(self, current: Round, look: Look) -> None:
         """The marks move with the picture, if the same verdict comes out."""
         moved, before = self._referee.hear(look.reading, current.request), current.verdict
-        if moved.ruling and before.ruling and [step.move for step in moved.ruling.route] == [step.move for step in before.ruling.route]:
+        if (
+            moved.ruling
+            and before.ruling
+            and [step.move for step in moved.ruling.route]
+            == [step.move for step in before.ruling.route]
+        ):
             current.look, current.verdict = look, moved
 
     def _notice_ring(self, table: Verdict) -> None:
-        if len(table.ring) < 2 or any(place.confidence < 0.99 or place.covered > 0.5 for place in table.ring):
+        if len(table.ring) < 2 or any(
+            place.confidence < 0.99 or place.covered > 0.5 for place in table.ring
+        ):
             return
         expected = matchplay.names_on_table(self._ring) if self._ring else None
         if expected is None or not matchplay.expected_starts(table, expected):
             changes = matchplay.differences(table, expected) if expected else []
-            self._tell("ring", ring=table.to_dict()["ring"], changes=[text.say(self._request.lang) for text in changes])
+            self._tell(
+                "ring",
+                ring=table.to_dict()["ring"],
+                changes=[text.say(self._request.lang) for text in changes],
+            )
         self._ring = table
 
     def _wait_for_players(self, current: Round) -> None:
-        if current.verdict.status is Status.NO_MATCH and current.verdict.rules is Rules.GUIDE and any(current.take_tokens(self.time)):
+        if (
+            current.verdict.status is Status.NO_MATCH
+            and current.verdict.rules is Rules.GUIDE
+            and any(current.take_tokens(self.time))
+        ):
             self.show("token")
         elif self.timer is not None and self.time - current.began >= self.timer:
             self.show("timer")
@@ -142,7 +165,9 @@ class LiveGame:
         if current.request.match is None:
             is_over = bool(right)
         else:
-            match = self._change_match(current, lambda match: matchplay.with_tokens(match, right, wrong, together=True))
+            match = self._change_match(
+                current, lambda match: matchplay.with_tokens(match, right, wrong, together=True)
+            )
             is_over = match is None or not match.is_same_round(current.request.match)
         if is_over:
             self.show("token" if right else "all-out")
@@ -157,7 +182,9 @@ class LiveGame:
             return None
 
         try:
-            return self._matches.change(lambda match: step(match) if match.is_same_round(then) else match)
+            return self._matches.change(
+                lambda match: step(match) if match.is_same_round(then) else match
+            )
         except InputError as error:
             self.trouble = error.text
             return None

@@ -51,7 +51,12 @@ class RingMemory:
 
     def _follow_camera(self, seen: list[SeenTile], side: float) -> None:
         cards = [_card(tile) for tile in seen]
-        pairs = [(old.center, new.center) for old in self._tiles for new, card in zip(seen, cards, strict=True) if _card(old) == card]
+        pairs = [
+            (old.center, new.center)
+            for old in self._tiles
+            for new, card in zip(seen, cards, strict=True)
+            if _card(old) == card
+        ]
         if len(pairs) < FEWEST_TILES:
             return
         before, after = np.array(pairs, np.float32).transpose(1, 0, 2).copy()
@@ -61,7 +66,10 @@ class RingMemory:
         move, agreeing = cv2.estimateAffine2D(before, after, ransacReprojThreshold=0.15 * side)
         if move is not None and agreeing.sum() >= max(most, FEWEST_TILES):
             self.nudge = move
-            self._tiles = [replace(tile, center=move @ np.append(tile.center, 1), axes=move[:, :2] @ tile.axes) for tile in self._tiles]
+            self._tiles = [
+                replace(tile, center=move @ np.append(tile.center, 1), axes=move[:, :2] @ tile.axes)
+                for tile in self._tiles
+            ]
 
     def _merged(self, seen: list[SeenTile], finds: Finds, side: float) -> list[SeenTile]:
         centers = _centers(self._tiles)

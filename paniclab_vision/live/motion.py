@@ -27,7 +27,9 @@ class Glance:
         # A webcam's exposure breathes; only a real change of light should count.
         gain = min(max(self.brightness / earlier.brightness, 0.85), 1.15)
         step = cv2.absdiff(self.grey, cv2.convertScaleAbs(earlier.grey, alpha=gain))
-        return cv2.threshold(step, min(max(_LEAST_STEP * self.brightness, 9), 20), 1, cv2.THRESH_BINARY)[1]
+        return cv2.threshold(
+            step, min(max(_LEAST_STEP * self.brightness, 9), 20), 1, cv2.THRESH_BINARY
+        )[1]
 
     def differs(self, earlier: "Glance") -> bool:
         return cv2.countNonZero(self._changes(earlier)) >= _FEWEST_PIXELS
@@ -35,7 +37,9 @@ class Glance:
     def differs_at(self, earlier: "Glance", spots: list[Spot]) -> bool:
         changes = self._changes(earlier)
         for spot in spots:
-            corners = (np.array(spot.center) + np.array([[-0.6], [0.6]]) * spot.size) / 2**self.level
+            corners = (
+                np.array(spot.center) + np.array([[-0.6], [0.6]]) * spot.size
+            ) / 2**self.level
             (left, top), (right, bottom) = np.maximum(corners, 0).astype(int)
             patch = changes[top : bottom + 1, left : right + 1]
             if patch.sum() > 0.08 * patch.size:

@@ -33,5 +33,13 @@ class Replay:
         self.keep(frame.time, current)
 
     def keep(self, time: float, current: Round | None) -> None:
-        if current and current.shown_at is not None and 0 <= time - current.shown_at <= _AFTER_SHOWING:
-            self.kept = [(then - current.began, picture) for then, picture in self._recent if then >= current.began]
+        if (
+            current
+            and current.shown_at is not None
+            and 0 <= time - current.shown_at <= _AFTER_SHOWING
+        ):
+            self.kept = [
+                (then - current.began, picture)
+                for then, picture in self._recent
+                if then >= current.began
+            ]

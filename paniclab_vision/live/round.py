@@ -29,7 +29,9 @@ class Round:
 
     def _geometry(self) -> tuple[Array, float]:
         corners = np.array([place.corners for place in self.verdict.ring])
-        return corners.mean(axis=1), float(np.median(length(corners[:, 0] - corners[:, 2]))) / 2**0.5
+        return corners.mean(axis=1), float(
+            np.median(length(corners[:, 0] - corners[:, 2]))
+        ) / 2**0.5
 
     def observe(self, time: float, look: Look, memory: RingMemory) -> None:
         centers, side = self._geometry()
@@ -46,7 +48,9 @@ class Round:
         deep = centers + inward * np.minimum(2.8 * side / length(inward), 1)[:, None]
         reaching = np.flatnonzero(memory.covered(deep, side) > 0.3)
         arms = {(place + step) % count for place in reaching.tolist() for step in range(-2, 3)}
-        self._hands = {place: self._hands.get(place, time) for place in touched - self._roller - arms}
+        self._hands = {
+            place: self._hands.get(place, time) for place in touched - self._roller - arms
+        }
 
     def _observe_tokens(self, time: float, centers: Array, side: float, look: Look) -> None:
         lying = set()
@@ -66,9 +70,13 @@ class Round:
 
     def take_tokens(self, time: float) -> tuple[list[int], list[int]]:
         """The numbers of tokens that have just come to rest: the right ones, then the wrong."""
-        rested = sorted(pair for pair, since in self._tokens.items() if time - since >= _TOKEN_RESTS)
+        rested = sorted(
+            pair for pair, since in self._tokens.items() if time - since >= _TOKEN_RESTS
+        )
         for pair in rested:
             del self._tokens[pair]
         self._counted = (self._counted or set()) | set(rested)
         answer = self.verdict.answer
-        return [number for number, place in rested if place == answer], [number for number, place in rested if place != answer]
+        return [number for number, place in rested if place == answer], [
+            number for number, place in rested if place != answer
+        ]

@@ -55,11 +55,18 @@ class LiveShow:
             return {
                 "state": state,
                 "message": text.say(lang),
-                "notices": [notice.say(lang) for notice in (*notices, *filter(None, [game.trouble]))],
+                "notices": [
+                    notice.say(lang) for notice in (*notices, *filter(None, [game.trouble]))
+                ],
                 "roll": current and current.number,
                 "table": fields and {name: fields[name] for name in _TABLE_FIELDS},
                 "verdict": fields if is_told else None,
-                "corrections": current and {"dice": current.request.dice, "set": current.request.cards, "start": current.request.start},
+                "corrections": current
+                and {
+                    "dice": current.request.dice,
+                    "set": current.request.cards,
+                    "start": current.request.start,
+                },
                 "timer": game.timer,
                 "picture": self.replay.count,
                 "has_replay": bool(self.replay.kept),
@@ -68,7 +75,11 @@ class LiveShow:
     def _situation(self) -> tuple[str, Text, Verdict | None]:
         game, current, look = self.game, self.game.round, self.game.follower.look
         if game.camera_away:
-            return "no-camera", Text("The camera is gone. Plug it in again; the match goes on."), None
+            return (
+                "no-camera",
+                Text("The camera is gone. Plug it in again; the match goes on."),
+                None,
+            )
         if current and current.verdict.decided and current.shown_at is not None:
             return "shown", current.verdict.text, current.verdict
         if current and not game.follower.dice_thrown:
@@ -76,9 +87,20 @@ class LiveShow:
                 return "rolled", Text("Rolled! Who finds it first?"), current.verdict
             return "unsure", current.verdict.text, current.verdict
         if look is None or not look.table.ring:
-            return "looking", Text("Looking for the ring. Lay it where the camera sees all of it."), None
+            return (
+                "looking",
+                Text("Looking for the ring. Lay it where the camera sees all of it."),
+                None,
+            )
         if look.table.doubts and look.table.doubts[0].cause in _RING_CAUSES:
             return "looking", look.table.text, look.table
         if 0 < len(look.table.dice_at) < len(look.reading.dice):
-            return "waiting", Text("I see only {count} of the 4 dice. Roll them where I can see them.", count=len(look.table.dice_at)), look.table
+            return (
+                "waiting",
+                Text(
+                    "I see only {count} of the 4 dice. Roll them where I can see them.",
+                    count=len(look.table.dice_at),
+                ),
+                look.table,
+            )
         return "waiting", Text("Waiting for a roll."), look.table

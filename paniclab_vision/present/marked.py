@@ -11,7 +11,13 @@ from paniclab_vision.vision.arrays import UNIT_SQUARE, Array, length
 from paniclab_vision.vision.picture import Picture
 
 Color = tuple[int, int, int]
-_INK, _WHITE, _GOLD, _SKY, _PINK = (59, 29, 34), (255, 255, 255), (26, 210, 255), (255, 214, 110), (110, 80, 255)
+_INK, _WHITE, _GOLD, _SKY, _PINK = (
+    (59, 29, 34),
+    (255, 255, 255),
+    (26, 210, 255),
+    (255, 214, 110),
+    (110, 80, 255),
+)
 _LONG_SIDE = 1800
 _FONT = cv2.FONT_HERSHEY_DUPLEX
 
@@ -19,7 +25,9 @@ _FONT = cv2.FONT_HERSHEY_DUPLEX
 def marked_picture(picture: Picture, verdict: Verdict) -> Array:
     zoom = _LONG_SIDE / max(picture.image.shape[:2])
     size = np.maximum(np.array(picture.image.shape[1::-1]) * zoom, 1).astype(int).tolist()
-    photo = cv2.resize(picture.image, size, interpolation=cv2.INTER_AREA if zoom < 1 else cv2.INTER_CUBIC)
+    photo = cv2.resize(
+        picture.image, size, interpolation=cv2.INTER_AREA if zoom < 1 else cv2.INTER_CUBIC
+    )
     if not verdict.ring:
         return photo
     marks = _Marks(photo, verdict, zoom / picture.reduction)
@@ -35,7 +43,14 @@ def marked_picture(picture: Picture, verdict: Verdict) -> Array:
 def _line(image: Array, points: Array, color: Color, width: float, *, closed: bool = False) -> None:
     """With a dark edge, so that it shows on any table."""
     for paint, extra in ((_INK, 5), (color, 0)):
-        cv2.polylines(image, [points.round().astype(np.int32)], closed, paint, max(int(width), 1) + extra, cv2.LINE_AA)
+        cv2.polylines(
+            image,
+            [points.round().astype(np.int32)],
+            closed,
+            paint,
+            max(int(width), 1) + extra,
+            cv2.LINE_AA,
+        )
 
 
 def _shape(image: Array, points: Array, color: Color) -> None:
@@ -62,7 +77,9 @@ class _Marks:
         self.corners = np.array([place.corners for place in verdict.ring]) * scale
         self.centers = self.corners.mean(axis=1)
         self.middle = self.centers.mean(axis=0)
-        self.unit = float(np.clip(np.median(length(self.corners[:, 0] - self.corners[:, 2])) / 1.41, 55, 130))
+        self.unit = float(
+            np.clip(np.median(length(self.corners[:, 0] - self.corners[:, 2])) / 1.41, 55, 130)
+        )
         self.image = cv2.convertScaleAbs(photo, alpha=0.62 if verdict.answer is not None else 0.85)
 
     def _inward(self, place: int, clearance: float) -> Array:
@@ -70,7 +87,9 @@ class _Marks:
         way = self.middle - self.centers[place]
         reach = float(length(way)) + 1e-6
         edge = 0.85 * ((self.corners[place] - self.centers[place]) @ way).max() / reach
-        return np.asarray(self.centers[place] + way / reach * min(edge + clearance * self.unit, 0.9 * reach))
+        return np.asarray(
+            self.centers[place] + way / reach * min(edge + clearance * self.unit, 0.9 * reach)
+        )
 
     def _frame(self, place: int, margin: float) -> Array:
         """A card's outline, grown by that many units."""
@@ -114,13 +133,22 @@ class _Marks:
         for dash in cuts.reshape(-1, 2, 2):
             _line(self.image, dash, _WHITE, 0.045 * self.unit)
         across, tip = way[::-1] * (-0.7, 0.7) * size, (start + end) / 2 + way * size
-        _shape(self.image, np.array([tip, tip - 1.7 * size * way + across, tip - 1.7 * size * way - across]), _WHITE)
+        _shape(
+            self.image,
+            np.array([tip, tip - 1.7 * size * way + across, tip - 1.7 * size * way - across]),
+            _WHITE,
+        )
 
     def answer(self, place: int) -> None:
         lit = np.zeros(self.image.shape[:2], np.uint8)
         cv2.fillPoly(lit, [self._frame(place, 0.12).astype(np.int32)], (255,))
         self.image[lit > 0] = self.photo[lit > 0]
-        _line(self.image, np.array([self._inward(place, 0.2), self._inward(place, 0.8)]), _GOLD, 0.13 * self.unit)
+        _line(
+            self.image,
+            np.array([self._inward(place, 0.2), self._inward(place, 0.8)]),
+            _GOLD,
+            0.13 * self.unit,
+        )
         _line(self.image, self._frame(place, 0.13), _GOLD, 0.13 * self.unit, closed=True)
         center = self._inward(place, 0.8)
         _shape(self.image, _star(center, 0.66 * self.unit, 5, 0.55), _GOLD)
@@ -150,7 +178,17 @@ class _Marks:
             left = index * cell + 12
             if (spot := self.verdict.dice_at.get(die)) and left + side < width:
                 reach = max(int(2 * spot.size * self.scale), 2)
-                crop = cv2.getRectSubPix(self.photo, (reach, reach), (np.array(spot.center) * self.scale).tolist())
-                strip[12:-12, left : left + side] = cv2.resize(crop, (side, side), interpolation=cv2.INTER_CUBIC)
-            _text(strip, face or "?", np.array([left + (side + cell - 12) / 2, 12 + side / 2]), side * 0.3, _WHITE)
+                crop = cv2.getRectSubPix(
+                    self.photo, (reach, reach), (np.array(spot.center) * self.scale).tolist()
+                )
+                strip[12:-12, left : left + side] = cv2.resize(
+                    crop, (side, side), interpolation=cv2.INTER_CUBIC
+                )
+            _text(
+                strip,
+                face or "?",
+                np.array([left + (side + cell - 12) / 2, 12 + side / 2]),
+                side * 0.3,
+                _WHITE,
+            )
         return strip

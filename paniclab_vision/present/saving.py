@@ -23,9 +23,13 @@ def is_marked(path: Path) -> bool:
 
 def save_marked(image: Array, path: Path) -> None:
     if path.suffix.lower() not in SUFFIXES:
-        raise InputError("The marked picture's name must end in .jpg or .png: {path}", path=str(path))
+        raise InputError(
+            "The marked picture's name must end in .jpg or .png: {path}", path=str(path)
+        )
     if path.exists() and path.stat().st_size and not is_marked(path):
-        raise InputError("{path} exists and is not mine to overwrite. Choose another name.", path=str(path))
+        raise InputError(
+            "{path} exists and is not mine to overwrite. Choose another name.", path=str(path)
+        )
     stream, rgb = BytesIO(), Image.fromarray(image[..., ::-1])
     if path.suffix.lower() == ".png":
         info = PngImagePlugin.PngInfo()

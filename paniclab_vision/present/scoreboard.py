@@ -21,7 +21,12 @@ def _next_step(match: Match) -> Text:
         return Text("A tie at the top: play on until one is ahead.")
     if match.rules is Rules.GUIDE and now.ring:
         start = card_text(CARDS.get(now.ring[0] or ""))
-        return Text("Round {round}: {count} cards, starting at the {start}.", round=now.round, count=len(now.ring), start=start)
+        return Text(
+            "Round {round}: {count} cards, starting at the {start}.",
+            round=now.round,
+            count=len(now.ring),
+            start=start,
+        )
     return Text("Round {round}. The first to {target} wins.", round=now.round, target=match.target)
 
 

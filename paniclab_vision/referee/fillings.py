@@ -33,7 +33,9 @@ def _priors(deck: Deck, rules: Rules) -> list[tuple[Array, Array]]:
     """For each set that a ring is dealt from: log weights by copies of each kind, and by length."""
     priors = []
     for share, dealt in _sets(deck, rules):
-        left = np.array([dealt.count(kind) for kind in KINDS[deck]])[:, None] - np.arange(_MOST_SLOTS)
+        left = np.array([dealt.count(kind) for kind in KINDS[deck]])[:, None] - np.arange(
+            _MOST_SLOTS
+        )
         by_copies = np.pad(np.log(np.maximum(left, _SURPLUS)).cumsum(axis=1), ((0, 0), (1, 0)))
         by_length = []
         for count in range(_MOST_SLOTS + 1):
@@ -47,7 +49,9 @@ def _priors(deck: Deck, rules: Rules) -> list[tuple[Array, Array]]:
     return priors
 
 
-def plausible_fillings(slots: Sequence[Slot], deck: Deck, rules: Rules) -> list[tuple[float, Filling]]:
+def plausible_fillings(
+    slots: Sequence[Slot], deck: Deck, rules: Rules
+) -> list[tuple[float, Filling]]:
     """Each with its probability, the likeliest first. Too many to list are sampled, always alike."""
     priors, kinds = _priors(deck, rules), len(KINDS[deck])
     options = _options(slots, deck)
@@ -57,12 +61,19 @@ def plausible_fillings(slots: Sequence[Slot], deck: Deck, rules: Rules) -> list[
 
     def weights() -> Array:
         count, columns = copies.sum(axis=1), np.arange(kinds)
-        logs = evidence + np.logaddexp.reduce([by_copies[columns, copies].sum(axis=1) + by_length[count] for by_copies, by_length in priors])
+        logs = evidence + np.logaddexp.reduce(
+            [
+                by_copies[columns, copies].sum(axis=1) + by_length[count]
+                for by_copies, by_length in priors
+            ]
+        )
         shares = np.exp(logs - logs.max())
         return np.asarray(shares / shares.sum())
 
     # Seen tiles first: they narrow down what the gaps can hide.
-    for index in sorted(range(len(slots)), key=lambda index: bool(slots[index].fits[0] == slots[index].fits[1])):
+    for index in sorted(
+        range(len(slots)), key=lambda index: bool(slots[index].fits[0] == slots[index].fits[1])
+    ):
         slot, choices = slots[index], options[index]
         if len(choices) == 1:
             continue
@@ -71,14 +82,21 @@ def plausible_fillings(slots: Sequence[Slot], deck: Deck, rules: Rules) -> list[
         if slot.rank and EMPTY in choices:
             allowed = (fillings[parents, index - 1] != EMPTY) | (chosen == EMPTY)
             parents, chosen = parents[allowed], chosen[allowed]
-        fillings, evidence = fillings[parents], evidence[parents] + np.log(slot.fits[chosen] + 1e-12)
+        fillings, evidence = (
+            fillings[parents],
+            evidence[parents] + np.log(slot.fits[chosen] + 1e-12),
+        )
         fillings[:, index] = chosen
         copies = copies[parents] + (chosen[:, None] == np.arange(kinds))
         if len(fillings) > _MOST_FILLINGS:
             kept, boost = _sample(weights(), index)
             fillings, copies, evidence = fillings[kept], copies[kept], evidence[kept] + boost
     shares = weights()
-    return [(float(shares[i]), tuple(fillings[i].tolist())) for i in np.argsort(-shares) if shares[i] > 1e-6]
+    return [
+        (float(shares[i]), tuple(fillings[i].tolist()))
+        for i in np.argsort(-shares)
+        if shares[i] > 1e-6
+    ]
 
 
 def _options(slots: Sequence[Slot], deck: Deck) -> list[Array]:

@@ -61,7 +61,11 @@ class _Hearing:
         if self.reading.problem:
             return self._unsure([Doubt(self.reading.problem)])
         dice = {die: self.dice[die] for die in dice_needed(self.deck, self.rules)}
-        doubts = [Doubt("die-unseen", die=die) for die, chances in dice.items() if chances.get(None, 0) > 0.5]
+        doubts = [
+            Doubt("die-unseen", die=die)
+            for die, chances in dice.items()
+            if chances.get(None, 0) > 0.5
+        ]
         expected = self._compare_with_match()
         starts: dict[int, float] = {}
         if self.rules is Rules.GUIDE:
@@ -72,9 +76,13 @@ class _Hearing:
                 starts = {self.layout.slots[place]: chance for place, chance in found.items()}
         if doubts:
             return self._unsure(doubts)
-        worlds = Worlds(KINDS[self.deck], self.slots, self.rules, dice, starts, self.reading.mirrored).of(self.fillings)
+        worlds = Worlds(
+            KINDS[self.deck], self.slots, self.rules, dice, starts, self.reading.mirrored
+        ).of(self.fillings)
         outcome, agreement = next(iter(tally(worlds)), (None, 0))
-        agreeing = [world for world in worlds if world.outcome == outcome and self._is_as_shown(world)]
+        agreeing = [
+            world for world in worlds if world.outcome == outcome and self._is_as_shown(world)
+        ]
         best = max(agreeing, key=lambda world: world.weight, default=None)
         if best and best.ruling and agreement >= calibration.least_agreement:
             table = replace(self.table, confidence=calibration.confidence(agreement))
@@ -87,8 +95,12 @@ class _Hearing:
         if expected is None:
             return None
         if not (starts := matchplay.expected_starts(self.table, expected)):
-            changed = [Text("The ring has changed since the last round.")] * (self.rules is Rules.OFFICIAL)
-            self.table = replace(self.table, notes=(*changed, *matchplay.differences(self.table, expected)))
+            changed = [Text("The ring has changed since the last round.")] * (
+                self.rules is Rules.OFFICIAL
+            )
+            self.table = replace(
+                self.table, notes=(*changed, *matchplay.differences(self.table, expected))
+            )
         return starts
 
     def _starts(self, expected: list[int] | None) -> dict[int, float] | Doubt:
@@ -103,22 +115,37 @@ class _Hearing:
         return dict.fromkeys(agreed, 1 / len(agreed)) if agreed else Doubt("start-conflict")
 
     def _is_as_shown(self, world: World) -> bool:
-        return {index for index, kind in enumerate(world.filling) if kind != EMPTY} == set(self.layout.slots)
+        return {index for index, kind in enumerate(world.filling) if kind != EMPTY} == set(
+            self.layout.slots
+        )
 
     def _renumbered(self, ruling: Ruling) -> Ruling:
         places = [self.layout.slots.index(slot) for slot in sorted(self.layout.slots)]
         route = tuple(step._replace(place=places[step.place]) for step in ruling.route)
-        return Ruling(places[ruling.start], ruling.clockwise, route, tuple(places[place] for place in ruling.remove))
+        return Ruling(
+            places[ruling.start],
+            ruling.clockwise,
+            route,
+            tuple(places[place] for place in ruling.remove),
+        )
 
     def _blame(self, worlds: Sequence[World]) -> list[Doubt]:
-        blocks = [outcome for outcome, weight in tally(worlds) if isinstance(outcome, Unknown) and weight > 0.4]
+        blocks = [
+            outcome
+            for outcome, weight in tally(worlds)
+            if isinstance(outcome, Unknown) and weight > 0.4
+        ]
         unknowns = blocks or deciders(worlds)
         if not unknowns:
             # So many readings are plausible that none stands out.
             weakest = np.argmin([place.confidence for place in self.table.ring])
             unknowns = [Unknown("tile", self.layout.slots[weakest])]
         doubts = list(dict.fromkeys(map(self._doubt, unknowns)))
-        sources = (self.slots[self.layout.slots[doubt.place]].source for doubt in doubts if doubt.place is not None)
+        sources = (
+            self.slots[self.layout.slots[doubt.place]].source
+            for doubt in doubts
+            if doubt.place is not None
+        )
         is_cut = any(isinstance(source, Gap) and source.outside for source in sources)
         return [Doubt("ring-cut")] * is_cut + doubts
 
@@ -129,19 +156,31 @@ class _Hearing:
             return Doubt("no-start" if unknown.kind == "start" else unknown.kind)
         slot = unknown.which
         nearest = min(self.layout.slots, key=lambda held: (abs(held - slot), held))
-        return Doubt("lab-direction" if unknown.kind == "lab" else "tile-unseen", self.layout.slots.index(nearest))
+        return Doubt(
+            "lab-direction" if unknown.kind == "lab" else "tile-unseen",
+            self.layout.slots.index(nearest),
+        )
 
     def _unsure(self, doubts: list[Doubt]) -> Verdict:
         if any(doubt.die in SHAPE_DICE for doubt in doubts):
             # One typed shape would stand for both dice.
-            doubts = list(dict.fromkeys([*doubts, *(Doubt("die-unseen", die=die) for die in SHAPE_DICE)]))
+            doubts = list(
+                dict.fromkeys([*doubts, *(Doubt("die-unseen", die=die) for die in SHAPE_DICE)])
+            )
         guesses = {}
         for doubt in doubts:
             if doubt.die:
                 chances = self.dice[doubt.die]
-                guesses[doubt] = max(DICE[self.deck][doubt.die], key=lambda face: chances.get(face, 0))
-            elif doubt.place is not None and (slot := self.layout.slots[doubt.place]) in self.uncorrected.slots:
-                card = self.table.ring[doubt.place].card or KINDS[self.deck][self.fillings[0][1][slot]]
+                guesses[doubt] = max(
+                    DICE[self.deck][doubt.die], key=lambda face: chances.get(face, 0)
+                )
+            elif (
+                doubt.place is not None
+                and (slot := self.layout.slots[doubt.place]) in self.uncorrected.slots
+            ):
+                card = (
+                    self.table.ring[doubt.place].card or KINDS[self.deck][self.fillings[0][1][slot]]
+                )
                 turned = ":reversed" if isinstance(card, Lab) and card.reversed else ""
                 guesses[doubt] = f"{self.uncorrected.slots.index(slot) + 1}={card.name}{turned}"
         return with_doubts(self.table, doubts, guesses)

@@ -44,15 +44,33 @@ def differences(table: Verdict, expected: Names) -> list[Text]:
     extra = [name for name in (seen - wanted).elements() if name]
     notes = []
     if len(missing) > seen[None]:
-        notes.append(Text("Missing: {cards}.", cards=listed(card_text(CARDS[name]) for name in missing)))
+        notes.append(
+            Text("Missing: {cards}.", cards=listed(card_text(CARDS[name]) for name in missing))
+        )
     if len(extra) > wanted[None]:
-        notes.append(Text("Should not be there: {cards}.", cards=listed(card_text(CARDS[name]) for name in extra)))
+        notes.append(
+            Text(
+                "Should not be there: {cards}.",
+                cards=listed(card_text(CARDS[name]) for name in extra),
+            )
+        )
     if notes:
         return notes
     if len(table.ring) != len(expected):
-        return [Text("It should have {wanted} cards, not {count}.", wanted=len(expected), count=len(table.ring))]
+        return [
+            Text(
+                "It should have {wanted} cards, not {count}.",
+                wanted=len(expected),
+                count=len(table.ring),
+            )
+        ]
     moved = min((_misplaced(table, expected, first) for first in range(len(expected))), key=len)
-    cards = (Text("{card} (number {position})", card=card_text(table.ring[place].card), position=place + 1) for place in sorted(moved))
+    cards = (
+        Text(
+            "{card} (number {position})", card=card_text(table.ring[place].card), position=place + 1
+        )
+        for place in sorted(moved)
+    )
     return [Text("Changed places: {cards}.", cards=listed(cards))]
 
 
@@ -61,7 +79,16 @@ def with_roll(match: Match, verdict: Verdict) -> Match:
     if verdict.ruling is None or verdict.answer is None or match.standing.winner is not None:
         return match
     first = verdict.answer if match.rules is Rules.GUIDE else 0
-    rolled = Rolled(_names(verdict, [place for place in _on_the_table(verdict, first) if place not in verdict.ruling.remove]))
+    rolled = Rolled(
+        _names(
+            verdict,
+            [
+                place
+                for place in _on_the_table(verdict, first)
+                if place not in verdict.ruling.remove
+            ],
+        )
+    )
     return match if rolled.left == match.standing.left else match.record(rolled)
 
 
@@ -74,15 +101,23 @@ def with_photo(match: Match, verdict: Verdict) -> Match:
     return with_tokens(with_roll(match, verdict), right, wrong, together=False)
 
 
-def with_tokens(match: Match, right: Sequence[int], wrong: Sequence[int], *, together: bool) -> Match:
+def with_tokens(
+    match: Match, right: Sequence[int], wrong: Sequence[int], *, together: bool
+) -> Match:
     """Score tokens by their numbers. Several right ones score only if they came `together`."""
     if match.rules is not Rules.GUIDE or match.standing.winner is not None:
         return match
     before = match.standing
     winners, losers = (
-        [number - 1 for number in numbers if number <= len(match.players) and number - 1 not in before.out]
+        [
+            number - 1
+            for number in numbers
+            if number <= len(match.players) and number - 1 not in before.out
+        ]
         for numbers in (right, wrong)
     )
     for player in losers:
         match = match.record(Erred(player))
-    return match.record(Won(tuple(winners))) if len(winners) == 1 or (winners and together) else match
+    return (
+        match.record(Won(tuple(winners))) if len(winners) == 1 or (winners and together) else match
+    )

@@ -22,18 +22,33 @@ def _point(pixel: Array) -> Point:
     return round(float(pixel[0]), 1), round(float(pixel[1]), 1)
 
 
-def places(slots: Sequence[Slot], layout: Layout, deck: Deck, fillings: Sequence[tuple[float, Filling]]) -> tuple[Place, ...]:
-    shares, kinds = np.array([share for share, _ in fillings]), np.array([filling for _, filling in fillings])
+def places(
+    slots: Sequence[Slot], layout: Layout, deck: Deck, fillings: Sequence[tuple[float, Filling]]
+) -> tuple[Place, ...]:
+    shares, kinds = (
+        np.array([share for share, _ in fillings]),
+        np.array([filling for _, filling in fillings]),
+    )
     ring = []
     for index, center, corners in zip(layout.slots, layout.centers, layout.corners, strict=True):
         chances = np.bincount(kinds[:, index] - EMPTY, shares, 2)[1:]
         card: Card | None = KINDS[deck][chances.argmax()] if chances.max() > _NAMED_FROM else None
         if isinstance(card, Lab):
             clockwise, counter, _ = slots[index].white_arrows
-            card = Lab(card.color, counter > clockwise if max(clockwise, counter) > _NAMED_FROM else None)
+            card = Lab(
+                card.color, counter > clockwise if max(clockwise, counter) > _NAMED_FROM else None
+            )
         source = slots[index].source
         covered = source.covered if isinstance(source, Tile) else 1.0
-        ring.append(Place(card, round(float(chances.max()), 4), _point(center), tuple(map(_point, corners)), covered))
+        ring.append(
+            Place(
+                card,
+                round(float(chances.max()), 4),
+                _point(center),
+                tuple(map(_point, corners)),
+                covered,
+            )
+        )
     return tuple(ring)
 
 
@@ -43,16 +58,27 @@ def dice_chances(reading: Reading, deck: Deck, typed: Mapping[str, str]) -> dict
         chances: dict[str | None, float] = Counter()
         for seen, chance in reading.dice["lab" if die == "arrow" else die].faces.items():
             chances[next(word for word in seen.split("-") if word in faces)] += chance
-        dice[die] = {typed[die]: 1} if die in typed else {**chances, None: max(1 - sum(chances.values()), 0)}
+        dice[die] = (
+            {typed[die]: 1}
+            if die in typed
+            else {**chances, None: max(1 - sum(chances.values()), 0)}
+        )
     return dice
 
 
 def faces(dice: Mapping[str, Chances]) -> dict[str, str | None]:
-    return {die: next((face for face, chance in chances.items() if chance > _NAMED_FROM), None) for die, chances in dice.items()}
+    return {
+        die: next((face for face, chance in chances.items() if chance > _NAMED_FROM), None)
+        for die, chances in dice.items()
+    }
 
 
 def dice_spots(reading: Reading) -> dict[str, Spot]:
-    return {name: Spot(_point(die.piece.center), round(die.piece.size, 1)) for name, die in reading.dice.items() if die.piece}
+    return {
+        name: Spot(_point(die.piece.center), round(die.piece.size, 1))
+        for name, die in reading.dice.items()
+        if die.piece
+    }
 
 
 def tokens(reading: Reading, layout: Layout, players: Sequence[str]) -> tuple[Token, ...]:
@@ -69,6 +95,11 @@ def tokens(reading: Reading, layout: Layout, players: Sequence[str]) -> tuple[To
 
 def marked_starts(reading: Reading, layout: Layout) -> dict[int, float]:
     """How likely the start marker means each place. Empty without exactly one at the ring."""
-    reaches = [length(reading.on_table(layout.centers) - reading.on_table(marker.center)) for marker in reading.markers]
+    reaches = [
+        length(reading.on_table(layout.centers) - reading.on_table(marker.center))
+        for marker in reading.markers
+    ]
     reaches = [reach for reach in reaches if reach.min() < _MARKER_REACH]
-    return dict(enumerate(softmax(-reaches[0] / _MARKER_BLUR).tolist())) if len(reaches) == 1 else {}
+    return (
+        dict(enumerate(softmax(-reaches[0] / _MARKER_BLUR).tolist())) if len(reaches) == 1 else {}
+    )

@@ -14,7 +14,9 @@ from paniclab_vision.vision.reading import Gap, Reading, Tile
 
 EMPTY = -1
 """In place of an index into the deck's kinds of card."""
-KINDS: dict[Deck, tuple[Card, ...]] = {deck: tuple(CARDS[name] for name in DECK_CARDS[deck]) for deck in Deck}
+KINDS: dict[Deck, tuple[Card, ...]] = {
+    deck: tuple(CARDS[name] for name in DECK_CARDS[deck]) for deck in Deck
+}
 Filling = tuple[int, ...]
 """What each slot holds."""
 _LEAST_FIT = 1e-3
@@ -72,7 +74,9 @@ class Layout:
         return cls(held[top:] + held[:top], np.roll(corners, -top, 0), np.roll(centers, -top, 0))
 
 
-def corrected(slots: Sequence[Slot], layout: Layout, deck: Deck, corrections: Mapping[int, Card | None]) -> list[Slot]:
+def corrected(
+    slots: Sequence[Slot], layout: Layout, deck: Deck, corrections: Mapping[int, Card | None]
+) -> list[Slot]:
     """Corrections name positions of `layout`, the ring that the players were shown."""
     kinds, mended = KINDS[deck], list(slots)
     for position, card in corrections.items():
@@ -87,7 +91,9 @@ def corrected(slots: Sequence[Slot], layout: Layout, deck: Deck, corrections: Ma
     for index, slot in enumerate(mended):
         if not slot.corrected and any(slot.source is source for source in touched):
             shown = index in layout.slots
-            mended[index] = replace(slot, fits=np.append(np.full(len(kinds), shown), not shown).astype(float))
+            mended[index] = replace(
+                slot, fits=np.append(np.full(len(kinds), shown), not shown).astype(float)
+            )
     rank = 0
     for index, slot in enumerate(mended):
         if any(slot.source is source for source in touched):

@@ -11,7 +11,12 @@ from paniclab_vision.referee.verdict import Status, Verdict
 def card_text(card: Card | None) -> Text:
     match card:
         case Amoeba(shape, color, pattern):
-            return Text("{color} {pattern} {shape}", color=Text(color), pattern=Text(pattern), shape=Text(shape))
+            return Text(
+                "{color} {pattern} {shape}",
+                color=Text(color),
+                pattern=Text(pattern),
+                shape=Text(shape),
+            )
         case Creature(shape, color):
             return Text("{color} {shape}", color=Text(color), shape=Text(shape))
         case Lab(color):
@@ -56,7 +61,9 @@ def _sentence(table: Verdict, ruling: Ruling, answer: int, start: Text, way: Tex
     detours = [Text("the vents")] * (Move.INTO_VENT in moves)
     rooms = sum(step.move is Move.MUTATE for step in ruling.route)
     if rooms:
-        detours.append(Text("a mutation room") if rooms == 1 else Text("{count} mutation rooms", count=rooms))
+        detours.append(
+            Text("a mutation room") if rooms == 1 else Text("{count} mutation rooms", count=rooms)
+        )
     if detours:
         return Text(
             "The {card} (number {position}), {way} from the {start}, through {detours}.",
@@ -83,7 +90,11 @@ def _step(table: Verdict, step: Step, way: Text) -> Text:
             return Text("Out of the vent.")
         case Move.MUTATE if isinstance(card, MutationRoom):
             trait = Text(getattr(step.amoeba, card.trait))
-            return Text("Mutation room: now a {trait}.", trait=trait) if card.trait == "shape" else Text("Mutation room: now {trait}.", trait=trait)
+            return (
+                Text("Mutation room: now a {trait}.", trait=trait)
+                if card.trait == "shape"
+                else Text("Mutation room: now {trait}.", trait=trait)
+            )
         case Move.MUTATE:
             return Text("Mutation room: now the {card}.", card=card_text(step.amoeba))
         case Move.DISSOLVED:
@@ -95,14 +106,22 @@ def _step(table: Verdict, step: Step, way: Text) -> Text:
 
 def _tokens(table: Verdict) -> list[Text]:
     right, wrong = (
-        [token.player or Text("token {number}", number=token.number) for token in table.tokens if (token.place == table.answer) == is_right]
+        [
+            token.player or Text("token {number}", number=token.number)
+            for token in table.tokens
+            if (token.place == table.answer) == is_right
+        ]
         for is_right in (True, False)
     )
     notes = [Text("On the right card: {players}.", players=listed(right))] if right else []
-    return [*notes, Text("Out for this round: {players}.", players=listed(wrong))] if wrong else notes
+    return (
+        [*notes, Text("Out for this round: {players}.", players=listed(wrong))] if wrong else notes
+    )
 
 
 def _removal(ruling: Ruling) -> list[Text]:
     if not ruling.remove:
         return []
-    return [Text("Then take away {positions}.", positions=listed(place + 1 for place in ruling.remove))]
+    return [
+        Text("Then take away {positions}.", positions=listed(place + 1 for place in ruling.remove))
+    ]

@@ -20,8 +20,20 @@ def solve(typed_ring: str, request: Request) -> Verdict:
         if rules is Rules.OFFICIAL:
             ruling = official.rule(ring, roll)
         else:
-            ruling = guide.rule(ring, roll, place_of(1 if request.start is None else request.start, len(ring)))
+            ruling = guide.rule(
+                ring, roll, place_of(1 if request.start is None else request.start, len(ring))
+            )
     except InputError as error:
         return Verdict(Status.ERROR, error.text, request.lang)
-    table = Verdict(Status.OK, Text(""), request.lang, None, deck, rules, tuple(map(Place, ring)), roll, confidence=1.0)
+    table = Verdict(
+        Status.OK,
+        Text(""),
+        request.lang,
+        None,
+        deck,
+        rules,
+        tuple(map(Place, ring)),
+        roll,
+        confidence=1.0,
+    )
     return with_ruling(table, ruling)

@@ -86,7 +86,10 @@ class Verdict:
 
     @property
     def correction_text(self) -> Text:
-        return Text("Or type what is really there, in this form: {correction}", correction=self.correction or "")
+        return Text(
+            "Or type what is really there, in this form: {correction}",
+            correction=self.correction or "",
+        )
 
     @property
     def answer(self) -> int | None:
@@ -112,7 +115,10 @@ class Verdict:
             "mirrored": self.mirrored,
             "ring": [self._entry(place) for place in range(len(self.ring))],
             "dice": dice_fields(self.deck or Deck.BOX, self.dice),
-            "dice_at": {die: {"center": list(at.center), "size": at.size} for die, at in self.dice_at.items()},
+            "dice_at": {
+                die: {"center": list(at.center), "size": at.size}
+                for die, at in self.dice_at.items()
+            },
             "start": self.ruling and self._pointer(self.ruling.start),
             "answer": answer,
             "confidence": self.confidence,
@@ -138,7 +144,11 @@ class Verdict:
             ],
             "causes": list(dict.fromkeys(doubt.cause for doubt in self.doubts)),
             "doubts": [
-                {"cause": doubt.cause, "position": None if doubt.place is None else doubt.place + 1, "die": doubt.die}
+                {
+                    "cause": doubt.cause,
+                    "position": None if doubt.place is None else doubt.place + 1,
+                    "die": doubt.die,
+                }
                 for doubt in self.doubts
             ],
             "correction": self.correction,
@@ -147,12 +157,18 @@ class Verdict:
             "message": self.message,
         }
         if self.rules is Rules.GUIDE:
-            return fields | {"remove": [place + 1 for place in self.ruling.remove] if self.ruling else []}
+            return fields | {
+                "remove": [place + 1 for place in self.ruling.remove] if self.ruling else []
+            }
         return fields
 
     def _pointer(self, place: int) -> dict[str, Any]:
         card, center = self.ring[place].card, self.ring[place].center
-        return {"position": place + 1, "card": card and card.name, "center": center and list(center)}
+        return {
+            "position": place + 1,
+            "card": card and card.name,
+            "center": center and list(center),
+        }
 
     def _entry(self, place: int) -> dict[str, Any]:
         here = self.ring[place]

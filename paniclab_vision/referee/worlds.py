@@ -56,21 +56,30 @@ class Worlds:
         return [world for pair in pairs[:_MOST_WORLDS] for world in self._play(*pair)]
 
     def _rolls(self) -> Iterator[tuple[float, dict[str, str | None]]]:
-        faces = ([item for item in chances.items() if item[1] > _NEGLIGIBLE] for chances in self.dice.values())
+        faces = (
+            [item for item in chances.items() if item[1] > _NEGLIGIBLE]
+            for chances in self.dice.values()
+        )
         for chosen in product(*faces):
             if (chance := math.prod(share for _, share in chosen)) > _NEGLIGIBLE:
                 yield chance, {die: face for die, (face, _) in zip(self.dice, chosen, strict=True)}
 
-    def _play(self, weight: float, filling: Filling, faces: Mapping[str, str | None]) -> Iterator[World]:
+    def _play(
+        self, weight: float, filling: Filling, faces: Mapping[str, str | None]
+    ) -> Iterator[World]:
         held = [index for index, kind in enumerate(filling) if kind != EMPTY]
         ring = [self.kinds[filling[index]] for index in held]
         facts: dict[Unknown, Hashable] = {Unknown("die", die): face for die, face in faces.items()}
         roll = {die: face for die, face in faces.items() if face}
 
-        def world(share: float, ruling: Ruling | Unknown, more: Mapping[Unknown, Hashable]) -> World:
+        def world(
+            share: float, ruling: Ruling | Unknown, more: Mapping[Unknown, Hashable]
+        ) -> World:
             if isinstance(ruling, Unknown):
                 return World(weight * share, filling, facts | dict(more), ruling, None)
-            return World(weight * share, filling, facts | dict(more), self._outcome(ruling, held), ruling)
+            return World(
+                weight * share, filling, facts | dict(more), self._outcome(ruling, held), ruling
+            )
 
         if unseen := [die for die in faces if die not in roll]:
             yield world(1, Unknown("die", unseen[0]), {})
@@ -79,15 +88,21 @@ class Worlds:
                 chance = share * (self.mirrored if mirrored else 1 - self.mirrored)
                 if chance > _NEGLIGIBLE and start in held:
                     ruling = guide.rule(ring, roll, held.index(start), mirrored=mirrored)
-                    yield world(chance, ruling, {Unknown("start"): start, Unknown("mirror"): mirrored})
+                    yield world(
+                        chance, ruling, {Unknown("start"): start, Unknown("mirror"): mirrored}
+                    )
         elif len(labs := official.labs_of(ring, roll["lab"])) != 1:
             yield world(1, Unknown("lab-twice" if labs else "lab-missing"), {})
         else:
             lab = Unknown("lab", held[labs[0]])
-            for turned, chance in zip((False, True, None), self.slots[held[labs[0]]].white_arrows, strict=True):
+            for turned, chance in zip(
+                (False, True, None), self.slots[held[labs[0]]].white_arrows, strict=True
+            ):
                 if chance * weight > _NEGLIGIBLE:
                     ring[labs[0]] = Lab(roll["lab"], turned)
-                    yield world(chance, lab if turned is None else official.rule(ring, roll), {lab: turned})
+                    yield world(
+                        chance, lab if turned is None else official.rule(ring, roll), {lab: turned}
+                    )
 
     def _outcome(self, ruling: Ruling, held: Sequence[int]) -> Hashable:
         if ruling.answer is None:

@@ -16,18 +16,24 @@ _LOCK_SECONDS = 10
 def data_folder() -> Path:
     from platformdirs import user_data_path
 
-    return Path(os.environ.get("PANICLAB_HOME") or user_data_path("paniclab-vision", appauthor=False))
+    return Path(
+        os.environ.get("PANICLAB_HOME") or user_data_path("paniclab-vision", appauthor=False)
+    )
 
 
 def _cannot_write(path: Path, error: OSError) -> InputError:
-    return InputError("I cannot write {path}: {reason}.", path=str(path), reason=error.strerror or str(error))
+    return InputError(
+        "I cannot write {path}: {reason}.", path=str(path), reason=error.strerror or str(error)
+    )
 
 
 def write_atomically(path: Path, data: bytes, *, private: bool = False) -> None:
     part = path.parent / f".{os.urandom(6).hex()}.part"
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with open(part, "xb", opener=lambda name, flags: os.open(name, flags, 0o600 if private else 0o666)) as stream:
+        with open(
+            part, "xb", opener=lambda name, flags: os.open(name, flags, 0o600 if private else 0o666)
+        ) as stream:
             stream.write(data)
             stream.flush()
             os.fsync(stream.fileno())
@@ -77,7 +83,11 @@ def read_record(path: Path, version: int, parse: Callable[[dict[str, Any]], T]) 
         if fields["format"] < version:
             raise ValueError
     except OSError as error:
-        raise InputError("I cannot read {path}: {reason}.", path=str(path), reason=str(error.strerror)) from None
+        raise InputError(
+            "I cannot read {path}: {reason}.", path=str(path), reason=str(error.strerror)
+        ) from None
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
-        raise InputError("{path} is damaged. It is kept as it is; you can start afresh.", path=str(path)) from None
+        raise InputError(
+            "{path} is damaged. It is kept as it is; you can start afresh.", path=str(path)
+        ) from None
     raise InputError("{path} comes from a newer version. Upgrade to open it.", path=str(path))

@@ -28,11 +28,15 @@ def _event_fields(event: Event) -> dict[str, Any]:
 
 def _parse_event(fields: object) -> Event:
     match fields:
-        case {"event": "rolled", "left": [*left]} if left and all(name is None or name in CARDS for name in left):
+        case {"event": "rolled", "left": [*left]} if left and all(
+            name is None or name in CARDS for name in left
+        ):
             return Rolled(tuple(left))
         case {"event": "erred", "player": int(player)}:
             return Erred(player)
-        case {"event": "won", "players": [*players]} if all(isinstance(player, int) for player in players):
+        case {"event": "won", "players": [*players]} if all(
+            isinstance(player, int) for player in players
+        ):
             return Won(tuple(players))
         case {"event": "relaid"}:
             return Relaid()
@@ -41,8 +45,15 @@ def _parse_event(fields: object) -> Event:
 
 def _parse(fields: dict[str, Any]) -> Match:
     match fields:
-        case {"players": [*players], "rules": str(rules), "target": int(target), "events": [*events]}:
-            parsed = replace(Match.begin(players, Rules(rules), target), events=tuple(map(_parse_event, events)))
+        case {
+            "players": [*players],
+            "rules": str(rules),
+            "target": int(target),
+            "events": [*events],
+        }:
+            parsed = replace(
+                Match.begin(players, Rules(rules), target), events=tuple(map(_parse_event, events))
+            )
             if parsed.standing:  # Replaying the events checks them.
                 return parsed
     raise ValueError(fields)
@@ -54,7 +65,10 @@ class MatchStore:
         self._pointer = self._folder.parent / "current-match.json"
 
     def names(self) -> list[str]:
-        return sorted((path.stem for path in self._folder.glob("*.json")), key=lambda name: (name[:10], len(name), name))
+        return sorted(
+            (path.stem for path in self._folder.glob("*.json")),
+            key=lambda name: (name[:10], len(name), name),
+        )
 
     def current_name(self) -> str | None:
         if not self._pointer.exists():
@@ -64,7 +78,9 @@ class MatchStore:
 
     def load(self, name: str) -> Match:
         if name not in self.names():
-            raise InputError("There is no match called {name}. See them with: paniclab match list", name=name)
+            raise InputError(
+                "There is no match called {name}. See them with: paniclab match list", name=name
+            )
         return read_record(self._folder / f"{name}.json", FORMAT, _parse)
 
     def current(self) -> Match:
@@ -109,5 +125,10 @@ class MatchStore:
 
     def _save(self, name: str, match: Match) -> None:
         events = [_event_fields(event) for event in match.events]
-        fields = {"players": match.players, "rules": match.rules, "target": match.target, "events": events}
+        fields = {
+            "players": match.players,
+            "rules": match.rules,
+            "target": match.target,
+            "events": events,
+        }
         write_record(self._folder / f"{name}.json", FORMAT, fields)

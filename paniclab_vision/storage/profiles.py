@@ -23,7 +23,13 @@ class Profile:
 
 def _parse(fields: dict[str, Any]) -> Profile:
     match fields:
-        case {"source": str() | None as source, "width": int(width), "height": int(height), "fps": int(fps), "mirrored": bool(mirrored)}:
+        case {
+            "source": str() | None as source,
+            "width": int(width),
+            "height": int(height),
+            "fps": int(fps),
+            "mirrored": bool(mirrored),
+        }:
             return Profile(source, width, height, fps, mirrored)
     raise ValueError(fields)
 

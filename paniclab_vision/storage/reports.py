@@ -23,11 +23,20 @@ def save_report(home: Path, jpeg: bytes, verdict: dict[str, Any], reduction: int
             "rules": verdict["rules"],
             "start": start["position"] if start and verdict["rules"] == "guide" else None,
             "ring": [
-                {"card": entry["card"], "center": [part / reduction for part in entry["center"]], "reversed": entry.get("reversed")}
+                {
+                    "card": entry["card"],
+                    "center": [part / reduction for part in entry["center"]],
+                    "reversed": entry.get("reversed"),
+                }
                 for entry in verdict["ring"]
             ],
             "dice": verdict["dice"],
-            "answer": answer and {"index": answer["position"] - 1, "card": answer["card"], "outcome": answer["outcome"]},
+            "answer": answer
+            and {
+                "index": answer["position"] - 1,
+                "card": answer["card"],
+                "outcome": answer["outcome"],
+            },
         }
         write_atomically(picture, jpeg)
         labels = folder / "labels.jsonl"

@@ -16,7 +16,9 @@ from paniclab_vision.vision.reading import Gap, Reading, Tile
 from paniclab_vision.vision.ring import FEWEST_TILES, find_loop
 from paniclab_vision.vision.tiles import SeenTile
 
-_DECK_COLUMNS = {deck: [labels.TILES.index(name) for name in names] for deck, names in labels.DECK_CARDS.items()}
+_DECK_COLUMNS = {
+    deck: [labels.TILES.index(name) for name in names] for deck, names in labels.DECK_CARDS.items()
+}
 _WAYS = np.array([[0, -1], [1, 0], [0, 1], [-1, 0]])
 # For each pose: where the artwork's right (the white arrows' way) and its bottom lie in the crop.
 _RIGHTS = np.vstack([np.roll(_WAYS, -1, 0), np.roll(_WAYS, 1, 0)])
@@ -26,7 +28,9 @@ _WIDEST_GAP = np.radians(100)
 _MOST_OUTSIDE = 2
 
 
-def arrange(network: Network, picture: Picture, finds: Finds, tiles: list[SeenTile], plane: Plane) -> Reading:
+def arrange(
+    network: Network, picture: Picture, finds: Finds, tiles: list[SeenTile], plane: Plane
+) -> Reading:
     points = plane.on_table(np.array([tile.center for tile in tiles]))
     areas = np.linalg.det([tile.axes for tile in tiles]) / np.linalg.det(plane.axes_at(points))
     fitting = (areas > 0.45) & (areas < 2)
@@ -50,10 +54,14 @@ def arrange(network: Network, picture: Picture, finds: Finds, tiles: list[SeenTi
         ring.append(_tile(picture, plane, tile, line, deck, mirrored))
         if gap := gaps.read(place, after, spacing, spread):
             ring.append(gap)
-    reading = Reading(picture.size, None, deck, ring, mirrored=mirrored, plane=plane, reduction=picture.reduction)
+    reading = Reading(
+        picture.size, None, deck, ring, mirrored=mirrored, plane=plane, reduction=picture.reduction
+    )
     outside = sum(int(gap.counts.argmax()) for gap in ring if isinstance(gap, Gap) and gap.outside)
     widest = max(map(loop.sweep, places, following)) - 2 * np.pi / len(places)
-    crowding = int((length(np.delete(points, loop.order, 0)[:, None] - places).min(axis=1) < 1.6).sum())
+    crowding = int(
+        (length(np.delete(points, loop.order, 0)[:, None] - places).min(axis=1) < 1.6).sum()
+    )
     problem = None
     if outside > _MOST_OUTSIDE:
         problem = "ring-cut"
@@ -64,18 +72,25 @@ def arrange(network: Network, picture: Picture, finds: Finds, tiles: list[SeenTi
     elif not any(tile.colorful for tile in seen):
         problem = "no-color"
     if problem:
-        return replace(reading, problem=problem, ring=[tile for tile in ring if isinstance(tile, Tile)])
+        return replace(
+            reading, problem=problem, ring=[tile for tile in ring if isinstance(tile, Tile)]
+        )
     return reading
 
 
 def without_ring(picture: Picture, tiles: list[SeenTile]) -> Reading:
     """A few tiles at the picture's edge are a ring that is cut off."""
-    return Reading(picture.size, "ring-cut" if len(tiles) > 1 and _touch_edge(picture, tiles) else "no-game")
+    return Reading(
+        picture.size, "ring-cut" if len(tiles) > 1 and _touch_edge(picture, tiles) else "no-game"
+    )
 
 
 def _touch_edge(picture: Picture, tiles: list[SeenTile]) -> bool:
     size = np.array(picture.image.shape[1::-1])
-    return any(np.minimum(tile.center, size - tile.center).min() < 1.3 * length(tile.axes).max() for tile in tiles)
+    return any(
+        np.minimum(tile.center, size - tile.center).min() < 1.3 * length(tile.axes).max()
+        for tile in tiles
+    )
 
 
 def _mirrored(tiles: list[SeenTile]) -> float:
@@ -91,11 +106,15 @@ def _ring_lines(places: Array, middle: Array, steps: Array) -> Array:
     tangents = (places - middle)[:, ::-1] * (-1, 1)
     chords, tangents = (each / (length(each)[:, None] + 1e-9) for each in (chords, tangents))
     # Beside a gap the neighbours are too far off to show the line.
-    lines = np.where((np.maximum(steps, np.roll(steps, 1)) < 1.6)[:, None], 2 * chords, 0) + tangents
+    lines = (
+        np.where((np.maximum(steps, np.roll(steps, 1)) < 1.6)[:, None], 2 * chords, 0) + tangents
+    )
     return np.asarray(lines / (length(lines)[:, None] + 1e-9))
 
 
-def _tile(picture: Picture, plane: Plane, tile: SeenTile, line: Array, deck: str, mirrored: float) -> Tile:
+def _tile(
+    picture: Picture, plane: Plane, tile: SeenTile, line: Array, deck: str, mirrored: float
+) -> Tile:
     # All the tiles together know better than one whether the picture is mirrored.
     poses = tile.poses * np.repeat([1.0001 - mirrored, mirrored + 0.0001], 4)
     poses /= poses.sum()

@@ -50,7 +50,13 @@ class Finds:
         return np.asarray(sigmoid(self.cover[cells[..., 1], cells[..., 0]]).mean(axis=1))
 
 
-def find(network: Network, picture: Picture, scale: float | None = None, within: Array | None = None, bar: float = _BAR) -> Finds:
+def find(
+    network: Network,
+    picture: Picture,
+    scale: float | None = None,
+    within: Array | None = None,
+    bar: float = _BAR,
+) -> Finds:
     """Look at the picture, or its part `within` two corners, reduced by `scale`."""
     size = np.array(picture.image.shape[1::-1])
     low, high = (np.zeros(2), size) if within is None else np.clip(within, 0, size)
@@ -64,7 +70,9 @@ def find(network: Network, picture: Picture, scale: float | None = None, within:
         part = np.zeros((_BLOCK, _BLOCK, 3), np.uint8)
     small = brightened(cv2.resize(part, None, fx=rest, fy=rest))
     height, width = small.shape[:2]
-    padded = cv2.copyMakeBorder(small, 0, -height % _BLOCK, 0, -width % _BLOCK, cv2.BORDER_REPLICATE)
+    padded = cv2.copyMakeBorder(
+        small, 0, -height % _BLOCK, 0, -width % _BLOCK, cv2.BORDER_REPLICATE
+    )
     maps = network(padded[None])[0, :, : -(-height // labels.STRIDE), : -(-width // labels.STRIDE)]
     origin = np.array([left, top]) * 2**level
     tiles, dice, discs = (_spots(maps, kind, origin, scale, bar) for kind in _MOST_FINDS)
@@ -73,7 +81,9 @@ def find(network: Network, picture: Picture, scale: float | None = None, within:
 
 def _spots(maps: Array, kind: int, origin: Array, scale: float, bar: float) -> Spots:
     logits = np.ascontiguousarray(maps[kind])
-    peaks = (logits >= cv2.dilate(logits, np.ones((3, 3), np.uint8))) & (logits > np.log(bar / (1 - bar)))
+    peaks = (logits >= cv2.dilate(logits, np.ones((3, 3), np.uint8))) & (
+        logits > np.log(bar / (1 - bar))
+    )
     rows, columns = np.nonzero(peaks)
     best = np.argsort(-logits[rows, columns])[: _MOST_FINDS[kind]]
     rows, columns = rows[best], columns[best]

@@ -39,7 +39,9 @@ class GapReader:
         steps = np.arange(1, min(int(span / TIGHTEST), _MOST_HIDDEN + 1) + 1)
         misfit = (span - steps * spacing) / (spread * np.sqrt(steps))
         counts = (1 + misfit**2 / 5) ** -3 * sigmoid((span / steps - TIGHTEST - 0.08) / 0.03)
-        counts += _LEFT_OPEN * (steps * spacing < span) / 4 ** (np.maximum(span / spacing - steps, 1) - 1)
+        counts += (
+            _LEFT_OPEN * (steps * spacing < span) / 4 ** (np.maximum(span / spacing - steps, 1) - 1)
+        )
         places = [self.loop.arc(start, end, np.arange(1, step) / step) for step in steps]
         probes = places[max(int(counts.argmax()), 1)]
         pixels, size = self.plane.in_picture(probes), np.array(self.picture.image.shape[1::-1])
@@ -47,7 +49,9 @@ class GapReader:
         outside = ((pixels < margin) | (pixels > size - margin)).any(axis=1)
         if not outside.any() and self._is_bare(probes):
             return None
-        return Gap(counts / counts.max(), [self._corners(each) for each in places], bool(outside.any()))
+        return Gap(
+            counts / counts.max(), [self._corners(each) for each in places], bool(outside.any())
+        )
 
     def _turns(self, places: Array) -> Array:
         x, y = (places - self.loop.middle).T
@@ -62,7 +66,10 @@ class GapReader:
         strays = np.delete(self.points, self.loop.order, axis=0)
         if (length(strays[:, None] - probes) < 1.4).any():
             return False
-        pixels, axes = self.plane.in_picture(probes), self.plane.axes_at(probes) @ self._turns(probes)
+        pixels, axes = (
+            self.plane.in_picture(probes),
+            self.plane.axes_at(probes) @ self._turns(probes),
+        )
         if self.finds.covered(pixels, axes).max() > 0.25:
             return False
         crops = self.picture.pyramid.tiles(pixels, axes)
@@ -76,7 +83,11 @@ class GapReader:
         near = ring[np.argsort(length(ring[:, None] - probes).min(axis=1))[:8]]
         outward = (near - self.loop.middle) / length(near - self.loop.middle)[:, None]
         beside = np.vstack([near - 1.1 * outward, near + 1.1 * outward])
-        samples = self.picture.pyramid.tiles(self.plane.in_picture(beside), self.plane.axes_at(beside))
-        table, gap = (each[:, 12:-12:2, 12:-12:2].mean(axis=(1, 2)) + 20 for each in (samples, crops))
+        samples = self.picture.pyramid.tiles(
+            self.plane.in_picture(beside), self.plane.axes_at(beside)
+        )
+        table, gap = (
+            each[:, 12:-12:2, 12:-12:2].mean(axis=(1, 2)) + 20 for each in (samples, crops)
+        )
         alike = np.abs(np.log(gap[:, None] / table)).max(axis=2) < 0.2
         return bool(alike.sum(axis=1).min() >= 3)

@@ -24,9 +24,13 @@ class Network:
         options.enable_mem_pattern = False
         options.log_severity_level = 3
         try:
-            self._session = onnxruntime.InferenceSession(path.read_bytes(), options, ["CPUExecutionProvider"])
+            self._session = onnxruntime.InferenceSession(
+                path.read_bytes(), options, ["CPUExecutionProvider"]
+            )
         except Exception:  # onnxruntime's exceptions share no other base.
-            raise InputError("The model {path} is missing or damaged. Install the program again.", path=str(path)) from None
+            raise InputError(
+                "The model {path} is missing or damaged. Install the program again.", path=str(path)
+            ) from None
 
     def __call__(self, images: Array) -> Array:
         output: Array = self._session.run(None, {"bgr": images})[0]

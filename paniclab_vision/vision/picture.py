@@ -63,13 +63,19 @@ def open_picture(photo: Photo, reduction: int | None = None) -> Picture:
         if os.path.isdir(photo):
             raise InputError("This is a folder with no photo in it.")
         with open(photo, "rb") as stream:
-            return _decode(stream, photo, reduction) if stream.seekable() else open_picture(stream.read())
+            return (
+                _decode(stream, photo, reduction)
+                if stream.seekable()
+                else open_picture(stream.read())
+            )
     except InputError:
         raise
     except (FileNotFoundError, ValueError):
         raise InputError("There is no such file. Check the name and the folder.") from None
     except OSError as error:
-        raise InputError("The file cannot be opened: {reason}.", reason=str(error.strerror)) from None
+        raise InputError(
+            "The file cannot be opened: {reason}.", reason=str(error.strerror)
+        ) from None
 
 
 def jpeg(image: Array, quality: int) -> bytes:
@@ -91,7 +97,9 @@ def _decode(stream: BinaryIO, photo: Photo, reduction: int | None) -> Picture:
         import pi_heif
 
         pi_heif.register_heif_opener()
-    too_large = InputError("The picture has more than {most} megapixels. Make it smaller.", most=MOST_MEGAPIXELS)
+    too_large = InputError(
+        "The picture has more than {most} megapixels. Make it smaller.", most=MOST_MEGAPIXELS
+    )
     damaged = InputError("The picture is cut off or damaged. Copy or take the photo again.")
     try:
         with warnings.catch_warnings(action="ignore"):
@@ -99,7 +107,9 @@ def _decode(stream: BinaryIO, photo: Photo, reduction: int | None) -> Picture:
             pixels = opened.width * opened.height
             if pixels > MOST_MEGAPIXELS * 10**6:
                 raise Image.DecompressionBombError
-            reduction = reduction or max(n for n in _JPEG_FLAGS if n == 1 or pixels >= _ENOUGH_PIXELS * n**2)
+            reduction = reduction or max(
+                n for n in _JPEG_FLAGS if n == 1 or pixels >= _ENOUGH_PIXELS * n**2
+            )
             is_plain_jpeg = opened.format in ("JPEG", "MPO") and opened.mode == "RGB"
             image = _jpeg(stream, reduction) if is_plain_jpeg else _other(opened, reduction)
             orientation = _orientation(opened)
@@ -108,7 +118,9 @@ def _decode(stream: BinaryIO, photo: Photo, reduction: int | None) -> Picture:
     except UnidentifiedImageError:
         if is_heif or head.startswith(_SIGNATURES) or head[8:12] in (b"WEBP", b"avif"):
             raise damaged from None
-        raise InputError("The file is not a picture. Use JPEG, HEIC, AVIF, PNG, WebP, TIFF or BMP.") from None
+        raise InputError(
+            "The file is not a picture. Use JPEG, HEIC, AVIF, PNG, WebP, TIFF or BMP."
+        ) from None
     except Exception:  # Each decoder has its own exceptions for a broken file.
         raise damaged from None
     width, height = opened.size[::-1] if orientation > 4 else opened.size

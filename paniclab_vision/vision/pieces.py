@@ -30,20 +30,30 @@ class Candidates:
     def dice(self, deck: str) -> dict[str, Die]:
         """Weigh every way of giving the four dice to different candidates."""
         dice = labels.DECK_DICE[deck]
-        odds = [self.odds[:, [labels.PIECES.index(face) for face in faces]] for faces in dice.values()]
+        odds = [
+            self.odds[:, [labels.PIECES.index(face) for face in faces]] for faces in dice.values()
+        ]
         totals = [each.sum(axis=1) for each in odds]
-        choices = [[-1, *(int(i) for i in np.argsort(-total)[:3] if total[i] > 1e-3)] for total in totals]
+        choices = [
+            [-1, *(int(i) for i in np.argsort(-total)[:3] if total[i] > 1e-3)] for total in totals
+        ]
         shares = np.zeros((len(dice), len(self.pieces) + 1))
         weights = [[*total.tolist(), _DIE_MISSING] for total in totals]
         for chosen in product(*choices):
             seen = [index for index in chosen if index >= 0]
             # The two shape dice are alike, so each pair of them counts once.
-            swapped = "shape-1" in dice and chosen[0] % shares.shape[1] > chosen[1] % shares.shape[1]
+            swapped = (
+                "shape-1" in dice and chosen[0] % shares.shape[1] > chosen[1] % shares.shape[1]
+            )
             if len(set(seen)) == len(seen) and not swapped:
-                shares[range(len(dice)), chosen] += np.prod([row[i] for row, i in zip(weights, chosen, strict=True)])
+                shares[range(len(dice)), chosen] += np.prod(
+                    [row[i] for row, i in zip(weights, chosen, strict=True)]
+                )
         shares /= shares[0].sum()
         read = {}
-        for (name, faces), share, each, total in zip(dice.items(), shares, odds, totals, strict=True):
+        for (name, faces), share, each, total in zip(
+            dice.items(), shares, odds, totals, strict=True
+        ):
             chances = (share[:-1] / (total + 1e-30)) @ each
             piece = self.pieces[share.argmax()] if share.argmax() < len(self.pieces) else None
             read[name] = Die(piece, dict(zip(faces, chances.tolist(), strict=True)))
@@ -62,7 +72,9 @@ class Candidates:
         return self._likely(labels.MARKER)
 
 
-def read_pieces(network: Network, picture: Picture, finds: Finds, plane: Plane, tiles: Array, temperature: float) -> Candidates:
+def read_pieces(
+    network: Network, picture: Picture, finds: Finds, plane: Plane, tiles: Array, temperature: float
+) -> Candidates:
     """`tiles` are the pixels of the tiles' centres."""
     dice, discs = finds.dice, finds.discs
     centers = np.vstack([dice.centers, discs.centers])
@@ -76,7 +88,9 @@ def read_pieces(network: Network, picture: Picture, finds: Finds, plane: Plane, 
         return Candidates([], np.zeros((0, len(labels.PIECES))))
     ups = plane.ups(centers, np.array(picture.image.shape[1::-1]))
     # No deck checks a die's face, so each gets a second look: closer, and mirrored.
-    wide, close = (picture.pyramid.pieces(centers, sizes * zoom, ups, is_die) for zoom in (1.04, 0.94))
+    wide, close = (
+        picture.pyramid.pieces(centers, sizes * zoom, ups, is_die) for zoom in (1.04, 0.94)
+    )
     logits = network(np.concatenate([wide, close[:, :, ::-1]])).reshape(2, len(centers), -1)
     chances = softmax(logits.mean(axis=0) / temperature)
     # The reader and the finder must agree on what kind of thing it is.

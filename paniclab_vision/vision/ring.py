@@ -23,7 +23,9 @@ class Loop:
         near, far = length(ends)
         angles = np.arctan2(*ends[0, ::-1]) + self.sweep(start, end) * shares
         radii = near + (far - near) * shares
-        return np.asarray(self.middle + radii[:, None] * np.stack([np.cos(angles), np.sin(angles)], 1))
+        return np.asarray(
+            self.middle + radii[:, None] * np.stack([np.cos(angles), np.sin(angles)], 1)
+        )
 
     def sweep(self, start: Array, end: Array) -> float:
         before, after = (np.arctan2(*(point - self.middle)[::-1]) for point in (start, end))
@@ -55,11 +57,15 @@ def _circle(points: Array) -> tuple[Array, Array]:
 def _misses(angles: Array, radii: Array, weights: Array) -> Array:
     """How far each point lies from a smooth, possibly lopsided, curve through most of them."""
     waves = np.arange(1, 5)
-    terms = np.column_stack([np.ones(len(angles)), np.cos(np.outer(angles, waves)), np.sin(np.outer(angles, waves))])
+    terms = np.column_stack(
+        [np.ones(len(angles)), np.cos(np.outer(angles, waves)), np.sin(np.outer(angles, waves))]
+    )
     stiffness = np.diag([1e-6, *np.tile(0.02 * waves**3, 2)])
     for _ in range(5):
         weighted = terms.T * weights
-        misses = np.abs(terms @ np.linalg.solve(weighted @ terms + stiffness, weighted @ radii) - radii)
+        misses = np.abs(
+            terms @ np.linalg.solve(weighted @ terms + stiffness, weighted @ radii) - radii
+        )
         weights = np.exp(-((misses / 0.7) ** 2)) + 1e-4
     return np.asarray(misses)
 

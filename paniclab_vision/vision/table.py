@@ -58,8 +58,15 @@ class TableReader:
         reading = arrange(self.networks.tiles, picture, finds, tiles, plane)
         if reading.deck is None:
             return reading
-        pieces = read_pieces(self.networks.pieces, picture, finds, plane, centers, self.piece_temperature)
-        return replace(reading, dice=pieces.dice(reading.deck), tokens=pieces.tokens(), markers=pieces.markers())
+        pieces = read_pieces(
+            self.networks.pieces, picture, finds, plane, centers, self.piece_temperature
+        )
+        return replace(
+            reading,
+            dice=pieces.dice(reading.deck),
+            tokens=pieces.tokens(),
+            markers=pieces.markers(),
+        )
 
 
 def _lacks_dice(reading: Reading) -> bool:

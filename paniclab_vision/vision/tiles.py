@@ -31,7 +31,9 @@ def read_crops(network: Network, crops: Array, temperature: float) -> tuple[Arra
     return softmax(logits[:, : -labels.POSES]), softmax(logits[:, -labels.POSES :])
 
 
-def read_tiles(network: Network, picture: Picture, finds: Finds, temperature: float) -> list[SeenTile]:
+def read_tiles(
+    network: Network, picture: Picture, finds: Finds, temperature: float
+) -> list[SeenTile]:
     spots = finds.tiles
     if not len(spots.centers):
         return []
@@ -40,7 +42,9 @@ def read_tiles(network: Network, picture: Picture, finds: Finds, temperature: fl
     covered = finds.covered(spots.centers, spots.axes)
     sample = crops[:, 8:-8:6, 8:-8:6].astype(np.int16)
     colorful = (sample[..., :2] - sample[..., 1:]).std(axis=(1, 2)).max(axis=1) > 2.5
-    tiles = map(SeenTile, spots.centers, spots.axes, names, poses, covered.tolist(), colorful.tolist())
+    tiles = map(
+        SeenTile, spots.centers, spots.axes, names, poses, covered.tolist(), colorful.tolist()
+    )
     # A back has no artwork to vouch for it, so the finder must.
     return [
         tile

@@ -25,7 +25,11 @@ _HEADERS = {
 def refusal(request: Request, status: int, text: Text) -> JSONResponse:
     """Every refusal has the form of a verdict whose status is `error`."""
     lang = Language.FA if request.query_params.get("lang") == Language.FA else Language.EN
-    return JSONResponse(Verdict(Status.ERROR, text, lang).to_dict(), status, {"Retry-After": "2"} if status == 429 else None)
+    return JSONResponse(
+        Verdict(Status.ERROR, text, lang).to_dict(),
+        status,
+        {"Retry-After": "2"} if status == 429 else None,
+    )
 
 
 class Guard:
@@ -45,7 +49,9 @@ class Guard:
                 headers = MutableHeaders(scope=message)
                 headers.update(_HEADERS)
                 if self._is_token(request.query_params.get("token")):
-                    headers.append("Set-Cookie", f"{cookie}={self._token}; HttpOnly; SameSite=Lax; Path=/")
+                    headers.append(
+                        "Set-Cookie", f"{cookie}={self._token}; HttpOnly; SameSite=Lax; Path=/"
+                    )
             await send(message)
 
         bearer = request.headers.get("authorization", "").removeprefix("Bearer ")
@@ -54,11 +60,17 @@ class Guard:
         if not self._is_from_here(request):
             answer = refusal(request, 403, Text("Only the referee's own page may ask this."))
         elif self._token and not any(map(self._is_token, offered)):
-            answer = refusal(request, 401, Text("Open the address that the computer shows, or scan its QR code."))
+            answer = refusal(
+                request, 401, Text("Open the address that the computer shows, or scan its QR code.")
+            )
         await answer(scope, receive, send_guarded)
 
     def _is_token(self, offered: str | None) -> bool:
-        return bool(self._token and offered and secrets.compare_digest(offered.encode(), self._token.encode()))
+        return bool(
+            self._token
+            and offered
+            and secrets.compare_digest(offered.encode(), self._token.encode())
+        )
 
     def _is_from_here(self, request: Request) -> bool:
         host, headers = request.headers.get("host", ""), request.headers
@@ -66,9 +78,13 @@ class Guard:
             name = urlsplit(f"//{host}").hostname
         except ValueError:
             return False
-        is_link_to_page = request.scope["path"] == "/" and headers.get("sec-fetch-dest") == "document"
+        is_link_to_page = (
+            request.scope["path"] == "/" and headers.get("sec-fetch-dest") == "document"
+        )
         return (
             name in self._hosts
             and headers.get("origin", f"http://{host}") == f"http://{host}"
-            and (headers.get("sec-fetch-site", "none") in ("none", "same-origin") or is_link_to_page)
+            and (
+                headers.get("sec-fetch-site", "none") in ("none", "same-origin") or is_link_to_page
+            )
         )

@@ -74,7 +74,9 @@ def photo_routes(referee: Referee, matches: MatchStore, home: Path) -> APIRouter
         if result.picture is None or result.reading is None:
             raise InputError("{one}", one=result.verdict.text)
         picture = await asyncio.wrap_future(worker.submit(jpeg, result.picture.image, 93))
-        kept[name := secrets.token_hex(8)] = _Photo(picture, result.picture.reduction, result.reading, Request())
+        kept[name := secrets.token_hex(8)] = _Photo(
+            picture, result.picture.reduction, result.reading, Request()
+        )
         while len(kept) > _KEPT_PHOTOS:
             kept.popitem(last=False)
         return {"id": name}

@@ -44,7 +44,9 @@ def match_routes(store: MatchStore, changed: Callable[[bool], None]) -> APIRoute
         name = store.current_name()
         return {"match": name and scoreboard(name, store.load(name), lang)}
 
-    async def act(action: Callable[[], object], lang: Language, *, ends_round: bool = False) -> Board:
+    async def act(
+        action: Callable[[], object], lang: Language, *, ends_round: bool = False
+    ) -> Board:
         await run_in_threadpool(action)
         await run_in_threadpool(changed, ends_round)
         return await run_in_threadpool(current, lang)
@@ -66,7 +68,9 @@ def match_routes(store: MatchStore, changed: Callable[[bool], None]) -> APIRoute
     @router.post("/match/won")
     async def won(request: Request, lang: Language = Language.EN) -> Board:
         event = Won(tuple(token - 1 for token in (await json_body(request, _Winners)).tokens))
-        return await act(lambda: store.change(lambda match: match.record(event)), lang, ends_round=True)
+        return await act(
+            lambda: store.change(lambda match: match.record(event)), lang, ends_round=True
+        )
 
     @router.post("/match/wrong")
     async def wrong(request: Request, lang: Language = Language.EN) -> Board:

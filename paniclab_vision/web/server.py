@@ -42,7 +42,10 @@ class PageServer:
         self._socket = _listen("0.0.0.0" if lan else "127.0.0.1", port)
         token, hosts = (secrets.token_urlsafe(16), _network_addresses()) if lan else (None, [])
         rest = f":{self._socket.getsockname()[1]}/" + (f"?token={token}" if token else "")
-        self.url, self.phone_urls = f"http://127.0.0.1{rest}", [f"http://{host}{rest}" for host in hosts]
+        self.url, self.phone_urls = (
+            f"http://127.0.0.1{rest}",
+            [f"http://{host}{rest}" for host in hosts],
+        )
         referee, matches = Referee(), MatchStore()
         self._show = LiveShow(feed, LiveGame(referee, request, matches)) if feed else None
         self._app = Guard(_app(referee, matches, self._show, request.lang), hosts, token)
@@ -52,7 +55,13 @@ class PageServer:
             self._show.start()
         # The socket already listens, and a text browser would block.
         threading.Thread(target=on_ready, daemon=True).start()
-        config = uvicorn.Config(self._app, log_level="error", ws="none", proxy_headers=False, timeout_graceful_shutdown=2)
+        config = uvicorn.Config(
+            self._app,
+            log_level="error",
+            ws="none",
+            proxy_headers=False,
+            timeout_graceful_shutdown=2,
+        )
         try:
             uvicorn.Server(config).run([self._socket])
         finally:
@@ -67,14 +76,20 @@ def _listen(host: str, port: int | None) -> socket.socket:
         if port is None:
             return _listen(host, 0)
         reason = os.strerror(error.errno or 0)
-        raise InputError("I cannot use port {port}: {reason}. Choose another with --port.", port=str(port), reason=reason) from None
+        raise InputError(
+            "I cannot use port {port}: {reason}. Choose another with --port.",
+            port=str(port),
+            reason=reason,
+        ) from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener
 
 
 def _network_addresses() -> list[str]:
     """The likeliest home network first."""
-    addresses = [ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips if isinstance(ip.ip, str)]
+    addresses = [
+        ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips if isinstance(ip.ip, str)
+    ]
     reachable = (address for address in addresses if not address.startswith(("127.", "169.254.")))
     return sorted(reachable, key=lambda address: (not address.startswith("192.168."), address))
 
@@ -100,7 +115,9 @@ def _app(referee: Referee, matches: MatchStore, show: LiveShow | None, usual: La
     @app.exception_handler(RequestValidationError)
     def bad_parameter(request: HttpRequest, error: RequestValidationError) -> Response:
         first = error.errors()[0]
-        return refusal(request, 400, Text("{name}: {reason}.", name=str(first["loc"][-1]), reason=first["msg"]))
+        return refusal(
+            request, 400, Text("{name}: {reason}.", name=str(first["loc"][-1]), reason=first["msg"])
+        )
 
     @app.get("/api/setup")
     def setup(lang: Language | None = None) -> dict[str, Any]:
@@ -111,7 +128,10 @@ def _app(referee: Referee, matches: MatchStore, show: LiveShow | None, usual: La
             "live": show is not None,
             "lang": lang,
             "most_bytes": MOST_BYTES,
-            "cards": {deck: {card.name: card_text(card).say(lang) for card in cards} for deck, cards in DECKS.items()},
+            "cards": {
+                deck: {card.name: card_text(card).say(lang) for card in cards}
+                for deck, cards in DECKS.items()
+            },
             "dice": DICE,
             "faces": {face: Text(face).say(lang) for face in faces},
         }

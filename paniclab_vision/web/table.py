@@ -45,7 +45,9 @@ def live_routes(show: LiveShow, home: Path) -> APIRouter:
         return show.state(lang)
 
     @router.post("/timer")
-    def timer(seconds: Annotated[float, Query(ge=0, le=600)], lang: Language = Language.EN) -> dict[str, Any]:
+    def timer(
+        seconds: Annotated[float, Query(ge=0, le=600)], lang: Language = Language.EN
+    ) -> dict[str, Any]:
         game.timer = seconds or None
         return show.state(lang)
 

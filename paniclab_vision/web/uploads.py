@@ -41,7 +41,10 @@ async def json_body(request: Request, model: type[Model]) -> Model:
     try:
         return model.model_validate_json(body or b"{}")
     except ValueError:
-        raise InputError("The request needs JSON with these fields: {fields}.", fields=", ".join(model.model_fields)) from None
+        raise InputError(
+            "The request needs JSON with these fields: {fields}.",
+            fields=", ".join(model.model_fields),
+        ) from None
 
 
 class UploadQueue:
@@ -52,7 +55,9 @@ class UploadQueue:
 
     @asynccontextmanager
     async def photo(self, request: Request) -> AsyncIterator[bytes]:
-        too_large = Text("The photo is larger than {most} MB. Send a smaller copy.", most=MOST_BYTES // 10**6)
+        too_large = Text(
+            "The photo is larger than {most} MB. Send a smaller copy.", most=MOST_BYTES // 10**6
+        )
         if int(request.headers.get("content-length", 0)) > MOST_BYTES:
             raise RefusedError(413, too_large)
         if self._waiting >= _MOST_WAITING:

@@ -28,7 +28,9 @@ def _place(label: Label, point: list[float]) -> int | None:
     if not centers:
         return None
     place = min(range(len(centers)), key=lambda place: math.dist(centers[place], point))
-    spacing = min(math.dist(centers[place], centers[(place + step) % len(centers)]) for step in (-1, 1))
+    spacing = min(
+        math.dist(centers[place], centers[(place + step) % len(centers)]) for step in (-1, 1)
+    )
     return place if math.dist(centers[place], point) < 0.45 * spacing else None
 
 
@@ -37,13 +39,25 @@ def outcome(label: Label, verdict: dict[str, Any]) -> str:
         return "declined"
     if verdict["status"] == "no_match":
         return "right" if label.get("status") == "no_match" else "wrong"
-    return "right" if label["answer"] and _place(label, verdict["answer"]["center"]) == label["answer"]["index"] else "wrong"
+    return (
+        "right"
+        if label["answer"]
+        and _place(label, verdict["answer"]["center"]) == label["answer"]["index"]
+        else "wrong"
+    )
 
 
 def grade(label: Label, verdict: dict[str, Any]) -> Counter[str]:
     result = outcome(label, verdict)
     is_decidable = label.get("decidable", bool(label["answer"]))
-    marks = Counter({"tables": 1, result: 1, "decidable": is_decidable, "answered": is_decidable and result != "declined"})
+    marks = Counter(
+        {
+            "tables": 1,
+            result: 1,
+            "decidable": is_decidable,
+            "answered": is_decidable and result != "declined",
+        }
+    )
     read = {_place(label, entry["center"]): entry["card"] for entry in verdict["ring"]}
     for place, tile in enumerate(label.get("ring", ())):
         if tile.get("hidden", 0) < 0.3:
@@ -52,7 +66,10 @@ def grade(label: Label, verdict: dict[str, Any]) -> Counter[str]:
         seen = verdict["dice"].get(die)
         is_same = Counter(seen or ()) == Counter(face) if isinstance(face, list) else seen == face
         marks.update({"faces": 1, "faces read": is_same})
-    tokens = {str(token["token"]): _place(label, verdict["ring"][token["position"] - 1]["center"]) for token in verdict["tokens"]}
+    tokens = {
+        str(token["token"]): _place(label, verdict["ring"][token["position"] - 1]["center"])
+        for token in verdict["tokens"]
+    }
     for number, place in label.get("tokens", {}).items():
         marks.update({"tokens": 1, "tokens placed": tokens.get(number) == place})
     marks["false tokens"] = len(tokens.keys() - label.get("tokens", tokens).keys())

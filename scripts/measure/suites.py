@@ -28,7 +28,12 @@ SUITES = {
     "unseen-box": Suite(500, 1_000_000, ("webcam",)),
     "mixed": Suite(3000, 2_000_000, ("webcam", "phone", "hard")),
     "kit": Suite(500, 3_000_000, ("webcam", "phone"), ("shapes",), tabletops.UNSEEN),
-    "calibration": Suite(1500, 4_000_000, ("webcam", "hard", "phone", "hard", "hard"), ("box", "box", "box", "shapes")),
+    "calibration": Suite(
+        1500,
+        4_000_000,
+        ("webcam", "hard", "phone", "hard", "hard"),
+        ("box", "box", "box", "shapes"),
+    ),
 }
 
 
@@ -37,7 +42,9 @@ def make_table(suite: Suite, index: int, printings: Printings) -> tuple[Array, L
     kind, deck = suite.kinds[index % len(suite.kinds)], suite.decks[index % len(suite.decks)]
     hard = kind == "hard"
     stock = box_stock(rng, printings, 0, reprint=False) if deck == "box" else kit_stock(rng)
-    ring = laying.lay_ring(rng, laying.deal(rng, deck, hard=hard), messy=hard and rng.random() < 0.7)
+    ring = laying.lay_ring(
+        rng, laying.deal(rng, deck, hard=hard), messy=hard and rng.random() < 0.7
+    )
     table = Table(stock, tabletops.tabletop(rng, suite.tops), ring)
     if deck == "shapes":
         laying.put_marker(rng, table, int(rng.integers(len(ring))))
@@ -45,10 +52,18 @@ def make_table(suite: Suite, index: int, printings: Printings) -> tuple[Array, L
     if deck == "shapes" and (ruling := true_ruling(table)):
         for number in rng.permutation(10)[: rng.integers(0, 5)]:
             is_right = ruling.answer is not None and rng.random() < 0.3
-            laying.put_token(rng, table, int(number) + 1, ruling.answer or 0 if is_right else int(rng.integers(len(ring))))
+            laying.put_token(
+                rng,
+                table,
+                int(number) + 1,
+                ruling.answer or 0 if is_right else int(rng.integers(len(ring))),
+            )
     laying.clutter(rng, table, hard=hard)
     if kind == "webcam" or (hard and rng.random() < 0.5):
-        size, tilt = (1280, 720) if hard and rng.random() < 0.4 else (1920, 1080), rng.uniform(0, 15)
+        size, tilt = (
+            (1280, 720) if hard and rng.random() < 0.4 else (1920, 1080),
+            rng.uniform(0, 15),
+        )
     else:
         size, tilt = pick(rng, [(2016, 1512), (1512, 2016)]), rng.uniform(10, 60 if hard else 45)
     camera = laying.aim(rng, table, size, tilt, rng.uniform(0.82, 0.97))

@@ -38,7 +38,9 @@ def roll_of(table: Table) -> dict[str, str]:
 
 def nearest_place(table: Table, disc: str) -> int | None:
     centers = np.array([tile.at for tile in table.tiles])
-    return next((int(length(centers - flat.at).argmin()) for flat in table.discs if flat.name == disc), None)
+    return next(
+        (int(length(centers - flat.at).argmin()) for flat in table.discs if flat.name == disc), None
+    )
 
 
 def true_ruling(table: Table, ring: list[Card] | None = None) -> Ruling | None:
@@ -53,8 +55,14 @@ def true_ruling(table: Table, ring: list[Card] | None = None) -> Ruling | None:
 def _fillings(table: Table, hidden: list[int]) -> Iterator[list[Card]]:
     ring, names = ring_of(table), Counter(tile.name for tile in table.tiles)
     sets = (cards.BOX_WITHOUT_VENTS, cards.BOX_WITHOUT_ROOMS, cards.BOX, cards.SHAPES)
-    dealt = next(counts for each in sets if names <= (counts := Counter(card.name for card in each)))
-    spare = list((dealt - Counter(card.name for place, card in enumerate(ring) if place not in hidden)).elements())
+    dealt = next(
+        counts for each in sets if names <= (counts := Counter(card.name for card in each))
+    )
+    spare = list(
+        (
+            dealt - Counter(card.name for place, card in enumerate(ring) if place not in hidden)
+        ).elements()
+    )
     if len(spare) ** len(hidden) <= _MOST_FILLINGS:
         orders = set(permutations(spare, len(hidden)))
     else:
@@ -62,7 +70,10 @@ def _fillings(table: Table, hidden: list[int]) -> Iterator[list[Card]]:
         orders = {tuple(rng.permutation(spare)[: len(hidden)]) for _ in range(_MOST_FILLINGS)}
     for order in orders:
         filled = dict(zip(hidden, order, strict=True))
-        yield [cards.CARDS[filled[place]] if place in filled else card for place, card in enumerate(ring)]
+        yield [
+            cards.CARDS[filled[place]] if place in filled else card
+            for place, card in enumerate(ring)
+        ]
 
 
 def _is_decidable(scene: Rendering, ruling: Ruling, hidden: list[int]) -> bool:
@@ -70,7 +81,9 @@ def _is_decidable(scene: Rendering, ruling: Ruling, hidden: list[int]) -> bool:
     markers = [disc for disc in table.discs if disc.name == labels.MARKER]
     if any(scene.die_hidden(die) > _HIDDEN_DIE for die in table.dice):
         return False
-    if any(scene.hidden(disc.at, disc.size) > _HIDDEN_DIE for disc in markers) or (not markers and ruling.start in hidden):
+    if any(scene.hidden(disc.at, disc.size) > _HIDDEN_DIE for disc in markers) or (
+        not markers and ruling.start in hidden
+    ):
         return False
     others = (true_ruling(table, ring) for ring in _fillings(table, hidden))
     return all(other and other.answer == ruling.answer for other in others)
@@ -78,15 +91,24 @@ def _is_decidable(scene: Rendering, ruling: Ruling, hidden: list[int]) -> bool:
 
 def label_of(scene: Rendering) -> Label:
     table, ruling = scene.table, true_ruling(scene.table)
-    shares = [1.0 if tile.face_down else scene.hidden(tile.at, TILE, tile.turn, litter=True) for tile in table.tiles]
+    shares = [
+        1.0 if tile.face_down else scene.hidden(tile.at, TILE, tile.turn, litter=True)
+        for tile in table.tiles
+    ]
     hidden = [place for place, share in enumerate(shares) if share > _HIDDEN_TILE]
     answer = ruling.answer if ruling else None
-    tokens = {str(number): nearest_place(table, name) for number, name in enumerate(labels.TOKENS, 1)}
+    tokens = {
+        str(number): nearest_place(table, name) for number, name in enumerate(labels.TOKENS, 1)
+    }
     return {
         "status": "unsure" if ruling is None else "no_match" if answer is None else "ok",
         "decidable": ruling is not None and _is_decidable(scene, ruling, hidden),
         "ring": [
-            {"card": tile.name, "center": scene.camera.project(tile.at).round(1).tolist(), "hidden": round(share, 2)}
+            {
+                "card": tile.name,
+                "center": scene.camera.project(tile.at).round(1).tolist(),
+                "hidden": round(share, 2),
+            }
             for tile, share in zip(table.tiles, shares, strict=True)
         ],
         "dice": dice_fields(Deck(table.stock.deck), roll_of(table)),

@@ -204,7 +204,12 @@ class DrawnBox:
             sketch.fill(outline, BLACK)
         for x, y, radius in eyes:
             x, y = (np.array([x, y]) - 50) * scale + at
-            sketch.disc(x, y, radius * scale * self.rng.uniform(0.75, 1.15), shade(WHITE, self.rng.uniform(0.6, 1)))
+            sketch.disc(
+                x,
+                y,
+                radius * scale * self.rng.uniform(0.75, 1.15),
+                shade(WHITE, self.rng.uniform(0.6, 1)),
+            )
             sketch.disc(x, y, radius * scale * self.rng.uniform(0.35, 0.7), BLACK)
 
     def _mutation_room(self, trait: str) -> Sketch:

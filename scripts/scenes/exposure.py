@@ -23,7 +23,9 @@ def _light(rng: Generator, image: Array, *, hard: bool) -> Array:
     down, across = np.indices(small, np.float32) / 96 - 0.5
     field = 1 + clouds(rng, small, 3) * 0.15 - rng.uniform(0, 0.7) * (down**2 + across**2)
     if hard and rng.random() < 0.4:
-        field *= 1 - rng.uniform(0.2, 0.6) * np.clip(clouds(rng, small, 6) * rng.uniform(2, 12), 0, 1)
+        field *= 1 - rng.uniform(0.2, 0.6) * np.clip(
+            clouds(rng, small, 6) * rng.uniform(2, 12), 0, 1
+        )
     dim = hard and rng.random() < 0.45
     warmth = rng.uniform(0.05, 0.5) if dim else rng.normal(0.02, 0.09)
     cast = np.exp([-warmth, rng.normal(0, 0.025) - 0.3 * warmth, 0.15 * warmth])

@@ -21,7 +21,9 @@ FPS = 15
 class Studio:
     """Change `table`, `camera` or `light`; then take a `photo`, or `hold` for the film."""
 
-    def __init__(self, cards: Sequence[str], deck: str, seed: int = 0, size: tuple[int, int] = (1440, 1080)) -> None:
+    def __init__(
+        self, cards: Sequence[str], deck: str, seed: int = 0, size: tuple[int, int] = (1440, 1080)
+    ) -> None:
         self.rng, self._seed = np.random.default_rng(seed), seed
         stock = box_stock(self.rng, Printings(), 1) if deck == "box" else kit_stock(self.rng)
         self.table = Table(stock, tabletops.tabletop(self.rng, tabletops.PLAIN))
@@ -46,7 +48,9 @@ class Studio:
         return render(np.random.default_rng(self._seed), self.table, self.camera)
 
     def photo(self) -> Array:
-        return cv2.convertScaleAbs(cv2.GaussianBlur(self.scene().image, (0, 0), 0.5), alpha=self.light)
+        return cv2.convertScaleAbs(
+            cv2.GaussianBlur(self.scene().image, (0, 0), 0.5), alpha=self.light
+        )
 
     def hold(self, seconds: float) -> None:
         self._shots.append((self.photo(), max(round(seconds * FPS), 1)))

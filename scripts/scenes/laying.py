@@ -35,12 +35,16 @@ def lay_ring(rng: Generator, names: Sequence[str], *, messy: bool = False) -> li
     spacing = TILE * (rng.uniform(1.03, 1.32) + 2.6 / count)
     angles = np.linspace(0, 2 * np.pi, 721) - np.pi / 2
     lopsided = (0.075 if messy else 0.02) * min(count / 20, 1)
-    radii = 1 + sum(rng.uniform(0, lopsided * 2 / k) * np.cos(k * angles + rng.uniform(0, 7)) for k in (2, 3, 4))
+    radii = 1 + sum(
+        rng.uniform(0, lopsided * 2 / k) * np.cos(k * angles + rng.uniform(0, 7)) for k in (2, 3, 4)
+    )
     curve = np.stack([np.cos(angles), np.sin(angles)], 1) * np.asarray(radii)[:, None]
     along = np.append(0, np.cumsum(length(np.diff(curve, axis=0))))
     places = (np.arange(count) + rng.normal(0, 0.06 if messy else 0.025, count)) % count
     tiles = []
-    for name, index in zip(names, np.searchsorted(along, places / count * along[-1]) % 720, strict=True):
+    for name, index in zip(
+        names, np.searchsorted(along, places / count * along[-1]) % 720, strict=True
+    ):
         x, y = curve[index + 1] - curve[index]
         turn = np.arctan2(y, x) + np.clip(rng.normal(0, 0.2 if messy else 0.05), -0.6, 0.6)
         if messy and rng.random() < 0.25:
@@ -72,7 +76,9 @@ def free_spot(rng: Generator, table: Table, low: float, high: float, room: float
     return at
 
 
-def roll(rng: Generator, table: Table, tops: Sequence[str] | None = None, *, hard: bool = False) -> None:
+def roll(
+    rng: Generator, table: Table, tops: Sequence[str] | None = None, *, hard: bool = False
+) -> None:
     reach, size = radius(table), table.stock.die_size
     table.dice = []
     for index, faces in enumerate(labels.DECK_DICE[table.stock.deck].values()):
@@ -111,7 +117,9 @@ def clutter(rng: Generator, table: Table, *, hard: bool) -> None:
     for kind in ("tin", "mug", "sheet"):
         if rng.random() < (0.4 if hard else 0.2):
             inside = hard and kind == "tin" and reach > 240 and rng.random() < 0.4
-            at = free_spot(rng, table, *((0, reach - 130) if inside else (reach + 170, reach + 300)), 105)
+            at = free_spot(
+                rng, table, *((0, reach - 130) if inside else (reach + 170, reach + 300)), 105
+            )
             table.props.append(Prop(kind, at, rng.uniform(0, 7), int(rng.integers(1 << 30))))
     if table.stock.deck == "box":
         heap = free_spot(rng, table, 0, reach + 200, 40)
@@ -129,7 +137,9 @@ def clutter(rng: Generator, table: Table, *, hard: bool) -> None:
 def aim(rng: Generator, table: Table, size: tuple[int, int], tilt: float, fill: float) -> Camera:
     """A camera that has the ring, the dice and the marker in view. `tilt` is in degrees."""
     points = [flat.corners() for flat in (*table.tiles, *table.discs)]
-    points += [die.at + np.array([[-25, -25], [25, 25], [25, -25], [-25, 25]]) for die in table.dice]
+    points += [
+        die.at + np.array([[-25, -25], [25, 25], [25, -25], [-25, 25]]) for die in table.dice
+    ]
     camera = Camera(
         size,
         focal=max(size) * rng.uniform(0.62, 1.15),

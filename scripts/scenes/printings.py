@@ -90,7 +90,9 @@ def reprinted(rng: Generator, image: Array, name: str) -> Array:
     # Red, orange, yellow, green, teal, blue, violet and magenta, in OpenCV's half degrees.
     inks, hues = [0, 14, 28, 48, 90, 108, 135, 160], np.arange(256)
     turns = rng.normal(0, [2.5, 2.5, 2, 7, 5, 5, 7, 6])
-    gains = np.exp(rng.normal([0, 0, 0, 0, -0.1, -0.15, -0.25, -0.2], [0.1] * 3 + [0.16] + [0.28] * 4))
+    gains = np.exp(
+        rng.normal([0, 0, 0, 0, -0.1, -0.15, -0.25, -0.2], [0.1] * 3 + [0.16] + [0.28] * 4)
+    )
     if name == "lab-blue":
         gains[4:6] = rng.uniform(0.7, 2.1)
     vivid = np.exp(rng.normal(0.05, 0.17, 8))

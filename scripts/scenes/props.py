@@ -43,14 +43,18 @@ def hand(rng: Generator) -> Array:
     cuff = int(pick(rng, [rng.uniform(180, 280), rng.uniform(180, 280), 560]))
     limb(np.array([90, cuff + 30]), np.array([90, max(cuff + 30, 505)]), rng.uniform(66, 100))
     tone = rng.random()
-    skin = some(rng, (8, 30), (0.5 - 0.35 * tone, 0.62 - 0.27 * tone), (0.2 + 0.7 * tone, 0.3 + 0.7 * tone))
+    skin = some(
+        rng, (8, 30), (0.5 - 0.35 * tone, 0.62 - 0.27 * tone), (0.2 + 0.7 * tone, 0.3 + 0.7 * tone)
+    )
     image = np.empty((*mask.shape, 3), np.uint8)
     image[:] = skin
     image[cuff:] = any_color(rng)
     if rng.random() < 0.3:
         image[cuff:] = tabletop(rng)[: len(image) - cuff, : HAND_SIZE[0]]
     relief = cv2.GaussianBlur(np.sqrt(cv2.distanceTransform(mask, cv2.DIST_L2, 3)), (0, 0), 2)
-    light = 0.62 + 0.38 * np.minimum(relief / 3, 1) + np.gradient(relief, axis=1) * rng.normal(0, 0.9)
+    light = (
+        0.62 + 0.38 * np.minimum(relief / 3, 1) + np.gradient(relief, axis=1) * rng.normal(0, 0.9)
+    )
     sprite = with_alpha(to_bytes(image * light[..., None]), cv2.blur(mask, (2, 2)))
     return cv2.flip(sprite, 1) if rng.random() < 0.5 else sprite
 

@@ -62,7 +62,9 @@ class _Painter:
         square = UNIT_SQUARE * 300
         texels = square @ rotation(self.rng.uniform(0, 6.3)).T / self.rng.uniform(0.9, 2)
         seen = replace(self.camera, barrel=0).project(square)
-        warp = cv2.getPerspectiveTransform((texels + 256).astype(np.float32), seen.astype(np.float32))
+        warp = cv2.getPerspectiveTransform(
+            (texels + 256).astype(np.float32), seen.astype(np.float32)
+        )
         # Wrapping by hand: OpenCV's reflection crawls near the horizon.
         tiled = cv2.copyMakeBorder(top, 512, 512, 512, 512, cv2.BORDER_REFLECT)
         warp = warp @ np.array([[1, 0, -512], [0, 1, -512], [0, 0, 1]])
@@ -75,13 +77,17 @@ class _Painter:
             return None
         return (slice(low[1], high[1]), slice(low[0], high[0])), low, high - low
 
-    def _lay(self, where: tuple[slice, slice], colors: Array, alpha: Array, mask: Array | None) -> None:
+    def _lay(
+        self, where: tuple[slice, slice], colors: Array, alpha: Array, mask: Array | None
+    ) -> None:
         share = alpha.astype(np.float32) / 255
         self.image[where] = cv2.blendLinear(colors, self.image[where], share, 1 - share)
         if mask is not None:
             np.maximum(mask[where], alpha, out=mask[where])
 
-    def sprite(self, sprite: Array, quad: Array, mask: Array | None = None, shadow: float = 0) -> None:
+    def sprite(
+        self, sprite: Array, quad: Array, mask: Array | None = None, shadow: float = 0
+    ) -> None:
         """Lay a sprite on four corners; with `shadow`, only its shade, that many pixels soft."""
         if (window := self._window(quad, 2 + 2 * shadow)) is None:
             return
@@ -104,7 +110,9 @@ class _Painter:
 
     def _darken(self, where: tuple[slice, slice], alpha: Array, soft: float) -> None:
         alpha = cv2.blur(alpha, (int(2 * soft) | 1,) * 2)
-        light = cv2.cvtColor(255 - cv2.convertScaleAbs(alpha, alpha=self.darkness), cv2.COLOR_GRAY2BGR)
+        light = cv2.cvtColor(
+            255 - cv2.convertScaleAbs(alpha, alpha=self.darkness), cv2.COLOR_GRAY2BGR
+        )
         self.image[where] = cv2.multiply(self.image[where], light, scale=1 / 255)
 
     def solid(self, pixels: Array, color: Color | None, mask: Array | None = None) -> None:
@@ -129,7 +137,9 @@ class _Painter:
         quad = project(flat.corners(), lift)
         if not self.camera.sees(quad, -2).any():
             return
-        art = (self.stock.discs if is_disc else self.stock.tiles)["back" if flat.face_down else flat.name]
+        art = (self.stock.discs if is_disc else self.stock.tiles)[
+            "back" if flat.face_down else flat.name
+        ]
         veil = self.sheen * rng.uniform(0.3, 1.3)
         tone = np.diag([*np.full(3, (1 - veil) * rng.uniform(0.88, 1.08)), 1])
         art = cv2.transform(art, np.column_stack([tone, [235 * veil] * 3 + [0]]))
@@ -160,8 +170,15 @@ class _Painter:
         ball = 0.866 - 0.17 * stock.die_roundness
         body = np.vstack([cube * ball / 0.866, np.clip(_BALL * ball, -0.5, 0.5)])
         world = body @ turn.T * size
-        self.solid(self.camera.project(world[:, :2] + die.at + (world[:, 2:] + size / 2) * self.slant), None)
-        self.solid(project(body), shade(list(self.die_white), self.die_light * min(0.45 + self.side_light / 2, 1)), self.litter)
+        self.solid(
+            self.camera.project(world[:, :2] + die.at + (world[:, 2:] + size / 2) * self.slant),
+            None,
+        )
+        self.solid(
+            project(body),
+            shade(list(self.die_white), self.die_light * min(0.45 + self.side_light / 2, 1)),
+            self.litter,
+        )
         view = self.camera.towards(die.at) @ turn
         normals = np.array([[1, 0, 0], [0, 1, 0], [-1, 0, 0], [0, -1, 0], [0, 0, 1]])
         for normal, name in zip(normals, [*die.sides, die.top], strict=True):
@@ -181,7 +198,9 @@ class _Painter:
         if rng.random() < 0.35:
             # A lens blurs light, not bytes, so white eats into thin dark lines.
             eaten = rng.uniform(0.3, 1)
-            art = cv2.addWeighted(cv2.dilate(art, np.ones((3, 3), np.uint8)), eaten, art, 1 - eaten, 0)
+            art = cv2.addWeighted(
+                cv2.dilate(art, np.ones((3, 3), np.uint8)), eaten, art, 1 - eaten, 0
+            )
         veil = self.gloss * rng.uniform(0.3, 1.1) * (1 if light == 1 else rng.random())
         white = self.die_white * light * self.die_light
         mix = (np.eye(3) + rng.normal(0, 0.035, (3, 3)) @ (np.eye(3) - 1 / 3)) * (1 - veil)
@@ -195,8 +214,13 @@ class _Painter:
             self.cylinder(prop.at, rng.uniform(32, 48), rng.uniform(20, 100), color, self.cover)
             return
         if prop.kind == "hand":
-            art, height = props.hand(rng), np.array([8, 8, 1, 1]) + rng.uniform(0, 110) * np.array([0.1, 0.1, 1, 1])
-            outline = (UNIT_SQUARE + np.array([0, 0.44])) * props.HAND_SIZE * rng.uniform(0.72, 1.12)
+            art, height = (
+                props.hand(rng),
+                np.array([8, 8, 1, 1]) + rng.uniform(0, 110) * np.array([0.1, 0.1, 1, 1]),
+            )
+            outline = (
+                (UNIT_SQUARE + np.array([0, 0.44])) * props.HAND_SIZE * rng.uniform(0.72, 1.12)
+            )
         elif prop.kind == "tin":
             art, height = props.tin(rng, self.stock.tin), np.full(4, 40)
             outline = UNIT_SQUARE * (100, 125) * rng.uniform(0.9, 1.2)

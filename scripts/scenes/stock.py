@@ -39,14 +39,18 @@ def box_stock(rng: Generator, printings: Printings, drawn: float, *, reprint: bo
         for name, photos in printings.tiles.items():
             if name != "back" or rng.random() < 0.5:
                 photo = pick(rng, photos)
-                tiles[name] = reprinted(rng, photo, name) if reprint and rng.random() < 0.85 else photo
+                tiles[name] = (
+                    reprinted(rng, photo, name) if reprint and rng.random() < 0.85 else photo
+                )
     if rng.random() < 0.5:
         for name, photo in printings.faces.items():
             faces[name] = photo
             if name.endswith("-white"):
                 faces[name.replace("white", "black")] = with_black_arrow(photo)
     corner = pick(rng, [0, 0.02, rng.uniform(0.03, 0.13)])
-    sprites = {name: with_alpha(art, rounded_square(len(art), corner)) for name, art in tiles.items()}
+    sprites = {
+        name: with_alpha(art, rounded_square(len(art), corner)) for name, art in tiles.items()
+    }
     size, roundness, span = rng.uniform((14, 0.15, 0.76), (18.5, 1, 1))
     return Stock("box", sprites, faces, kit_stock(rng).discs, printings.tin, size, roundness, span)
 
@@ -55,7 +59,9 @@ def box_stock(rng: Generator, printings: Printings, drawn: float, *, reprint: bo
 def _kit_cuttings() -> dict[tuple[str, str], list[Array]]:
     """Every piece, cut from the rasterised PDF."""
     document = pypdfium2.PdfDocument(sheets.kit_pdf("a4"))
-    pages = [page.render(_PIXELS_PER_MM * 25.4 / 72).to_numpy()[..., :3].copy() for page in document]
+    pages = [
+        page.render(_PIXELS_PER_MM * 25.4 / 72).to_numpy()[..., :3].copy() for page in document
+    ]
     left, bottom = sheets.origin("a4")
     cuttings: dict[tuple[str, str], list[Array]] = {}
     for piece in layout.pieces():
@@ -110,4 +116,6 @@ def kit_stock(rng: Generator, tin: Array | None = None) -> Stock:
     if dice == "net":
         return Stock("shapes", tiles, faces, discs, tin, layout.NET_FACE, 0, 1)
     size = rng.uniform(16, 19)
-    return Stock("shapes", tiles, faces, discs, tin, size, rng.uniform(0.1, 0.6), layout.STICKER / size)
+    return Stock(
+        "shapes", tiles, faces, discs, tin, size, rng.uniform(0.1, 0.6), layout.STICKER / size
+    )

@@ -32,7 +32,15 @@ def _light(rng: Generator) -> Color:
 
 
 def _plain(rng: Generator) -> Array:
-    color = pick(rng, [any_color(rng), _light(rng), (255, 255, 255), some(rng, (70, 140), (0.4, 0.9), (0.3, 0.8))])
+    color = pick(
+        rng,
+        [
+            any_color(rng),
+            _light(rng),
+            (255, 255, 255),
+            some(rng, (70, 140), (0.4, 0.9), (0.3, 0.8)),
+        ],
+    )
     return blend(shade(color, rng.uniform(0.8, 1)), color, 0.6 + clouds(rng, _SIZE, 6))
 
 
@@ -44,7 +52,9 @@ def _wood(rng: Generator) -> Array:
     if rng.random() < 0.5:
         plank = int(rng.integers(40, 170))
         for y in range(0, SIDE, plank):
-            image[y : y + plank] = cv2.convertScaleAbs(image[y : y + plank], alpha=rng.uniform(0.8, 1.15))
+            image[y : y + plank] = cv2.convertScaleAbs(
+                image[y : y + plank], alpha=rng.uniform(0.8, 1.15)
+            )
             image[y] //= 2
             image[y : y + plank, rng.integers(SIDE)] //= 2
     return image
@@ -53,7 +63,16 @@ def _wood(rng: Generator) -> Array:
 def _checks(rng: Generator) -> Array:
     pitch, duty = log_uniform(rng, 6, 110), pick(rng, [0.5, 0.5, rng.uniform(0.05, 0.4)])
     across, down = ((axis / pitch % 1 < duty).astype(np.float32) for axis in (_ACROSS, _DOWN))
-    weave = pick(rng, [(across + down) / 2, (across + down) / 2, np.abs(across - down), across, np.maximum(across, down)])
+    weave = pick(
+        rng,
+        [
+            (across + down) / 2,
+            (across + down) / 2,
+            np.abs(across - down),
+            across,
+            np.maximum(across, down),
+        ],
+    )
     return blend(_light(rng), any_color(rng), weave)
 
 
@@ -101,14 +120,22 @@ def _print(rng: Generator) -> Array:
 
 def _palette(rng: Generator) -> list[Color]:
     cream = some(rng, (25, 55), (0, 0.45), (0.7, 1))
-    return [any_color(rng), cream, any_color(rng), some(rng, (200, 380), (0.3, 0.9), (0.15, 0.7)), any_color(rng)]
+    return [
+        any_color(rng),
+        cream,
+        any_color(rng),
+        some(rng, (200, 380), (0.3, 0.9), (0.15, 0.7)),
+        any_color(rng),
+    ]
 
 
 def _carpet(rng: Generator) -> Array:
     """Outlined figures, folded into medallions."""
     colors, cells = _palette(rng), int(log_uniform(rng, 14, 80))
     field = clouds(rng, _SIZE, cells) + rng.uniform(0, 0.5) * clouds(rng, _SIZE, 2 * cells)
-    bands = np.searchsorted(np.sort(rng.normal(0, 0.4, rng.integers(3, 9))), np.linspace(-2, 2, 256))
+    bands = np.searchsorted(
+        np.sort(rng.normal(0, 0.4, rng.integers(3, 9))), np.linspace(-2, 2, 256)
+    )
     inks = to_bytes(np.array(colors)[rng.permutation(5)][bands % 5]).reshape(256, 1, 3)
     return _folded(rng, cv2.applyColorMap(to_bytes(field * 64 + 128), inks))
 
@@ -131,7 +158,9 @@ def _motifs(rng: Generator) -> Array:
         for ring in range(rng.integers(1, 4)):
             angles = np.arange(corners) * 2 * np.pi / corners + rng.uniform(0, 7)
             outline = center + radius * np.stack([np.cos(angles), np.sin(angles)], 1)
-            sketch.fill(outline, colors[1] if ring == 0 and rng.random() < 0.5 else pick(rng, colors))
+            sketch.fill(
+                outline, colors[1] if ring == 0 and rng.random() < 0.5 else pick(rng, colors)
+            )
             radius *= rng.uniform(0.35, 0.85)
     return _folded(rng, sketch.image) if rng.random() < 0.5 else sketch.image
 
@@ -140,7 +169,9 @@ def _pile(rng: Generator) -> Array:
     """The fibres of a shaggy rug or a tweed."""
     fibres = 1 - np.abs(clouds(rng, _SIZE, int(rng.uniform(70, 260)))) * rng.uniform(2, 5)
     color = some(rng, (0, 60), (0, 0.4), (0.45, 1)) if rng.random() < 0.6 else any_color(rng)
-    image = blend(shade(color, rng.uniform(0.15, 0.6)), color, fibres + 0.4 * clouds(rng, _SIZE, 50))
+    image = blend(
+        shade(color, rng.uniform(0.15, 0.6)), color, fibres + 0.4 * clouds(rng, _SIZE, 50)
+    )
     return _folded(rng, image) if rng.random() < 0.3 else image
 
 

@@ -68,7 +68,9 @@ def finder_scenes(rng: Generator, stock: Stock) -> Iterator[Example]:
     reach = laying.radius(table)
     laying.clutter(rng, table, hard=rng.random() < 0.7)
     for _ in range(rng.integers(5, 14)):
-        _any_die(rng, table, laying.free_spot(rng, table, 0, pick(rng, [50, reach, reach + 110]), 11))
+        _any_die(
+            rng, table, laying.free_spot(rng, table, 0, pick(rng, [50, reach, reach + 110]), 11)
+        )
     if stock.deck == "shapes" or rng.random() < 0.15:
         laying.put_marker(rng, table, 0)
         _any_disc(rng, table, laying.free_spot(rng, table, 0, reach + 100, 20))
@@ -135,7 +137,10 @@ def tile_crops(rng: Generator, stock: Stock) -> Iterator[Example]:
     camera, table = _close_camera(rng, side / TILE, reach), Table(stock, tabletop(rng))
     names = [*stock.tiles, *(name for name in stock.tiles if name.startswith("lab"))]
     places = _grid(rng, reach, rng.uniform(66, 82), 3)
-    flats = [Flat(pick(rng, names), at, rng.normal(0, 0.17) + rng.integers(4) * np.pi / 2) for at in places]
+    flats = [
+        Flat(pick(rng, names), at, rng.normal(0, 0.17) + rng.integers(4) * np.pi / 2)
+        for at in places
+    ]
     flats = [flat for flat in flats if camera.sees(camera.project(flat.at))]
     gaps = len(flats) // 9
     table.tiles = flats[gaps:]
@@ -160,15 +165,22 @@ def tile_crops(rng: Generator, stock: Stock) -> Iterator[Example]:
             name = "covered" if hidden >= 0.5 else "table"
         sloppy = 2.2 if rng.random() < 0.15 + hidden else 1
         error = (np.eye(2) + rng.normal(0, 0.025 * sloppy, (2, 2))) * np.exp(rng.normal(0, 0.035))
-        axes = _axes(camera, flat) @ error @ rotation(rng.normal(0, 0.05 * sloppy) - pose * np.pi / 2)
+        axes = (
+            _axes(camera, flat) @ error @ rotation(rng.normal(0, 0.05 * sloppy) - pose * np.pi / 2)
+        )
         center = camera.project(flat.at + rng.normal(0, 1.8 * sloppy, 2))
         if rng.random() < 0.03:
             # A detail of a tile is not a tile.
-            center, axes = camera.project(flat.at + rng.uniform(-22, 22, 2)), axes * rng.uniform(0.2, 0.5)
+            center, axes = (
+                camera.project(flat.at + rng.uniform(-22, 22, 2)),
+                axes * rng.uniform(0.2, 0.5),
+            )
             name = "covered" if hidden >= 0.5 else "table"
         yield {
             "image": pyramid.tiles(center[None], axes[None])[0],
-            "label": np.array([labels.TILES.index(name), pose if name in labels.CARDS else NO_POSE]),
+            "label": np.array(
+                [labels.TILES.index(name), pose if name in labels.CARDS else NO_POSE]
+            ),
         }
 
 
@@ -176,7 +188,10 @@ def piece_crops(rng: Generator, stock: Stock) -> Iterator[Example]:
     """Dice, tokens and the marker, and what could be taken for them."""
     side, reach = log_uniform(rng, 13, 46), 150
     camera, table = _close_camera(rng, side / 16, reach), Table(stock, tabletop(rng))
-    table.tiles = [Flat(pick(rng, list(stock.tiles)), at, rng.uniform(0, 7)) for at in rng.uniform(-reach, reach, (4, 2))]
+    table.tiles = [
+        Flat(pick(rng, list(stock.tiles)), at, rng.uniform(0, 7))
+        for at in rng.uniform(-reach, reach, (4, 2))
+    ]
     decoys = [tile.at + rng.uniform(-22, 22, 2) for tile in table.tiles[:2]]
     for at in _grid(rng, reach, stock.die_size * 2.3, stock.die_size * 0.6):
         luck = rng.random()
@@ -223,11 +238,17 @@ def piece_crops(rng: Generator, stock: Stock) -> Iterator[Example]:
 def decoy_crops(finder: Network, rng: Generator, stock: Stock) -> Iterator[Example]:
     """What a finder takes for dice and discs on a table that has none."""
     top = tabletop(rng, BUSY if rng.random() < 0.7 else TRAINING)
-    table = Table(stock, top, laying.lay_ring(rng, laying.deal(rng, stock.deck, hard=True), messy=True))
+    table = Table(
+        stock, top, laying.lay_ring(rng, laying.deal(rng, stock.deck, hard=True), messy=True)
+    )
     laying.clutter(rng, table, hard=True)
     camera = laying.aim(rng, table, (1024, 768), _tilt(rng), rng.uniform(0.8, 1.5))
-    picture = open_picture(exposed(rng, render(rng, table, camera).image, hard=rng.random() < 0.5, blur=0.8))
-    finds = find(finder, picture, rng.uniform(26, 42) / (TILE * _scale(camera, np.zeros(2))), bar=0.02)
+    picture = open_picture(
+        exposed(rng, render(rng, table, camera).image, hard=rng.random() < 0.5, blur=0.8)
+    )
+    finds = find(
+        finder, picture, rng.uniform(26, 42) / (TILE * _scale(camera, np.zeros(2))), bar=0.02
+    )
     for spots, is_die, most in ((finds.dice, True, 24), (finds.discs, False, 10)):
         count = len(centers := spots.centers[:most])
         ups, kinds = rng.normal(size=(count, 2)), np.full(count, is_die)

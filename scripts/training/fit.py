@@ -17,7 +17,9 @@ from scripts.training.shards import read_shards
 _CHECKPOINT_STEPS = 1000
 
 
-def fit(network: str, shards: list[Path], steps: int, rate: float, folder: Path, start: Path | None) -> None:
+def fit(
+    network: str, shards: list[Path], steps: int, rate: float, folder: Path, start: Path | None
+) -> None:
     """Go on from the checkpoint in `folder`, else from the weights in `start`, else from nothing."""
     torch.set_num_threads(1)
     cv2.setNumThreads(1)
@@ -28,7 +30,10 @@ def fit(network: str, shards: list[Path], steps: int, rate: float, folder: Path,
         if isinstance(module, nn.Conv2d):
             module.weight.data = module.weight.data.contiguous(memory_format=torch.channels_last)
     groups = [
-        {"params": [weights for weights in model.parameters() if (weights.ndim > 1) == decays], "weight_decay": 0.05 * decays}
+        {
+            "params": [weights for weights in model.parameters() if (weights.ndim > 1) == decays],
+            "weight_decay": 0.05 * decays,
+        }
         for decays in (True, False)
     ]
     optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
@@ -60,7 +65,10 @@ def fit(network: str, shards: list[Path], steps: int, rate: float, folder: Path,
             part.replace(checkpoint)
             _export(network, model, folder)
             minutes = (time.monotonic() - began) / 60
-            print(f"{folder.name} {network}: step {step}/{steps}, loss {np.mean(losses):.4f}, {minutes:.1f} min", flush=True)
+            print(
+                f"{folder.name} {network}: step {step}/{steps}, loss {np.mean(losses):.4f}, {minutes:.1f} min",
+                flush=True,
+            )
             losses = []
 
 

@@ -20,7 +20,9 @@ _FOUND_UP_TO, _LOST_FROM = (0.55, 0.3, 0.35), (0.8, 0.65, 0.7)
 
 def _recolored(rng: Generator, image: Array) -> Array:
     vivid = rng.uniform(0.8, 1.2)
-    mix = (np.eye(3) * vivid + (1 - vivid) / 3 + rng.normal(0, 0.02, (3, 3))) * rng.uniform(0.85, 1.12)
+    mix = (np.eye(3) * vivid + (1 - vivid) / 3 + rng.normal(0, 0.02, (3, 3))) * rng.uniform(
+        0.85, 1.12
+    )
     return cv2.transform(image, np.column_stack([mix, np.full(3, rng.normal(0, 5))]))
 
 
@@ -82,7 +84,9 @@ def _targets(cover: Array, things: Array) -> tuple[Array, Array]:
         geometry[:2, rows, columns] = dx[columns] / labels.STRIDE, dy[rows] / labels.STRIDE
         geometry[2:, rows, columns] = np.array(code[: len(geometry) - 2])[:, None]
         emphasis = [20 / size, 20 / size, 3, 3, 3, 0.7, 0.7] if is_tile else [0.8, 0.8, 1.5]
-        counts[:, rows, columns] = np.outer(emphasis, heat[rows, columns] / heat[rows, columns].sum())
+        counts[:, rows, columns] = np.outer(
+            emphasis, heat[rows, columns] / heat[rows, columns].sum()
+        )
     return wanted, weight
 
 
@@ -92,7 +96,9 @@ def finder_loss(rng: Generator, model: nn.Module, data: dict[str, Array]) -> Ten
     wanted, weight = (torch.from_numpy(np.stack(maps)) for maps in targets)
     maps = model(torch.from_numpy(np.stack(images))).float().contiguous()
     heat, cover, geometry = slice(labels.COVER), labels.COVER, slice(labels.COVER + 1, None)
-    miss = functional.binary_cross_entropy_with_logits(maps[:, : cover + 1], wanted[:, : cover + 1], reduction="none")
+    miss = functional.binary_cross_entropy_with_logits(
+        maps[:, : cover + 1], wanted[:, : cover + 1], reduction="none"
+    )
     focus = (maps[:, heat].sigmoid() - wanted[:, heat]).square() + 0.02
     found = (miss[:, heat] * focus * weight[:, heat]).sum()
     placed = ((maps[:, geometry] - wanted[:, geometry]).abs() * weight[:, geometry]).sum()
@@ -120,4 +126,6 @@ def reader_loss(rng: Generator, model: nn.Module, data: dict[str, Array]) -> Ten
         return functional.cross_entropy(logits, truth[:, 0], label_smoothing=0.002)
     names, poses = logits[:, : -labels.POSES], logits[:, -labels.POSES :]
     loss = functional.cross_entropy(names, truth[:, 0], label_smoothing=0.002)
-    return loss + 0.5 * functional.cross_entropy(poses, truth[:, 1], ignore_index=NO_POSE, label_smoothing=0.002)
+    return loss + 0.5 * functional.cross_entropy(
+        poses, truth[:, 1], ignore_index=NO_POSE, label_smoothing=0.002
+    )

@@ -15,7 +15,9 @@ def _conv(inputs: int, outputs: int, stride: int = 1, kernel: int = 3) -> nn.Mod
 class _Residual(nn.Module):
     def __init__(self, width: int) -> None:
         super().__init__()
-        self.body = nn.Sequential(nn.Conv2d(width, width, 3, 1, 1, bias=False), nn.BatchNorm2d(width))
+        self.body = nn.Sequential(
+            nn.Conv2d(width, width, 3, 1, 1, bias=False), nn.BatchNorm2d(width)
+        )
 
     def forward(self, features: Tensor) -> Tensor:
         return functional.relu(features + self.body(features))
@@ -26,9 +28,13 @@ class Finder(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.eighth = nn.Sequential(_conv(3, 16, 2, 4), _conv(16, 32, 2), _conv(32, 48, 2), _Residual(48))
+        self.eighth = nn.Sequential(
+            _conv(3, 16, 2, 4), _conv(16, 32, 2), _conv(32, 48, 2), _Residual(48)
+        )
         self.sixteenth = nn.Sequential(_conv(48, 64, 2), _Residual(64))
-        self.coarse = nn.Sequential(_conv(64, 96, 2), _Residual(96), _Residual(96), _conv(96, 64, 1, 1))
+        self.coarse = nn.Sequential(
+            _conv(64, 96, 2), _Residual(96), _Residual(96), _conv(96, 64, 1, 1)
+        )
         self.middle = nn.Sequential(_Residual(64), _conv(64, 48, 1, 1))
         self.fine = nn.Sequential(_Residual(48), _conv(48, 96, 1, 1))
         self.head = nn.Conv2d(96, labels.FINDER_MAPS * 4, 1)
@@ -39,7 +45,9 @@ class Finder(nn.Module):
     def forward(self, images: Tensor) -> Tensor:
         eighth = self.eighth(images.permute(0, 3, 1, 2).float() * (1 / 64) - 2)
         sixteenth = self.sixteenth(eighth)
-        middle = self.middle(sixteenth + functional.interpolate(self.coarse(sixteenth), scale_factor=2.0))
+        middle = self.middle(
+            sixteenth + functional.interpolate(self.coarse(sixteenth), scale_factor=2.0)
+        )
         fine = self.fine(eighth + functional.interpolate(middle, scale_factor=2.0))
         return functional.pixel_shuffle(self.head(fine), 2)
 

@@ -31,13 +31,19 @@ def write_shard(path: Path, network: str, printings: Printings, fooled: Path | N
     def examples() -> Iterator[Example]:
         while True:
             is_kit = rng.random() < _KIT_SHARE[network]
-            stock = kit_stock(rng, printings.tin) if is_kit else box_stock(rng, printings, _DRAWN_SHARE)
+            stock = (
+                kit_stock(rng, printings.tin) if is_kit else box_stock(rng, printings, _DRAWN_SHARE)
+            )
             for _ in range(_SCENES_PER_STOCK[network]):
                 yield from make(rng, stock)
 
     made = list(islice(examples(), SHARD[network]))
     with (part := path.with_suffix(".part")).open("wb") as stream:
-        np.savez(stream, allow_pickle=False, **{key: np.stack([one[key] for one in made]) for key in made[0]})
+        np.savez(
+            stream,
+            allow_pickle=False,
+            **{key: np.stack([one[key] for one in made]) for key in made[0]},
+        )
     part.replace(path)
 
 

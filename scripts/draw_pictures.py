@@ -9,6 +9,8 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+import pillow_heif
+from PIL import Image
 
 from paniclab_vision.game.cards import SHAPES, SMALL_RING
 from paniclab_vision.present.marked import marked_picture
@@ -18,17 +20,9 @@ from paniclab_vision.resources import DEMO_PICTURE
 from paniclab_vision.vision.picture import jpeg
 from scripts.measure.truth import label_of
 from scripts.scenes import laying
-from scripts.scenes.film import Studio
+from scripts.scenes.film import RULEBOOK_RING, Studio
 
 ROOT = Path(__file__).resolve().parent.parent
-RULEBOOK_RING = (
-    *("lab-blue", "slug-orange-striped", "tentacle-purple-striped", "tentacle-orange-dotted"),
-    *("slug-purple-striped", "slug-purple-dotted", "tentacle-orange-striped"),
-    *("tentacle-purple-dotted", "vent", "lab-yellow", "slug-purple-dotted", "mutation-pattern"),
-    *("slug-orange-dotted", "slug-orange-striped", "mutation-color", "vent", "slug-orange-dotted"),
-    *("lab-red", "tentacle-purple-striped", "tentacle-orange-dotted", "tentacle-purple-dotted"),
-    *("tentacle-orange-striped", "mutation-shape", "slug-purple-striped", "vent"),
-)
 
 
 def main() -> None:
@@ -66,6 +60,9 @@ def main() -> None:
                 {"format": 1, "file": f"{name}.jpg", "kind": name, **label_of(studio.scene())}
             )
         )
+    pillow_heif.from_pillow(Image.open(folder / "webcam.jpg")).save(
+        folder / "webcam.heic", quality=45
+    )
     (folder / "labels.jsonl").write_text("\n".join(lines) + "\n", encoding="utf-8")
 
 

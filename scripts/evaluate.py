@@ -32,8 +32,8 @@ def main() -> None:
     if not (options.folder / "labels.jsonl").is_file():
         parser.error(f"{options.folder} has no labels.jsonl")
     totals: dict[str, Counter[str]] = defaultdict(Counter)
-    for label, verdict in judged(options.folder, Referee(options.weights)):
-        marks = grade(label, verdict)
+    for label, result in judged(options.folder, Referee(options.weights)):
+        marks = grade(label, verdict := result.verdict.to_dict())
         totals[label["kind"]].update(marks)
         if options.verbose and (marks["wrong"] or marks["decidable"] > marks["answered"]):
             print(

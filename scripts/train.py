@@ -3,11 +3,12 @@
     python -m scripts.train --printings DIR
 
 First without the tiles of the left-out boxes, which gives the weights that measure how an unseen
-box is read; then on with every box, which gives the weights that ship. Run it again with the same
---work folder to go on where it stopped.
+box is read; then the finder and the tile reader go on with every box, which gives the weights that
+ship. Run it again with the same --work folder to go on where it stopped.
 """
 
 import argparse
+import os
 import shutil
 import time
 from concurrent.futures import Executor, Future, ProcessPoolExecutor
@@ -21,85 +22,89 @@ from scripts.training.fit import fit
 from scripts.training.shards import write_shard
 
 ROOT = Path(__file__).resolve().parent.parent
-SCOUT_STEPS = 2_500
+LEFT_OUT, EVERYTHING, SCOUT = "left-out", "everything", "scout"
+SHARDS = {
+    LEFT_OUT: {"finder": 18, "tiles": 18, "pieces": 28},
+    EVERYTHING: {"finder": 3, "tiles": 7},
+}
+DECOY_SHARDS = {"pieces": 2, "tiles": 1}
+STEPS = {
+    SCOUT: {"finder": 1_500},
+    LEFT_OUT: {"tiles": 20_000, "finder": 40_000, "pieces": 64_000},
+    EVERYTHING: {"tiles": 8_000, "finder": 5_000},
+}
+RATES = {SCOUT: 5e-3, LEFT_OUT: 3e-3, EVERYTHING: 6e-4}
 
 
 @dataclass(frozen=True)
-class Stage:
-    name: str
-    shards: dict[str, int]
-    decoy_shards: int
-    steps: dict[str, int]
-    rate: float
-    destination: str
+class Plan:
+    work: Path
+    effort: float
+    printings: dict[str, Printings]
 
-
-LEFT_OUT = Stage(
-    "left-out",
-    shards={"finder": 16, "pieces": 18, "tiles": 18},
-    decoy_shards=3,
-    steps={"finder": 34_000, "pieces": 24_000, "tiles": 14_000},
-    rate=4e-3,
-    destination="scripts/measure/left-out-weights",
-)
-EVERYTHING = Stage(
-    "everything",
-    shards={"finder": 4, "pieces": 7, "tiles": 8},
-    decoy_shards=1,
-    steps={"pieces": 11_000, "finder": 8_000, "tiles": 7_000},
-    rate=1.2e-3,
-    destination="models",
-)
-
-
-def finish(jobs: list[Future[None]]) -> None:
-    for job in jobs:
-        job.result()
-
-
-def run(pool: Executor, stage: Stage, printings: Printings, options: argparse.Namespace) -> None:
-    folder: Path = options.work / stage.name
-    start = options.work / LEFT_OUT.name if stage is EVERYTHING else None
-    scout = start or folder / "scout"
-    for made in (folder, scout):
-        made.mkdir(parents=True, exist_ok=True)
-
-    def make(network: str, count: int, fooled: Path | None = None) -> list[Future[None]]:
-        kind = "decoys" if fooled else "plain"
+    def examples(
+        self, pool: Executor, stage: str, network: str, *, decoys: bool = False
+    ) -> list[Future[None]]:
+        count = DECOY_SHARDS[network] if decoys else SHARDS[stage][network]
+        fooled = self.work / SCOUT / "finder.onnx" if decoys else None
+        name = f"{network}-{'decoys' if decoys else 'plain'}"
         paths = (
-            folder / f"{network}-{kind}-{index}.npz"
-            for index in range(max(round(count * options.effort), 1))
+            self.work / stage / f"{name}-{index}.npz"
+            for index in range(max(round(count * self.effort), 1))
         )
         return [
-            pool.submit(write_shard, path, network, printings, fooled)
+            pool.submit(write_shard, path, network, self.printings[stage], fooled)
             for path in paths
             if not path.exists()
         ]
 
-    finish(make("finder", stage.shards["finder"]))
-    # A briefly trained finder shows which false dice the piece reader must learn to refuse.
-    scouting = (
-        "finder",
-        sorted(folder.glob("finder-*.npz")),
-        round(SCOUT_STEPS * options.effort),
-        stage.rate,
-        scout,
-        None,
-    )
-    jobs = [] if start else [pool.submit(fit, *scouting)]
-    finish(jobs + make("pieces", stage.shards["pieces"]) + make("tiles", stage.shards["tiles"]))
-    finish(make("pieces", stage.decoy_shards, scout / "finder.onnx"))
-    training = []
-    for network, steps in stage.steps.items():
-        shards = sorted(folder.glob(f"{network}-*.npz"))
-        if start:
-            shards += sorted(start.glob(f"{network}-*.npz"))[: len(shards)]
-        arguments = network, shards, round(steps * options.effort), stage.rate, folder, start
-        training.append(pool.submit(fit, *arguments))
-    finish(training)
-    (destination := options.out / stage.destination).mkdir(parents=True, exist_ok=True)
-    for model in folder.glob("*.onnx"):
-        shutil.copy(model, destination)
+    def train(self, *lessons: tuple[str, str]) -> None:
+        for stage, network in lessons:
+            shards, start = sorted((self.work / LEFT_OUT).glob(f"{network}-*.npz")), None
+            if stage == EVERYTHING:
+                # Earlier examples stay in, so that nothing is forgotten.
+                fresh = sorted((self.work / stage).glob(f"{network}-*.npz"))
+                shards, start = fresh + shards[: 2 * len(fresh) + 2], self.work / LEFT_OUT
+            steps = max(round(STEPS[stage][network] * self.effort), 1)
+            fit(network, shards, steps, RATES[stage], self.work / stage, start)
+
+    def run(self, pool: Executor) -> None:
+        for stage in STEPS:
+            (self.work / stage).mkdir(parents=True, exist_ok=True)
+        _finish(self.examples(pool, LEFT_OUT, "finder"))
+        # A briefly trained finder shows which false finds the readers must learn to refuse.
+        jobs = [pool.submit(self.train, (SCOUT, "finder"))]
+        for stage, networks in SHARDS.items():
+            jobs += [job for network in networks for job in self.examples(pool, stage, network)]
+        _finish(jobs)
+        _finish(
+            [
+                job
+                for network in DECOY_SHARDS
+                for job in self.examples(pool, LEFT_OUT, network, decoys=True)
+            ]
+        )
+        # The piece reader takes as long as the rest together, and sees tiles only as background.
+        rest = [
+            (stage, network) for stage in (LEFT_OUT, EVERYTHING) for network in STEPS[EVERYTHING]
+        ]
+        _finish([pool.submit(self.train, (LEFT_OUT, "pieces")), pool.submit(self.train, *rest)])
+
+    def deliver(self, checkout: Path) -> None:
+        for folder, stages in (
+            ("scripts/measure/left-out-weights", [LEFT_OUT]),
+            ("models", [LEFT_OUT, EVERYTHING]),
+        ):
+            (checkout / folder).mkdir(parents=True, exist_ok=True)
+            for model in (
+                model for stage in stages for model in (self.work / stage).glob("*.onnx")
+            ):
+                shutil.copy(model, checkout / folder)
+
+
+def _finish(jobs: list[Future[None]]) -> None:
+    for job in jobs:
+        job.result()
 
 
 def main() -> None:
@@ -119,9 +124,16 @@ def main() -> None:
         every = load_printings(options.printings, boxes)
     except InputError as error:
         parser.error(str(error))
+    # glibc would hand each large tensor's memory back to the system, which costs a third of a step.
+    os.environ.update(
+        MALLOC_MMAP_THRESHOLD_=str(2**30),
+        MALLOC_TRIM_THRESHOLD_=str(2**30),
+        OPENBLAS_NUM_THREADS="1",
+    )
+    plan = Plan(options.work, options.effort, {LEFT_OUT: some, EVERYTHING: every})
     with ProcessPoolExecutor(2, get_context("spawn")) as pool:
-        run(pool, LEFT_OUT, some, options)
-        run(pool, EVERYTHING, every, options)
+        plan.run(pool)
+    plan.deliver(options.out)
     print(f"Trained in {(time.monotonic() - began) / 60:.0f} minutes.")
 
 

@@ -31,7 +31,7 @@ _PHOTO_SUFFIXES = {
 
 
 def judge(
-    photos: Annotated[list[str], Argument(metavar="PHOTO...", help="Photos, or folders of them.")],
+    photos: Annotated[list[str], Argument(metavar="PHOTO", help="Photos, or folders of them.")],
     as_json: options.Json = False,
     out: options.Out = None,
     rules: options.RulesOption = None,
@@ -40,7 +40,7 @@ def judge(
     dice: options.Dice = "",
     cards: options.Set = None,
 ) -> None:
-    """Judge photos of the table, and save each with the answer marked.
+    """Judge photos of the table, and mark the answer.
 
     Example: paniclab judge table.jpg
     """

@@ -22,7 +22,7 @@ app = Typer(
     no_args_is_help=True,
     rich_markup_mode=None,
 )
-Players = Annotated[list[str], Argument(metavar="PLAYER...", help="Names, or token numbers.")]
+Players = Annotated[list[str], Argument(metavar="PLAYER", help="Names, or token numbers.")]
 
 
 def _show(store: MatchStore, as_json: bool, lang: Language) -> None:
@@ -46,12 +46,14 @@ def _change(step: Callable[[Match], Match], as_json: bool, lang: Language) -> No
 @app.command()
 def new(
     players: Annotated[
-        list[str], Argument(metavar="NAME...", help="2 to 10, in the order of their tokens.")
+        list[str], Argument(metavar="NAME", help="2 to 10, in the order of their tokens.")
     ],
     rules: Annotated[
         Rules, Option(case_sensitive=False, help="The printed kit needs guide.")
     ] = Rules.OFFICIAL,
-    target: Annotated[int, Option(help="The score that wins.")] = USUAL_TARGET,
+    target: Annotated[
+        int, Option(metavar="N", parser=options.number, help="The score that wins.")
+    ] = USUAL_TARGET,
     as_json: options.Json = False,
     lang: options.Lang = Language.EN,
 ) -> None:
@@ -125,7 +127,9 @@ def won(players: Players, as_json: options.Json = False, lang: options.Lang = La
 def wrong(
     players: Players, as_json: options.Json = False, lang: options.Lang = Language.EN
 ) -> None:
-    """Name who was on a wrong card. Do this before naming the winner.
+    """Name who was on a wrong card.
+
+    They return a chip, or under the guide rules are out for the round.
 
     Example: paniclab match wrong Omid
     """

@@ -3,10 +3,20 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import BadParameter, Option
 
 from paniclab_vision.game.ruling import Rules
-from paniclab_vision.language import Language
+from paniclab_vision.game.typed import parse_position
+from paniclab_vision.language import InputError, Language
+
+
+def number(typed: str | int) -> int:
+    """In any script's digits."""
+    try:
+        return parse_position(str(typed))
+    except InputError:
+        raise BadParameter(f"{typed!r} is not a number.") from None
+
 
 Json = Annotated[
     bool, Option("--json", help="Print JSON, a line for each result, and nothing else.")
@@ -22,7 +32,12 @@ RulesOption = Annotated[
 ]
 Start = Annotated[
     int | None,
-    Option("--start", metavar="N", help="The start card's position, under the guide rules."),
+    Option(
+        "--start",
+        metavar="N",
+        parser=number,
+        help="The start card's position, under the guide rules.",
+    ),
 ]
 Dice = Annotated[
     str,

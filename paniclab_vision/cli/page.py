@@ -27,7 +27,7 @@ def watch(
     lan: options.Lan = False,
     no_browser: options.NoBrowser = False,
 ) -> None:
-    """Referee live, with a webcam above the table and a page to look at.
+    """Referee live, with a webcam and a page to look at.
 
     Example: paniclab watch --source game.mp4
     """

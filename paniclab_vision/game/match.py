@@ -47,7 +47,7 @@ class Standing:
     scores: tuple[int, ...]
     round: int = 1
     out: frozenset[int] = frozenset()
-    """Who has been on a wrong card in this round."""
+    """Under the `guide` rules, who has been on a wrong card in this round."""
     ring: Names | None = None
     """The ring that should lie on the table; None for any."""
     left: Names | None = None
@@ -138,7 +138,7 @@ class Match:
 
     @property
     def _all_out(self) -> bool:
-        return self.rules is Rules.GUIDE and len(self.standing.out) == len(self.players)
+        return len(self.standing.out) == len(self.players)
 
     def _after(self, now: Standing, event: Event) -> Standing:
         self.check_open(now)
@@ -149,11 +149,12 @@ class Match:
                 return replace(now, ring=None, left=None)
             case Erred(player):
                 self._check_playing(now, [player])
-                fine = self.rules is Rules.OFFICIAL and now.scores[player] > 0
-                scores = tuple(
-                    score - (fine and index == player) for index, score in enumerate(now.scores)
-                )
-                return replace(now, scores=scores, out=now.out | {player})
+                if self.rules is Rules.GUIDE:
+                    return replace(now, out=now.out | {player})
+                # Nobody is out, so a chip can be returned before or after the winner is named.
+                scores = list(now.scores)
+                scores[player] = max(scores[player] - 1, 0)
+                return replace(now, scores=tuple(scores))
             case Won(players):
                 return self._end_round(now, players)
 

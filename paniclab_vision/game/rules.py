@@ -14,7 +14,8 @@ def rules_for(deck: Deck, wanted: Rules | None, start: int | None = None) -> Rul
         )
     if rules is Rules.OFFICIAL and start is not None:
         raise InputError(
-            "Under the official rules the dice choose the start. A start card needs the guide rules."
+            "Under the official rules the dice choose the start. "
+            "A start card needs the guide rules."
         )
     return rules
 

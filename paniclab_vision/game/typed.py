@@ -8,7 +8,7 @@ from paniclab_vision.game.cards import CARDS, Card, Deck, Lab, deck_of
 from paniclab_vision.game.dice import DICE, SHAPE_DICE
 from paniclab_vision.language import InputError, Text, listed
 
-_SEPARATORS = re.compile(r"""[\s,;|/+>.،؛、→•"'“”‘’«»()\[\]]+""")  # noqa: RUF001
+_SEPARATORS = re.compile(r"""[\s,;|/+>.،؛、→•"'“”‘’«»()\[\]]+""")
 _LONGEST_WORD = 60
 
 
@@ -79,7 +79,7 @@ def parse_ring(text: str) -> list[Card]:
 def parse_faces(text: str, deck: Deck) -> dict[str, str]:
     """The dice that are named. One shape alone stands for both shape dice."""
     dice, roll = DICE[deck], dict[str, str]()
-    for word in (part for word in _words(text) for part in word.split("-") if part):
+    for word in _words(_plain(text).replace("-", " ")):
         fitting = [die for die, faces in dice.items() if word in faces]
         if not fitting:
             if any(word in faces for other in DICE.values() for faces in other.values()):

@@ -77,7 +77,8 @@ def is_kit(path: Path) -> bool:
 
 def kit_pdf(paper: str = "a4") -> bytes:
     stream = BytesIO()
-    pen = Canvas(stream, pagesize=PAPERS[paper], initialFontName=REGULAR, invariant=True)
+    # The stubs take the font's name for a number.
+    pen = Canvas(stream, PAPERS[paper], initialFontName=REGULAR, invariant=True)  # type: ignore[arg-type]
     pen.setTitle(_TITLE)
     pen.setViewerPreference("PrintScaling", "None")
     left, bottom = origin(paper)

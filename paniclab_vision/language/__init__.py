@@ -48,7 +48,7 @@ def sentences(first: Text, *others: Text) -> Text:
 
 
 class InputError(ValueError):
-    """Something given cannot be used. The message names the cause and, if there is one, the cure."""
+    """Something given cannot be used. The message names the cause, and the cure if any."""
 
     def __init__(self, template: str, /, **values: Text | str | int) -> None:
         self.text = Text(template, **values)

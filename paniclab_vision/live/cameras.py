@@ -110,6 +110,7 @@ def why_not_open(camera: Camera) -> InputError:
             name=camera.name,
         )
     return InputError(
-        "{name} gives no picture. Close other programs that use it, and allow the camera in the system's privacy settings.",
+        "{name} gives no picture. Close other programs that use it, "
+        "and allow the camera in the system's privacy settings.",
         name=camera.name,
     )

@@ -17,6 +17,7 @@ _LOOK_EVERY, _STILL_FOR = 0.125, 0.19
 _SECOND_LOOKS = 3
 """At a still table that is not decided: noise may have spoilt the first."""
 _DICE, _MOST_DICE = 4, 3
+_SURE = 0.98
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,7 @@ class Follower:
             self._take_look(time, picture, glance)
         self.dice_still = self._dice_since is not None and time - self._dice_since[0] >= _STILL_FOR
         if self.dice_still and self.look:
-            self._note_roll(self.look.table)
+            self._note_roll(self.look.reading)
         return fresh
 
     @property
@@ -106,9 +107,13 @@ class Follower:
                 (_moved(self._roll.places, dice, self._roll.size) & bare).sum() >= _MOST_DICE
             )
 
-    def _note_roll(self, table: Verdict) -> None:
+    def _note_roll(self, reading: Reading) -> None:
         dice, last = self._dice(), self._roll
-        faces = dict(table.dice)
+        # Only a sure face may start a round: a doubtful one flickers.
+        faces = {
+            name: next((face for face, chance in die.faces.items() if chance > _SURE), None)
+            for name, die in reading.dice.items()
+        }
         if last and not last.looks_disturbed and not _other_faces(last.faces, faces):
             faces = {die: face or last.faces.get(die) for die, face in faces.items()}
         else:

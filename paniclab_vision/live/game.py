@@ -36,6 +36,7 @@ class LiveGame:
         self._referee, self._request, self._matches = referee, request, matches
         self._events: list[Event] = []
         self._ring: Verdict | None = None
+        self._announced = 0
 
     def feed(self, frame: Frame) -> list[Event]:
         self.time = frame.time
@@ -47,13 +48,13 @@ class LiveGame:
             fresh = self.follower.see(frame.time, frame.image, undecided=undecided)
             if look := self.follower.look:
                 self._follow(look, fresh=fresh)
-        if self.round and self.round.verdict.decided and self.round.shown_at is None:
+        if self.round and self.round.is_secret:
             self._wait_for_players(self.round)
         events, self._events = self._events, []
         return events
 
     def show(self, why: str = "asked") -> None:
-        if self.round and self.round.verdict.decided and self.round.shown_at is None:
+        if self.round and self.round.is_secret:
             self.round.shown_at = self.time
             self._tell("shown", why=why)
 
@@ -98,7 +99,7 @@ class LiveGame:
 
     def _follow(self, look: Look, *, fresh: bool) -> None:
         if fresh:
-            self._notice_ring(look.table)
+            self._notice_ring(look)
         current, is_still = self.round, self.follower.dice_still
         if is_still and (current is None or current.number != self.follower.rolls):
             self._hear(look, self._new_request(), None)
@@ -113,7 +114,8 @@ class LiveGame:
         verdict = self._referee.hear(look.reading, request)
         self.round = Round(self.follower.rolls, self.time, look, request, verdict)
         if verdict.decided:
-            self._tell("verdict", **verdict.to_dict())
+            is_first, self._announced = self._announced != self.round.number, self.round.number
+            self._tell("verdict" if is_first else "revised", **verdict.to_dict())
             self.round.observe(self.time, look, self.follower.memory)
             self._note_in_match(self.round)
         elif earlier is None or earlier.doubts != verdict.doubts:
@@ -130,7 +132,8 @@ class LiveGame:
         ):
             current.look, current.verdict = look, moved
 
-    def _notice_ring(self, table: Verdict) -> None:
+    def _notice_ring(self, look: Look) -> None:
+        table = look.table
         if len(table.ring) < 2 or any(
             place.confidence < 0.99 or place.covered > 0.5 for place in table.ring
         ):
@@ -143,7 +146,21 @@ class LiveGame:
                 ring=table.to_dict()["ring"],
                 changes=[text.say(self._request.lang) for text in changes],
             )
+            if expected:
+                self._revise(look)
         self._ring = table
+
+    def _revise(self, look: Look) -> None:
+        """Cards have moved under a roll that is still secret: the old answer must not be shown."""
+        current = self.round
+        if current and current.is_secret and not self.follower.dice_thrown:
+            request = replace(current.request, cards=())
+            verdict = self._referee.hear(
+                replace(look.reading, dice=current.look.reading.dice), request
+            )
+            current.look, current.request, current.verdict = look, request, verdict
+            self._tell("revised", **verdict.to_dict())
+            self._note_in_match(current)
 
     def _wait_for_players(self, current: Round) -> None:
         if (

@@ -27,6 +27,10 @@ class Round:
     _tokens: dict[tuple[int, int], float] = field(default_factory=dict)
     _counted: set[tuple[int, int]] | None = None
 
+    @property
+    def is_secret(self) -> bool:
+        return self.verdict.decided and self.shown_at is None
+
     def _geometry(self) -> tuple[Array, float]:
         corners = np.array([place.corners for place in self.verdict.ring])
         return corners.mean(axis=1), float(

@@ -12,6 +12,8 @@ from paniclab_vision.live.replay import Replay
 from paniclab_vision.referee.verdict import Verdict
 
 _RING_CAUSES = ("no-game", "ring-cut", "ring-open", "no-color")
+_LEAST_SHOWING = 8
+"""Seconds for which an answer stays, though the dice have been picked up."""
 _TABLE_FIELDS = ("deck", "rules", "size", "mirrored", "ring", "dice", "dice_at")
 
 
@@ -59,6 +61,7 @@ class LiveShow:
                     notice.say(lang) for notice in (*notices, *filter(None, [game.trouble]))
                 ],
                 "roll": current and current.number,
+                "secret": current is not None and current.is_secret,
                 "table": fields and {name: fields[name] for name in _TABLE_FIELDS},
                 "verdict": fields if is_told else None,
                 "corrections": current
@@ -80,9 +83,11 @@ class LiveShow:
                 Text("The camera is gone. Plug it in again; the match goes on."),
                 None,
             )
+        is_current = not game.follower.dice_thrown
         if current and current.verdict.decided and current.shown_at is not None:
-            return "shown", current.verdict.text, current.verdict
-        if current and not game.follower.dice_thrown:
+            if is_current or game.time - current.shown_at < _LEAST_SHOWING:
+                return "shown", current.verdict.text, current.verdict
+        elif current and is_current:
             if current.verdict.decided:
                 return "rolled", Text("Rolled! Who finds it first?"), current.verdict
             return "unsure", current.verdict.text, current.verdict

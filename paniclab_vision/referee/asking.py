@@ -9,7 +9,8 @@ from paniclab_vision.referee.verdict import Doubt, Status, Verdict
 
 _WHOLE_TABLE = {
     "no-game": Text(
-        "I see no ring of cards. Lay the ring and take the picture from above, with all of it in view."
+        "I see no ring of cards. Lay the ring and take the picture from above, "
+        "with all of it in view."
     ),
     "ring-cut": Text(
         "Part of the ring is outside the picture. Move the camera back until every card is in view."
@@ -74,10 +75,12 @@ def _text(cause: str, doubts: Sequence[Doubt]) -> Text:
     numbers = sorted(doubt.place + 1 for doubt in doubts if doubt.place is not None)
     if cause == "lab-direction":
         return Text(
-            "I cannot tell which way the lab at number {positions} points. Uncover it and turn its arrows along the ring.",
+            "I cannot tell which way the lab at number {positions} points. "
+            "Uncover it and turn its arrows along the ring.",
             positions=listed(numbers),
         )
     return Text(
-        "The answer depends on what lies at {positions}, and I cannot see that well. Clear the place and turn the card face up, or close the gap.",
+        "The answer depends on what lies at {positions}, and I cannot see that well. "
+        "Clear the place and turn the card face up, or close the gap.",
         positions=listed(Text("number {position}", position=number) for number in numbers),
     )

@@ -52,7 +52,7 @@ def _priors(deck: Deck, rules: Rules) -> list[tuple[Array, Array]]:
 def plausible_fillings(
     slots: Sequence[Slot], deck: Deck, rules: Rules
 ) -> list[tuple[float, Filling]]:
-    """Each with its probability, the likeliest first. Too many to list are sampled, always alike."""
+    """Each with its probability, the likeliest first. Too many are sampled, always alike."""
     priors, kinds = _priors(deck, rules), len(KINDS[deck])
     options = _options(slots, deck)
     fillings = np.array([[choices[0] for choices in options]])
@@ -118,7 +118,7 @@ def _options(slots: Sequence[Slot], deck: Deck) -> list[Array]:
 
 
 def _sample(weights: Array, seed: int) -> tuple[Array, Array]:
-    """Priority sampling: every heavy filling stays, and a fair few light ones stand for the rest."""
+    """Priority sampling: every heavy filling stays, and a few light ones stand for the rest."""
     priorities = weights / (1 - np.random.default_rng(seed).random(len(weights)))
     order = np.argsort(-priorities)
     kept = order[:_MOST_FILLINGS]

@@ -1,6 +1,6 @@
 """The table as the players are shown it: each position's likeliest card, the dice, the tokens."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -55,7 +55,7 @@ def places(
 def dice_chances(reading: Reading, deck: Deck, typed: Mapping[str, str]) -> dict[str, Chances]:
     dice: dict[str, Chances] = {}
     for die, faces in DICE[deck].items():
-        chances: dict[str | None, float] = Counter()
+        chances: dict[str | None, float] = defaultdict(float)
         for seen, chance in reading.dice["lab" if die == "arrow" else die].faces.items():
             chances[next(word for word in seen.split("-") if word in faces)] += chance
         dice[die] = (

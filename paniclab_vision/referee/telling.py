@@ -55,7 +55,8 @@ def _sentence(table: Verdict, ruling: Ruling, answer: int, start: Text, way: Tex
     moves = {step.move for step in ruling.route}
     if Move.DISSOLVED in moves:
         return Text(
-            "The {card} (number {position}): going {way} from the {start}, the amoeba dissolves there, in its fourth room.",
+            "The {card} (number {position}): going {way} from the {start}, "
+            "the amoeba dissolves there, in its fourth room.",
             card=card, position=position, way=way, start=start,
         )  # fmt: skip
     detours = [Text("the vents")] * (Move.INTO_VENT in moves)

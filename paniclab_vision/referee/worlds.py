@@ -1,7 +1,7 @@
 """Run the rules over every plausible reading, and see what their disagreement hangs on."""
 
 import math
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
@@ -19,7 +19,7 @@ Chances = Mapping[str | None, float]
 
 @dataclass(frozen=True)
 class Unknown:
-    """Something that worlds can differ in: a `tile` or `lab` by slot, a `die`, `start` or `mirror`."""
+    """What worlds can differ in: a `tile` or `lab` by slot, a `die`, `start` or `mirror`."""
 
     kind: str
     which: int | str | None = None
@@ -142,8 +142,8 @@ def deciders(worlds: Sequence[World]) -> list[Unknown]:
 
 def _disagreement(worlds: Sequence[World], known: Sequence[Hashable]) -> float:
     """The outcome's entropy, once `known` is known."""
-    groups: dict[Hashable, float] = Counter()
-    cells: dict[tuple[Hashable, Hashable], float] = Counter()
+    groups: dict[Hashable, float] = defaultdict(float)
+    cells: dict[tuple[Hashable, Hashable], float] = defaultdict(float)
     for world, value in zip(worlds, known, strict=True):
         groups[value] += world.weight
         cells[value, world.outcome] += world.weight

@@ -3,10 +3,10 @@
 import cv2
 import numpy as np
 
-from paniclab_vision.vision.arrays import Array, length
+from paniclab_vision.vision.arrays import Array, rotation
 
 TILE_CROP, TILE_MARGIN = 64, 1.14
-PIECE_CROP, DIE_MARGIN, DISC_MARGIN = 48, 1.9, 1.35
+PIECE_CROP, DIE_MARGIN, DISC_MARGIN = 40, 1.5, 1.25
 
 
 def brightened(image: Array) -> Array:
@@ -36,12 +36,20 @@ class Pyramid:
     def tiles(self, centers: Array, axes: Array) -> Array:
         return self._cut(centers, axes * TILE_MARGIN, TILE_CROP)
 
-    def pieces(self, centers: Array, sizes: Array, ups: Array, is_die: Array) -> Array:
-        """Crops turned so that `ups` points to their top: a die's top face is then the highest."""
-        x, y = (ups / length(ups)[:, None]).T
-        turns = np.stack([-y, -x, x, -y], -1).reshape(-1, 2, 2)
-        spans = sizes * np.where(is_die, DIE_MARGIN, DISC_MARGIN)
-        return self._cut(centers, turns * spans[:, None, None], PIECE_CROP)
+    def pieces(
+        self, centers: Array, sizes: Array, slants: Array, rises: Array, is_die: Array
+    ) -> Array:
+        """Each piece's top as seen from straight above, with a die's sides below it.
+
+        `slants` are the table's axes at each piece, and `rises` how a point moves in the picture
+        as it rises from the table; both are in pixels per unit, of any one unit.
+        """
+        units = sizes / np.linalg.norm(slants, 2, axis=(1, 2))
+        tops = centers + rises * (is_die * units / 2)[:, None]
+        ups = np.linalg.solve(slants, rises[..., None])[..., 0]
+        turns = rotation(np.arctan2(ups[:, 0], -ups[:, 1]))
+        spans = units * np.where(is_die, DIE_MARGIN, DISC_MARGIN)
+        return self._cut(tops, slants @ turns * spans[:, None, None], PIECE_CROP)
 
     def _cut(self, centers: Array, axes: Array, side: int) -> Array:
         crops = np.empty((len(centers), side, side, 3), np.uint8)

@@ -26,7 +26,7 @@ BACK, COVERED, TABLE = range(len(CARDS), len(TILES))
 POSES = 8
 """The artwork's top faces the crop's top, right, bottom or left; then the same four mirrored."""
 
-DECK_DICE = {
+DECK_DICE: dict[str, dict[str, tuple[str, ...]]] = {
     "box": {
         "shape": ("tentacle", "slug"),
         "color": ("orange", "purple"),

@@ -46,7 +46,7 @@ class Candidates:
                 "shape-1" in dice and chosen[0] % shares.shape[1] > chosen[1] % shares.shape[1]
             )
             if len(set(seen)) == len(seen) and not swapped:
-                shares[range(len(dice)), chosen] += np.prod(
+                shares[np.arange(len(dice)), np.array(chosen)] += np.prod(
                     [row[i] for row, i in zip(weights, chosen, strict=True)]
                 )
         shares /= shares[0].sum()
@@ -86,10 +86,12 @@ def read_pieces(
     centers, sizes, is_die, priors = centers[keep], sizes[keep], is_die[keep], priors[keep]
     if not len(centers):
         return Candidates([], np.zeros((0, len(labels.PIECES))))
-    ups = plane.ups(centers, np.array(picture.image.shape[1::-1]))
+    slants = plane.axes_at(plane.on_table(centers))
+    rises = plane.rises(centers, np.array(picture.image.shape[1::-1]))
     # No deck checks a die's face, so each gets a second look: closer, and mirrored.
     wide, close = (
-        picture.pyramid.pieces(centers, sizes * zoom, ups, is_die) for zoom in (1.04, 0.94)
+        picture.pyramid.pieces(centers, sizes * zoom, slants, rises, is_die)
+        for zoom in (1.04, 0.94)
     )
     logits = network(np.concatenate([wide, close[:, :, ::-1]])).reshape(2, len(centers), -1)
     chances = softmax(logits.mean(axis=0) / temperature)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from paniclab_vision.vision.arrays import Array, length
+from paniclab_vision.vision.arrays import Array
 
 _FOCALS = np.geomspace(0.5, 3, 16)
 _USUAL_FOCAL = 0.85
@@ -54,8 +54,8 @@ class Plane:
         """Pixels per tile side, round points on the table."""
         return _slopes(np.linalg.inv(self.flatten), points)
 
-    def ups(self, pixels: Array, size: Array) -> Array:
-        """The way in which something rising from the table moves in the picture."""
+    def rises(self, pixels: Array, size: Array) -> Array:
+        """How far a point moves in the picture when it rises from the table by a tile's side."""
         columns = np.linalg.inv(self.flatten)[:, :2]
         columns[:2] -= np.outer(size / 2, columns[2])
         focals = _FOCALS * size.max()
@@ -65,5 +65,7 @@ class Plane:
         misfit = (np.log(stretches[:, 0] / stretches[:, 1]) / 0.05) ** 2
         best = np.argmin(misfit + (np.log(_FOCALS / _USUAL_FOCAL) / 0.35) ** 2)
         normal = np.cross(*rays[best].T)
-        ups = (pixels - size / 2) * normal[2] - focals[best] * normal[:2]
-        return np.where(length(ups)[:, None] > 0, ups, (0, -1))
+        normal /= np.sqrt(np.linalg.norm(normal))
+        nearness = pixels @ self.flatten[2, :2] + self.flatten[2, 2]
+        ways = (pixels - size / 2) * normal[2] - focals[best] * normal[:2]
+        return np.asarray(ways * nearness[:, None])

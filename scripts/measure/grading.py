@@ -8,21 +8,21 @@ from pathlib import Path
 from typing import Any
 
 from paniclab_vision.game.ruling import Rules
-from paniclab_vision.referee.photo import Referee
+from paniclab_vision.referee.photo import Judged, Referee
 from paniclab_vision.referee.request import Request
 from scripts.measure.truth import Label
 
 LEFT_OUT_WEIGHTS = Path(__file__).with_name("left-out-weights")
 
 
-def judged(folder: Path, referee: Referee) -> Iterator[tuple[Label, dict[str, Any]]]:
+def judged(folder: Path, referee: Referee) -> Iterator[tuple[Label, Judged]]:
     for line in (folder / "labels.jsonl").read_text(encoding="utf-8").splitlines():
         label = json.loads(line)
         request = Request(Rules(label["rules"]) if label.get("rules") else None, label.get("start"))
-        yield label, referee.judge(folder / label["file"], request).verdict.to_dict()
+        yield label, referee.judge(folder / label["file"], request)
 
 
-def _place(label: Label, point: list[float]) -> int | None:
+def place_at(label: Label, point: list[float]) -> int | None:
     """The labelled card at a point, if it is clearly nearer than its neighbours."""
     centers = [tile["center"] for tile in label.get("ring", ())]
     if not centers:
@@ -42,7 +42,7 @@ def outcome(label: Label, verdict: dict[str, Any]) -> str:
     return (
         "right"
         if label["answer"]
-        and _place(label, verdict["answer"]["center"]) == label["answer"]["index"]
+        and place_at(label, verdict["answer"]["center"]) == label["answer"]["index"]
         else "wrong"
     )
 
@@ -58,7 +58,7 @@ def grade(label: Label, verdict: dict[str, Any]) -> Counter[str]:
             "answered": is_decidable and result != "declined",
         }
     )
-    read = {_place(label, entry["center"]): entry["card"] for entry in verdict["ring"]}
+    read = {place_at(label, entry["center"]): entry["card"] for entry in verdict["ring"]}
     for place, tile in enumerate(label.get("ring", ())):
         if tile.get("hidden", 0) < 0.3:
             marks.update({"cards": 1, "cards read": read.get(place) == tile["card"]})
@@ -67,7 +67,7 @@ def grade(label: Label, verdict: dict[str, Any]) -> Counter[str]:
         is_same = Counter(seen or ()) == Counter(face) if isinstance(face, list) else seen == face
         marks.update({"faces": 1, "faces read": is_same})
     tokens = {
-        str(token["token"]): _place(label, verdict["ring"][token["position"] - 1]["center"])
+        str(token["token"]): place_at(label, verdict["ring"][token["position"] - 1]["center"])
         for token in verdict["tokens"]
     }
     for number, place in label.get("tokens", {}).items():

@@ -21,7 +21,8 @@ class Suite:
     first_seed: int
     kinds: tuple[str, ...]
     decks: tuple[str, ...] = ("box",)
-    tops: tuple[tabletops.Family, ...] = (*tabletops.TRAINING, *tabletops.UNSEEN)
+    tops: tuple[tabletops.Family, ...] = tabletops.EVERYDAY
+    """A hard table may lie on any top: also rugs, carpets and printed cloth."""
 
 
 SUITES = {
@@ -45,7 +46,8 @@ def make_table(suite: Suite, index: int, printings: Printings) -> tuple[Array, L
     ring = laying.lay_ring(
         rng, laying.deal(rng, deck, hard=hard), messy=hard and rng.random() < 0.7
     )
-    table = Table(stock, tabletops.tabletop(rng, suite.tops), ring)
+    tops = (*tabletops.TRAINING, *tabletops.UNSEEN) if hard else suite.tops
+    table = Table(stock, tabletops.tabletop(rng, tops), ring)
     if deck == "shapes":
         laying.put_marker(rng, table, int(rng.integers(len(ring))))
     laying.roll(rng, table, hard=hard)

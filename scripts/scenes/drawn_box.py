@@ -103,7 +103,7 @@ class DrawnBox:
         if shape == "tentacle":
             return [outline], [(rng.uniform(49, 55), rng.uniform(31, 39), rng.uniform(9, 12))]
         radius = rng.uniform(6, 7.8)
-        eyes = [(x, rng.uniform(16, 19), radius) for x in (38, 72)]
+        eyes = [(x, rng.uniform(16, 19), radius) for x in (38.0, 72.0)]
         return [outline, *(oval(x, y, size + 4, size + 4) for x, y, size in eyes)], eyes
 
     def _pattern(self, pattern: str, ground: Color, ink: Color, scale: float) -> Sketch:

@@ -36,7 +36,8 @@ def _light(rng: Generator, image: Array, *, hard: bool) -> Array:
         x, y = rng.uniform(-0.4, 0.4, 2)
         spot = np.exp(-((across - x) ** 2 + (down - y) ** 2) / rng.uniform(0.003, 0.06))
         clear = to_bytes(255 - spot[..., None] * cast * rng.uniform(50, 165) * min(gain, 1))
-        image = ~cv2.multiply(~image, cv2.resize(clear, size), scale=1 / 255)
+        dark = cv2.multiply(cv2.bitwise_not(image), cv2.resize(clear, size), scale=1 / 255)
+        image = cv2.bitwise_not(dark)
     return image
 
 
@@ -52,9 +53,9 @@ def exposed(rng: Generator, image: Array, *, hard: bool, blur: float = 1) -> Arr
     if hard and rng.random() < 0.25:
         angle, reach = rng.uniform(0, np.pi), blur * rng.uniform(1, 3.2)
         steps = np.linspace(-reach, reach, 30)[:, None] * [np.cos(angle), np.sin(angle)]
-        smear = np.histogram2d(*steps.T, bins=11, range=[[-5.5, 5.5]] * 2)[0]
+        smear = np.histogram2d(steps[:, 0], steps[:, 1], bins=11, range=[[-5.5, 5.5]] * 2)[0]
         image = cv2.filter2D(image, -1, smear / smear.sum())
-    noise = _noise(rng, *image.shape[:2], rng.uniform(0.5, 7 if hard else 3.5))
+    noise = _noise(rng, image.shape[0], image.shape[1], rng.uniform(0.5, 7 if hard else 3.5))
     image = cv2.add(image, noise, dtype=cv2.CV_8U)
     if rng.random() < 0.35:
         edge = rng.uniform(0.3, 1.1)

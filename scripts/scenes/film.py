@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import cycle, islice
 from pathlib import Path
 
 import cv2
@@ -16,6 +17,19 @@ from scripts.scenes.stock import box_stock, kit_stock
 from scripts.scenes.table import Table
 
 FPS = 15
+RULEBOOK_RING = (
+    *("lab-blue", "slug-orange-striped", "tentacle-purple-striped", "tentacle-orange-dotted"),
+    *("slug-purple-striped", "slug-purple-dotted", "tentacle-orange-striped"),
+    *("tentacle-purple-dotted", "vent", "lab-yellow", "slug-purple-dotted", "mutation-pattern"),
+    *("slug-orange-dotted", "slug-orange-striped", "mutation-color", "vent", "slug-orange-dotted"),
+    *("lab-red", "tentacle-purple-striped", "tentacle-orange-dotted", "tentacle-purple-dotted"),
+    *("tentacle-orange-striped", "mutation-shape", "slug-purple-striped", "vent"),
+)
+RULEBOOK_ROLLS = (
+    "slug purple dotted blue-white",
+    "tentacle orange striped red-black",
+    "tentacle purple striped yellow-white",
+)
 
 
 class Studio:
@@ -66,10 +80,14 @@ class Studio:
     def nudge(self, right: float, down: float, turn: float) -> None:
         self.camera = replace(self.camera, shift=(right, down), roll=turn)
 
-    def write(self, path: Path) -> Path:
+    def write(self, path: Path, noise: float = 0) -> Path:
+        """`noise` is a sensor's, in grey levels: with it no two frames running are alike."""
         writer = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"mp4v"), FPS, self.camera.size)
+        shape = (7 if noise else 0, *self.camera.size[::-1], 3)
+        grains = (self.rng.standard_normal(shape, np.float32) * noise).round().astype(np.int16)
         for image, count in self._shots:
-            for _ in range(count):
-                writer.write(image)
+            frames = [cv2.add(image, grain, dtype=cv2.CV_8U) for grain in grains] or [image]
+            for frame in islice(cycle(frames), count):
+                writer.write(frame)
         writer.release()
         return path

@@ -73,7 +73,7 @@ def free_spot(rng: Generator, table: Table, low: float, high: float, room: float
         at = _unit(rng.uniform(0, 7)) * np.sqrt(rng.uniform(low**2, (high + attempt / 2) ** 2))
         if all(length(at - other) > room + size for other, size in things):
             break
-    return at
+    return np.asarray(at)
 
 
 def roll(
@@ -117,9 +117,8 @@ def clutter(rng: Generator, table: Table, *, hard: bool) -> None:
     for kind in ("tin", "mug", "sheet"):
         if rng.random() < (0.4 if hard else 0.2):
             inside = hard and kind == "tin" and reach > 240 and rng.random() < 0.4
-            at = free_spot(
-                rng, table, *((0, reach - 130) if inside else (reach + 170, reach + 300)), 105
-            )
+            low, high = (0, reach - 130) if inside else (reach + 170, reach + 300)
+            at = free_spot(rng, table, low, high, 105)
             table.props.append(Prop(kind, at, rng.uniform(0, 7), int(rng.integers(1 << 30))))
     if table.stock.deck == "box":
         heap = free_spot(rng, table, 0, reach + 200, 40)

@@ -12,7 +12,7 @@ from numpy.random import Generator
 from paniclab_vision.language import InputError
 from paniclab_vision.vision import labels
 from paniclab_vision.vision.arrays import UNIT_SQUARE, Array
-from scripts.scenes.paint import clouds, to_bytes
+from scripts.scenes.paint import clouds, pick, to_bytes
 
 SIDE = 144
 # Corners, from the artwork's top left, of what lies whole in the shop photos.
@@ -74,13 +74,15 @@ def load_printings(folder: Path, boxes: Collection[str]) -> Printings:
     return printings
 
 
-def with_black_arrow(face: Array) -> Array:
-    """A lab face with its white triangle inked in."""
+def with_black_arrow(rng: Generator, face: Array) -> Array:
+    """A lab face with its white triangle inked in, at times so thinly that a pale rim shows."""
     pale = (face.min(axis=2) > 170).astype(np.uint8)
     parts = cv2.connectedComponents(pale)[1]
     triangle = (parts == parts[SIDE // 2, SIDE // 2]).astype(np.uint8)
     inked = face.copy()
-    inked[cv2.dilate(triangle, np.ones((3, 3), np.uint8)) > 0] = 35
+    spread = cv2.erode if rng.random() < 0.3 else cv2.dilate
+    brush = np.ones((pick(rng, [3, 5, 7]),) * 2, np.uint8)
+    inked[spread(triangle, brush) > 0] = rng.uniform(15, 60)
     return inked
 
 

@@ -52,8 +52,9 @@ class _Painter:
         self.slant = rng.normal(0, 0.45, 2)
         self.darkness = rng.uniform(0.05, 0.6)
         self.sheen = 0.38 * rng.random() ** 2
-        self.gloss = 0.62 * rng.random() ** 2
-        self.die_light = rng.uniform(0.85, 1.3)
+        self.gloss = (0.6 if table.stock.deck == "box" else 0.25) * rng.random() ** 2
+        # A lens sets its exposure so that a glossy die does not burn out altogether.
+        self.die_light = rng.uniform(0.85, 1.28 - 0.55 * self.gloss)
         self.die_white = np.array(some(rng, (20, 260), (0, 0.07), (0.85, 1)))
         self.side_light = rng.uniform(0.45, 1.05)
         self.chip = some(rng, (-8, 10), (0.45, 0.95), (0.6, 1))
@@ -184,8 +185,9 @@ class _Painter:
         for normal, name in zip(normals, [*die.sides, die.top], strict=True):
             if normal @ view < 0.06:
                 continue
-            right = np.array([1, 0, 0]) if normal[2] else np.array([normal[1], -normal[0], 0])
-            frame = np.stack([right, np.cross(normal, right)])
+            frame = (
+                np.eye(3)[:2] if normal[2] else np.array([[normal[1], -normal[0], 0], [0, 0, -1]])
+            )
             light = 1 if normal[2] else self.side_light - 0.25 * (turn @ normal)[:2] @ self.slant
             quad = normal / 2 + np.roll(UNIT_SQUARE, rng.integers(4), 0) @ frame
             self.sprite(self._die_face(rng, name, float(np.clip(light, 0.3, 1.05))), project(quad))
@@ -195,7 +197,7 @@ class _Painter:
         pad = round(32 * (1 - stock.print_size))
         art = cv2.resize(art, (64 - 2 * pad,) * 2, interpolation=cv2.INTER_AREA)
         art = cv2.copyMakeBorder(art, pad, pad, pad, pad, cv2.BORDER_CONSTANT, value=(255,) * 3)
-        if rng.random() < 0.35:
+        if rng.random() < 0.35 and stock.deck == "box":
             # A lens blurs light, not bytes, so white eats into thin dark lines.
             eaten = rng.uniform(0.3, 1)
             art = cv2.addWeighted(

@@ -46,12 +46,12 @@ def box_stock(rng: Generator, printings: Printings, drawn: float, *, reprint: bo
         for name, photo in printings.faces.items():
             faces[name] = photo
             if name.endswith("-white"):
-                faces[name.replace("white", "black")] = with_black_arrow(photo)
+                faces[name.replace("white", "black")] = with_black_arrow(rng, photo)
     corner = pick(rng, [0, 0.02, rng.uniform(0.03, 0.13)])
     sprites = {
         name: with_alpha(art, rounded_square(len(art), corner)) for name, art in tiles.items()
     }
-    size, roundness, span = rng.uniform((14, 0.15, 0.76), (18.5, 1, 1))
+    size, roundness, span = rng.uniform((14, 0.15, 0.72), (18.5, 1, 1))
     return Stock("box", sprites, faces, kit_stock(rng).discs, printings.tin, size, roundness, span)
 
 

@@ -8,6 +8,7 @@ from numpy.random import Generator
 
 from paniclab_vision.vision.arrays import Array
 from scripts.scenes.paint import (
+    BLACK,
     WHITE,
     Color,
     Sketch,
@@ -175,6 +176,26 @@ def _pile(rng: Generator) -> Array:
     return _folded(rng, image) if rng.random() < 0.3 else image
 
 
+def _heap(rng: Generator) -> Array:
+    """Discs and boxes of every size on top of each other, as things in a room are."""
+    sketch = Sketch(any_color(rng), SIDE)
+    colors = [any_color(rng) for _ in range(rng.integers(2, 12))] + [WHITE, BLACK]
+    for size in np.geomspace(18, rng.uniform(0.5, 3), rng.integers(40, 400)):
+        center, corners = rng.uniform(0, 100, 2), pick(rng, [4, 4, 20])
+        angles = np.arange(corners) * 2 * np.pi / corners + rng.uniform(0, 7)
+        outline = center + size * np.stack([np.cos(angles), np.sin(angles)], 1)
+        sketch.fill(outline, pick(rng, colors))
+        if rng.random() < 0.3:
+            sketch.line(outline, pick(rng, colors), size * rng.uniform(0.05, 0.3), closed=True)
+    return sketch.image
+
+
+def _waves(rng: Generator) -> Array:
+    bend = clouds(rng, _SIZE, int(log_uniform(rng, 4, 40))) * rng.uniform(0, 7)
+    wave = np.sin(_DOWN * log_uniform(rng, 0.08, 0.9) + bend) + rng.uniform(-0.5, 0.9)
+    return blend(pick(rng, [BLACK, any_color(rng)]), _light(rng), 0.5 + 3 * wave)
+
+
 def _terrazzo(rng: Generator) -> Array:
     sketch, colors = Sketch(_light(rng), SIDE), [any_color(rng) for _ in range(5)]
     for center in rng.uniform(0, 100, (500, 2)):
@@ -194,10 +215,23 @@ def _marble(rng: Generator) -> Array:
 
 
 Family = Callable[[Generator], Array]
-BUSY: tuple[Family, ...] = (_checks, _polka, _rug, _stone, _print, _carpet, _carpet, _motifs, _pile)
+BUSY: tuple[Family, ...] = (
+    *(_checks, _polka, _rug, _stone, _print, _carpet, _carpet, _motifs, _pile, _heap, _waves),
+)
 TRAINING: tuple[Family, ...] = (_plain, _plain, _plain, _wood, _wood, _wood, *BUSY)
 UNSEEN: tuple[Family, ...] = (_terrazzo, _zigzag, _marble)
 """Kept out of training, for measuring."""
+EVERYDAY: tuple[Family, ...] = (
+    _plain,
+    _plain,
+    _wood,
+    _wood,
+    _wood,
+    _checks,
+    _stone,
+    _pile,
+    _marble,
+)
 PLAIN: tuple[Family, ...] = (_wood,)
 
 

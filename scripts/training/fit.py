@@ -11,6 +11,7 @@ from torch import nn
 
 from paniclab_vision.vision.crops import PIECE_CROP, TILE_CROP
 from scripts.training.lessons import PATCH, finder_loss, reader_loss
+from scripts.training.muon import Optimizer
 from scripts.training.networks import build
 from scripts.training.shards import read_shards
 
@@ -20,7 +21,7 @@ _CHECKPOINT_STEPS = 1000
 def fit(
     network: str, shards: list[Path], steps: int, rate: float, folder: Path, start: Path | None
 ) -> None:
-    """Go on from the checkpoint in `folder`, else from the weights in `start`, else from nothing."""
+    """Go on from the checkpoint in `folder`, else from the weights in `start`, if any."""
     torch.set_num_threads(1)
     cv2.setNumThreads(1)
     torch.manual_seed(0)
@@ -29,19 +30,13 @@ def fit(
     for module in model.modules():
         if isinstance(module, nn.Conv2d):
             module.weight.data = module.weight.data.contiguous(memory_format=torch.channels_last)
-    groups = [
-        {
-            "params": [weights for weights in model.parameters() if (weights.ndim > 1) == decays],
-            "weight_decay": 0.05 * decays,
-        }
-        for decays in (True, False)
-    ]
-    optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
+    optimizer = Optimizer(model)
     checkpoint, done = folder / f"{network}.pt", 0
     if checkpoint.exists():
         saved = torch.load(checkpoint)
         model.load_state_dict(saved["model"])
-        optimizer.load_state_dict(saved["optimizer"])
+        for part, state in zip(optimizer.parts, saved["optimizer"], strict=True):
+            part.load_state_dict(state)
         done = saved["step"]
     elif start:
         model.load_state_dict(torch.load(start / checkpoint.name)["model"])
@@ -50,23 +45,23 @@ def fit(
     rng, losses, began = np.random.default_rng([done, steps]), [], time.monotonic()
     has_bfloat = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
     for step in range(done + 1, steps + 1):
-        for group in optimizer.param_groups:
-            group["lr"] = rate * min(step / 200, 1, (steps - step) / (0.7 * steps) + 0.005)
         with torch.autocast("cpu", torch.bfloat16, enabled=has_bfloat):
             loss = lesson(rng, model, data)
-        optimizer.zero_grad()
+        model.zero_grad()
         torch.autograd.backward(loss)
         nn.utils.clip_grad_norm_(model.parameters(), 5)
-        optimizer.step()
+        optimizer.step(rate * min(step / 200, 1, (steps - step) / (0.8 * steps) + 0.005))
         losses.append(loss.item())
         if step % _CHECKPOINT_STEPS == 0 or step == steps:
-            state = {"model": model.state_dict(), "optimizer": optimizer.state_dict(), "step": step}
-            torch.save(state, part := checkpoint.with_suffix(".part"))
-            part.replace(checkpoint)
+            states = [part.state_dict() for part in optimizer.parts]
+            state = {"model": model.state_dict(), "optimizer": states, "step": step}
+            torch.save(state, unfinished := checkpoint.with_suffix(".part"))
+            unfinished.replace(checkpoint)
             _export(network, model, folder)
             minutes = (time.monotonic() - began) / 60
             print(
-                f"{folder.name} {network}: step {step}/{steps}, loss {np.mean(losses):.4f}, {minutes:.1f} min",
+                f"{folder.name} {network}: step {step}/{steps}, "
+                f"loss {np.mean(losses):.4f}, {minutes:.1f} min",
                 flush=True,
             )
             losses = []

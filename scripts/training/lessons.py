@@ -9,7 +9,8 @@ from torch.nn import functional
 
 from paniclab_vision.vision import labels, squares
 from paniclab_vision.vision.arrays import Array
-from scripts.training.examples import NO_POSE, SCENE
+from scripts.training.finder_scenes import SCENE
+from scripts.training.staging import NO_POSE
 
 PATCH, PATCHES, CROPS = 160, 16, 96
 _CELLS = PATCH // labels.STRIDE
@@ -28,7 +29,9 @@ def _recolored(rng: Generator, image: Array) -> Array:
 
 def _jogged(rng: Generator, crop: Array) -> Array:
     middle = (len(crop) - 1) / 2
-    warp = cv2.getRotationMatrix2D((middle, middle), rng.normal(0, 4), rng.uniform(0.96, 1.1))
+    warp: Array = cv2.getRotationMatrix2D(
+        (middle, middle), rng.normal(0, 4), rng.uniform(0.96, 1.1)
+    )
     warp[:, 2] += rng.uniform(-1.5, 1.5, 2)
     return cv2.warpAffine(crop, warp, crop.shape[:2], borderMode=cv2.BORDER_REPLICATE)
 
@@ -71,7 +74,7 @@ def _targets(cover: Array, things: Array) -> tuple[Array, Array]:
         spread = max(size * (0.13 if is_tile else 0.18), 2.4)
         dx, dy = x - _CELL_CENTERS, y - _CELL_CENTERS
         heat = np.outer(np.exp(-0.5 * (dy / spread) ** 2), np.exp(-0.5 * (dx / spread) ** 2))
-        inside = 0 <= min(x, y) and max(x, y) < PATCH
+        inside = min(x, y) >= 0 and max(x, y) < PATCH
         if hidden > _FOUND_UP_TO[kind] or min(x, y, PATCH - x, PATCH - y) < 2:
             weight[kind, heat > 0.03] = 0
         if not inside:

@@ -5,6 +5,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from paniclab_vision.vision import labels
+from paniclab_vision.vision.crops import PIECE_CROP, TILE_CROP
 
 
 def _conv(inputs: int, outputs: int, stride: int = 1, kernel: int = 3) -> nn.Module:
@@ -55,9 +56,9 @@ class Finder(nn.Module):
 class Reader(nn.Module):
     """Logits for a crop."""
 
-    def __init__(self, body: nn.Module, features: int, outputs: int) -> None:
+    def __init__(self, side: int, body: nn.Module, features: int, outputs: int) -> None:
         super().__init__()
-        self.body = body
+        self.crop, self.body = (side, side, 3), body
         self.head = nn.Sequential(
             nn.Flatten(),
             nn.Linear(features, 192, bias=False),
@@ -67,9 +68,11 @@ class Reader(nn.Module):
         )
 
     def forward(self, crops: Tensor) -> Tensor:
-        light = crops.permute(0, 3, 1, 2).float()
-        # Relative to its own brightness, a crop in shade looks like one in the sun.
-        relative = light * (2 / (light.mean((1, 2, 3), keepdim=True) + 8)) - 2
+        light = crops.float().flatten(1)
+        # Relative to its own brightness and contrast, a crop in shade or glare is like any.
+        light = light - light.mean(1, keepdim=True)
+        light = light * (1 / (light.abs().mean(1, keepdim=True) + 4))
+        relative = light.view(-1, *self.crop).permute(0, 3, 1, 2)
         logits: Tensor = self.head(self.body(relative))
         return logits
 
@@ -82,9 +85,9 @@ def build(network: str) -> nn.Module:
             *(_conv(3, 16, 2, 4), _conv(16, 32, 2), _Residual(32)),
             *(_conv(32, 64, 2), _Residual(64), _conv(64, 96, 2), _Residual(96)),
         )
-        return Reader(body, 96 * 16, len(labels.TILES) + labels.POSES)
+        return Reader(TILE_CROP, body, 96 * 16, len(labels.TILES) + labels.POSES)
     body = nn.Sequential(
-        *(_conv(3, 32, 2, 4), _Residual(32), _conv(32, 64, 2), _Residual(64)),
-        *(_conv(64, 96, 2), _Residual(96), _conv(96, 128, 2)),
+        *(_conv(3, 32, 2, 4), _conv(32, 32), _conv(32, 64, 2), _Residual(64)),
+        *(_conv(64, 96, 2), _Residual(96), _conv(96, 96, 2)),
     )
-    return Reader(body, 128 * 9, len(labels.PIECES))
+    return Reader(PIECE_CROP, body, 96 * 9, len(labels.PIECES))

@@ -13,17 +13,22 @@ from paniclab_vision.vision.arrays import Array
 from paniclab_vision.vision.networks import Network
 from scripts.scenes.printings import Printings
 from scripts.scenes.stock import box_stock, kit_stock
-from scripts.training.examples import MAKERS, Example, decoy_crops
+from scripts.training.decoy_crops import decoy_crops
+from scripts.training.finder_scenes import finder_scenes
+from scripts.training.piece_crops import piece_crops
+from scripts.training.staging import Example
+from scripts.training.tile_crops import tile_crops
 
-SHARD = {"finder": 500, "tiles": 10_000, "pieces": 15_000}
-_SCENES_PER_STOCK = {"finder": 6, "tiles": 2, "pieces": 2}
-_KIT_SHARE = {"finder": 0.3, "tiles": 0.22, "pieces": 0.3}
+_MAKERS = {"finder": finder_scenes, "tiles": tile_crops, "pieces": piece_crops}
+SHARD = {"finder": 500, "tiles": 10_000, "pieces": 20_000}
+_SCENES_PER_STOCK = {"finder": 6, "tiles": 2, "pieces": 1}
+_KIT_SHARE = {"finder": 0.3, "tiles": 0.26, "pieces": 0.32}
 _DRAWN_SHARE = 0.4
 
 
 def write_shard(path: Path, network: str, printings: Printings, fooled: Path | None = None) -> None:
-    """With `fooled`, a finder's ONNX file, the shard holds that finder's false pieces."""
-    make = partial(decoy_crops, Network(fooled, threads=1)) if fooled else MAKERS[network]
+    """With `fooled`, a finder's ONNX file, the shard holds that finder's false finds."""
+    make = partial(decoy_crops, Network(fooled, threads=1), network) if fooled else _MAKERS[network]
     cv2.setNumThreads(1)
     # Two numbers: the measuring scripts seed with one, so they never meet a training scene.
     rng = np.random.default_rng([zlib.crc32(f"{path.parent.name}/{path.name}".encode()), 1])

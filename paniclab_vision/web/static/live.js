@@ -17,7 +17,7 @@ function render(live) {
   if (hasPhoto()) return;
   say(live.state, live.message, [...(live.verdict?.notes ?? []), ...live.notices]);
   $("stage").hidden = !live.picture;
-  $("show").hidden = live.state !== "rolled";
+  $("show").hidden = !live.secret;
   $("replay-open").hidden = !live.has_replay;
   if (document.activeElement !== $("timer")) $("timer").value = live.timer ?? 0;
   showTable({
@@ -56,7 +56,7 @@ export function nameTimers() {
 
 export function followLive() {
   const show = telling(async () => render(await post("live/show")));
-  const isSecret = () => last?.state === "rolled" && !hasPhoto();
+  const isSecret = () => last?.secret && !hasPhoto();
   const setTimer = telling((seconds) => post("live/timer", { seconds }));
   $("timer-label").hidden = false;
   $("timer").onchange = () => setTimer((localStorage.timer = $("timer").value));

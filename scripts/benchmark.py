@@ -1,0 +1,78 @@
+"""Measure speed and memory against their limits. Run it on an idle machine.
+
+python -m scripts.benchmark [--tables DIR] [--quick]
+"""
+
+import argparse
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import cv2
+import numpy as np
+from PIL import Image
+
+from paniclab_vision.vision.picture import jpeg
+from scripts.benchmarks import photos, video
+from scripts.benchmarks.figures import Figure
+from scripts.scenes.exposure import exposed
+from scripts.scenes.film import RULEBOOK_RING, RULEBOOK_ROLLS, Studio
+
+
+def _draw_tables(folder: Path) -> Path:
+    for seed in range(4):
+        for kind, size in (("webcam", (1920, 1080)), ("phone", (2016, 1512))):
+            studio = Studio(RULEBOOK_RING, "box", seed, size)
+            studio.roll(RULEBOOK_ROLLS[seed % len(RULEBOOK_ROLLS)])
+            zoom = 2 if kind == "phone" else 1
+            image = cv2.resize(studio.photo(), None, fx=zoom, fy=zoom)
+            image = exposed(np.random.default_rng(seed), image, hard=False)
+            (folder / f"{kind}-{seed}.jpg").write_bytes(jpeg(image, 92))
+    video.drawn_game(folder / "game.mp4", (1920, 1080), 4)
+    return folder
+
+
+def _is_large(path: Path) -> bool:
+    with Image.open(path) as photo:
+        return photo.width * photo.height > 11_000_000
+
+
+def _figures(tables: Path, scratch: Path, *, quick: bool) -> Iterator[Figure]:
+    webcam = sorted(tables.glob("webcam-*.jpg"))
+    large = [path for path in sorted(tables.glob("phone-*.jpg")) if _is_large(path)]
+    if not webcam or not large:
+        sys.exit(f"{tables} needs webcam-*.jpg, 12-megapixel phone-*.jpg and game.mp4.")
+    for name, paths, limit in (("1080p", webcam, 6), ("12 megapixels", large, 2)):
+        yield photos.warm(f"Warm, {name}", paths, limit)
+        shares = photos.stage_shares(paths).items()
+        print("    " + ", ".join(f"{stage} {share:.0%}" for stage, share in shares))
+    yield from photos.cold(webcam[0])
+    yield video.game(tables / "game.mp4")
+    yield video.still_table(scratch)
+    if not quick:
+        yield from photos.memory(large)
+        yield from video.an_hour(scratch)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
+    parser.add_argument("--tables", type=Path, help="photos and a game; by default they are drawn")
+    parser.add_argument("--quick", action="store_true", help="leave out the long memory runs")
+    options, is_met = parser.parse_args(), True
+    with TemporaryDirectory() as scratch:
+        tables = options.tables or _draw_tables(Path(scratch))
+        for figure in _figures(tables, Path(scratch), quick=options.quick):
+            is_met &= figure.is_met
+            print(
+                f"{'ok' if figure.is_met else '!!'}  {figure.work:27} {figure.value:7.2f}",
+                f"{figure.unit:15} (limit {figure.limit:g})  {figure.detail}",
+                flush=True,
+            )
+    sys.exit(not is_met)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,54 @@
+"""False finds, which both readers must learn to refuse."""
+
+from collections.abc import Iterator
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from paniclab_vision.vision import labels
+from paniclab_vision.vision.arrays import length
+from paniclab_vision.vision.finder import find
+from paniclab_vision.vision.networks import Network
+from paniclab_vision.vision.picture import open_picture
+from scripts.scenes import laying
+from scripts.scenes.exposure import exposed
+from scripts.scenes.render import render
+from scripts.scenes.stock import Stock
+from scripts.scenes.table import TILE, Table
+from scripts.scenes.tabletops import BUSY, TRAINING, tabletop
+from scripts.training.staging import NO_POSE, Example, any_tilt, scale_at
+
+
+def decoy_crops(finder: Network, network: str, rng: Generator, stock: Stock) -> Iterator[Example]:
+    """What a finder takes for tiles where none lie, or for pieces on a table that has none."""
+    top = tabletop(rng, BUSY if rng.random() < 0.7 else TRAINING)
+    table = Table(
+        stock, top, laying.lay_ring(rng, laying.deal(rng, stock.deck, hard=True), messy=True)
+    )
+    laying.clutter(rng, table, hard=True)
+    camera = laying.aim(rng, table, (1024, 768), any_tilt(rng), rng.uniform(0.8, 1.5))
+    scene = render(rng, table, camera)
+    picture = open_picture(exposed(rng, scene.image, hard=rng.random() < 0.5, blur=0.8))
+    finds = find(
+        finder, picture, rng.uniform(26, 42) / (TILE * scale_at(camera, np.zeros(2))), bar=1e-6
+    )
+    if network == "tiles":
+        spots, real = finds.tiles, camera.project(np.array([tile.at for tile in table.tiles]))
+        is_false = length(spots.centers[:, None] - real).min(axis=1) > 1.1 * spots.sizes
+        for center, axes in list(zip(spots.centers[is_false], spots.axes[is_false], strict=True))[
+            :20
+        ]:
+            cover = np.mean(cv2.getRectSubPix(scene.cover, (40, 40), center.tolist())) / 255
+            name = labels.COVERED if cover > 0.4 else labels.TABLE
+            crop = picture.pyramid.tiles(center[None], axes[None])[0]
+            yield {"image": crop, "label": np.array([name, NO_POSE])}
+        return
+    middle = np.zeros(2)
+    slant, rise = camera.axes(middle), camera.project(middle, 1) - camera.project(middle)
+    for spots, is_die, most in ((finds.dice, True, 24), (finds.discs, False, 10)):
+        count = len(centers := spots.centers[:most])
+        slants, kinds = np.tile(slant, (count, 1, 1)), np.full(count, is_die)
+        rises = rise + rng.normal(0, 0.2 * scale_at(camera, middle), (count, 2))
+        for crop in picture.pyramid.pieces(centers, spots.sizes[:most], slants, rises, kinds):
+            yield {"image": crop, "label": np.array([labels.PIECES.index("nothing"), NO_POSE])}

@@ -1,0 +1,86 @@
+"""Examples for the piece reader."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.random import Generator
+
+from paniclab_vision.vision import labels
+from paniclab_vision.vision.arrays import Array, length
+from paniclab_vision.vision.crops import Pyramid
+from scripts.scenes.exposure import exposed
+from scripts.scenes.paint import log_uniform, pick
+from scripts.scenes.render import Rendering, render
+from scripts.scenes.stock import Stock
+from scripts.scenes.table import Flat, Table
+from scripts.scenes.tabletops import tabletop
+from scripts.training.staging import (
+    NO_POSE,
+    Example,
+    any_die,
+    any_disc,
+    any_prop,
+    close_camera,
+    grid,
+    scale_at,
+)
+
+
+def piece_crops(rng: Generator, stock: Stock) -> Iterator[Example]:
+    """Dice, tokens and the marker, and what could be taken for them."""
+    side, reach = log_uniform(rng, 14, 42), 150
+    camera, table = close_camera(rng, side / 16, reach), Table(stock, tabletop(rng))
+    table.tiles = [
+        Flat(pick(rng, list(stock.tiles)), at, rng.uniform(0, 7))
+        for at in rng.uniform(-reach, reach, (4, 2))
+    ]
+    decoys = [tile.at + rng.uniform(-22, 22, 2) for tile in table.tiles[:2]]
+    for at in grid(rng, reach, stock.die_size * 2.3, stock.die_size * 0.6):
+        luck = rng.random()
+        if not camera.sees(camera.project(at, stock.die_size), side * 0.6):
+            continue
+        if luck < 0.08:
+            decoys.append(at)
+            table.chips += list(rng.normal(at, 2, (int(luck < 0.02), 2)))
+        elif luck < (0.4 if stock.deck == "shapes" else 0.11):
+            any_disc(rng, table, at)
+        else:
+            any_die(rng, table, at)
+    if rng.random() < 0.35:
+        any_prop(rng, table, reach * 0.7)
+    scene = render(rng, table, camera)
+    # Drawing dice is slow, so each scene is photographed twice.
+    for hard in (False, rng.random() < 0.9):
+        image = exposed(rng, scene.image, hard=hard, blur=min(side / 25, 1.4))
+        yield from _cut_pieces(rng, scene, Pyramid(image), decoys)
+
+
+def _cut_pieces(
+    rng: Generator, scene: Rendering, pyramid: Pyramid, decoys: list[Array]
+) -> Iterator[Example]:
+    table, camera, size = scene.table, scene.camera, scene.table.stock.die_size
+
+    def example(name: str, at: Array, width: float, *, is_die: bool) -> Example:
+        scale, sloppy = scale_at(camera, at), 2 if rng.random() < 0.12 else 1
+        center = camera.project(at, is_die * size / 2) + rng.normal(
+            0, 0.05 * sloppy * width * scale, 2
+        )
+        # The tiles give the table's slant well, but the camera's place only roughly.
+        slant = camera.axes(at) @ (np.eye(2) + rng.normal(0, 0.035, (2, 2)))
+        rise = camera.project(at, 1) - camera.project(at) + rng.normal(0, 0.1 * sloppy * scale, 2)
+        spans = np.array([width * scale * np.exp(rng.normal(0, 0.08 * sloppy))])
+        crop = pyramid.pieces(center[None], spans, slant[None], rise[None], np.array([is_die]))[0]
+        return {"image": crop, "label": np.array([labels.PIECES.index(name), NO_POSE])}
+
+    for die in table.dice:
+        if not 0.35 < (hidden := scene.die_hidden(die)) < 0.6:
+            yield example(die.top if hidden < 0.5 else "nothing", die.at, size, is_die=True)
+    for disc in table.discs:
+        if scene.hidden(disc.at, disc.size * 0.7) < 0.4 and all(
+            length(disc.at - other.at) > 20 for other in table.discs if other is not disc
+        ):
+            yield example(disc.name, disc.at, disc.size, is_die=False)
+    taken = [die.at for die in table.dice] + [disc.at for disc in table.discs]
+    for at in decoys:
+        if camera.sees(camera.project(at)) and all(length(at - other) > 20 for other in taken):
+            yield example("nothing", at, rng.uniform(13, 24), is_die=rng.random() < 0.7)

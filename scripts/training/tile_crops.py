@@ -1,0 +1,81 @@
+"""Examples for the tile reader."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.random import Generator
+
+from paniclab_vision.vision import labels
+from paniclab_vision.vision.arrays import rotation
+from paniclab_vision.vision.crops import Pyramid
+from scripts.scenes.exposure import exposed
+from scripts.scenes.paint import log_uniform, pick
+from scripts.scenes.render import render
+from scripts.scenes.stock import Stock
+from scripts.scenes.table import TILE, Flat, Table
+from scripts.scenes.tabletops import tabletop
+from scripts.training.staging import (
+    NO_POSE,
+    Example,
+    any_die,
+    any_disc,
+    any_prop,
+    close_camera,
+    flat_axes,
+    grid,
+)
+
+
+def tile_crops(rng: Generator, stock: Stock) -> Iterator[Example]:
+    """Tiles, gaps and covered places, cut as carelessly as the finder and the ring will."""
+    side, reach = log_uniform(rng, 34, 110), 260
+    camera, table = close_camera(rng, side / TILE, reach), Table(stock, tabletop(rng))
+    names = [*stock.tiles, *(name for name in stock.tiles if name.startswith("lab"))]
+    places = grid(rng, reach, rng.uniform(66, 82), 3)
+    flats = [
+        Flat(pick(rng, names), at, rng.normal(0, 0.17) + rng.integers(4) * np.pi / 2)
+        for at in places
+    ]
+    flats = [flat for flat in flats if camera.sees(camera.project(flat.at))]
+    gaps = len(flats) // 9
+    table.tiles = flats[gaps:]
+    for flat in flats:
+        luck, near = rng.random(), flat.at + rng.uniform(-24, 24, 2)
+        if luck < (0.25 if stock.deck == "shapes" else 0.03):
+            for _ in range(pick(rng, [1, 1, 1, 2, 3])):
+                any_disc(rng, table, flat.at + rng.uniform(-22, 22, 2))
+        elif luck < 0.14:
+            table.chips += list(rng.normal(near, 9, (rng.integers(1, 3), 2)))
+        elif luck > 0.985:
+            any_die(rng, table, near)
+    for _ in range(rng.integers(0, 4)):
+        any_prop(rng, table, reach * 0.8)
+    scene = render(rng, table, camera)
+    pyramid = Pyramid(exposed(rng, scene.image, hard=rng.random() < 0.55, blur=min(side / 80, 1.1)))
+    for index, flat in enumerate(flats):
+        hidden, name, pose = scene.hidden(flat.at, TILE, flat.turn), flat.name, int(rng.integers(4))
+        if index < gaps and 0.2 < hidden < 0.5:
+            continue
+        if index < gaps or hidden > 0.8:
+            name = "covered" if hidden >= 0.5 else "table"
+        sloppy = 2.2 if rng.random() < 0.15 + hidden else 1
+        error = (np.eye(2) + rng.normal(0, 0.025 * sloppy, (2, 2))) * np.exp(rng.normal(0, 0.035))
+        axes = (
+            flat_axes(camera, flat)
+            @ error
+            @ rotation(rng.normal(0, 0.05 * sloppy) - pose * np.pi / 2)
+        )
+        center = camera.project(flat.at + rng.normal(0, 1.8 * sloppy, 2))
+        if rng.random() < 0.03:
+            # A detail of a tile is not a tile.
+            center, axes = (
+                camera.project(flat.at + rng.uniform(-22, 22, 2)),
+                axes * rng.uniform(0.2, 0.5),
+            )
+            name = "covered" if hidden >= 0.5 else "table"
+        yield {
+            "image": pyramid.tiles(center[None], axes[None])[0],
+            "label": np.array(
+                [labels.TILES.index(name), pose if name in labels.CARDS else NO_POSE]
+            ),
+        }

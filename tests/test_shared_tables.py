@@ -1,0 +1,47 @@
+"""The published figures on rendered and real pictures. They need ../shared, which is not ours."""
+
+import shlex
+from runpy import run_path
+
+import pytest
+
+from tests.support import PANICLAB, ROOT
+
+SHARED = ROOT.parent / "shared"
+COMMAND = shlex.join(PANICLAB)
+LEAST_RIGHT = {
+    "webcam": 30,
+    "mirrored": 10,
+    "junior": 10,
+    "phone": 19,
+    "dim": 19,
+    "messy": 19,
+    "hands": 15,
+}
+pytestmark = pytest.mark.skipif(
+    not (SHARED / "tools/score.py").is_file(), reason="../shared is not beside this checkout"
+)
+
+
+@pytest.fixture
+def score():
+    return run_path(str(SHARED / "tools/score.py"))
+
+
+def test_rendered_tables(score):
+    totals = score["score_photos"](SHARED / "tables", COMMAND)
+    assert sum(total["wrong"] + total["error"] for total in totals.values()) == 0
+    assert [kind for kind, least in LEAST_RIGHT.items() if totals[kind]["right"] < least] == []
+    assert totals["refuse"]["explained"] == 15
+
+
+def test_the_real_photograph(score):
+    total = score["score_photos"](SHARED / "real", COMMAND)["real"]
+    assert (total["right"], total["dice read"]) == (1, total["dice"])
+    assert total["tiles read"] >= 23
+
+
+def test_the_rendered_game(score):
+    total, delays = score["score_game"](SHARED / "tables", COMMAND)
+    assert (total["right"], total["wrong"], total["repeated"]) == (6, 0, 0)
+    assert max(delays) <= 0.5

@@ -23,15 +23,19 @@ from scripts.training.shards import write_shard
 
 ROOT = Path(__file__).resolve().parent.parent
 LEFT_OUT, EVERYTHING, SCOUT = "left-out", "everything", "scout"
-SHARDS = {
-    LEFT_OUT: {"finder": 18, "tiles": 18, "pieces": 28},
-    EVERYTHING: {"finder": 3, "tiles": 7},
-}
-DECOY_SHARDS = {"pieces": 2, "tiles": 1}
+SHARDS = (
+    (LEFT_OUT, "finder", "plain", 18),
+    (LEFT_OUT, "tiles", "plain", 18),
+    (LEFT_OUT, "pieces", "plain", 28),
+    (EVERYTHING, "finder", "plain", 3),
+    (EVERYTHING, "tiles", "plain", 7),
+    (EVERYTHING, "tiles", "crowded", 5),
+)
+DECOY_SHARDS = ((LEFT_OUT, "pieces", "decoys", 2), (LEFT_OUT, "tiles", "decoys", 1))
 STEPS = {
     SCOUT: {"finder": 1_500},
-    LEFT_OUT: {"tiles": 20_000, "finder": 40_000, "pieces": 64_000},
-    EVERYTHING: {"tiles": 8_000, "finder": 5_000},
+    LEFT_OUT: {"tiles": 20_000, "finder": 38_000, "pieces": 50_000},
+    EVERYTHING: {"tiles": 7_000, "finder": 3_000},
 }
 RATES = {SCOUT: 5e-3, LEFT_OUT: 3e-3, EVERYTHING: 6e-4}
 
@@ -42,20 +46,13 @@ class Plan:
     effort: float
     printings: dict[str, Printings]
 
-    def examples(
-        self, pool: Executor, stage: str, network: str, *, decoys: bool = False
-    ) -> list[Future[None]]:
-        count = DECOY_SHARDS[network] if decoys else SHARDS[stage][network]
-        fooled = self.work / SCOUT / "finder.onnx" if decoys else None
-        name = f"{network}-{'decoys' if decoys else 'plain'}"
-        paths = (
-            self.work / stage / f"{name}-{index}.npz"
-            for index in range(max(round(count * self.effort), 1))
-        )
+    def examples(self, pool: Executor, *orders: tuple[str, str, str, int]) -> list[Future[None]]:
+        scout = self.work / SCOUT / "finder.onnx"
         return [
-            pool.submit(write_shard, path, network, self.printings[stage], fooled)
-            for path in paths
-            if not path.exists()
+            pool.submit(write_shard, path, network, kind, self.printings[stage], scout)
+            for stage, network, kind, count in orders
+            for index in range(max(round(count * self.effort), 1))
+            if not (path := self.work / stage / f"{network}-{kind}-{index}.npz").exists()
         ]
 
     def train(self, *lessons: tuple[str, str]) -> None:
@@ -71,24 +68,16 @@ class Plan:
     def run(self, pool: Executor) -> None:
         for stage in STEPS:
             (self.work / stage).mkdir(parents=True, exist_ok=True)
-        _finish(self.examples(pool, LEFT_OUT, "finder"))
+        _finish(self.examples(pool, SHARDS[0]))
         # A briefly trained finder shows which false finds the readers must learn to refuse.
-        jobs = [pool.submit(self.train, (SCOUT, "finder"))]
-        for stage, networks in SHARDS.items():
-            jobs += [job for network in networks for job in self.examples(pool, stage, network)]
-        _finish(jobs)
-        _finish(
-            [
-                job
-                for network in DECOY_SHARDS
-                for job in self.examples(pool, LEFT_OUT, network, decoys=True)
-            ]
-        )
-        # The piece reader takes as long as the rest together, and sees tiles only as background.
-        rest = [
-            (stage, network) for stage in (LEFT_OUT, EVERYTHING) for network in STEPS[EVERYTHING]
-        ]
-        _finish([pool.submit(self.train, (LEFT_OUT, "pieces")), pool.submit(self.train, *rest)])
+        _finish([pool.submit(self.train, (SCOUT, "finder")), *self.examples(pool, *SHARDS[1:])])
+        _finish(self.examples(pool, *DECOY_SHARDS))
+        # The piece reader sees tiles only as background, so one set of weights serves both stages.
+        tiles = pool.submit(self.train, (LEFT_OUT, "tiles"))
+        pieces = pool.submit(self.train, (LEFT_OUT, "pieces"))
+        finder = pool.submit(self.train, (LEFT_OUT, "finder"), (EVERYTHING, "finder"))
+        tiles.result()
+        _finish([pieces, finder, pool.submit(self.train, (EVERYTHING, "tiles"))])
 
     def deliver(self, checkout: Path) -> None:
         for folder, stages in (

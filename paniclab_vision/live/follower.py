@@ -14,8 +14,8 @@ from paniclab_vision.vision.picture import Picture, open_picture
 from paniclab_vision.vision.reading import Reading
 
 _LOOK_EVERY, _STILL_FOR = 0.125, 0.19
-_SECOND_LOOKS = 3
-"""At a still table that is not decided: noise may have spoilt the first."""
+_SECOND_LOOKS = 2
+"""Thorough ones, at a still table that is not decided."""
 _DICE, _MOST_DICE = 4, 3
 _SURE = 0.98
 
@@ -87,7 +87,9 @@ class Follower:
 
     def _take_look(self, time: float, picture: Picture, glance: Glance) -> None:
         before = self._dice()
-        reading = self._referee.reader.read(picture, self.memory.recall)
+        reading = self._referee.reader.read(
+            picture, self.memory.recall, thorough=self._second_looks > 0
+        )
         self.look = Look(picture, reading, self._referee.hear(reading, Request()))
         self._looked = time, glance
         dice = self._dice()

@@ -31,8 +31,8 @@ _WHOLE_TABLE = {
     ),
 }
 _DIE_NAMES = {"arrow": "lab", **dict.fromkeys(SHAPE_DICE, "shape")}
-# Programs know these two under wider names.
-_PUBLIC_CAUSES = {"start-conflict": "no-start", "lab-twice": "tile-unseen"}
+# Programs know these under wider names.
+_PUBLIC_CAUSES = {"start-conflict": "no-start", "lab-twice": "tile-unseen", "gap": "tile-unseen"}
 
 
 def with_doubts(table: Verdict, doubts: Sequence[Doubt], guesses: Mapping[Doubt, str]) -> Verdict:
@@ -41,11 +41,8 @@ def with_doubts(table: Verdict, doubts: Sequence[Doubt], guesses: Mapping[Doubt,
         _text(cause, [doubt for doubt in doubts if doubt.cause == cause])
         for cause in dict.fromkeys(doubt.cause for doubt in doubts)
     ]
-    options = [
-        f"--set {guesses[doubt]}"
-        for doubt in doubts
-        if doubt.place is not None and doubt in guesses
-    ]
+    cards = (guesses[doubt] for doubt in doubts if doubt.place is not None and doubt in guesses)
+    options = [f"--set {card}" for card in dict.fromkeys(cards)]
     if faces := [guesses[doubt] for doubt in doubts if doubt.die]:
         options.append(f'--dice "{" ".join(faces)}"')
     public = tuple(
@@ -73,6 +70,11 @@ def _text(cause: str, doubts: Sequence[Doubt]) -> Text:
             "I cannot read {dice}. Put it in plain view, or take the picture closer.", dice=dice
         )
     numbers = sorted(doubt.place + 1 for doubt in doubts if doubt.place is not None)
+    if cause == "gap":
+        return Text(
+            "A card may lie hidden beside number {positions}. Clear the place, or close the gap.",
+            positions=listed(numbers),
+        )
     if cause == "lab-direction":
         return Text(
             "I cannot tell which way the lab at number {positions} points. "
@@ -81,6 +83,6 @@ def _text(cause: str, doubts: Sequence[Doubt]) -> Text:
         )
     return Text(
         "The answer depends on what lies at {positions}, and I cannot see that well. "
-        "Clear the place and turn the card face up, or close the gap.",
+        "Clear the place, and turn the card face up.",
         positions=listed(Text("number {position}", position=number) for number in numbers),
     )

@@ -141,11 +141,9 @@ class _Hearing:
             weakest = np.argmin([place.confidence for place in self.table.ring])
             unknowns = [Unknown("tile", self.layout.slots[weakest])]
         doubts = list(dict.fromkeys(map(self._doubt, unknowns)))
-        sources = (
-            self.slots[self.layout.slots[doubt.place]].source
-            for doubt in doubts
-            if doubt.place is not None
-        )
+        sources = [
+            self.slots[each.which].source for each in unknowns if isinstance(each.which, int)
+        ]
         is_cut = any(isinstance(source, Gap) and source.outside for source in sources)
         return [Doubt("ring-cut")] * is_cut + doubts
 
@@ -154,12 +152,9 @@ class _Hearing:
             return Doubt("die-unseen", die=unknown.which)
         if unknown.which is None:
             return Doubt("no-start" if unknown.kind == "start" else unknown.kind)
-        slot = unknown.which
-        nearest = min(self.layout.slots, key=lambda held: (abs(held - slot), held))
-        return Doubt(
-            "lab-direction" if unknown.kind == "lab" else "tile-unseen",
-            self.layout.slots.index(nearest),
-        )
+        cause = "lab-direction" if unknown.kind == "lab" else "tile-unseen"
+        is_shown = unknown.which in self.layout.slots
+        return Doubt(cause if is_shown else "gap", self.layout.nearest_place(unknown.which))
 
     def _unsure(self, doubts: list[Doubt]) -> Verdict:
         if any(doubt.die in SHAPE_DICE for doubt in doubts):

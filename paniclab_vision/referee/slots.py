@@ -73,6 +73,10 @@ class Layout:
             top = next((held.index(index) for index in shown.slots if index in held), top)
         return cls(held[top:] + held[:top], np.roll(corners, -top, 0), np.roll(centers, -top, 0))
 
+    def nearest_place(self, slot: int) -> int:
+        """The slot's own place; for an empty slot, that of the card beside it."""
+        return self.slots.index(min(self.slots, key=lambda held: (abs(held - slot), held)))
+
 
 def corrected(
     slots: Sequence[Slot], layout: Layout, deck: Deck, corrections: Mapping[int, Card | None]
@@ -86,8 +90,13 @@ def corrected(
         fits = np.eye(len(kinds) + 1)[kinds.index(CARDS[card.name]) if card else EMPTY]
         arrows = (0, 1, 0) if isinstance(card, Lab) and card.reversed else (1, 0, 0)
         mended[index] = replace(slots[index], fits=fits, white_arrows=arrows, corrected=True)
-    # A corrected gap keeps the length that was shown, or the numbers would slip.
-    touched = [slot.source for slot in mended if slot.corrected]
+    # A gap in or beside a correction keeps the length that was shown, or the numbers would slip.
+    touched = [
+        slot.source
+        for index, slot in enumerate(mended)
+        if layout.nearest_place(index) + 1 in corrections
+        and (slot.corrected or isinstance(slot.source, Gap))
+    ]
     for index, slot in enumerate(mended):
         if not slot.corrected and any(slot.source is source for source in touched):
             shown = index in layout.slots

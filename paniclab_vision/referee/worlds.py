@@ -124,17 +124,20 @@ def tally(worlds: Sequence[World]) -> list[tuple[Hashable, float]]:
 
 def deciders(worlds: Sequence[World]) -> list[Unknown]:
     """What would do most to settle the verdict, the best first."""
-    columns: dict[Unknown, list[Hashable]] = {
-        fact: [world.facts.get(fact, "-") for world in worlds]
-        for fact in dict.fromkeys(fact for world in worlds for fact in world.facts)
-    }
+    columns: dict[Unknown, list[Hashable]] = {}
+    for fact in dict.fromkeys(fact for world in worlds for fact in world.facts):
+        # A world that never came to ask this says nothing about it.
+        usual = max(
+            (world for world in worlds if fact in world.facts), key=lambda world: world.weight
+        )
+        columns[fact] = [world.facts.get(fact, usual.facts[fact]) for world in worlds]
     for slot, kinds in enumerate(zip(*(world.filling for world in worlds), strict=True)):
         columns[Unknown("tile", slot)] = list(kinds)
     before = _disagreement(worlds, [None] * len(worlds))
     gains = {
         unknown: before - _disagreement(worlds, values)
         for unknown, values in columns.items()
-        if len(set(values) - {"-"}) > 1
+        if len(set(values)) > 1
     }
     best = sorted(gains, key=lambda unknown: -gains[unknown])
     return [unknown for unknown in best[:3] if gains[unknown] >= 0.5 * gains[best[0]]]

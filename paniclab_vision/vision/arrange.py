@@ -128,7 +128,9 @@ def _tile(
     cards = tile.names[_DECK_COLUMNS[deck]]
     # A back, a hand or a card of the other deck could stand for any card.
     anything = 1 - cards.sum() - tile.names[labels.TABLE]
-    shown = float(cards.sum())
+    # Were it a lab, this is the chance that we see its face and do not merely infer it.
+    seen = len(cards) * float(tile.names[labels.LABS].max())
+    shown = seen / (seen + max(anything, 1e-9))
     return Tile(
         picture.in_photo(tile.center),
         picture.in_photo(corners),

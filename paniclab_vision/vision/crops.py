@@ -37,7 +37,13 @@ class Pyramid:
         return self._cut(centers, axes * TILE_MARGIN, TILE_CROP)
 
     def pieces(
-        self, centers: Array, sizes: Array, slants: Array, rises: Array, is_die: Array
+        self,
+        centers: Array,
+        sizes: Array,
+        slants: Array,
+        rises: Array,
+        is_die: bool,
+        zoom: float = 1,
     ) -> Array:
         """Each piece's top as seen from straight above, with a die's sides below it.
 
@@ -48,7 +54,7 @@ class Pyramid:
         tops = centers + rises * (is_die * units / 2)[:, None]
         ups = np.linalg.solve(slants, rises[..., None])[..., 0]
         turns = rotation(np.arctan2(ups[:, 0], -ups[:, 1]))
-        spans = units * np.where(is_die, DIE_MARGIN, DISC_MARGIN)
+        spans = units * zoom * (DIE_MARGIN if is_die else DISC_MARGIN)
         return self._cut(tops, slants @ turns * spans[:, None, None], PIECE_CROP)
 
     def _cut(self, centers: Array, axes: Array, side: int) -> Array:

@@ -1,12 +1,13 @@
 """Find tiles, dice, discs and whatever covers the table, in a reduced picture."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
 from paniclab_vision.vision import labels, squares
-from paniclab_vision.vision.arrays import Array, length, sigmoid
+from paniclab_vision.vision.arrays import Array, length, rotation, sigmoid
 from paniclab_vision.vision.crops import brightened
 from paniclab_vision.vision.networks import Network
 from paniclab_vision.vision.picture import Picture
@@ -14,9 +15,11 @@ from paniclab_vision.vision.picture import Picture
 FIRST_LOOK_PIXELS = 720 * 405
 _MOST_PIXELS = 5 * FIRST_LOOK_PIXELS
 _BLOCK = 32
-_BAR = 0.12
+_BAR = 0.08
 """The least heat of a find. It is low, since the readers sort out what is false."""
 _MOST_FINDS = {labels.TILE_HEAT: 64, labels.DIE_HEAT: 24, labels.DISC_HEAT: 20}
+_ECHO = 0.55
+_QUARTER_TURNS = rotation(np.arange(4) * np.pi / 2)
 _PATCH = np.stack(np.meshgrid(*[np.linspace(-0.4, 0.4, 4)] * 2), -1).reshape(-1, 2)
 
 
@@ -79,6 +82,34 @@ def find(
     return Finds(tiles, dice, discs, maps[labels.COVER].copy(), origin, scale)
 
 
+def pooled(looks: Sequence[Finds]) -> Finds:
+    """Several looks at one picture as one: their errors partly cancel."""
+    tiles = _pooled([look.tiles for look in looks])
+    dice, discs = _pooled([look.dice for look in looks]), _pooled([look.discs for look in looks])
+    return replace(looks[0], tiles=tiles, dice=dice, discs=discs)
+
+
+def _pooled(looks: Sequence[Spots]) -> Spots:
+    centers, axes, heat = (
+        np.concatenate([getattr(look, part) for look in looks])
+        for part in ("centers", "axes", "heat")
+    )
+    free, groups = np.ones(len(heat), bool), []
+    for best in np.argsort(-heat):
+        if not free[best]:
+            continue
+        same = free & (length((centers - centers[best]) @ np.linalg.inv(axes[best]).T) < _ECHO)
+        free &= ~same
+        shares = heat[same] ** 2 / (heat[same] ** 2).sum()
+        # A square's axes are known only up to a quarter turn.
+        turned = axes[same, None] @ _QUARTER_TURNS
+        nearest = np.abs(turned - axes[best]).sum(axis=(2, 3)).argmin(axis=1)
+        mean = np.tensordot(shares, turned[np.arange(len(turned)), nearest], 1)
+        groups.append((shares @ centers[same], mean, min(heat[same].sum() / len(looks), 1)))
+    groups.sort(key=lambda group: -group[2])
+    return Spots(*map(np.array, zip(*groups, strict=True))) if groups else looks[0]
+
+
 def _spots(maps: Array, kind: int, origin: Array, scale: float, bar: float) -> Spots:
     logits = np.ascontiguousarray(maps[kind])
     peaks = (logits >= cv2.dilate(logits, np.ones((3, 3), np.uint8))) & (
@@ -97,5 +128,5 @@ def _spots(maps: Array, kind: int, origin: Array, scale: float, bar: float) -> S
     centers, axes = cells * labels.STRIDE / scale + origin - 0.5, axes / scale
     # A weaker peak on the same thing is an echo.
     apart = length((centers[None] - centers[:, None]) @ np.linalg.inv(axes).transpose(0, 2, 1))
-    keep = ~np.triu(apart < 0.55, 1).any(axis=0)
+    keep = ~np.triu(apart < _ECHO, 1).any(axis=0)
     return Spots(centers[keep], axes[keep], sigmoid(logits[rows, columns])[keep])

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from paniclab_vision.vision import labels
 from paniclab_vision.vision.arrays import UNIT_SQUARE, Array, length, rotation, sigmoid
 from paniclab_vision.vision.finder import Finds
 from paniclab_vision.vision.networks import Network
@@ -12,7 +11,7 @@ from paniclab_vision.vision.picture import Picture
 from paniclab_vision.vision.plane import Plane
 from paniclab_vision.vision.reading import Gap
 from paniclab_vision.vision.ring import Loop
-from paniclab_vision.vision.tiles import read_crops
+from paniclab_vision.vision.tiles import bareness
 
 TIGHTEST = 0.85
 """Centres of neighbouring tiles are never closer, in tile sides."""
@@ -47,8 +46,10 @@ class GapReader:
         pixels, size = self.plane.in_picture(probes), np.array(self.picture.image.shape[1::-1])
         margin = 0.15 * length(self.plane.axes_at(probes))
         outside = ((pixels < margin) | (pixels > size - margin)).any(axis=1)
-        if not outside.any() and self._is_bare(probes):
-            return None
+        if not outside.any():
+            if (doubt := self._doubt(probes)) == 0:
+                return None
+            counts[1:] *= doubt
         return Gap(
             counts / counts.max(), [self._corners(each) for each in places], bool(outside.any())
         )
@@ -61,21 +62,20 @@ class GapReader:
         corners = places[:, None] + UNIT_SQUARE @ self._turns(places).transpose(0, 2, 1)
         return self.picture.in_photo(self.plane.in_picture(corners))
 
-    def _is_bare(self, probes: Array) -> bool:
-        """Missing a hidden tile makes a wrong verdict, so every witness must agree."""
+    def _doubt(self, probes: Array) -> float:
+        """From 0 for bare table to 1. To miss a tile is to rule wrongly, so any witness counts."""
         strays = np.delete(self.points, self.loop.order, axis=0)
         if (length(strays[:, None] - probes) < 1.4).any():
-            return False
-        pixels, axes = (
-            self.plane.in_picture(probes),
-            self.plane.axes_at(probes) @ self._turns(probes),
-        )
+            return 1
+        pixels = self.plane.in_picture(probes)
+        axes = self.plane.axes_at(probes) @ self._turns(probes)
         if self.finds.covered(pixels, axes).max() > 0.25:
-            return False
+            return 1
         crops = self.picture.pyramid.tiles(pixels, axes)
-        if read_crops(self.network, crops, 1)[0][:, labels.TABLE].min() < 0.8:
-            return False
-        return self._looks_like_table(probes, crops)
+        bare = float(bareness(self.network, crops).min())
+        if not self._looks_like_table(probes, crops):
+            return max(1 - bare, 0.25)
+        return 0 if bare > 0.8 else 1 - bare
 
     def _looks_like_table(self, probes: Array, crops: Array) -> bool:
         """Whether each crop has the colour of the table beside the nearby tiles."""

@@ -1,5 +1,6 @@
 """Read the dice, the tokens and the start marker."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
 
@@ -7,18 +8,22 @@ import numpy as np
 
 from paniclab_vision.vision import labels
 from paniclab_vision.vision.arrays import Array, length, softmax
-from paniclab_vision.vision.finder import Finds
+from paniclab_vision.vision.finder import Finds, Spots
 from paniclab_vision.vision.networks import Network
 from paniclab_vision.vision.picture import Picture
 from paniclab_vision.vision.plane import Plane
 from paniclab_vision.vision.reading import Die, Piece
 
-_SURE_HEAT, _WORTH_READING = 0.45, 0.01
-_DIE_WIDTHS, _DISC_WIDTHS = (0.2, 0.44), (0.34, 0.78)
-"""In tile sides."""
+_SURE_HEAT, _WORTH_READING = 0.45, 0.004
+_DIE_WIDTHS = {"box": 0.27, "shapes": 0.32}
+_TOKEN_WIDTH, _MARKER_WIDTH = 0.43, 0.63
+"""In tile sides. They are surer than the finder's guess at so small a thing."""
+_VIEWS = ((1.04, 0, 0), (0.96, 0, 0))
+_MORE_VIEWS = ((1.1, 0, -0.08), (1.1, 0, 0.08), (1, -0.06, 0), (1, 0.06, 0))
+"""Zoom, and a shift in the piece's widths. Every other view is mirrored."""
 _DIE_MISSING = 0.3
 """Against odds of up to 500 for a die in plain sight."""
-_LIKELY_DISC = 4
+_LIKELY_DISC, _SURE = 4, 0.99
 
 
 @dataclass(frozen=True)
@@ -69,49 +74,73 @@ class Candidates:
         return {number: pieces[0] for number, pieces in found if pieces}
 
     def markers(self) -> list[Piece]:
-        return self._likely(labels.MARKER)
+        """The finder may fire twice on one."""
+        found = self._likely(labels.MARKER)
+        return [
+            piece
+            for index, piece in enumerate(found)
+            if all(length(piece.center - other.center) > piece.size for other in found[:index])
+        ]
 
 
-def read_pieces(
-    network: Network, picture: Picture, finds: Finds, plane: Plane, tiles: Array, temperature: float
-) -> Candidates:
-    """`tiles` are the pixels of the tiles' centres."""
-    dice, discs = finds.dice, finds.discs
-    centers = np.vstack([dice.centers, discs.centers])
-    sizes = np.concatenate([dice.sizes, discs.sizes])
-    is_die = np.arange(len(sizes)) < len(dice.heat)
-    priors = np.minimum(np.concatenate([dice.heat, discs.heat]) / _SURE_HEAT, 1) ** 3
-    priors *= _plausibility(plane, tiles, centers, sizes, is_die)
-    keep = priors > _WORTH_READING
-    centers, sizes, is_die, priors = centers[keep], sizes[keep], is_die[keep], priors[keep]
-    if not len(centers):
-        return Candidates([], np.zeros((0, len(labels.PIECES))))
-    slants = plane.axes_at(plane.on_table(centers))
-    rises = plane.rises(centers, np.array(picture.image.shape[1::-1]))
-    # No deck checks a die's face, so each gets a second look: closer, and mirrored.
-    wide, close = (
-        picture.pyramid.pieces(centers, sizes * zoom, slants, rises, is_die)
-        for zoom in (1.04, 0.94)
-    )
-    logits = network(np.concatenate([wide, close[:, :, ::-1]])).reshape(2, len(centers), -1)
-    chances = softmax(logits.mean(axis=0) / temperature)
-    # The reader and the finder must agree on what kind of thing it is.
-    fitting = (np.arange(len(labels.PIECES)) < len(labels.FACES)) == is_die[:, None]
-    fitting[:, -1] = False
-    otherwise = (chances * ~fitting).sum(axis=1, keepdims=True)
-    odds = chances * fitting / (otherwise + 0.002) * priors[:, None]
-    odds[:, -1] = 1
-    pieces = map(Piece, picture.in_photo(centers), (sizes * picture.reduction).tolist())
-    return Candidates(list(pieces), odds)
+@dataclass(frozen=True)
+class PieceReader:
+    network: Network
+    picture: Picture
+    plane: Plane
+    ring: Array
+    """Where its tiles lie on the table."""
+    temperature: float
 
+    def read(self, finds: Finds, deck: str) -> Candidates:
+        kinds = [self._read(finds.dice, _DIE_WIDTHS[deck], labels.FACES)]
+        kinds += [self._read(finds.discs, _TOKEN_WIDTH, labels.TOKENS)]
+        kinds += [self._read(finds.discs, _MARKER_WIDTH, (labels.MARKER,))]
+        pieces = [piece for kind in kinds for piece in kind.pieces]
+        return Candidates(pieces, np.concatenate([kind.odds for kind in kinds]))
 
-def _plausibility(plane: Plane, tiles: Array, centers: Array, sizes: Array, is_die: Array) -> Array:
-    """A piece has a known size beside a tile, and lies near the ring; a die seldom lies on it."""
-    points, ring = plane.on_table(centers), plane.on_table(tiles)
-    widths = sizes / np.linalg.norm(plane.axes_at(points), 2, axis=(1, 2))
-    low, high = np.where(is_die[:, None], _DIE_WIDTHS, _DISC_WIDTHS).T
-    misfit = np.log(widths / np.clip(widths, low, high)) / 0.08
-    middle = ring.mean(axis=0)
-    is_far = length(points - middle) > np.median(length(ring - middle)) + 4
-    is_on_tile = is_die & (length(points[:, None] - ring).min(axis=1) < 0.55)
-    return np.asarray(np.exp(-(misfit**2) / 2) * np.where(is_far | is_on_tile, 0.1, 1))
+    def _read(self, spots: Spots, width: float, names: Sequence[str]) -> Candidates:
+        """Take each spot for a piece of about that width, with one of those names."""
+        is_die, points = names == labels.FACES, self.plane.on_table(spots.centers)
+        usual = width * np.linalg.norm(self.plane.axes_at(points), 2, axis=(1, 2))
+        misfit = np.log(spots.sizes / usual)
+        priors = np.minimum(spots.heat / _SURE_HEAT, 1) ** (3 if is_die else 1)
+        priors *= np.exp(-((np.maximum(np.abs(misfit) - 0.45, 0) / 0.12) ** 2) / 2)
+        priors *= self._fit_of_place(points, is_die=is_die)
+        keep = priors > _WORTH_READING
+        odds = np.zeros((int(keep.sum()), len(labels.PIECES)))
+        if not keep.any():
+            return Candidates([], odds)
+        centers, sizes = spots.centers[keep], (usual * np.exp(0.4 * is_die * misfit))[keep]
+        # No deck checks a piece, so each is read twice, and a doubtful one six times.
+        logits = self._logits(centers, sizes, _VIEWS, is_die=is_die)
+        if (doubtful := softmax(logits).max(axis=1) < _SURE).any():
+            more = self._logits(centers[doubtful], sizes[doubtful], _MORE_VIEWS, is_die=is_die)
+            logits[doubtful] = (logits[doubtful] + 2 * more) / 3
+        columns = [labels.PIECES.index(name) for name in names]
+        chances = softmax(logits / self.temperature)[:, columns]
+        otherwise = 1 - chances.sum(axis=1, keepdims=True)
+        odds[:, columns] = chances / (otherwise + 0.002) * priors[keep, None]
+        odds[:, -1] = 1
+        sizes = sizes * self.picture.reduction
+        return Candidates(list(map(Piece, self.picture.in_photo(centers), sizes.tolist())), odds)
+
+    def _logits(
+        self, centers: Array, sizes: Array, views: Sequence[tuple[float, ...]], *, is_die: bool
+    ) -> Array:
+        slants = self.plane.axes_at(self.plane.on_table(centers))
+        rises = self.plane.rises(centers, np.array(self.picture.image.shape[1::-1]))
+        crops = []
+        for index, (zoom, *shift) in enumerate(views):
+            moved = centers + sizes[:, None] * shift
+            view = self.picture.pyramid.pieces(moved, sizes, slants, rises, is_die, zoom)
+            crops.append(view[:, :, ::-1] if index % 2 else view)
+        logits = self.network(np.concatenate(crops))
+        return np.asarray(logits.reshape(len(views), len(centers), -1).mean(axis=0))
+
+    def _fit_of_place(self, points: Array, *, is_die: bool) -> Array:
+        """A piece lies near the ring, and a die seldom on it."""
+        middle = self.ring.mean(axis=0)
+        is_far = length(points - middle) > np.median(length(self.ring - middle)) + 4
+        is_on_tile = is_die & (length(points[:, None] - self.ring).min(axis=1) < 0.5)
+        return np.where(is_far | is_on_tile, 0.1, 1)

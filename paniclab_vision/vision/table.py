@@ -6,21 +6,22 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from paniclab_vision.vision.arrange import arrange, without_ring
-from paniclab_vision.vision.arrays import Array
-from paniclab_vision.vision.finder import Finds, find
+from paniclab_vision.vision.finder import Finds, find, pooled
 from paniclab_vision.vision.networks import Networks
 from paniclab_vision.vision.picture import Picture
-from paniclab_vision.vision.pieces import read_pieces
+from paniclab_vision.vision.pieces import PieceReader
 from paniclab_vision.vision.plane import Plane
-from paniclab_vision.vision.reading import Reading
+from paniclab_vision.vision.reading import Gap, Reading, Tile
 from paniclab_vision.vision.ring import FEWEST_TILES
 from paniclab_vision.vision.tiles import SeenTile, read_tiles
 
 Recall = Callable[[list[SeenTile], Finds], list[SeenTile]]
 """Adds what earlier frames showed to the tiles of this one."""
 
-# A tile's side in the finder's pixels: its usual range, its best, and a close look's.
-_SMALLEST, _LARGEST, _BEST, _CLOSE = 21, 64, 33, 44
+# A tile's side in the finder's pixels: the range that needs no other look, and the best.
+_SMALLEST, _LARGEST, _BEST = 24, 48, 33
+_SECOND_LOOKS = (28, 37, 45)
+_CLEAR_TILE, _MOST_CARDS = 0.35, 25
 _SHARP_TILE = 75
 """A smaller tile, in pixels, is worth decoding more of the photo for."""
 
@@ -31,22 +32,28 @@ class TableReader:
     tile_temperature: float
     piece_temperature: float
 
-    def read(self, picture: Picture, recall: Recall | None = None) -> Reading:
+    def read(
+        self, picture: Picture, recall: Recall | None = None, *, thorough: bool = True
+    ) -> Reading:
+        """If `thorough`, a table that leaves doubts gets more looks, which take thrice as long."""
         finds = find(self.networks.finder, picture)
-        if (side := _side(finds)) is None and recall is None:
+        if (side := _side(finds)) is None and thorough:
             finds = find(self.networks.finder, picture, 2 * finds.scale)
             side = _side(finds)
         if side and side < _SHARP_TILE and picture.at_reduction:
             return self.read(picture.at_reduction(picture.reduction // 2), recall)
         if side and not _SMALLEST < side * finds.scale < _LARGEST:
-            finds = find(self.networks.finder, picture, _BEST / side, _surroundings(finds, side))
+            finds = self._look(picture, finds, side, _BEST)
         reading = self._read(picture, finds, recall)
-        if side and recall is None and not reading.problem and _lacks_dice(reading):
-            # Dice are the smallest things on the table.
-            closer = self._read(picture, find(self.networks.finder, picture, _CLOSE / side), None)
-            if not closer.problem and not _lacks_dice(closer):
-                return closer
+        if side and thorough and _leaves_doubts(reading):
+            looks = [self._look(picture, finds, side, each) for each in _SECOND_LOOKS]
+            return self._read(picture, pooled([finds, *looks]), recall)
         return reading
+
+    def _look(self, picture: Picture, earlier: Finds, side: float, wanted: float) -> Finds:
+        centers = earlier.tiles.centers[earlier.tiles.heat > _CLEAR_TILE]
+        around = np.array([centers.min(axis=0) - 4 * side, centers.max(axis=0) + 4 * side])
+        return find(self.networks.finder, picture, wanted / side, around)
 
     def _read(self, picture: Picture, finds: Finds, recall: Recall | None) -> Reading:
         tiles = read_tiles(self.networks.tiles, picture, finds, self.tile_temperature)
@@ -58,9 +65,11 @@ class TableReader:
         reading = arrange(self.networks.tiles, picture, finds, tiles, plane)
         if reading.deck is None:
             return reading
-        pieces = read_pieces(
-            self.networks.pieces, picture, finds, plane, centers, self.piece_temperature
+        ring = np.array([entry.center for entry in reading.ring if isinstance(entry, Tile)])
+        reader = PieceReader(
+            self.networks.pieces, picture, plane, reading.on_table(ring), self.piece_temperature
         )
+        pieces = reader.read(finds, reading.deck)
         return replace(
             reading,
             dice=pieces.dice(reading.deck),
@@ -69,15 +78,20 @@ class TableReader:
         )
 
 
-def _lacks_dice(reading: Reading) -> bool:
-    return any(sum(die.faces.values()) < 0.99 for die in reading.dice.values())
+def _leaves_doubts(reading: Reading) -> bool:
+    def is_sure(entry: Tile | Gap) -> bool:
+        return isinstance(entry, Tile) and entry.cards.max() > 0.9 * (
+            entry.cards.sum() + entry.absent
+        )
+
+    return (
+        reading.problem is not None
+        or not all(map(is_sure, reading.ring))
+        or any(max(die.faces.values()) < 0.99 for die in reading.dice.values())
+        or (reading.deck == "shapes" and len(reading.markers) != 1)
+    )
 
 
 def _side(finds: Finds) -> float | None:
-    sizes = finds.tiles.sizes[finds.tiles.heat > 0.35]
-    return float(np.median(sizes)) if len(sizes) >= 3 else None
-
-
-def _surroundings(finds: Finds, side: float) -> Array:
-    centers = finds.tiles.centers
-    return np.array([centers.min(axis=0) - 4 * side, centers.max(axis=0) + 4 * side])
+    sizes = finds.tiles.sizes[finds.tiles.heat > _CLEAR_TILE]
+    return float(np.median(sizes[:_MOST_CARDS])) if len(sizes) >= 3 else None

@@ -5,10 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from paniclab_vision.vision import labels
-from paniclab_vision.vision.arrays import Array, softmax
+from paniclab_vision.vision.arrays import Array, rotation, softmax
 from paniclab_vision.vision.finder import Finds
 from paniclab_vision.vision.networks import Network
 from paniclab_vision.vision.picture import Picture
+
+_SURE = 0.98
+_ZOOMS = (1.05, 0.95, 1.0, 1.0)
 
 
 @dataclass(frozen=True)
@@ -26,9 +29,27 @@ class SeenTile:
         return 1 - float(self.names[labels.COVERED] + self.names[labels.TABLE])
 
 
-def read_crops(network: Network, crops: Array, temperature: float) -> tuple[Array, Array]:
-    logits = network(crops) / temperature
+def _chances(logits: Array, temperature: float) -> tuple[Array, Array]:
+    logits = logits / temperature
     return softmax(logits[:, : -labels.POSES]), softmax(logits[:, -labels.POSES :])
+
+
+def bareness(network: Network, crops: Array) -> Array:
+    """For each crop, the chance that it shows bare table."""
+    return _chances(network(crops), 1)[0][:, labels.TABLE]
+
+
+def _read_again(network: Network, picture: Picture, centers: Array, axes: Array) -> Array:
+    """The mean logits of four more crops, each turned another way."""
+    crops = [
+        picture.pyramid.tiles(centers, axes @ rotation(turns * np.pi / 2) * zoom)
+        for turns, zoom in enumerate(_ZOOMS)
+    ]
+    views = network(np.concatenate(crops)).reshape(len(crops), len(centers), -1)
+    for turns, view in enumerate(views):
+        poses = view[:, -labels.POSES :].reshape(-1, 2, 4)
+        view[:, -labels.POSES :] = np.roll(poses, turns, axis=2).reshape(-1, labels.POSES)
+    return np.asarray(views.mean(axis=0))
 
 
 def read_tiles(
@@ -38,7 +59,16 @@ def read_tiles(
     if not len(spots.centers):
         return []
     crops = picture.pyramid.tiles(spots.centers, spots.axes)
-    names, poses = read_crops(network, crops, temperature)
+    logits = network(crops)
+    names, poses = _chances(logits, temperature)
+    facing = (poses[:, :4] + poses[:, 4:]).max(axis=1)
+    sureness = names.max(axis=1) * np.where(np.isin(names.argmax(axis=1), labels.LABS), facing, 1)
+    doubtful = (sureness < _SURE) & (names[:, labels.TABLE] + names[:, labels.COVERED] < 0.9)
+    if doubtful.any():
+        logits[doubtful] = _read_again(
+            network, picture, spots.centers[doubtful], spots.axes[doubtful]
+        )
+        names, poses = _chances(logits, temperature)
     covered = finds.covered(spots.centers, spots.axes)
     sample = crops[:, 8:-8:6, 8:-8:6].astype(np.int16)
     colorful = (sample[..., :2] - sample[..., 1:]).std(axis=(1, 2)).max(axis=1) > 2.5

@@ -30,7 +30,7 @@ _STAGES = {
     "find": "paniclab_vision.vision.table.find",
     "read tiles": "paniclab_vision.vision.table.read_tiles",
     "order the ring": "paniclab_vision.vision.table.arrange",
-    "read dice": "paniclab_vision.vision.table.read_pieces",
+    "read dice": "paniclab_vision.vision.pieces.PieceReader.read",
     "weigh the verdict": "paniclab_vision.referee.photo.hear",
 }
 _WARM_UP, _PHOTOS = 100, 1000
@@ -57,15 +57,18 @@ def warm(work: str, paths: Sequence[Path], limit: float) -> Figure:
 def stage_shares(paths: Sequence[Path]) -> dict[str, float]:
     spent: dict[str, float] = defaultdict(float)
 
-    def timed(stage: str, function: Callable[..., object], *values: object) -> object:
-        began = perf_counter()
-        result = function(*values)
-        spent[stage] += perf_counter() - began
-        return result
+    def timed(stage: str, function: Callable[..., object]) -> Callable[..., object]:
+        def call(*values: object) -> object:
+            began = perf_counter()
+            result = function(*values)
+            spent[stage] += perf_counter() - began
+            return result
+
+        return call
 
     with ExitStack() as patches:
         for stage, name in _STAGES.items():
-            patches.enter_context(patch(name, partial(timed, stage, resolve_name(name))))
+            patches.enter_context(patch(name, timed(stage, resolve_name(name))))
         whole = sum(seconds(partial(_judge, path.read_bytes())) for path in paths)
     spent["the rest"] = whole - sum(spent.values())
     return {stage: time / whole for stage, time in spent.items()}

@@ -98,9 +98,10 @@ def put_marker(rng: Generator, table: Table, index: int) -> None:
 
 
 def put_token(rng: Generator, table: Table, number: int, index: int) -> None:
+    others = np.array([disc.at for disc in table.discs]).reshape(-1, 2)
     for _ in range(30):
         at = table.tiles[index].at + rng.uniform(-17, 17, 2)
-        if all(length(at - disc.at) > 0.85 * layout.TOKEN for disc in table.discs):
+        if (length(at - others) > 0.85 * layout.TOKEN).all():
             break
     table.discs.append(Flat(f"token-{number}", at, rng.uniform(0, 7), layout.TOKEN))
 

@@ -48,7 +48,7 @@ def decoy_crops(finder: Network, network: str, rng: Generator, stock: Stock) -> 
     slant, rise = camera.axes(middle), camera.project(middle, 1) - camera.project(middle)
     for spots, is_die, most in ((finds.dice, True, 24), (finds.discs, False, 10)):
         count = len(centers := spots.centers[:most])
-        slants, kinds = np.tile(slant, (count, 1, 1)), np.full(count, is_die)
+        slants = np.tile(slant, (count, 1, 1))
         rises = rise + rng.normal(0, 0.2 * scale_at(camera, middle), (count, 2))
-        for crop in picture.pyramid.pieces(centers, spots.sizes[:most], slants, rises, kinds):
+        for crop in picture.pyramid.pieces(centers, spots.sizes[:most], slants, rises, is_die):
             yield {"image": crop, "label": np.array([labels.PIECES.index("nothing"), NO_POSE])}

@@ -38,6 +38,9 @@ def _jogged(rng: Generator, crop: Array) -> Array:
 
 def _patch(rng: Generator, data: dict[str, Array]) -> tuple[Array, Array, Array]:
     index = rng.integers(len(data["image"]))
+    if rng.random() < 0.45 and labels.DISC_HEAT not in data["things"][index, :, 0]:
+        # Tokens are rare, and hard to tell from the cards that they lie on.
+        index = rng.integers(len(data["image"]))
     things = data["things"][index]
     things = things[things[:, 0] >= 0].copy()
     middle = things[rng.integers(len(things)), 1:3] + rng.uniform(-70, 70, 2)

@@ -69,7 +69,7 @@ def _cut_pieces(
         slant = camera.axes(at) @ (np.eye(2) + rng.normal(0, 0.035, (2, 2)))
         rise = camera.project(at, 1) - camera.project(at) + rng.normal(0, 0.1 * sloppy * scale, 2)
         spans = np.array([width * scale * np.exp(rng.normal(0, 0.08 * sloppy))])
-        crop = pyramid.pieces(center[None], spans, slant[None], rise[None], np.array([is_die]))[0]
+        crop = pyramid.pieces(center[None], spans, slant[None], rise[None], is_die)[0]
         return {"image": crop, "label": np.array([labels.PIECES.index(name), NO_POSE])}
 
     for die in table.dice:

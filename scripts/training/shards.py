@@ -1,18 +1,19 @@
 """Examples made ahead of training and kept on disk, so that a stopped run loses little."""
 
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import islice
 from pathlib import Path
 
 import cv2
 import numpy as np
+from numpy.random import Generator
 
 from paniclab_vision.vision.arrays import Array
 from paniclab_vision.vision.networks import Network
 from scripts.scenes.printings import Printings
-from scripts.scenes.stock import box_stock, kit_stock
+from scripts.scenes.stock import Stock, box_stock, kit_stock
 from scripts.training.decoy_crops import decoy_crops
 from scripts.training.finder_scenes import finder_scenes
 from scripts.training.piece_crops import piece_crops
@@ -26,16 +27,20 @@ _KIT_SHARE = {"finder": 0.3, "tiles": 0.26, "pieces": 0.32}
 _DRAWN_SHARE = 0.4
 
 
-def write_shard(path: Path, network: str, printings: Printings, fooled: Path | None = None) -> None:
-    """With `fooled`, a finder's ONNX file, the shard holds that finder's false finds."""
-    make = partial(decoy_crops, Network(fooled, threads=1), network) if fooled else _MAKERS[network]
+def write_shard(path: Path, network: str, kind: str, printings: Printings, scout: Path) -> None:
+    """`kind` is `plain`, `crowded` or `decoys`: the false finds of `scout`, a finder's file."""
+    make: Callable[[Generator, Stock], Iterator[Example]] = _MAKERS[network]
+    if kind == "decoys":
+        make = partial(decoy_crops, Network(scout, threads=1), network)
+    elif kind == "crowded":
+        make = partial(tile_crops, crowded=True)
     cv2.setNumThreads(1)
     # Two numbers: the measuring scripts seed with one, so they never meet a training scene.
     rng = np.random.default_rng([zlib.crc32(f"{path.parent.name}/{path.name}".encode()), 1])
 
     def examples() -> Iterator[Example]:
         while True:
-            is_kit = rng.random() < _KIT_SHARE[network]
+            is_kit = rng.random() < _KIT_SHARE[network] or kind == "crowded"
             stock = (
                 kit_stock(rng, printings.tin) if is_kit else box_stock(rng, printings, _DRAWN_SHARE)
             )

@@ -8,6 +8,7 @@ from numpy.random import Generator
 from paniclab_vision.vision import labels
 from paniclab_vision.vision.arrays import rotation
 from paniclab_vision.vision.crops import Pyramid
+from scripts.scenes import laying
 from scripts.scenes.exposure import exposed
 from scripts.scenes.paint import log_uniform, pick
 from scripts.scenes.render import render
@@ -26,8 +27,11 @@ from scripts.training.staging import (
 )
 
 
-def tile_crops(rng: Generator, stock: Stock) -> Iterator[Example]:
-    """Tiles, gaps and covered places, cut as carelessly as the finder and the ring will."""
+def tile_crops(rng: Generator, stock: Stock, *, crowded: bool = False) -> Iterator[Example]:
+    """Tiles, gaps and covered places, cut as carelessly as the finder and the ring will.
+
+    If `crowded`, most cards lie under several tokens, as the right one does at a round's end.
+    """
     side, reach = log_uniform(rng, 34, 110), 260
     camera, table = close_camera(rng, side / TILE, reach), Table(stock, tabletop(rng))
     names = [*stock.tiles, *(name for name in stock.tiles if name.startswith("lab"))]
@@ -39,7 +43,10 @@ def tile_crops(rng: Generator, stock: Stock) -> Iterator[Example]:
     flats = [flat for flat in flats if camera.sees(camera.project(flat.at))]
     gaps = len(flats) // 9
     table.tiles = flats[gaps:]
-    for flat in flats:
+    for index in range(len(table.tiles) if crowded else 0):
+        for number in rng.permutation(10)[: pick(rng, [0, 1, 2, 2, 3, 3, 4])]:
+            laying.put_token(rng, table, int(number) + 1, index)
+    for flat in () if crowded else flats:
         luck, near = rng.random(), flat.at + rng.uniform(-24, 24, 2)
         if luck < (0.25 if stock.deck == "shapes" else 0.03):
             for _ in range(pick(rng, [1, 1, 1, 2, 3])):

@@ -38,7 +38,8 @@ def test_an_official_match_from_pictures_to_the_winner():
     )
     seen = []
     for roll, answer, told in zip(RULEBOOK_ROLLS, RULEBOOK_ANSWERS, entries, strict=True):
-        assert answered(studio := box_table(roll), judged(studio)) == answer
+        studio = box_table(roll)
+        assert answered(studio, judged(studio)) == answer
         seen.append(scores([match(*words) for words in told][-1]))
     assert seen == [[0, 1], [1, 0], [2, 0]]
     assert match("show")["winner"] == "سارا"

@@ -130,7 +130,7 @@ def _tile(
     anything = 1 - cards.sum() - tile.names[labels.TABLE]
     # Were it a lab, this is the chance that we see its face and do not merely infer it.
     seen = len(cards) * float(tile.names[labels.LABS].max())
-    shown = seen / (seen + max(anything, 1e-9))
+    shown = seen / (seen + max(float(anything), 1e-9))
     return Tile(
         picture.in_photo(tile.center),
         picture.in_photo(corners),

@@ -1,12 +1,13 @@
 """Read the tiles that the finder found."""
 
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
 from paniclab_vision.vision import labels
-from paniclab_vision.vision.arrays import Array, rotation, softmax
-from paniclab_vision.vision.finder import Finds
+from paniclab_vision.vision.arrays import Array, length, rotation, softmax
+from paniclab_vision.vision.finder import Finds, Spots
 from paniclab_vision.vision.networks import Network
 from paniclab_vision.vision.picture import Picture
 
@@ -23,10 +24,6 @@ class SeenTile:
     poses: Array
     covered: float
     colorful: bool
-
-    @property
-    def presence(self) -> float:
-        return 1 - float(self.names[labels.COVERED] + self.names[labels.TABLE])
 
 
 def _chances(logits: Array, temperature: float) -> tuple[Array, Array]:
@@ -75,9 +72,18 @@ def read_tiles(
     tiles = map(
         SeenTile, spots.centers, spots.axes, names, poses, covered.tolist(), colorful.tolist()
     )
-    # A back has no artwork to vouch for it, so the finder must.
-    return [
-        tile
-        for tile, heat in zip(tiles, spots.heat, strict=True)
-        if tile.presence - tile.names[labels.BACK] * (heat < 0.45) > 0.5
-    ]
+    return list(compress(tiles, _is_real(spots, names)))
+
+
+def _is_real(spots: Spots, names: Array) -> Array:
+    """A tile that is dropped here leaves a gap, which is weighed later."""
+    presence = 1 - names[:, labels.COVERED] - names[:, labels.TABLE]
+    card = names[:, : len(labels.CARDS)].max(axis=1)
+    # Without clear artwork to vouch for it, the finder must.
+    is_real = (presence > 0.5) & ((card > 0.5) | (spots.heat > 0.4))
+    is_sure = is_real & (card > 0.9) & (spots.heat > 0.4)
+    # Halves of two neighbours can look like a third.
+    offsets = spots.centers[None] - spots.centers[is_sure, None]
+    apart = length(offsets @ np.linalg.inv(spots.axes[is_sure]).transpose(0, 2, 1))
+    is_between = (apart < 0.8).any(axis=0) & (spots.heat < 0.4) & (card < 0.9)
+    return np.asarray(is_real & ~is_between)

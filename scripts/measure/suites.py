@@ -23,17 +23,21 @@ class Suite:
     decks: tuple[str, ...] = ("box",)
     tops: tuple[tabletops.Family, ...] = tabletops.EVERYDAY
     """A hard table may lie on any top: also rugs, carpets and printed cloth."""
+    harsh: bool = False
+    """Whether a hard table gets training's worst darkness and blur, which can wipe out a die."""
 
 
 SUITES = {
     "unseen-box": Suite(500, 1_000_000, ("webcam",)),
     "mixed": Suite(3000, 2_000_000, ("webcam", "phone", "hard")),
     "kit": Suite(500, 3_000_000, ("webcam", "phone"), ("shapes",), tabletops.UNSEEN),
+    "harsh": Suite(400, 5_000_000, ("hard",), ("box", "box", "box", "shapes"), harsh=True),
     "calibration": Suite(
-        1500,
+        1200,
         4_000_000,
         ("webcam", "hard", "phone", "hard", "hard"),
         ("box", "box", "box", "shapes"),
+        harsh=True,
     ),
 }
 
@@ -70,5 +74,6 @@ def make_table(suite: Suite, index: int, printings: Printings) -> tuple[Array, L
         size, tilt = pick(rng, [(2016, 1512), (1512, 2016)]), rng.uniform(10, 60 if hard else 45)
     camera = laying.aim(rng, table, size, tilt, rng.uniform(0.82, 0.97))
     scene = render(rng, table, replace(camera, mirrored=kind == "webcam" and rng.random() < 0.1))
-    image = exposed(rng, scene.image, hard=hard, blur=min(size) / 1200)
+    blur = min(size) / (1700 if hard and not suite.harsh else 1200)
+    image = exposed(rng, scene.image, hard=hard, blur=blur, metered=not suite.harsh)
     return image, {"kind": kind, **label_of(scene)}

@@ -7,6 +7,7 @@ from numpy.random import Generator
 from paniclab_vision.vision.arrays import Array
 from scripts.scenes.paint import clouds, to_bytes
 
+_DIMMEST_WHITE = 140
 _NOISE = np.random.default_rng(0).standard_normal((1024, 1024, 3), np.float32)
 
 
@@ -41,9 +42,16 @@ def _light(rng: Generator, image: Array, *, hard: bool) -> Array:
     return image
 
 
-def exposed(rng: Generator, image: Array, *, hard: bool, blur: float = 1) -> Array:
-    """`blur` scales every blur: about 1 when a tile is 90 pixels wide."""
+def exposed(
+    rng: Generator, image: Array, *, hard: bool, blur: float = 1, metered: bool = False
+) -> Array:
+    """`blur` scales every blur: about 1 when a tile is 90 pixels wide.
+
+    A `metered` camera exposes for longer rather than give a nearly black picture.
+    """
     image = _light(rng, image, hard=hard)
+    if metered and (white := float(np.percentile(image[::8, ::8], 99.5))) < _DIMMEST_WHITE:
+        image = cv2.convertScaleAbs(image, alpha=_DIMMEST_WHITE / (white + 1))
     vivid = rng.uniform(0.7, 1.25)
     image = cv2.transform(image, np.eye(3) * vivid + (1 - vivid) * np.array([[0.15, 0.55, 0.3]]))
     levels = np.linspace(0, 1, 256) ** np.exp(rng.normal(0, 0.16))

@@ -12,7 +12,6 @@ from pathlib import Path
 import numpy as np
 
 from paniclab_vision.referee.calibration import THRESHOLDS, Calibration, log_odds
-from paniclab_vision.referee.photo import Referee
 from paniclab_vision.storage.files import write_atomically
 from paniclab_vision.vision.arrays import Array, sigmoid, softmax
 from paniclab_vision.vision.labels import DECK_CARDS
@@ -21,9 +20,8 @@ from scripts.measure.grading import LEFT_OUT_WEIGHTS, judged, outcome, place_at
 
 _RAW = Calibration(1, 1, confidence_slope=1, confidence_offset=0, least_agreement=0)
 _TEMPERATURES = np.arange(0.6, 2.01, 0.05)
-_AGREEMENTS = (0.9, 0.92, 0.94, 0.95, 0.96, 0.97, 0.98, 0.99, 0.995)
-_WRONG_ALLOWED = 0.0005
-"""Half of the one in a thousand that is promised, since real tables are not generated ones."""
+_LEAST_CONFIDENCE = 0.98
+"""One wrong verdict is taken to cost as much as 50 declined ones."""
 Case = tuple[Array, int]
 """A reader's chances, and the index of the truth."""
 
@@ -31,7 +29,7 @@ Case = tuple[Array, int]
 def _cases(folder: Path) -> tuple[list[Case], list[Case]]:
     tiles: list[Case] = []
     dice: list[Case] = []
-    for label, result in judged(folder, Referee(LEFT_OUT_WEIGHTS, _RAW)):
+    for label, result in judged(folder, LEFT_OUT_WEIGHTS, _RAW):
         if (reading := result.reading) is None or reading.deck is None:
             continue
         names = DECK_CARDS[reading.deck]
@@ -80,16 +78,14 @@ def main() -> None:
     tempered = replace(_RAW, tile_temperature=tile, piece_temperature=piece)
     outcomes = [
         (result.verdict.confidence, outcome(label, result.verdict.to_dict()))
-        for label, result in judged(folder, Referee(LEFT_OUT_WEIGHTS, tempered))
+        for label, result in judged(folder, LEFT_OUT_WEIGHTS, tempered)
     ]
     agreements = np.array([share for share, grade in outcomes if grade != "declined"])
     right = np.array([grade == "right" for _, grade in outcomes if grade != "declined"])
     odds = np.array([log_odds(share) for share in agreements])
-    slope, offset = _logistic(odds, right).round(2).tolist()
+    slope, offset = (_logistic(odds, right).round(2) + 0).tolist()
     risks = 1 - sigmoid(slope * odds + offset)
-    allowed = _WRONG_ALLOWED * len(outcomes)
-    safe = (least for least in _AGREEMENTS if risks[agreements >= least].sum() <= allowed)
-    least = next(safe, _AGREEMENTS[-1])
+    least = round(float(sigmoid((log_odds(_LEAST_CONFIDENCE) - offset) / slope)), 3)
     bands = [
         {
             "agreement": [low, min(high, 1)],

@@ -7,7 +7,6 @@ import argparse
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from paniclab_vision.referee.photo import Referee
 from paniclab_vision.resources import MODELS
 from scripts.measure.grading import LEFT_OUT_WEIGHTS, grade, judged
 
@@ -32,7 +31,7 @@ def main() -> None:
     if not (options.folder / "labels.jsonl").is_file():
         parser.error(f"{options.folder} has no labels.jsonl")
     totals: dict[str, Counter[str]] = defaultdict(Counter)
-    for label, result in judged(options.folder, Referee(options.weights)):
+    for label, result in judged(options.folder, options.weights):
         marks = grade(label, verdict := result.verdict.to_dict())
         totals[label["kind"]].update(marks)
         if options.verbose and (marks["wrong"] or marks["decidable"] > marks["answered"]):

@@ -1,5 +1,6 @@
 """The entry point."""
 
+import gc
 import io
 import sys
 from typing import Annotated
@@ -55,4 +56,9 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    app(prog_name="paniclab")
+    # Imports make many objects and no garbage, so looking for it less often shortens the start.
+    gc.set_threshold(20_000)
+    try:
+        app(prog_name="paniclab")
+    finally:
+        gc.freeze()

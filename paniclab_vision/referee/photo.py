@@ -25,13 +25,19 @@ class Judged:
 
 
 class Referee:
-    def __init__(self, models: Path = MODELS, calibration: Calibration | None = None) -> None:
+    def __init__(
+        self,
+        models: Path = MODELS,
+        calibration: Calibration | None = None,
+        threads: int | None = None,
+    ) -> None:
+        self._threads = threads
         self._models, self.calibration = models, calibration or load_calibration()
 
     @cached_property
     def reader(self) -> TableReader:
         temperatures = self.calibration.tile_temperature, self.calibration.piece_temperature
-        return TableReader(load_networks(self._models), *temperatures)
+        return TableReader(load_networks(self._models, self._threads), *temperatures)
 
     def judge(self, photo: Photo, request: Request) -> Judged:
         source = os.fspath(photo) if isinstance(photo, str | os.PathLike) else None

@@ -6,12 +6,13 @@ from itertools import compress
 import numpy as np
 
 from paniclab_vision.vision import labels
-from paniclab_vision.vision.arrays import UNIT_SQUARE, Array, length, sigmoid
+from paniclab_vision.vision.arrays import Array, length, median
 from paniclab_vision.vision.finder import Finds
 from paniclab_vision.vision.gaps import GapReader
 from paniclab_vision.vision.networks import Network
 from paniclab_vision.vision.picture import Picture
 from paniclab_vision.vision.plane import Plane
+from paniclab_vision.vision.poses import Poses
 from paniclab_vision.vision.reading import Gap, Reading, Tile
 from paniclab_vision.vision.ring import FEWEST_TILES, find_loop
 from paniclab_vision.vision.tiles import SeenTile
@@ -19,11 +20,6 @@ from paniclab_vision.vision.tiles import SeenTile
 _DECK_COLUMNS = {
     deck: [labels.TILES.index(name) for name in names] for deck, names in labels.DECK_CARDS.items()
 }
-_WAYS = np.array([[0, -1], [1, 0], [0, 1], [-1, 0]])
-# For each pose: where the artwork's right (the white arrows' way) and its bottom lie in the crop.
-_RIGHTS = np.vstack([np.roll(_WAYS, -1, 0), np.roll(_WAYS, 1, 0)])
-_DOWNS = -np.vstack([_WAYS, _WAYS])
-_SIDEWAYS, _SIDEWAYS_BLUR = 60, 1.5
 _WIDEST_GAP = np.radians(100)
 _MOST_OUTSIDE = 2
 
@@ -38,24 +34,31 @@ def arrange(
     if len(tiles) < FEWEST_TILES or len((loop := find_loop(points)).order) < FEWEST_TILES:
         return without_ring(picture, tiles)
     seen, places = [tiles[index] for index in loop.order], points[loop.order]
-    if np.median([tile.names[: len(labels.CARDS)].max() for tile in seen]) < 0.6:
+    if median(np.array([tile.names[: len(labels.CARDS)].max() for tile in seen])) < 0.6:
         return Reading(picture.size, "no-game")
     names = np.sum([tile.names for tile in seen], axis=0)
     deck = max(_DECK_COLUMNS, key=lambda deck: names[_DECK_COLUMNS[deck]].sum())
-    mirrored = _mirrored(seen)
     following = np.roll(places, -1, 0)
     steps = length(following - places)
     spacing = float(np.sort(steps)[(len(steps) - 1) * 2 // 5])
-    spread = max(1.5 * float(np.median(np.abs(steps - spacing))), 0.11 * spacing)
+    spread = max(1.5 * median(np.abs(steps - spacing)), 0.11 * spacing)
     gaps = GapReader(network, picture, finds, plane, loop, points)
-    lines = _ring_lines(places, loop.middle, steps / spacing)
+    poses = Poses(seen)
+    corners = poses.corners()
+    arrows = poses.white_arrows(plane, _ring_lines(places, loop.middle, steps / spacing))
     ring: list[Tile | Gap] = []
-    for tile, line, place, after in zip(seen, lines, places, following, strict=True):
-        ring.append(_tile(picture, plane, tile, line, deck, mirrored))
+    for index, (place, after) in enumerate(zip(places, following, strict=True)):
+        ring.append(_tile(picture, seen[index], deck, corners[index], arrows[index]))
         if gap := gaps.read(place, after, spacing, spread):
             ring.append(gap)
     reading = Reading(
-        picture.size, None, deck, ring, mirrored=mirrored, plane=plane, reduction=picture.reduction
+        picture.size,
+        None,
+        deck,
+        ring,
+        mirrored=poses.mirrored,
+        plane=plane,
+        reduction=picture.reduction,
     )
     outside = sum(int(gap.counts.argmax()) for gap in ring if isinstance(gap, Gap) and gap.outside)
     widest = max(map(loop.sweep, places, following)) - 2 * np.pi / len(places)
@@ -93,13 +96,6 @@ def _touch_edge(picture: Picture, tiles: list[SeenTile]) -> bool:
     )
 
 
-def _mirrored(tiles: list[SeenTile]) -> float:
-    poses = np.array([tile.poses for tile in tiles])
-    is_card = np.array([tile.names[: len(labels.CARDS)].sum() for tile in tiles])
-    votes = np.log((poses[:, 4:].sum(axis=1) + 0.02) / (poses[:, :4].sum(axis=1) + 0.02))
-    return float(sigmoid(votes @ is_card))
-
-
 def _ring_lines(places: Array, middle: Array, steps: Array) -> Array:
     """The clockwise way along the ring at each tile."""
     chords = np.roll(places, -1, 0) - np.roll(places, 1, 0)
@@ -112,19 +108,8 @@ def _ring_lines(places: Array, middle: Array, steps: Array) -> Array:
     return np.asarray(lines / (length(lines)[:, None] + 1e-9))
 
 
-def _tile(
-    picture: Picture, plane: Plane, tile: SeenTile, line: Array, deck: str, mirrored: float
-) -> Tile:
-    # All the tiles together know better than one whether the picture is mirrored.
-    poses = tile.poses * np.repeat([1.0001 - mirrored, mirrored + 0.0001], 4)
-    poses /= poses.sum()
-    ends = plane.on_table(np.vstack([tile.center, tile.center + 0.5 * _RIGHTS @ tile.axes.T]))
-    arrows = ends[1:] - ends[0]
-    along = np.clip(arrows @ line / (length(arrows) + 1e-9), -1, 1)
-    sideways = sigmoid((np.degrees(np.arccos(np.abs(along))) - _SIDEWAYS) / _SIDEWAYS_BLUR)
-    clockwise, counter = (float(poses @ ((1 - sideways) * way)) for way in (along > 0, along <= 0))
-    pose = poses.argmax()
-    corners = tile.center + UNIT_SQUARE @ np.array([_RIGHTS[pose], _DOWNS[pose]]) @ tile.axes.T
+def _tile(picture: Picture, tile: SeenTile, deck: str, corners: Array, arrows: Array) -> Tile:
+    clockwise, counter = arrows.tolist()
     cards = tile.names[_DECK_COLUMNS[deck]]
     # A back, a hand or a card of the other deck could stand for any card.
     anything = 1 - cards.sum() - tile.names[labels.TABLE]

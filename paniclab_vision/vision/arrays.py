@@ -26,3 +26,9 @@ def length(vectors: Array) -> Array:
 def rotation(angle: Array | float) -> Array:
     cos, sin = np.cos(angle), np.sin(angle)
     return np.array([[cos, sin], [-sin, cos]]).T
+
+
+def median(values: Array) -> float:
+    """NumPy's own imports its masked arrays, which slows a cold start."""
+    ordered = np.sort(values)
+    return float(ordered[len(ordered) // 2] + ordered[(len(ordered) - 1) // 2]) / 2

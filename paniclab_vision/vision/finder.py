@@ -35,6 +35,9 @@ class Spots:
     def sizes(self) -> Array:
         return np.asarray(np.sqrt(np.abs(np.linalg.det(self.axes))))
 
+    def where(self, wanted: Array) -> "Spots":
+        return Spots(self.centers[wanted], self.axes[wanted], self.heat[wanted])
+
 
 @dataclass(frozen=True)
 class Finds:
@@ -129,4 +132,4 @@ def _spots(maps: Array, kind: int, origin: Array, scale: float, bar: float) -> S
     # A weaker peak on the same thing is an echo.
     apart = length((centers[None] - centers[:, None]) @ np.linalg.inv(axes).transpose(0, 2, 1))
     keep = ~np.triu(apart < _ECHO, 1).any(axis=0)
-    return Spots(centers[keep], axes[keep], sigmoid(logits[rows, columns])[keep])
+    return Spots(centers, axes, sigmoid(logits[rows, columns])).where(keep)

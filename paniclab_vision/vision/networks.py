@@ -46,5 +46,5 @@ class Networks:
 
 
 @cache
-def load_networks(folder: Path) -> Networks:
-    return Networks(folder)
+def load_networks(folder: Path, threads: int | None) -> Networks:
+    return Networks(folder, threads)

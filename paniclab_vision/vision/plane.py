@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from paniclab_vision.vision.arrays import Array
+from paniclab_vision.vision.arrays import Array, median
 
 _FOCALS = np.geomspace(0.5, 3, 16)
 _USUAL_FOCAL = 0.85
@@ -28,7 +28,7 @@ class Plane:
     def fit(cls, centers: Array, axes: Array) -> "Plane":
         # Under perspective the cube root of a tile's area is linear across the picture.
         middle, nearness = centers.mean(axis=0), np.abs(np.linalg.det(axes)) ** (1 / 3)
-        side = float(np.median(nearness)) ** 1.5
+        side = median(nearness) ** 1.5
         terms = np.column_stack([(centers - middle) / side, np.ones(len(centers))])
         weights = np.ones(len(centers))
         for _ in range(3):

@@ -7,7 +7,8 @@ import numpy as np
 from paniclab_vision.vision.arrays import Array, length
 
 FEWEST_TILES = 4
-_TRIPLES = np.random.default_rng(0).random((96, 3))
+_TRIPLES = np.outer(np.arange(96), (0.8192, 0.671, 0.5497)) % 1
+"""Evenly scattered choices of three points."""
 _WORST_DETOUR = 1.05
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from paniclab_vision.vision.arrange import arrange, without_ring
+from paniclab_vision.vision.arrays import median
 from paniclab_vision.vision.finder import Finds, find, pooled
 from paniclab_vision.vision.networks import Networks
 from paniclab_vision.vision.picture import Picture
@@ -67,9 +68,14 @@ class TableReader:
             return reading
         ring = np.array([entry.center for entry in reading.ring if isinstance(entry, Tile)])
         reader = PieceReader(
-            self.networks.pieces, picture, plane, reading.on_table(ring), self.piece_temperature
+            self.networks.pieces,
+            picture,
+            plane,
+            reading.on_table(ring),
+            reading.deck,
+            self.piece_temperature,
         )
-        pieces = reader.read(finds, reading.deck)
+        pieces = reader.read(finds)
         return replace(
             reading,
             dice=pieces.dice(reading.deck),
@@ -94,4 +100,4 @@ def _leaves_doubts(reading: Reading) -> bool:
 
 def _side(finds: Finds) -> float | None:
     sizes = finds.tiles.sizes[finds.tiles.heat > _CLEAR_TILE]
-    return float(np.median(sizes[:_MOST_CARDS])) if len(sizes) >= 3 else None
+    return median(sizes[:_MOST_CARDS]) if len(sizes) >= 3 else None

@@ -59,7 +59,7 @@ def read_tiles(
     logits = network(crops)
     names, poses = _chances(logits, temperature)
     facing = (poses[:, :4] + poses[:, 4:]).max(axis=1)
-    sureness = names.max(axis=1) * np.where(np.isin(names.argmax(axis=1), labels.LABS), facing, 1)
+    sureness = names.max(axis=1) * np.where(names[:, labels.LABS].sum(axis=1) > 0.5, facing, 1)
     doubtful = (sureness < _SURE) & (names[:, labels.TABLE] + names[:, labels.COVERED] < 0.9)
     if doubtful.any():
         logits[doubtful] = _read_again(

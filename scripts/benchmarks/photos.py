@@ -1,5 +1,6 @@
 """Photos: warm, cold, and the memory that they take."""
 
+import compileall
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -75,6 +76,8 @@ def stage_shares(paths: Sequence[Path]) -> dict[str, float]:
 
 
 def cold(path: Path) -> Iterator[Figure]:
+    # Installing compiles the package, as it did the libraries; a checkout may not have been.
+    compileall.compile_dir(Path(paniclab_vision.__file__).parent, quiet=1)
     ours = partial(run, *PANICLAB, "judge", "--json", path)
     bare = partial(run, sys.executable, "-c", "import cv2, numpy, onnxruntime")
     pairs = [(seconds(ours), seconds(bare)) for _ in range(11)]

@@ -4,10 +4,16 @@ import json
 import math
 from collections import Counter
 from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+import cv2
+
 from paniclab_vision.game.ruling import Rules
+from paniclab_vision.referee.calibration import Calibration
 from paniclab_vision.referee.photo import Judged, Referee
 from paniclab_vision.referee.request import Request
 from scripts.measure.truth import Label
@@ -15,11 +21,22 @@ from scripts.measure.truth import Label
 LEFT_OUT_WEIGHTS = Path(__file__).with_name("left-out-weights")
 
 
-def judged(folder: Path, referee: Referee) -> Iterator[tuple[Label, Judged]]:
-    for line in (folder / "labels.jsonl").read_text(encoding="utf-8").splitlines():
-        label = json.loads(line)
-        request = Request(Rules(label["rules"]) if label.get("rules") else None, label.get("start"))
-        yield label, referee.judge(folder / label["file"], request)
+def _judge(folder: Path, weights: Path, calibration: Calibration | None, label: Label) -> Judged:
+    cv2.setNumThreads(1)
+    request = Request(Rules(label["rules"]) if label.get("rules") else None, label.get("start"))
+    result = Referee(weights, calibration, threads=1).judge(folder / label["file"], request)
+    return replace(result, picture=None)
+
+
+def judged(
+    folder: Path, weights: Path, calibration: Calibration | None = None
+) -> Iterator[tuple[Label, Judged]]:
+    """On every core. The pictures themselves are not handed back."""
+    lines = (folder / "labels.jsonl").read_text(encoding="utf-8").splitlines()
+    labels = [json.loads(line) for line in lines]
+    with ProcessPoolExecutor() as pool:
+        results = pool.map(partial(_judge, folder, weights, calibration), labels, chunksize=10)
+        yield from zip(labels, results, strict=True)
 
 
 def place_at(label: Label, point: list[float]) -> int | None:

@@ -3,7 +3,7 @@
     python -m scripts.train --printings DIR
 
 First without the tiles of the left-out boxes, which gives the weights that measure how an unseen
-box is read; then the finder and the tile reader go on with every box, which gives the weights that
+box is read; then on with every box and more of the kit, which gives the weights that
 ship. Run it again with the same --work folder to go on where it stopped.
 """
 
@@ -30,12 +30,14 @@ SHARDS = (
     (EVERYTHING, "finder", "plain", 3),
     (EVERYTHING, "tiles", "plain", 7),
     (EVERYTHING, "tiles", "crowded", 5),
+    (EVERYTHING, "finder", "kit", 4),
+    (EVERYTHING, "pieces", "kit", 4),
 )
 DECOY_SHARDS = ((LEFT_OUT, "pieces", "decoys", 2), (LEFT_OUT, "tiles", "decoys", 1))
 STEPS = {
     SCOUT: {"finder": 1_500},
     LEFT_OUT: {"tiles": 20_000, "finder": 38_000, "pieces": 50_000},
-    EVERYTHING: {"tiles": 7_000, "finder": 3_000},
+    EVERYTHING: {"tiles": 7_000, "finder": 6_000, "pieces": 5_000},
 }
 RATES = {SCOUT: 5e-3, LEFT_OUT: 3e-3, EVERYTHING: 6e-4}
 
@@ -61,7 +63,7 @@ class Plan:
             if stage == EVERYTHING:
                 # Earlier examples stay in, so that nothing is forgotten.
                 fresh = sorted((self.work / stage).glob(f"{network}-*.npz"))
-                shards, start = fresh + shards[: 2 * len(fresh) + 2], self.work / LEFT_OUT
+                shards, start = fresh + shards[: len(fresh) + 7], self.work / LEFT_OUT
             steps = max(round(STEPS[stage][network] * self.effort), 1)
             fit(network, shards, steps, RATES[stage], self.work / stage, start)
 
@@ -72,22 +74,19 @@ class Plan:
         # A briefly trained finder shows which false finds the readers must learn to refuse.
         _finish([pool.submit(self.train, (SCOUT, "finder")), *self.examples(pool, *SHARDS[1:])])
         _finish(self.examples(pool, *DECOY_SHARDS))
-        # The piece reader sees tiles only as background, so one set of weights serves both stages.
-        tiles = pool.submit(self.train, (LEFT_OUT, "tiles"))
-        pieces = pool.submit(self.train, (LEFT_OUT, "pieces"))
+        # In this order the two cores finish together.
+        tiles, pieces = (pool.submit(self.train, (LEFT_OUT, each)) for each in ("tiles", "pieces"))
         finder = pool.submit(self.train, (LEFT_OUT, "finder"), (EVERYTHING, "finder"))
-        tiles.result()
-        _finish([pieces, finder, pool.submit(self.train, (EVERYTHING, "tiles"))])
+        _finish([tiles, pieces])
+        _finish([finder, pool.submit(self.train, (EVERYTHING, "tiles"), (EVERYTHING, "pieces"))])
 
     def deliver(self, checkout: Path) -> None:
-        for folder, stages in (
-            ("scripts/measure/left-out-weights", [LEFT_OUT]),
-            ("models", [LEFT_OUT, EVERYTHING]),
+        for stage, folder in (
+            (LEFT_OUT, "scripts/measure/left-out-weights"),
+            (EVERYTHING, "models"),
         ):
             (checkout / folder).mkdir(parents=True, exist_ok=True)
-            for model in (
-                model for stage in stages for model in (self.work / stage).glob("*.onnx")
-            ):
+            for model in (self.work / stage).glob("*.onnx"):
                 shutil.copy(model, checkout / folder)
 
 

@@ -55,9 +55,10 @@ class Follower:
         glance = Glance(picture)
         if self._dice_since and glance.differs_at(self._dice_since[1], self._dice()):
             self._dice_since = None
-        fresh = self._is_due(time, glance, undecided)
+        fresh = self._is_due(time, glance, undecided or self.dice_thrown)
         if fresh:
-            self._take_look(time, picture, glance)
+            thorough = self._second_looks > 0 or (undecided and self.dice_still)
+            self._take_look(time, picture, glance, thorough=thorough)
         self.dice_still = self._dice_since is not None and time - self._dice_since[0] >= _STILL_FOR
         if self.dice_still and self.look:
             self._note_roll(self.look.reading)
@@ -85,11 +86,9 @@ class Follower:
             return True
         return False
 
-    def _take_look(self, time: float, picture: Picture, glance: Glance) -> None:
+    def _take_look(self, time: float, picture: Picture, glance: Glance, *, thorough: bool) -> None:
         before = self._dice()
-        reading = self._referee.reader.read(
-            picture, self.memory.recall, thorough=self._second_looks > 0
-        )
+        reading = self._referee.reader.read(picture, self.memory.recall, thorough=thorough)
         self.look = Look(picture, reading, self._referee.hear(reading, Request()))
         self._looked = time, glance
         dice = self._dice()

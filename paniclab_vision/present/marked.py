@@ -33,8 +33,8 @@ def marked_picture(picture: Picture, verdict: Verdict) -> Array:
     marks = _Marks(photo, verdict, zoom / picture.reduction)
     if verdict.ruling:
         marks.route(verdict.ruling)
-    marks.numbers()
     marks.doubts()
+    marks.numbers()
     if verdict.answer is not None:
         marks.answer(verdict.answer)
     return np.vstack([marks.image, marks.dice()])

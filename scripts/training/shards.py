@@ -28,7 +28,7 @@ _DRAWN_SHARE = 0.4
 
 
 def write_shard(path: Path, network: str, kind: str, printings: Printings, scout: Path) -> None:
-    """`kind` is `plain`, `crowded` or `decoys`: the false finds of `scout`, a finder's file."""
+    """`kind` is `plain`, `kit`, `crowded`, or `decoys`: the false finds of the finder `scout`."""
     make: Callable[[Generator, Stock], Iterator[Example]] = _MAKERS[network]
     if kind == "decoys":
         make = partial(decoy_crops, Network(scout, threads=1), network)
@@ -40,7 +40,7 @@ def write_shard(path: Path, network: str, kind: str, printings: Printings, scout
 
     def examples() -> Iterator[Example]:
         while True:
-            is_kit = rng.random() < _KIT_SHARE[network] or kind == "crowded"
+            is_kit = rng.random() < _KIT_SHARE[network] or kind in ("kit", "crowded")
             stock = (
                 kit_stock(rng, printings.tin) if is_kit else box_stock(rng, printings, _DRAWN_SHARE)
             )

@@ -148,6 +148,23 @@ def test_a_missing_die_is_named_and_can_be_typed(index, die):
     assert answered(studio, verdict_of(studio, dice=face)) == 5
 
 
+def test_the_printed_correction_settles_a_gap_that_may_hide_a_card():
+    studio = kit_table()
+    cover(studio, 2)
+    del studio.table.tiles[2]
+    verdict = verdict_of(studio)
+    assert verdict["causes"] == ["tile-unseen"]
+    assert verdict["correction"].startswith("--set 3=")
+    assert answered(studio, verdict_of(studio, corrections=["3=none"])) == 4
+
+
+def test_a_die_far_outside_the_ring_does_not_outvote_the_rolled_one():
+    studio = box_table()
+    studio.camera = replace(studio.camera, size=(2000, 1080))
+    studio.table.dice.append(laying.make_die(studio.rng, ["tentacle"], np.array([590, 0])))
+    assert answered(studio, verdict_of(studio)) == 5
+
+
 def test_a_second_die_of_one_kind_is_not_guessed_away():
     studio = box_table()
     spot = laying.free_spot(studio.rng, studio.table, 0, 150, 20)

@@ -108,7 +108,8 @@ def _pooled(looks: Sequence[Spots]) -> Spots:
         turned = axes[same, None] @ _QUARTER_TURNS
         nearest = np.abs(turned - axes[best]).sum(axis=(2, 3)).argmin(axis=1)
         mean = np.tensordot(shares, turned[np.arange(len(turned)), nearest], 1)
-        groups.append((shares @ centers[same], mean, min(heat[same].sum() / len(looks), 1)))
+        agreed = min(heat[same].sum() / len(looks), heat[best])
+        groups.append((shares @ centers[same], mean, (agreed + heat[best]) / 2))
     groups.sort(key=lambda group: -group[2])
     return Spots(*map(np.array, zip(*groups, strict=True))) if groups else looks[0]
 

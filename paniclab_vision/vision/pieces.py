@@ -2,19 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import product
 
 import numpy as np
 
 from paniclab_vision.vision import labels
 from paniclab_vision.vision.arrays import Array, length, softmax
+from paniclab_vision.vision.candidates import Candidates
 from paniclab_vision.vision.finder import Finds, Spots
 from paniclab_vision.vision.networks import Network
 from paniclab_vision.vision.picture import Picture
 from paniclab_vision.vision.plane import Plane
-from paniclab_vision.vision.reading import Die, Piece
+from paniclab_vision.vision.reading import Piece
 
-_SURE_HEAT, _WORTH_READING = 0.7, 0.006
+_SURE_HEAT, _WORTH_READING = 0.7, 0.003
 _DISC_HEAT = {"box": 0.3, "shapes": 0}
 """Discs are rare beside the box, and its chips are not worth reading."""
 _DIE_WIDTHS = {"box": 0.27, "shapes": 0.32}
@@ -23,112 +23,61 @@ _TOKEN_WIDTH, _MARKER_WIDTH = 0.43, 0.63
 _VIEWS = ((1.04, 0, 0), (0.96, 0, 0))
 _MORE_VIEWS = ((1.1, 0, -0.08), (1.1, 0, 0.08), (1, -0.06, 0), (1, 0.06, 0))
 """Zoom, and a shift in the piece's widths. Every other view is mirrored."""
-_DIE_MISSING, _BEST_ODDS = 0.3, 500
-"""The odds of a die that is not there, and of one in plain sight."""
+_BEST_ODDS = 500
 _CLEAR_ODDS = 8
 """On generated tables, false dice seldom have odds above 3 and true ones seldom below, so up to
 here the odds count for more than they say."""
-_LIKELY_DISC, _SURE = 4, 0.99
-
-
-@dataclass(frozen=True)
-class Candidates:
-    pieces: list[Piece]
-    odds: Array
-    """For each candidate and each of `labels.PIECES`, the odds against its being nothing."""
-
-    def dice(self, deck: str) -> dict[str, Die]:
-        """Weigh every way of giving the four dice to different candidates."""
-        dice = labels.DECK_DICE[deck]
-        odds = [
-            self.odds[:, [labels.PIECES.index(face) for face in faces]] for faces in dice.values()
-        ]
-        totals = [each.sum(axis=1) for each in odds]
-        choices = [
-            [
-                -1,
-                *(int(i) for i in np.argsort(-total)[:3] if total[i] > 1e-4 * max(total.max(), 10)),
-            ]
-            for total in totals
-        ]
-        shares = np.zeros((len(dice), len(self.pieces) + 1))
-        weights = [[*total.tolist(), _DIE_MISSING] for total in totals]
-        for chosen in product(*choices):
-            seen = [index for index in chosen if index >= 0]
-            # The two shape dice are alike, so each pair of them counts once.
-            swapped = (
-                "shape-1" in dice and chosen[0] % shares.shape[1] > chosen[1] % shares.shape[1]
-            )
-            if len(set(seen)) == len(seen) and not swapped:
-                shares[np.arange(len(dice)), np.array(chosen)] += np.prod(
-                    [row[i] for row, i in zip(weights, chosen, strict=True)]
-                )
-        shares /= shares[0].sum()
-        read = {}
-        for (name, faces), share, each, total in zip(
-            dice.items(), shares, odds, totals, strict=True
-        ):
-            chances = (share[:-1] / (total + 1e-30)) @ each
-            piece = self.pieces[share.argmax()] if share.argmax() < len(self.pieces) else None
-            read[name] = Die(piece, dict(zip(faces, chances.tolist(), strict=True)))
-        return read
-
-    def _likely(self, name: str) -> list[Piece]:
-        odds = self.odds[:, labels.PIECES.index(name)]
-        rivals = self.odds.sum(axis=1) - odds
-        return [self.pieces[i] for i in np.argsort(-odds) if odds[i] > _LIKELY_DISC * rivals[i]]
-
-    def tokens(self) -> dict[int, Piece]:
-        found = enumerate(map(self._likely, labels.TOKENS), 1)
-        return {number: pieces[0] for number, pieces in found if pieces}
-
-    def markers(self) -> list[Piece]:
-        """The finder may fire twice on one."""
-        found = self._likely(labels.MARKER)
-        return [
-            piece
-            for index, piece in enumerate(found)
-            if all(length(piece.center - other.center) > piece.size for other in found[:index])
-        ]
+_SURE = 0.99
+_NUDGES = 0.25 * np.array([[0, 0], [0, -1], [0, 1], [-1, 0], [1, 0]])
+"""In a die's widths."""
 
 
 @dataclass(frozen=True)
 class PieceReader:
     network: Network
     picture: Picture
+    finds: Finds
     plane: Plane
     ring: Array
     """Where its tiles lie on the table."""
     deck: str
     temperature: float
 
-    def read(self, finds: Finds) -> Candidates:
-        discs = finds.discs.where(finds.discs.heat > _DISC_HEAT[self.deck])
+    def read(self) -> Candidates:
+        discs = self.finds.discs.where(self.finds.discs.heat > _DISC_HEAT[self.deck])
         kinds = [
-            self._read(finds.dice, _DIE_WIDTHS[self.deck], labels.FACES),
+            self._read(self.finds.dice, _DIE_WIDTHS[self.deck], labels.FACES),
             self._read(discs, _TOKEN_WIDTH, labels.TOKENS),
             self._read(discs, _MARKER_WIDTH, (labels.MARKER,)),
         ]
         pieces = [piece for kind in kinds for piece in kind.pieces]
-        return Candidates(pieces, np.concatenate([kind.odds for kind in kinds]))
+        odds = np.concatenate([kind.odds for kind in kinds])
+        return Candidates(pieces, odds, np.concatenate([kind.priors for kind in kinds]))
 
     def _read(self, spots: Spots, width: float, names: Sequence[str]) -> Candidates:
         """Take each spot for a piece of about that width, with one of those names."""
         if not len(spots.heat):
-            return Candidates([], np.zeros((0, len(labels.PIECES))))
+            return Candidates([], np.zeros((0, len(labels.PIECES))), np.zeros(0))
         is_die, points = names == labels.FACES, self.plane.on_table(spots.centers)
         usual = width * np.linalg.norm(self.plane.axes_at(points), 2, axis=(1, 2))
         misfit = np.log(spots.sizes / usual)
-        priors = np.minimum(spots.heat / _SURE_HEAT, 1) ** (3 if is_die else 1)
-        priors *= np.exp(-((np.maximum(np.abs(misfit) - 0.45, 0) / 0.12) ** 2) / 2)
+        warmth = np.minimum(spots.heat / _SURE_HEAT, 1) ** (3 if is_die else 1)
+        priors = warmth * np.exp(-((np.maximum(np.abs(misfit) - 0.45, 0) / 0.12) ** 2) / 2)
         priors *= self._fit_of_place(points, is_die=is_die)
         keep = priors > _WORTH_READING
         odds = np.zeros((int(keep.sum()), len(labels.PIECES)))
         if not keep.any():
-            return Candidates([], odds)
+            return Candidates([], odds, np.zeros(0))
         centers, sizes = spots.centers[keep], (usual * np.exp(0.4 * is_die * misfit))[keep]
         # No deck checks a piece, so each is read twice, and a doubtful one six times.
         logits = self._logits(centers, sizes, _VIEWS, is_die=is_die)
+        if (lost := is_die & (softmax(logits)[:, -1] > 0.03) & (priors[keep] > 0.08)).any():
+            moved = self._centered(centers[lost], sizes[lost])
+            again = self._logits(moved, sizes[lost], _VIEWS, is_die=True)
+            # Another face now would be one of its sides.
+            same = again[:, :-1].argmax(axis=1) == logits[lost, :-1].argmax(axis=1)
+            mended = np.flatnonzero(lost)[same]
+            centers[mended], logits[mended] = moved[same], again[same]
         first = softmax(logits)
         matters = (1 - first[:, -1]) * priors[keep] > 0.01
         if (doubtful := matters & (first.max(axis=1) < _SURE)).any():
@@ -140,10 +89,23 @@ class PieceReader:
         being = total / (1 - total + 1 / _BEST_ODDS) * priors[keep, None]
         if is_die:
             being *= np.minimum(being, _CLEAR_ODDS) ** 0.7
+            # With a finger on its top, a die shows only a side, which reads just as well.
+            covered = self.finds.covered(centers, sizes[:, None, None] * np.eye(2))
+            being *= np.exp(-20 * np.maximum(covered[:, None] - 0.15, 0))
         odds[:, columns] = chances / (total + 1e-30) * being
         odds[:, -1] = 1
         sizes = sizes * self.picture.reduction
-        return Candidates(list(map(Piece, self.picture.in_photo(centers), sizes.tolist())), odds)
+        return Candidates(
+            list(map(Piece, self.picture.in_photo(centers), sizes.tolist())), odds, warmth[keep]
+        )
+
+    def _centered(self, centers: Array, sizes: Array) -> Array:
+        """The finder can miss a tilted die's middle; the reader tells where it looks most a die."""
+        trials = centers[:, None] + sizes[:, None, None] * _NUDGES
+        spans = np.repeat(sizes, len(_NUDGES))
+        logits = self._logits(trials.reshape(-1, 2), spans, _VIEWS[:1], is_die=True)
+        best = softmax(logits)[:, -1].reshape(len(centers), -1).argmin(axis=1)
+        return np.asarray(trials[np.arange(len(centers)), best])
 
     def _logits(
         self, centers: Array, sizes: Array, views: Sequence[tuple[float, ...]], *, is_die: bool

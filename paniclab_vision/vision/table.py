@@ -70,12 +70,13 @@ class TableReader:
         reader = PieceReader(
             self.networks.pieces,
             picture,
+            finds,
             plane,
             reading.on_table(ring),
             reading.deck,
             self.piece_temperature,
         )
-        pieces = reader.read(finds)
+        pieces = reader.read()
         return replace(
             reading,
             dice=pieces.dice(reading.deck),

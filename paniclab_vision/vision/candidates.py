@@ -1,0 +1,81 @@
+"""Which of the things that look like dice, tokens and the start marker really are."""
+
+from dataclasses import dataclass
+from itertools import product
+
+import numpy as np
+
+from paniclab_vision.vision import labels
+from paniclab_vision.vision.arrays import Array, length
+from paniclab_vision.vision.reading import Die, Piece
+
+_DIE_MISSING, _PLAIN_SIGHT = 0.3, 800
+"""The odds of a die that is not there, and the least of one in plain sight."""
+_LIKELY_DISC = 4
+
+
+@dataclass(frozen=True)
+class Candidates:
+    pieces: list[Piece]
+    odds: Array
+    """For each candidate and each of `labels.PIECES`, the odds against its being nothing."""
+    priors: Array
+    """The finder's part in those odds."""
+
+    def dice(self, deck: str) -> dict[str, Die]:
+        """Weigh every way of giving the four dice to different candidates."""
+        dice = labels.DECK_DICE[deck]
+        odds = [
+            self.odds[:, [labels.PIECES.index(face) for face in faces]] for faces in dice.values()
+        ]
+        totals = [each.sum(axis=1) for each in odds]
+        copies = [1 + name.startswith("shape-") for name in dice]
+        choices, weights = zip(*map(self._rivals, totals, copies), strict=True)
+        shares = np.zeros((len(dice), len(self.pieces) + 1))
+        for chosen in product(*choices):
+            seen = [index for index in chosen if index >= 0]
+            # The two shape dice are alike, so each pair of them counts once.
+            swapped = (
+                "shape-1" in dice and chosen[0] % shares.shape[1] > chosen[1] % shares.shape[1]
+            )
+            if len(set(seen)) == len(seen) and not swapped:
+                shares[np.arange(len(dice)), np.array(chosen)] += np.prod(
+                    [row[i] for row, i in zip(weights, chosen, strict=True)]
+                )
+        shares /= shares[0].sum()
+        read = {}
+        for (name, faces), share, each, total in zip(
+            dice.items(), shares, odds, totals, strict=True
+        ):
+            chances = (share[:-1] / (total + 1e-30)) @ each
+            piece = self.pieces[share.argmax()] if share.argmax() < len(self.pieces) else None
+            read[name] = Die(piece, dict(zip(faces, chances.tolist(), strict=True)))
+        return read
+
+    def _rivals(self, odds: Array, copies: int) -> tuple[list[int], list[float]]:
+        """The candidates worth trying for a die, and each one's weight; -1 is for none at all."""
+        least = 1e-4 * odds.max(initial=10)
+        best = [int(index) for index in np.argsort(-odds)[: 2 + copies] if odds[index] > least]
+        # The finder's doubt counts in full between rivals, but half against there being no die.
+        missing = _DIE_MISSING * self.priors[best[:copies]].min(initial=1) ** 0.5
+        # Too many, and none in plain sight: the cloth looks like dice, so the odds say less.
+        is_fooled = (odds > 10).sum() > copies and odds.max() < _PLAIN_SIGHT
+        return [-1, *best], [*(np.sqrt(odds) if is_fooled else odds).tolist(), missing]
+
+    def _likely(self, name: str) -> list[Piece]:
+        odds = self.odds[:, labels.PIECES.index(name)]
+        rivals = self.odds.sum(axis=1) - odds
+        return [self.pieces[i] for i in np.argsort(-odds) if odds[i] > _LIKELY_DISC * rivals[i]]
+
+    def tokens(self) -> dict[int, Piece]:
+        found = enumerate(map(self._likely, labels.TOKENS), 1)
+        return {number: pieces[0] for number, pieces in found if pieces}
+
+    def markers(self) -> list[Piece]:
+        """The finder may fire twice on one."""
+        found = self._likely(labels.MARKER)
+        return [
+            piece
+            for index, piece in enumerate(found)
+            if all(length(piece.center - other.center) > piece.size for other in found[:index])
+        ]

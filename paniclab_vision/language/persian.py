@@ -81,7 +81,7 @@ PHRASES = {
     "The answer depends on what lies at {positions}, and I cannot see that well. Clear the place, and turn the card face up.": "جواب به کارتِ {positions} بستگی دارد و آن را خوب نمی‌بینم. رویش را خالی کنید و کارت را به رو برگردانید.",
     "A card may lie hidden beside number {positions}. Clear the place, or close the gap.": "شاید کنار شمارهٔ {positions} کارتی پنهان باشد. آنجا را خالی کنید یا فاصله را ببندید.",
     "I cannot read {dice}. Put it in plain view, or take the picture closer.": "نمی‌توانم {dice} را بخوانم. آن را جلوی دید بگذارید یا از نزدیک‌تر عکس بگیرید.",
-    "I cannot read the dice. Roll all four where the camera sees them, in good light.": "نمی‌توانم تاس‌ها را بخوانم. هر چهار تاس را جلوی دوربین و در نور خوب بریزید.",
+    "I cannot read the dice. Roll all four in plain view, in good light and in focus.": "تاس‌ها را نمی‌توانم بخوانم. هر چهار تاس را جلوی دوربین بریزید، با نور کافی و تصویر واضح.",
     "I cannot tell which way the lab at number {positions} points. Uncover it and turn its arrows along the ring.": "جهت آزمایشگاه شمارهٔ {positions} معلوم نیست. رویش را باز کنید و پیکان‌هایش را در راستای حلقه بچرخانید.",
     "Or type what is really there, in this form: {correction}": "یا آنچه واقعاً هست را به این شکل بنویسید: {correction}",
     # The match

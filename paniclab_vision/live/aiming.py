@@ -2,17 +2,17 @@
 
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 
 from paniclab_vision.language import Text
 from paniclab_vision.referee.verdict import Verdict
-from paniclab_vision.vision.arrays import Array, length
+from paniclab_vision.vision.arrays import length
+from paniclab_vision.vision.focus import card_crops, is_sharp
 from paniclab_vision.vision.picture import Picture
 
 _SMALLEST_DIE = 15
 _DIE_PER_TILE = 16 / 60
-_DARKEST, _MOST_BURNT, _LEAST_CRISP = 85, 0.35, 0.11
+_DARKEST, _MOST_BURNT = 85, 0.35
 
 
 @dataclass(frozen=True)
@@ -35,10 +35,9 @@ def check_aim(picture: Picture, verdict: Verdict) -> list[Check]:
             np.percentile(picture.image, 99) < _DARKEST
         )
     corners = np.array([place.corners for place in verdict.ring])
-    axes = np.stack([corners[:, 1] - corners[:, 0], corners[:, 3] - corners[:, 0]], 2)
-    crops = picture.pyramid.tiles(corners.mean(axis=1), axes / 1.3)
+    crops = card_crops(picture, corners)
     dice = [spot.size for spot in verdict.dice_at.values()] or [
-        np.median(length(axes[..., 0])) * _DIE_PER_TILE
+        np.median(length(corners[:, 1] - corners[:, 0])) * _DIE_PER_TILE
     ]
     die = round(float(np.median(dice)))
     burnt = (crops.min(axis=3) > 250).mean(axis=(1, 2))
@@ -63,7 +62,7 @@ def check_aim(picture: Picture, verdict: Verdict) -> list[Check]:
         ),
         _check(
             "focus",
-            _crispness(crops) >= _LEAST_CRISP,
+            is_sharp(picture, corners),
             Text("The picture is sharp."),
             Text("The picture is blurred. Focus the camera on the table, and wipe its lens."),
         ),
@@ -90,14 +89,3 @@ def check_aim(picture: Picture, verdict: Verdict) -> list[Check]:
             else Text("The picture is not mirrored."),
         ),
     ]
-
-
-def _crispness(crops: Array) -> float:
-    """The cards' fine detail, as a share of all their contrast."""
-    greys = crops.mean(axis=3, dtype=np.float32)
-    shares = [
-        (cv2.GaussianBlur(grey, (0, 0), 0.7) - cv2.GaussianBlur(grey, (0, 0), 1.4)).std()
-        / (grey.std() + 1)
-        for grey in greys
-    ]
-    return float(np.median(shares))

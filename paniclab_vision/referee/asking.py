@@ -63,7 +63,7 @@ def _text(cause: str, doubts: Sequence[Doubt]) -> Text:
         names = dict.fromkeys(_DIE_NAMES.get(str(doubt.die), str(doubt.die)) for doubt in doubts)
         if len(names) > 2:
             return Text(
-                "I cannot read the dice. Roll all four where the camera sees them, in good light."
+                "I cannot read the dice. Roll all four in plain view, in good light and in focus."
             )
         dice = listed(Text("the {die} die", die=Text(name)) for name in names)
         return Text(

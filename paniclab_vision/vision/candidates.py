@@ -59,7 +59,10 @@ class Candidates:
         # The finder's doubt counts in full between rivals, but half against there being no die.
         missing = _DIE_MISSING * self.priors[best[:copies]].min(initial=1) ** 0.5
         # Too many, and none in plain sight: the cloth looks like dice, so the odds say less.
-        is_fooled = (odds > 10).sum() > copies and odds.max() < _PLAIN_SIGHT
+        surplus = (odds > 10).sum() - copies
+        is_fooled = surplus > 0 and odds.max() < _PLAIN_SIGHT
+        if surplus > 2:
+            missing = odds.max()  # The true die may not even be among those tried.
         return [-1, *best], [*(np.sqrt(odds) if is_fooled else odds).tolist(), missing]
 
     def _likely(self, name: str) -> list[Piece]:

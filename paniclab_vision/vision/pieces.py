@@ -64,6 +64,8 @@ class PieceReader:
         warmth = np.minimum(spots.heat / _SURE_HEAT, 1) ** (3 if is_die else 1)
         priors = warmth * np.exp(-((np.maximum(np.abs(misfit) - 0.45, 0) / 0.12) ** 2) / 2)
         priors *= self._fit_of_place(points, is_die=is_die)
+        if is_die:
+            priors *= np.where(self._is_side(spots.centers, usual), 0.05, 1)
         keep = priors > _WORTH_READING
         odds = np.zeros((int(keep.sum()), len(labels.PIECES)))
         if not keep.any():
@@ -99,6 +101,14 @@ class PieceReader:
             list(map(Piece, self.picture.in_photo(centers), sizes.tolist())), odds, warmth[keep]
         )
 
+    def _is_side(self, centers: Array, sizes: Array) -> Array:
+        """Whether a find lies just where a side of a likelier die does."""
+        rises = self.plane.rises(centers, np.array(self.picture.image.shape[1::-1]))
+        downs = -rises / (length(rises)[:, None] + 1e-9)
+        sides = centers + 0.65 * sizes[:, None] * downs
+        is_near = length(sides[:, None] - centers) < 0.5 * sizes[:, None]
+        return np.asarray(np.triu(is_near, 1).any(axis=0))
+
     def _centered(self, centers: Array, sizes: Array) -> Array:
         """The finder can miss a tilted die's middle; the reader tells where it looks most a die."""
         trials = centers[:, None] + sizes[:, None, None] * _NUDGES
@@ -121,10 +131,11 @@ class PieceReader:
         return np.asarray(logits.reshape(len(views), len(centers), -1).mean(axis=0))
 
     def _fit_of_place(self, points: Array, *, is_die: bool) -> Array:
-        """A piece lies near the ring, and a die seldom on it. The box's are rolled inside it."""
+        """A piece lies near the ring. A die is seldom on it, or outside with the rest inside."""
         middle = self.ring.mean(axis=0)
         reach, radius = length(points - middle), length(self.ring - middle).mean()
         is_far = reach > radius + 4
         is_on_tile = is_die & (length(points[:, None] - self.ring).min(axis=1) < 0.5)
-        is_outside = is_die and self.deck == "box" and reach > radius
+        is_rolled_inside = self.deck == "box" or (reach[:3] < radius).all()
+        is_outside = is_die and is_rolled_inside and reach > radius
         return np.where(is_far | is_on_tile, 0.1, 1) * np.where(is_outside, 0.2, 1)

@@ -8,11 +8,12 @@ import numpy as np
 from paniclab_vision.vision.arrange import arrange, without_ring
 from paniclab_vision.vision.arrays import median
 from paniclab_vision.vision.finder import Finds, find, pooled
+from paniclab_vision.vision.focus import is_sharp
 from paniclab_vision.vision.networks import Networks
 from paniclab_vision.vision.picture import Picture
 from paniclab_vision.vision.pieces import PieceReader
 from paniclab_vision.vision.plane import Plane
-from paniclab_vision.vision.reading import Gap, Reading, Tile
+from paniclab_vision.vision.reading import Die, Gap, Reading, Tile
 from paniclab_vision.vision.ring import FEWEST_TILES
 from paniclab_vision.vision.tiles import SeenTile, read_tiles
 
@@ -66,7 +67,8 @@ class TableReader:
         reading = arrange(self.networks.tiles, picture, finds, tiles, plane)
         if reading.deck is None:
             return reading
-        ring = np.array([entry.center for entry in reading.ring if isinstance(entry, Tile)])
+        seen = [entry for entry in reading.ring if isinstance(entry, Tile)]
+        ring = np.array([tile.center for tile in seen])
         reader = PieceReader(
             self.networks.pieces,
             picture,
@@ -77,12 +79,16 @@ class TableReader:
             self.piece_temperature,
         )
         pieces = reader.read()
-        return replace(
-            reading,
-            dice=pieces.dice(reading.deck),
-            tokens=pieces.tokens(),
-            markers=pieces.markers(),
-        )
+        dice = pieces.dice(reading.deck)
+        if reading.deck == "box" and not is_sharp(
+            picture, np.array([tile.corners for tile in seen])
+        ):
+            dice = {name: _distrusted(die) for name, die in dice.items()}
+        return replace(reading, dice=dice, tokens=pieces.tokens(), markers=pieces.markers())
+
+
+def _distrusted(die: Die) -> Die:
+    return Die(die.piece, {face: 0.4 * chance for face, chance in die.faces.items()})
 
 
 def _leaves_doubts(reading: Reading) -> bool:

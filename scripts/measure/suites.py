@@ -30,7 +30,7 @@ class Suite:
 SUITES = {
     "unseen-box": Suite(500, 1_000_000, ("webcam",)),
     "mixed": Suite(3000, 2_100_000, ("webcam", "phone", "hard")),
-    "kit": Suite(1000, 3_100_000, ("webcam", "phone"), ("shapes",), tabletops.UNSEEN),
+    "kit": Suite(1000, 3_200_000, ("webcam", "phone"), ("shapes",), tabletops.UNSEEN),
     "harsh": Suite(400, 5_000_000, ("hard",), ("box", "box", "box", "shapes"), harsh=True),
     "calibration": Suite(
         1200,

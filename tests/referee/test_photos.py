@@ -222,7 +222,8 @@ def test_tokens_tell_who_is_right_and_who_is_out():
 def test_a_blurred_table_is_never_judged_wrongly():
     studio = box_table(RULEBOOK_ROLLS[2])
     verdicts = [
-        judge(cv2.GaussianBlur(studio.photo(), (0, 0), blur)).to_dict() for blur in range(1, 9)
+        judge(cv2.GaussianBlur(studio.photo(), (0, 0), blur)).to_dict()
+        for blur in np.arange(1, 7, 0.5)
     ]
     assert {answered(studio, each) for each in verdicts if each["status"] != "unsure"} == {3}
     assert verdicts[-1]["status"] == "unsure"

@@ -132,5 +132,5 @@ def _spots(maps: Array, kind: int, origin: Array, scale: float, bar: float) -> S
     centers, axes = cells * labels.STRIDE / scale + origin - 0.5, axes / scale
     # A weaker peak on the same thing is an echo.
     apart = length((centers[None] - centers[:, None]) @ np.linalg.inv(axes).transpose(0, 2, 1))
-    keep = ~np.triu(apart < _ECHO, 1).any(axis=0)
+    keep = np.triu(apart < _ECHO, 1).sum(axis=0) == 0
     return Spots(centers, axes, sigmoid(logits[rows, columns])).where(keep)

@@ -46,15 +46,16 @@ def ratio(work: str, pairs: Sequence[tuple[float, float]], limit: float, bare: s
     return Figure(work, value, limit, f"x {bare}", f"{ours:.0f} ms, against {theirs:.1f} ms")
 
 
-def megabytes_by_line(*arguments: object) -> list[float]:
-    """The command's resident memory as each line of its output appears."""
+def megabytes_by_verdict(*arguments: object) -> list[float]:
+    """The command's resident memory as each decided verdict appears."""
     command = [*PANICLAB, *map(str, arguments)]
     sizes = []
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as child:
         process = psutil.Process(child.pid)
-        for _ in child.stdout or ():
-            sizes.append(process.memory_info().rss / 1e6)
-    return [size for size in sizes if size]
+        for line in child.stdout or ():
+            if b'"status": "ok"' in line:
+                sizes.append(process.memory_info().rss / 1e6)
+    return sizes
 
 
 def growth(work: str, sizes: Sequence[float], warm_up: int) -> Figure:

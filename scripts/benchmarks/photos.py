@@ -20,7 +20,7 @@ from scripts.benchmarks.figures import (
     PANICLAB,
     Figure,
     growth,
-    megabytes_by_line,
+    megabytes_by_verdict,
     ratio,
     run,
     seconds,
@@ -50,7 +50,8 @@ def warm(work: str, paths: Sequence[Path], limit: float) -> Figure:
     _judge(files[0])
     pairs = []
     for data in files * 5:
-        bare = seconds(partial(cv2.imdecode, np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR))
+        decode = partial(cv2.imdecode, np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR)
+        bare = seconds(decode)
         pairs.append((seconds(partial(_judge, data)), bare))
     return ratio(work, pairs, limit, "cv2.imdecode")
 
@@ -93,5 +94,5 @@ def memory(paths: Sequence[Path]) -> Iterator[Figure]:
         peak = int(run(sys.executable, "-c", _PEAK, *PANICLAB, "judge", "--json", *paths))
         unit = 1 if sys.platform == "darwin" else 1024
         yield Figure("Memory, 12 megapixels", peak * unit / 1e6, 400, "MB at the peak")
-    sizes = megabytes_by_line("judge", "--json", *islice(cycle(paths), _WARM_UP + _PHOTOS))
+    sizes = megabytes_by_verdict("judge", "--json", *islice(cycle(paths), _WARM_UP + _PHOTOS))
     yield growth("Memory, 1,000 such photos", sizes, _WARM_UP)

@@ -16,7 +16,7 @@ from scripts.benchmarks.figures import (
     PANICLAB,
     Figure,
     growth,
-    megabytes_by_line,
+    megabytes_by_verdict,
     ratio,
     run,
     seconds,
@@ -70,7 +70,7 @@ def an_hour(folder: Path) -> Iterator[Figure]:
     with (whole := folder / "hour.ts").open("wb") as stream:
         for _ in range(repeats):
             stream.write(part.read_bytes())
-    sizes = megabytes_by_line("watch", "--json", "--source", whole)
+    sizes = megabytes_by_verdict("watch", "--json", "--source", whole)
     yield Figure(
         "Rolls missed in the hour", max(repeats * len(RULEBOOK_ROLLS) - len(sizes), 0), 0, "rolls"
     )

@@ -1,6 +1,5 @@
 """`paniclab kit`."""
 
-import os
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -8,8 +7,7 @@ from typing import Annotated
 from typer import Option
 
 from paniclab_vision.cli.output import plain_errors, say
-from paniclab_vision.language import InputError
-from paniclab_vision.storage.files import write_atomically
+from paniclab_vision.storage.files import check_replaceable, write_atomically
 
 
 class Paper(StrEnum):
@@ -30,9 +28,6 @@ def kit(
     from paniclab_vision.kit.sheets import is_kit, kit_pdf
 
     with plain_errors():
-        if os.path.exists(out) and os.path.getsize(out) and not is_kit(out):
-            raise InputError(
-                "{path} exists and is not mine to overwrite. Choose another name.", path=str(out)
-            )
+        check_replaceable(out, is_kit)
         write_atomically(out, kit_pdf(paper))
     say(f"Wrote {out}. Print it in colour at 100%, on the stiffest paper you have.")

@@ -12,6 +12,7 @@ from reportlab.pdfgen.canvas import Canvas
 from paniclab_vision.game.cards import CREATURE_COLORS, CREATURE_SHAPES, Creature
 from paniclab_vision.kit import artwork, layout
 from paniclab_vision.kit.artwork import BOLD, INK, REGULAR, placed
+from paniclab_vision.storage.files import holds
 
 PAPERS = {"a4": A4, "letter": LETTER}
 _TITLE = "Amoeba Chase, the printable game of Panic Lab Vision"
@@ -68,11 +69,7 @@ def origin(paper: str) -> tuple[float, float]:
 
 def is_kit(path: Path) -> bool:
     """Whether a file is an earlier kit, and so may be replaced."""
-    try:
-        with path.open("rb") as stream:
-            return _TITLE.encode() in stream.read(2_000_000)
-    except OSError:
-        return False
+    return holds(path, _TITLE, within=2_000_000)
 
 
 def kit_pdf(paper: str = "a4") -> bytes:

@@ -6,7 +6,7 @@ from pathlib import Path
 from PIL import Image, PngImagePlugin
 
 from paniclab_vision.language import InputError
-from paniclab_vision.storage.files import write_atomically
+from paniclab_vision.storage.files import check_replaceable, holds, write_atomically
 from paniclab_vision.vision.arrays import Array
 
 SUFFIXES = (".jpg", ".jpeg", ".png")
@@ -14,11 +14,7 @@ _SIGNATURE = "Marked by Panic Lab Vision"
 
 
 def is_marked(path: Path) -> bool:
-    try:
-        with path.open("rb") as stream:
-            return _SIGNATURE.encode() in stream.read(200)
-    except OSError:
-        return False
+    return holds(path, _SIGNATURE, within=200)
 
 
 def save_marked(image: Array, path: Path) -> None:
@@ -26,10 +22,7 @@ def save_marked(image: Array, path: Path) -> None:
         raise InputError(
             "The marked picture's name must end in .jpg or .png: {path}", path=str(path)
         )
-    if path.exists() and path.stat().st_size and not is_marked(path):
-        raise InputError(
-            "{path} exists and is not mine to overwrite. Choose another name.", path=str(path)
-        )
+    check_replaceable(path, is_marked)
     stream, rgb = BytesIO(), Image.fromarray(image[..., ::-1])
     if path.suffix.lower() == ".png":
         info = PngImagePlugin.PngInfo()

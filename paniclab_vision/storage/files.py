@@ -44,6 +44,23 @@ def write_atomically(path: Path, data: bytes, *, private: bool = False) -> None:
         raise _cannot_write(path, error) from None
 
 
+def holds(path: Path, signature: str, within: int) -> bool:
+    """Whether a file has that text in its first `within` bytes."""
+    try:
+        with path.open("rb") as stream:
+            return signature.encode() in stream.read(within)
+    except OSError:
+        return False
+
+
+def check_replaceable(path: Path, is_ours: Callable[[Path], bool]) -> None:
+    """Only an empty file, or one that this program wrote, may be written over."""
+    if os.path.exists(path) and os.path.getsize(path) and not is_ours(path):
+        raise InputError(
+            "{path} exists and is not mine to overwrite. Choose another name.", path=str(path)
+        )
+
+
 def free_path(path: Path) -> Path:
     """`path`, or the first of `name-2`, `name-3`... that is not taken."""
     candidate, number = path, 1

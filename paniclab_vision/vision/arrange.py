@@ -123,5 +123,4 @@ def _tile(picture: Picture, tile: SeenTile, deck: str, corners: Array, arrows: A
         float(tile.names[labels.TABLE] + tile.names[labels.COVERED]),
         (clockwise * shown, counter * shown, 1 - (clockwise + counter) * shown),
         tile.covered,
-        bool(tile.names[labels.BACK] > 0.5),
     )

@@ -35,6 +35,11 @@ class Spots:
     def sizes(self) -> Array:
         return np.asarray(np.sqrt(np.abs(np.linalg.det(self.axes))))
 
+    def apart(self) -> Array:
+        """From each one (a row) to each other, in the first one's sides."""
+        offsets = self.centers[None] - self.centers[:, None]
+        return length(offsets @ np.linalg.inv(self.axes).transpose(0, 2, 1))
+
     def where(self, wanted: Array) -> "Spots":
         return Spots(self.centers[wanted], self.axes[wanted], self.heat[wanted])
 
@@ -97,11 +102,12 @@ def _pooled(looks: Sequence[Spots]) -> Spots:
         np.concatenate([getattr(look, part) for look in looks])
         for part in ("centers", "axes", "heat")
     )
+    apart = Spots(centers, axes, heat).apart()
     free, groups = np.ones(len(heat), bool), []
     for best in np.argsort(-heat):
         if not free[best]:
             continue
-        same = free & (length((centers - centers[best]) @ np.linalg.inv(axes[best]).T) < _ECHO)
+        same = free & (apart[best] < _ECHO)
         free &= ~same
         shares = heat[same] ** 2 / (heat[same] ** 2).sum()
         # A square's axes are known only up to a quarter turn.
@@ -130,7 +136,6 @@ def _spots(maps: Array, kind: int, origin: Array, scale: float, bar: float) -> S
     else:
         axes = squares.USUAL_PIECE * np.exp(geometry[:, 2, None, None]) * np.eye(2)
     centers, axes = cells * labels.STRIDE / scale + origin - 0.5, axes / scale
+    spots = Spots(centers, axes, sigmoid(logits[rows, columns]))
     # A weaker peak on the same thing is an echo.
-    apart = length((centers[None] - centers[:, None]) @ np.linalg.inv(axes).transpose(0, 2, 1))
-    keep = np.triu(apart < _ECHO, 1).sum(axis=0) == 0
-    return Spots(centers, axes, sigmoid(logits[rows, columns])).where(keep)
+    return spots.where(np.triu(spots.apart() < _ECHO, 1).sum(axis=0) == 0)

@@ -22,7 +22,7 @@ DECK_CARDS = {
 }
 CARDS = (*DECK_CARDS["box"], *DECK_CARDS["shapes"])
 TILES = (*CARDS, "back", "covered", "table")
-BACK, COVERED, TABLE = range(len(CARDS), len(TILES))
+COVERED, TABLE = TILES.index("covered"), TILES.index("table")
 LABS = [index for index, name in enumerate(TILES) if name.startswith("lab")]
 POSES = 8
 """The artwork's top faces the crop's top, right, bottom or left; then the same four mirrored."""

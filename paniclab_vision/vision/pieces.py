@@ -71,20 +71,7 @@ class PieceReader:
         if not keep.any():
             return Candidates([], odds, np.zeros(0))
         centers, sizes = spots.centers[keep], (usual * np.exp(0.4 * is_die * misfit))[keep]
-        # No deck checks a piece, so each is read twice, and a doubtful one six times.
-        logits = self._logits(centers, sizes, _VIEWS, is_die=is_die)
-        if (lost := is_die & (softmax(logits)[:, -1] > 0.03) & (priors[keep] > 0.08)).any():
-            moved = self._centered(centers[lost], sizes[lost])
-            again = self._logits(moved, sizes[lost], _VIEWS, is_die=True)
-            # Another face now would be one of its sides.
-            same = again[:, :-1].argmax(axis=1) == logits[lost, :-1].argmax(axis=1)
-            mended = np.flatnonzero(lost)[same]
-            centers[mended], logits[mended] = moved[same], again[same]
-        first = softmax(logits)
-        matters = (1 - first[:, -1]) * priors[keep] > 0.01
-        if (doubtful := matters & (first.max(axis=1) < _SURE)).any():
-            more = self._logits(centers[doubtful], sizes[doubtful], _MORE_VIEWS, is_die=is_die)
-            logits[doubtful] = (logits[doubtful] + 2 * more) / 3
+        centers, logits = self._examined(centers, sizes, priors[keep], is_die=is_die)
         columns = [labels.PIECES.index(name) for name in names]
         chances = softmax(logits / self.temperature)[:, columns]
         total = chances.sum(axis=1, keepdims=True)
@@ -100,6 +87,26 @@ class PieceReader:
         return Candidates(
             list(map(Piece, self.picture.in_photo(centers), sizes.tolist())), odds, warmth[keep]
         )
+
+    def _examined(
+        self, centers: Array, sizes: Array, priors: Array, *, is_die: bool
+    ) -> tuple[Array, Array]:
+        """Better centres, and logits. No deck checks a piece, so each is read two to six times."""
+        centers = centers.copy()
+        logits = self._logits(centers, sizes, _VIEWS, is_die=is_die)
+        if (lost := is_die & (softmax(logits)[:, -1] > 0.03) & (priors > 0.08)).any():
+            moved = self._centered(centers[lost], sizes[lost])
+            again = self._logits(moved, sizes[lost], _VIEWS, is_die=True)
+            # Another face now would be one of its sides.
+            same = again[:, :-1].argmax(axis=1) == logits[lost, :-1].argmax(axis=1)
+            mended = np.flatnonzero(lost)[same]
+            centers[mended], logits[mended] = moved[same], again[same]
+        first = softmax(logits)
+        matters = (1 - first[:, -1]) * priors > 0.01
+        if (doubtful := matters & (first.max(axis=1) < _SURE)).any():
+            more = self._logits(centers[doubtful], sizes[doubtful], _MORE_VIEWS, is_die=is_die)
+            logits[doubtful] = (logits[doubtful] + 2 * more) / 3
+        return centers, logits
 
     def _is_side(self, centers: Array, sizes: Array) -> Array:
         """Whether a find lies just where a side of a likelier die does."""

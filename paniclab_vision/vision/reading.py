@@ -18,7 +18,6 @@ class Tile:
     white_arrows: tuple[float, float, float]
     """Were it a lab: clockwise, counter-clockwise, or off the ring's line."""
     covered: float
-    face_down: bool
 
 
 @dataclass(frozen=True)

@@ -43,7 +43,9 @@ class TableReader:
             finds = find(self.networks.finder, picture, 2 * finds.scale)
             side = _side(finds)
         if side and side < _SHARP_TILE and picture.at_reduction:
-            return self.read(picture.at_reduction(picture.reduction // 2), recall)
+            return self.read(
+                picture.at_reduction(picture.reduction // 2), recall, thorough=thorough
+            )
         if side and not _SMALLEST < side * finds.scale < _LARGEST:
             finds = self._look(picture, finds, side, _BEST)
         reading = self._read(picture, finds, recall)

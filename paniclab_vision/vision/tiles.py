@@ -6,7 +6,7 @@ from itertools import compress
 import numpy as np
 
 from paniclab_vision.vision import labels
-from paniclab_vision.vision.arrays import Array, length, rotation, softmax
+from paniclab_vision.vision.arrays import Array, rotation, softmax
 from paniclab_vision.vision.finder import Finds, Spots
 from paniclab_vision.vision.networks import Network
 from paniclab_vision.vision.picture import Picture
@@ -83,7 +83,5 @@ def _is_real(spots: Spots, names: Array) -> Array:
     is_real = (presence > 0.5) & ((card > 0.5) | (spots.heat > 0.4))
     is_sure = is_real & (card > 0.9) & (spots.heat > 0.4)
     # Halves of two neighbours can look like a third.
-    offsets = spots.centers[None] - spots.centers[is_sure, None]
-    apart = length(offsets @ np.linalg.inv(spots.axes[is_sure]).transpose(0, 2, 1))
-    is_between = (apart < 0.8).any(axis=0) & (spots.heat < 0.4) & (card < 0.9)
+    is_between = (spots.apart()[is_sure] < 0.8).any(axis=0) & (spots.heat < 0.4) & (card < 0.9)
     return np.asarray(is_real & ~is_between)

@@ -1,92 +1,97 @@
 """Train the three networks from a folder of tile photos.
 
-    python -m scripts.train --printings DIR
+    python -m scripts.train --printings DIR --photos DIR
 
 First without the tiles of the left-out boxes, which gives the weights that measure how an unseen
-box is read; then on with every box and more of the kit, which gives the weights that
-ship. Run it again with the same --work folder to go on where it stopped.
+box is read; then on with every box, which gives the weights that ship. It goes on from the
+checkout's left-out weights unless --afresh. Run it again with the same --work folder to go on
+where it stopped.
 """
 
 import argparse
 import os
 import shutil
 import time
+from collections.abc import Callable
 from concurrent.futures import Executor, Future, ProcessPoolExecutor
 from dataclasses import dataclass
+from functools import partial
+from itertools import product
 from multiprocessing import get_context
 from pathlib import Path
 
 from paniclab_vision.language import InputError
+from scripts.scenes.photos import photos_in
 from scripts.scenes.printings import Printings, box_names, load_printings
 from scripts.training.fit import fit
 from scripts.training.shards import write_shard
 
 ROOT = Path(__file__).resolve().parent.parent
 LEFT_OUT, EVERYTHING, SCOUT = "left-out", "everything", "scout"
-SHARDS = (
-    (LEFT_OUT, "finder", "plain", 18),
-    (LEFT_OUT, "tiles", "plain", 18),
-    (LEFT_OUT, "pieces", "plain", 28),
-    (EVERYTHING, "finder", "plain", 3),
-    (EVERYTHING, "tiles", "plain", 7),
-    (EVERYTHING, "tiles", "crowded", 5),
-    (EVERYTHING, "finder", "kit", 4),
-    (EVERYTHING, "pieces", "kit", 4),
-)
-DECOY_SHARDS = ((LEFT_OUT, "pieces", "decoys", 2), (LEFT_OUT, "tiles", "decoys", 1))
-STEPS = {
-    SCOUT: {"finder": 1_500},
-    LEFT_OUT: {"tiles": 20_000, "finder": 38_000, "pieces": 50_000},
-    EVERYTHING: {"tiles": 7_000, "finder": 6_000, "pieces": 5_000},
+LEFT_OUT_WEIGHTS = "scripts/measure/left-out-weights"
+SHARDS = {
+    (LEFT_OUT, "pieces"): {"plain": 28, "decoys": 2},
+    (LEFT_OUT, "tiles"): {"plain": 20, "crowded": 2, "decoys": 1},
+    (LEFT_OUT, "finder"): {"plain": 11, "kit": 1},
+    (EVERYTHING, "tiles"): {"plain": 7, "crowded": 1},
+    (EVERYTHING, "finder"): {"plain": 3},
+    (SCOUT, "finder"): {"plain": 3},
 }
-RATES = {SCOUT: 5e-3, LEFT_OUT: 3e-3, EVERYTHING: 6e-4}
+STEPS = {
+    SCOUT: {"finder": 500},
+    LEFT_OUT: {"tiles": 10_000, "finder": 9_000, "pieces": 24_000},
+    EVERYTHING: {"tiles": 2_500, "finder": 1_500},
+}
+RATES = {SCOUT: 5e-3, LEFT_OUT: 1.5e-3, EVERYTHING: 5e-4}
 
 
 @dataclass(frozen=True)
 class Plan:
     work: Path
     effort: float
+    start: Path | None
     printings: dict[str, Printings]
+    photos: list[Path]
 
-    def examples(self, pool: Executor, *orders: tuple[str, str, str, int]) -> list[Future[None]]:
-        scout = self.work / SCOUT / "finder.onnx"
+    def examples(self, stage: str, network: str) -> list[Callable[[], None]]:
+        scout = (self.start or self.work / SCOUT) / "finder.onnx"
         return [
-            pool.submit(write_shard, path, network, kind, self.printings[stage], scout)
-            for stage, network, kind, count in orders
-            for index in range(max(round(count * self.effort), 1))
+            partial(write_shard, path, network, kind, self.printings[stage], self.photos, scout)
+            for kind, count in SHARDS[stage, network].items()
+            for index in range(max(round(count * min(self.effort, 1.5)), 1))
             if not (path := self.work / stage / f"{network}-{kind}-{index}.npz").exists()
         ]
 
     def train(self, *lessons: tuple[str, str]) -> None:
         for stage, network in lessons:
-            shards, start = sorted((self.work / LEFT_OUT).glob(f"{network}-*.npz")), None
+            for write in self.examples(stage, network):
+                write()
+            shards, start = sorted((self.work / stage).glob(f"{network}-*.npz")), self.start
             if stage == EVERYTHING:
                 # Earlier examples stay in, so that nothing is forgotten.
-                fresh = sorted((self.work / stage).glob(f"{network}-*.npz"))
-                shards, start = fresh + shards[: len(fresh) + 7], self.work / LEFT_OUT
+                start = self.work / LEFT_OUT
+                shards += sorted(start.glob(f"{network}-*.npz"))[: len(shards) + 3]
             steps = max(round(STEPS[stage][network] * self.effort), 1)
             fit(network, shards, steps, RATES[stage], self.work / stage, start)
 
     def run(self, pool: Executor) -> None:
         for stage in STEPS:
             (self.work / stage).mkdir(parents=True, exist_ok=True)
-        _finish(self.examples(pool, SHARDS[0]))
-        # A briefly trained finder shows which false finds the readers must learn to refuse.
-        _finish([pool.submit(self.train, (SCOUT, "finder")), *self.examples(pool, *SHARDS[1:])])
-        _finish(self.examples(pool, *DECOY_SHARDS))
-        # In this order the two cores finish together.
-        tiles, pieces = (pool.submit(self.train, (LEFT_OUT, each)) for each in ("tiles", "pieces"))
-        finder = pool.submit(self.train, (LEFT_OUT, "finder"), (EVERYTHING, "finder"))
-        _finish([tiles, pieces])
-        _finish([finder, pool.submit(self.train, (EVERYTHING, "tiles"), (EVERYTHING, "pieces"))])
+        if self.start is None:
+            # A briefly trained finder shows which false finds the readers must learn to refuse.
+            _finish([pool.submit(self.train, (SCOUT, "finder"))])
+        _finish([pool.submit(write) for write in self.examples(LEFT_OUT, "pieces")])
+        # The pieces take one core as long as the rest take the other.
+        others = product((LEFT_OUT, EVERYTHING), ("tiles", "finder"))
+        _finish([pool.submit(self.train, (LEFT_OUT, "pieces")), pool.submit(self.train, *others)])
 
     def deliver(self, checkout: Path) -> None:
-        for stage, folder in (
-            (LEFT_OUT, "scripts/measure/left-out-weights"),
-            (EVERYTHING, "models"),
-        ):
+        """No box's tiles are pieces, so both folders get the one piece reader."""
+        for stages, folder in (([LEFT_OUT], LEFT_OUT_WEIGHTS), ([LEFT_OUT, EVERYTHING], "models")):
             (checkout / folder).mkdir(parents=True, exist_ok=True)
-            for model in (self.work / stage).glob("*.onnx"):
+            for model in (
+                model for stage in stages for model in (self.work / stage).glob("*.onnx")
+            ):
                 shutil.copy(model, checkout / folder)
 
 
@@ -100,8 +105,10 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
     parser.add_argument("--printings", type=Path, required=True, help="a folder for each box")
+    parser.add_argument("--photos", type=Path, required=True, help="real photos of other things")
+    parser.add_argument("--afresh", action="store_true", help="from nothing; use --effort 4")
     parser.add_argument("--leave-out", nargs="*", default=["scanned", "close-ups"], metavar="BOX")
-    parser.add_argument("--work", type=Path, default=ROOT / "build/training", help="about 15 GB")
+    parser.add_argument("--work", type=Path, default=ROOT / "build/training", help="about 12 GB")
     parser.add_argument("--out", type=Path, default=ROOT, help="the checkout that gets the weights")
     parser.add_argument("--effort", type=float, default=1, help="0.05 makes a quick trial")
     options = parser.parse_args()
@@ -118,7 +125,13 @@ def main() -> None:
         MALLOC_TRIM_THRESHOLD_=str(2**30),
         OPENBLAS_NUM_THREADS="1",
     )
-    plan = Plan(options.work, options.effort, {LEFT_OUT: some, EVERYTHING: every})
+    plan = Plan(
+        options.work,
+        options.effort,
+        None if options.afresh else ROOT / LEFT_OUT_WEIGHTS,
+        {SCOUT: some, LEFT_OUT: some, EVERYTHING: every},
+        photos_in(options.photos, for_training=True),
+    )
     with ProcessPoolExecutor(2, get_context("spawn")) as pool:
         plan.run(pool)
     plan.deliver(options.out)

@@ -190,7 +190,10 @@ class _Painter:
             )
             light = 1 if normal[2] else self.side_light - 0.25 * (turn @ normal)[:2] @ self.slant
             quad = normal / 2 + np.roll(UNIT_SQUARE, rng.integers(4), 0) @ frame
-            self.sprite(self._die_face(rng, name, float(np.clip(light, 0.3, 1.05))), project(quad))
+            face = self._die_face(rng, name, float(np.clip(light, 0.3, 1.05)))
+            if normal[2] and (glare := min(die.glare, 1)):
+                face[..., :3] = face[..., :3] * (1 - glare) + 255 * glare
+            self.sprite(face, project(quad))
 
     def _die_face(self, rng: Generator, name: str, light: float) -> Array:
         art, stock = self.stock.faces[name], self.stock

@@ -29,6 +29,8 @@ class Die:
     sides: list[str]
     at: Array
     turn: float
+    glare: float = 0
+    """How much of its top's print a lamp's reflection hides."""
 
 
 @dataclass

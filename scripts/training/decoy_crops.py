@@ -12,24 +12,20 @@ from paniclab_vision.vision.finder import find
 from paniclab_vision.vision.networks import Network
 from paniclab_vision.vision.picture import open_picture
 from scripts.scenes import laying
-from scripts.scenes.exposure import exposed
 from scripts.scenes.render import render
-from scripts.scenes.stock import Stock
-from scripts.scenes.table import TILE, Table
-from scripts.scenes.tabletops import BUSY, TRAINING, tabletop
-from scripts.training.staging import NO_POSE, Example, any_tilt, scale_at
+from scripts.scenes.table import TILE
+from scripts.scenes.tabletops import BUSY, TRAINING
+from scripts.training.staging import NO_POSE, Example, Stage, any_tilt, photographed, scale_at
 
 
-def decoy_crops(finder: Network, network: str, rng: Generator, stock: Stock) -> Iterator[Example]:
+def decoy_crops(finder: Network, network: str, rng: Generator, stage: Stage) -> Iterator[Example]:
     """What a finder takes for tiles where none lie, or for pieces on a table that has none."""
-    top = tabletop(rng, BUSY if rng.random() < 0.7 else TRAINING)
-    table = Table(
-        stock, top, laying.lay_ring(rng, laying.deal(rng, stock.deck, hard=True), messy=True)
-    )
+    table = stage.table(rng, BUSY if rng.random() < 0.7 else TRAINING, real=0.5)
+    table.tiles = laying.lay_ring(rng, laying.deal(rng, stage.stock.deck, hard=True), messy=True)
     laying.clutter(rng, table, hard=True)
     camera = laying.aim(rng, table, (1024, 768), any_tilt(rng), rng.uniform(0.8, 1.5))
     scene = render(rng, table, camera)
-    picture = open_picture(exposed(rng, scene.image, hard=rng.random() < 0.5, blur=0.8))
+    picture = open_picture(photographed(rng, scene.image, 70, 0.8, rng.random()))
     finds = find(
         finder, picture, rng.uniform(26, 42) / (TILE * scale_at(camera, np.zeros(2))), bar=1e-6
     )

@@ -11,19 +11,18 @@ from paniclab_vision.vision import labels, squares
 from paniclab_vision.vision.arrays import Array
 from paniclab_vision.vision.crops import brightened
 from scripts.scenes import laying
-from scripts.scenes.exposure import exposed
 from scripts.scenes.paint import log_uniform, pick
 from scripts.scenes.render import Rendering, render
-from scripts.scenes.stock import Stock
-from scripts.scenes.table import TILE, Flat, Table
-from scripts.scenes.tabletops import tabletop
+from scripts.scenes.table import TILE, Flat
 from scripts.training.staging import (
     Example,
+    Stage,
     any_die,
     any_disc,
     any_prop,
     any_tilt,
     flat_axes,
+    photographed,
     scale_at,
 )
 
@@ -31,10 +30,11 @@ SCENE = (448, 352)
 MOST_THINGS = 72
 
 
-def finder_scenes(rng: Generator, stock: Stock) -> Iterator[Example]:
+def finder_scenes(rng: Generator, stage: Stage) -> Iterator[Example]:
     """A busy table at the finder's scale, with each thing's map, place, geometry and cover."""
+    stock, table = stage.stock, stage.table(rng, real=0.3)
     names = laying.deal(rng, stock.deck, hard=True)
-    table = Table(stock, tabletop(rng), laying.lay_ring(rng, names, messy=rng.random() < 0.5))
+    table.tiles = laying.lay_ring(rng, names, messy=rng.random() < 0.5)
     reach = laying.radius(table)
     laying.clutter(rng, table, hard=rng.random() < 0.7)
     for _ in range(rng.integers(5, 14)):
@@ -59,16 +59,18 @@ def finder_scenes(rng: Generator, stock: Stock) -> Iterator[Example]:
     middle = table.tiles[0].at * rng.uniform(0, np.clip(zoom - 0.6, 0.2, 0.8))
     camera = replace(camera, shift=tuple(np.array(fine) / 2 - camera.project(middle)))
     scene = render(rng, table, camera)
-    image = exposed(rng, scene.image, hard=rng.random() < 0.5, blur=0.55)
     things = np.full((MOST_THINGS, 9), -1, np.float32)
     for row, thing in zip(things, _things(scene), strict=False):
         row[:] = thing
     cells = (SCENE[0] // labels.STRIDE, SCENE[1] // labels.STRIDE)
-    yield {
-        "image": brightened(cv2.resize(image, SCENE, interpolation=cv2.INTER_AREA)),
-        "cover": cv2.resize(scene.cover, cells, interpolation=cv2.INTER_AREA),
-        "things": things,
-    }
+    # Drawing is slow, so each scene is photographed twice.
+    for luck in (rng.uniform(0, 0.55), 1):
+        image = photographed(rng, scene.image, side, 0.55, luck)
+        yield {
+            "image": brightened(cv2.resize(image, SCENE, interpolation=cv2.INTER_AREA)),
+            "cover": cv2.resize(scene.cover, cells, interpolation=cv2.INTER_AREA),
+            "things": things,
+        }
 
 
 def _things(scene: Rendering) -> Iterator[list[float]]:

@@ -13,6 +13,7 @@ from paniclab_vision.vision.crops import PIECE_CROP, TILE_CROP
 from scripts.training.lessons import PATCH, finder_loss, reader_loss
 from scripts.training.muon import Optimizer
 from scripts.training.networks import build
+from scripts.training.resume import load_onnx
 from scripts.training.shards import read_shards
 
 _CHECKPOINT_STEPS = 1000
@@ -21,7 +22,7 @@ _CHECKPOINT_STEPS = 1000
 def fit(
     network: str, shards: list[Path], steps: int, rate: float, folder: Path, start: Path | None
 ) -> None:
-    """Go on from the checkpoint in `folder`, else from the weights in `start`, if any."""
+    """Go on from the checkpoint in `folder`, else from the ONNX file in `start`, if any."""
     torch.set_num_threads(1)
     cv2.setNumThreads(1)
     torch.manual_seed(0)
@@ -35,14 +36,13 @@ def fit(
     if checkpoint.exists():
         saved = torch.load(checkpoint)
         model.load_state_dict(saved["model"])
-        for part, state in zip(optimizer.parts, saved["optimizer"], strict=True):
-            part.load_state_dict(state)
+        optimizer.adam.load_state_dict(saved["adam"])
         done = saved["step"]
-    elif start:
-        model.load_state_dict(torch.load(start / checkpoint.name)["model"])
     data = read_shards(shards) if done < steps else {}
     lesson = finder_loss if network == "finder" else reader_loss
     rng, losses, began = np.random.default_rng([done, steps]), [], time.monotonic()
+    if start and not done:
+        load_onnx(model, start / f"{network}.onnx", lambda: lesson(rng, model, data))
     has_bfloat = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
     for step in range(done + 1, steps + 1):
         with torch.autocast("cpu", torch.bfloat16, enabled=has_bfloat):
@@ -53,8 +53,7 @@ def fit(
         optimizer.step(rate * min(step / 200, 1, (steps - step) / (0.8 * steps) + 0.005))
         losses.append(loss.item())
         if step % _CHECKPOINT_STEPS == 0 or step == steps:
-            states = [part.state_dict() for part in optimizer.parts]
-            state = {"model": model.state_dict(), "optimizer": states, "step": step}
+            state = {"model": model.state_dict(), "adam": optimizer.adam.state_dict(), "step": step}
             torch.save(state, unfinished := checkpoint.with_suffix(".part"))
             unfinished.replace(checkpoint)
             _export(network, model, folder)

@@ -1,7 +1,7 @@
 """Examples made ahead of training and kept on disk, so that a stopped run loses little."""
 
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -12,40 +12,44 @@ from numpy.random import Generator
 
 from paniclab_vision.vision.arrays import Array
 from paniclab_vision.vision.networks import Network
+from scripts.scenes.editions import other_edition
 from scripts.scenes.printings import Printings
-from scripts.scenes.stock import Stock, box_stock, kit_stock
+from scripts.scenes.stock import box_stock, kit_stock
 from scripts.training.decoy_crops import decoy_crops
 from scripts.training.finder_scenes import finder_scenes
 from scripts.training.piece_crops import piece_crops
-from scripts.training.staging import Example
+from scripts.training.staging import Example, Stage
 from scripts.training.tile_crops import tile_crops
 
 _MAKERS = {"finder": finder_scenes, "tiles": tile_crops, "pieces": piece_crops}
 SHARD = {"finder": 500, "tiles": 10_000, "pieces": 20_000}
 _SCENES_PER_STOCK = {"finder": 6, "tiles": 2, "pieces": 1}
-_KIT_SHARE = {"finder": 0.3, "tiles": 0.26, "pieces": 0.32}
-_DRAWN_SHARE = 0.4
+_KIT_SHARE = {"finder": 0.3, "tiles": 0.22, "pieces": 0.25}
+_DRAWN_SHARE = 0.3
 
 
-def write_shard(path: Path, network: str, kind: str, printings: Printings, scout: Path) -> None:
+def write_shard(
+    path: Path, network: str, kind: str, printings: Printings, photos: Sequence[Path], scout: Path
+) -> None:
     """`kind` is `plain`, `kit`, `crowded`, or `decoys`: the false finds of the finder `scout`."""
-    make: Callable[[Generator, Stock], Iterator[Example]] = _MAKERS[network]
+    make: Callable[[Generator, Stage], Iterator[Example]] = _MAKERS[network]
     if kind == "decoys":
         make = partial(decoy_crops, Network(scout, threads=1), network)
     elif kind == "crowded":
         make = partial(tile_crops, crowded=True)
     cv2.setNumThreads(1)
     # Two numbers: the measuring scripts seed with one, so they never meet a training scene.
-    rng = np.random.default_rng([zlib.crc32(f"{path.parent.name}/{path.name}".encode()), 1])
+    rng = np.random.default_rng([zlib.crc32(f"{path.parent.name}/{path.name}".encode()), 2])
 
     def examples() -> Iterator[Example]:
         while True:
             is_kit = rng.random() < _KIT_SHARE[network] or kind in ("kit", "crowded")
-            stock = (
-                kit_stock(rng, printings.tin) if is_kit else box_stock(rng, printings, _DRAWN_SHARE)
-            )
+            if is_kit:
+                stock = kit_stock(rng, printings.tin)
+            else:
+                stock = other_edition(rng, box_stock(rng, printings, _DRAWN_SHARE))
             for _ in range(_SCENES_PER_STOCK[network]):
-                yield from make(rng, stock)
+                yield from make(rng, Stage(stock, photos))
 
     made = list(islice(examples(), SHARD[network]))
     with (part := path.with_suffix(".part")).open("wb") as stream:

@@ -1,5 +1,9 @@
 """What the makers of examples share: cameras, and things put down at random."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
 import numpy as np
 from numpy.random import Generator
 
@@ -8,11 +12,38 @@ from paniclab_vision.vision import labels
 from paniclab_vision.vision.arrays import Array, rotation
 from scripts.scenes import laying
 from scripts.scenes.camera import Camera
+from scripts.scenes.exposure import exposed
+from scripts.scenes.faults import spoilt
 from scripts.scenes.paint import pick
+from scripts.scenes.photos import photo_top
+from scripts.scenes.stock import Stock
 from scripts.scenes.table import Flat, Prop, Table
+from scripts.scenes.tabletops import TRAINING, Family, tabletop
 
 Example = dict[str, Array]
 NO_POSE = -100
+
+
+@dataclass(frozen=True)
+class Stage:
+    """What a scene is made from."""
+
+    stock: Stock
+    photos: Sequence[Path]
+
+    def table(
+        self, rng: Generator, tops: tuple[Family, ...] = TRAINING, real: float = 0.2
+    ) -> Table:
+        """That share of them has a `real` photo for a top."""
+        is_real = self.photos and rng.random() < real
+        return Table(self.stock, photo_top(rng, self.photos) if is_real else tabletop(rng, tops))
+
+
+def photographed(rng: Generator, image: Array, side: float, blur: float, luck: float) -> Array:
+    """In good light for `luck` below 0.25, in poor light up to 0.55, and else with a fault."""
+    if luck < 0.55:
+        return exposed(rng, image, hard=luck > 0.25, blur=blur)
+    return spoilt(rng, exposed(rng, image, hard=rng.random() < 0.1, blur=0.7 * blur), side)
 
 
 def any_tilt(rng: Generator) -> float:

@@ -9,32 +9,32 @@ from paniclab_vision.vision import labels
 from paniclab_vision.vision.arrays import rotation
 from paniclab_vision.vision.crops import Pyramid
 from scripts.scenes import laying
-from scripts.scenes.exposure import exposed
 from scripts.scenes.paint import log_uniform, pick
-from scripts.scenes.render import render
-from scripts.scenes.stock import Stock
-from scripts.scenes.table import TILE, Flat, Table
-from scripts.scenes.tabletops import tabletop
+from scripts.scenes.render import Rendering, render
+from scripts.scenes.table import TILE, Flat
 from scripts.training.staging import (
     NO_POSE,
     Example,
+    Stage,
     any_die,
     any_disc,
     any_prop,
     close_camera,
     flat_axes,
     grid,
+    photographed,
 )
 
 
-def tile_crops(rng: Generator, stock: Stock, *, crowded: bool = False) -> Iterator[Example]:
+def tile_crops(rng: Generator, stage: Stage, *, crowded: bool = False) -> Iterator[Example]:
     """Tiles, gaps and covered places, cut as carelessly as the finder and the ring will.
 
     If `crowded`, most cards lie under several tokens, as the right one does at a round's end.
     """
-    side, reach = log_uniform(rng, 34, 110), 260
-    camera, table = close_camera(rng, side / TILE, reach), Table(stock, tabletop(rng))
-    names = [*stock.tiles, *(name for name in stock.tiles if name.startswith("lab"))]
+    side, reach = log_uniform(rng, 32, 100), 260
+    stock, camera, table = stage.stock, close_camera(rng, side / TILE, reach), stage.table(rng)
+    # A lab has a direction to learn too, and the orange patterns are the faintest.
+    names = [*stock.tiles, *(name for name in stock.tiles if "lab" in name or "orange" in name)]
     places = grid(rng, reach, rng.uniform(66, 82), 3)
     flats = [
         Flat(pick(rng, names), at, rng.normal(0, 0.17) + rng.integers(4) * np.pi / 2)
@@ -58,7 +58,16 @@ def tile_crops(rng: Generator, stock: Stock, *, crowded: bool = False) -> Iterat
     for _ in range(rng.integers(0, 4)):
         any_prop(rng, table, reach * 0.8)
     scene = render(rng, table, camera)
-    pyramid = Pyramid(exposed(rng, scene.image, hard=rng.random() < 0.55, blur=min(side / 80, 1.1)))
+    for luck in (rng.uniform(0, 0.55), 1):
+        image = photographed(rng, scene.image, side, min(side / 80, 1.1), luck)
+        yield from _cut_tiles(rng, scene, Pyramid(image), flats, gaps)
+
+
+def _cut_tiles(
+    rng: Generator, scene: Rendering, pyramid: Pyramid, flats: list[Flat], gaps: int
+) -> Iterator[Example]:
+    """The first `gaps` of the flats were not laid."""
+    camera = scene.camera
     for index, flat in enumerate(flats):
         hidden, name, pose = scene.hidden(flat.at, TILE, flat.turn), flat.name, int(rng.integers(4))
         if index < gaps and 0.2 < hidden < 0.5:

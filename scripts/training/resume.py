@@ -1,0 +1,51 @@
+"""Go on training from an ONNX file."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import onnx
+import torch
+from onnx import numpy_helper
+from torch import Tensor, nn
+
+_USUAL_WEIGHT = 0.06
+
+
+def load_onnx(model: nn.Module, path: Path, run_a_batch: Callable[[], object]) -> None:
+    """Exporting folded each batch norm into its convolution; a batch's statistics part them."""
+    graph = onnx.load(path).graph
+    stored = {each.name: torch.tensor(numpy_helper.to_array(each)) for each in graph.initializer}
+    layers = [module for module in model.modules() if list(module.parameters(recurse=False))]
+    hooks = []
+    for node in graph.node:
+        if node.op_type not in ("Conv", "MatMul", "BatchNormalization", "Gemm"):
+            continue
+        layer, (weights, *more) = layers.pop(0), (stored[name] for name in node.input[1:])
+        own = layer.get_parameter("weight").data
+        if node.op_type == "MatMul":
+            own.copy_(weights.T)
+        elif node.op_type == "Conv" and getattr(layer, "bias", None) is None:
+            sizes = weights.square().mean((1, 2, 3)).sqrt() / _USUAL_WEIGHT + 1e-12
+            own.copy_(weights / sizes[:, None, None, None])
+            hooks.append(layers.pop(0).register_forward_pre_hook(_undoing(sizes, more[0])))
+        else:
+            # A reader may have gained a class since: its row goes before the last, "nothing".
+            for target, source in zip(layer.state_dict().values(), (weights, *more), strict=False):
+                extra = source[-1:].expand(len(target) - len(source), *source.shape[1:])
+                target.copy_(torch.cat([source[:-1], extra - 3 * (source.ndim == 1), source[-1:]]))
+    model.eval()
+    with torch.no_grad():
+        run_a_batch()
+    model.train()
+    for hook in hooks:
+        hook.remove()
+
+
+def _undoing(sizes: Tensor, bias: Tensor) -> Callable[[nn.Module, tuple[Tensor]], None]:
+    def set_norm(norm: nn.Module, inputs: tuple[Tensor]) -> None:
+        mean, variance = inputs[0].mean((0, 2, 3)), inputs[0].var((0, 2, 3))
+        values = (sizes * (variance + 1e-5).sqrt(), bias + sizes * mean, mean, variance)
+        for target, value in zip(norm.state_dict().values(), values, strict=False):
+            target.copy_(value)
+
+    return set_norm

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 
 from paniclab_vision.game.ruling import Rules
 from paniclab_vision.language import Language
-from paniclab_vision.referee.request import Request
+from paniclab_vision.referee.options import JudgeOptions
 from paniclab_vision.referee.verdict import Verdict
 
 if TYPE_CHECKING:
-    from paniclab_vision.vision.picture import Photo
+    from paniclab_vision.desktop.photos import Photo
 
 __all__ = ["Verdict", "judge"]
 
@@ -31,8 +31,8 @@ def judge(
     The options are those of `paniclab judge`; `corrections` is its `--set`. A photo that cannot be
     read gives the status `error`. An unknown `rules` or `lang` raises ValueError.
     """
-    from paniclab_vision.referee.photo import Referee
+    from paniclab_vision.desktop.referee import judge_photo
 
     cards = (corrections,) if isinstance(corrections, str) else tuple(corrections)
-    request = Request(Rules(rules) if rules else None, start, Language(lang), dice, cards)
-    return Referee().judge(photo, request).verdict
+    request = JudgeOptions(Rules(rules) if rules else None, start, Language(lang), dice, cards)
+    return judge_photo(photo, request).verdict

@@ -7,4 +7,5 @@ _PACKAGE = Path(__file__).resolve().parent
 _ROOT = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parent
 MODELS = _ROOT / "models"
 CALIBRATION = _ROOT / "calibration"
+THRESHOLDS = CALIBRATION / "thresholds.json"
 DEMO_PICTURE = _PACKAGE / "demo.jpg"

@@ -13,7 +13,7 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from paniclab_vision.vision.picture import jpeg
+from paniclab_vision.desktop.photos import jpeg
 from scripts.benchmarks import photos, video
 from scripts.benchmarks.figures import Figure
 from scripts.scenes.exposure import exposed

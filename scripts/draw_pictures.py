@@ -12,12 +12,12 @@ import numpy as np
 import pillow_heif
 from PIL import Image
 
+from paniclab_vision.desktop.photos import jpeg
+from paniclab_vision.desktop.referee import judge_photo
 from paniclab_vision.game.cards import SHAPES, SMALL_RING
 from paniclab_vision.present.marked import marked_picture
-from paniclab_vision.referee.photo import Referee
-from paniclab_vision.referee.request import Request
+from paniclab_vision.referee.options import JudgeOptions
 from paniclab_vision.resources import DEMO_PICTURE
-from paniclab_vision.vision.picture import jpeg
 from scripts.measure.truth import label_of
 from scripts.scenes import laying
 from scripts.scenes.film import RULEBOOK_RING, Studio
@@ -29,7 +29,7 @@ def main() -> None:
     demo = Studio(RULEBOOK_RING, "box", 7, (1600, 1080))
     demo.roll("tentacle purple striped yellow-white")
     DEMO_PICTURE.write_bytes(jpeg(demo.photo(), 88))
-    if (judged := Referee().judge(DEMO_PICTURE, Request())).picture:
+    if (judged := judge_photo(DEMO_PICTURE, JudgeOptions())).picture:
         marked = marked_picture(judged.picture, judged.verdict)
         small = cv2.resize(marked, None, fx=0.6, fy=0.6, interpolation=cv2.INTER_AREA)
         (ROOT / "docs/verdict.jpg").write_bytes(jpeg(small, 85))

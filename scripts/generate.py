@@ -11,8 +11,8 @@ from pathlib import Path
 
 import cv2
 
+from paniclab_vision.desktop.photos import jpeg
 from paniclab_vision.language import InputError
-from paniclab_vision.vision.picture import jpeg
 from scripts.measure.suites import SUITES, Suite, make_table
 from scripts.scenes.printings import Printings, load_printings
 

@@ -9,17 +9,17 @@ from paniclab_vision.cli import options
 from paniclab_vision.cli.judging import Reporter
 from paniclab_vision.cli.output import exit_with, plain_errors, say, say_json
 from paniclab_vision.language import InputError, Language, Text
-from paniclab_vision.referee.request import Request
+from paniclab_vision.referee.options import JudgeOptions
 from paniclab_vision.referee.verdict import SCHEMA
 
 if TYPE_CHECKING:
-    from paniclab_vision.live.feed import Feed
+    from paniclab_vision.desktop.feed import Feed
 
 
 def open_feed(typed: str | None, lang: Language, *, as_it_is: bool = False) -> "Feed":
     """The stored profile chooses the camera, and applies to that one unless `as_it_is`."""
-    from paniclab_vision.live.cameras import parse_source
-    from paniclab_vision.live.feed import Feed
+    from paniclab_vision.desktop.cameras import parse_source
+    from paniclab_vision.desktop.feed import Feed
     from paniclab_vision.storage.profiles import default_profile, stored_profile
 
     try:
@@ -41,7 +41,7 @@ def cameras(as_json: options.Json = False, lang: options.Lang = Language.EN) -> 
 
     Example: paniclab cameras
     """
-    from paniclab_vision.live.cameras import list_cameras
+    from paniclab_vision.desktop.cameras import list_cameras
 
     found = list_cameras()
     for camera in found:
@@ -71,14 +71,14 @@ def snap(
 
     Example: paniclab snap --source 1
     """
-    from paniclab_vision.live.feed import settled_picture
-    from paniclab_vision.referee.photo import Referee
+    from paniclab_vision.desktop.feed import settled_picture
+    from paniclab_vision.desktop.referee import judge_photo
 
     with plain_errors(lang, as_json=as_json):
         image = settled_picture(feed := open_feed(source, lang))
     for complaint in feed.complaints():
         say(complaint, lang, aside=True)
-    judged = Referee().judge(image, Request(rules, start, lang, dice, tuple(cards or ())))
+    judged = judge_photo(image, JudgeOptions(rules, start, lang, dice, tuple(cards or ())))
     judged = replace(judged, verdict=replace(judged.verdict, source=feed.source.name))
     exit_with([Reporter(as_json, out).report(judged, "snap")])
 
@@ -92,14 +92,14 @@ def calibrate(
 
     Example: paniclab calibrate --source logitech
     """
-    from paniclab_vision.live.aiming import Check, check_aim
-    from paniclab_vision.live.feed import settled_picture
-    from paniclab_vision.referee.photo import Referee
+    from paniclab_vision.desktop.aiming import Check, check_aim
+    from paniclab_vision.desktop.feed import settled_picture
+    from paniclab_vision.desktop.referee import judge_photo
     from paniclab_vision.storage.profiles import default_profile, store_profile
 
     with plain_errors(lang, as_json=as_json):
-        judged = Referee().judge(
-            settled_picture(feed := open_feed(source, lang, as_it_is=True)), Request()
+        judged = judge_photo(
+            settled_picture(feed := open_feed(source, lang, as_it_is=True)), JudgeOptions()
         )
         if judged.picture is None:
             raise InputError("{one}", one=judged.verdict.text)

@@ -12,7 +12,7 @@ from paniclab_vision.cli import options
 from paniclab_vision.cli.judging import Reporter
 from paniclab_vision.cli.output import exit_with
 from paniclab_vision.language import Language
-from paniclab_vision.referee.request import Request
+from paniclab_vision.referee.options import JudgeOptions
 from paniclab_vision.resources import DEMO_PICTURE
 
 _PHOTO_SUFFIXES = {
@@ -44,14 +44,12 @@ def judge(
 
     Example: paniclab judge table.jpg
     """
-    from paniclab_vision.referee.photo import Referee
+    from paniclab_vision.desktop.referee import judge_photo
 
-    referee, request = Referee(), Request(rules, start, lang, dice, tuple(cards or ()))
+    request = JudgeOptions(rules, start, lang, dice, tuple(cards or ()))
     names = [name for photo in photos for name in _photos_in(photo)]
     reporter = Reporter(as_json, out, several=len(names) > 1)
-    exit_with(
-        [reporter.report(referee.judge(name, request), name) for name in _with_progress(names)]
-    )
+    exit_with([reporter.report(judge_photo(name, request), name) for name in _with_progress(names)])
 
 
 def demo(

@@ -10,7 +10,7 @@ from paniclab_vision.language import InputError, Text
 from paniclab_vision.referee.verdict import Status
 
 if TYPE_CHECKING:
-    from paniclab_vision.referee.photo import Judged
+    from paniclab_vision.desktop.referee import Judged
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from paniclab_vision.game.ruling import Rules
 from paniclab_vision.language import Language, Text
 from paniclab_vision.present.scoreboard import scoreboard, scoreboards
 from paniclab_vision.referee import matchplay
-from paniclab_vision.referee.request import Request
+from paniclab_vision.referee.options import JudgeOptions
 from paniclab_vision.storage.matches import MatchStore
 
 app = Typer(
@@ -90,14 +90,14 @@ def judge(
 
     Example: paniclab match judge table.jpg
     """
-    from paniclab_vision.referee.photo import Referee
+    from paniclab_vision.desktop.referee import judge_photo
 
     store = MatchStore()
     with plain_errors(lang, as_json=as_json):
         before = store.current()
         before.check_open()
-        judged = Referee().judge(
-            photo, Request(None, start, lang, dice, tuple(cards or ()), before)
+        judged = judge_photo(
+            photo, JudgeOptions(None, start, lang, dice, tuple(cards or ()), before)
         )
         after = store.change(lambda match: matchplay.with_photo(match, judged.verdict))
         status = Reporter(as_json, out).report(

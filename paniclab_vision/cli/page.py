@@ -9,10 +9,10 @@ from paniclab_vision.cli import options
 from paniclab_vision.cli.camera import open_feed
 from paniclab_vision.cli.output import plain_errors, say, say_json
 from paniclab_vision.language import Language, Text
-from paniclab_vision.referee.request import Request
+from paniclab_vision.referee.options import JudgeOptions
 
 if TYPE_CHECKING:
-    from paniclab_vision.live.feed import Feed
+    from paniclab_vision.desktop.feed import Feed
 
 
 def watch(
@@ -31,7 +31,7 @@ def watch(
 
     Example: paniclab watch --source game.mp4
     """
-    request = Request(rules, start, lang)
+    request = JudgeOptions(rules, start, lang)
     with plain_errors(lang), suppress(KeyboardInterrupt):
         feed = open_feed(source, lang)
         if as_json:
@@ -51,12 +51,11 @@ def serve(
     Example: paniclab serve --lan
     """
     with plain_errors(lang), suppress(KeyboardInterrupt):
-        _run_page(None, Request(lang=lang), port, lan=lan, browser=not no_browser)
+        _run_page(None, JudgeOptions(lang=lang), port, lan=lan, browser=not no_browser)
 
 
-def _print_events(feed: "Feed", request: Request) -> None:
+def _print_events(feed: "Feed", request: JudgeOptions) -> None:
     from paniclab_vision.live.game import LiveGame
-    from paniclab_vision.referee.photo import Referee
 
     game, said = LiveGame(Referee(), request), set()
     for frame in feed.frames():
@@ -69,7 +68,7 @@ def _print_events(feed: "Feed", request: Request) -> None:
 
 
 def _run_page(
-    feed: "Feed | None", request: Request, port: int | None, *, lan: bool, browser: bool
+    feed: "Feed | None", request: JudgeOptions, port: int | None, *, lan: bool, browser: bool
 ) -> None:
     import webbrowser
 

@@ -8,7 +8,7 @@ from paniclab_vision.cli import options
 from paniclab_vision.cli.output import exit_with, say_json, say_verdict
 from paniclab_vision.language import Language
 from paniclab_vision.referee import typed_table
-from paniclab_vision.referee.request import Request
+from paniclab_vision.referee.options import JudgeOptions
 
 
 def solve(
@@ -25,7 +25,7 @@ def solve(
 
     Example: paniclab solve --ring "star-red square-green circle-blue" --dice "circle blue down"
     """
-    verdict = typed_table.solve(ring, Request(rules, start, lang, dice))
+    verdict = typed_table.solve(ring, JudgeOptions(rules, start, lang, dice))
     if as_json:
         say_json(verdict.to_dict())
     else:

@@ -4,13 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from paniclab_vision.desktop.photos import open_picture
 from paniclab_vision.live.memory import RingMemory
 from paniclab_vision.live.motion import Glance
+from paniclab_vision.referee.options import JudgeOptions
 from paniclab_vision.referee.photo import Referee
-from paniclab_vision.referee.request import Request
 from paniclab_vision.referee.verdict import Spot, Verdict
 from paniclab_vision.vision.arrays import Array, length
-from paniclab_vision.vision.picture import Picture, open_picture
+from paniclab_vision.vision.picture import Picture
 from paniclab_vision.vision.reading import Reading
 
 _LOOK_EVERY, _STILL_FOR = 0.125, 0.19
@@ -89,7 +90,7 @@ class Follower:
     def _take_look(self, time: float, picture: Picture, glance: Glance, *, thorough: bool) -> None:
         before = self._dice()
         reading = self._referee.reader.read(picture, self.memory.recall, thorough=thorough)
-        self.look = Look(picture, reading, self._referee.hear(reading, Request()))
+        self.look = Look(picture, reading, self._referee.hear(reading, JudgeOptions()))
         self._looked = time, glance
         dice = self._dice()
         if len(dice) < _DICE or reading.problem:

@@ -5,15 +5,15 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+from paniclab_vision.desktop.feed import Frame
 from paniclab_vision.game.match import Match
 from paniclab_vision.game.ruling import Rules
 from paniclab_vision.language import InputError, Text
-from paniclab_vision.live.feed import Frame
 from paniclab_vision.live.follower import Follower, Look
 from paniclab_vision.live.round import Round
 from paniclab_vision.referee import matchplay
+from paniclab_vision.referee.options import JudgeOptions
 from paniclab_vision.referee.photo import Referee
-from paniclab_vision.referee.request import Request
 from paniclab_vision.referee.verdict import Status, Verdict
 from paniclab_vision.storage.matches import MatchStore
 
@@ -24,7 +24,7 @@ class LiveGame:
     """Hold `lock` to use it from more than one thread."""
 
     def __init__(
-        self, referee: Referee, request: Request, matches: MatchStore | None = None
+        self, referee: Referee, request: JudgeOptions, matches: MatchStore | None = None
     ) -> None:
         self.lock = threading.RLock()
         self.follower = Follower(referee)
@@ -84,7 +84,7 @@ class LiveGame:
     def _tell(self, event: str, **fields: object) -> None:
         self._events.append({"event": event, "time": round(self.time, 3), **fields})
 
-    def _new_request(self) -> Request:
+    def _new_request(self) -> JudgeOptions:
         try:
             match, self.trouble = self._matches.running() if self._matches else None, None
         except InputError as error:
@@ -110,7 +110,7 @@ class LiveGame:
                 self._follow_nudge(current, look)
             current.observe(self.time, look, self.follower.memory)
 
-    def _hear(self, look: Look, request: Request, earlier: Verdict | None) -> None:
+    def _hear(self, look: Look, request: JudgeOptions, earlier: Verdict | None) -> None:
         verdict = self._referee.hear(look.reading, request)
         self.round = Round(self.follower.rolls, self.time, look, request, verdict)
         if verdict.decided:

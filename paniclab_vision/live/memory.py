@@ -7,7 +7,7 @@ import numpy as np
 
 from paniclab_vision.vision import labels
 from paniclab_vision.vision.arrays import Array, length
-from paniclab_vision.vision.finder import Finds
+from paniclab_vision.vision.finder import Detections
 from paniclab_vision.vision.ring import FEWEST_TILES
 from paniclab_vision.vision.tiles import SeenTile
 
@@ -28,7 +28,7 @@ def _card(tile: SeenTile) -> int | None:
 class RingMemory:
     def __init__(self) -> None:
         self._tiles: list[SeenTile] = []
-        self._finds: Finds | None = None
+        self._finds: Detections | None = None
         self.nudge: Array | None = None
         """How the picture moved at the last look, as an affine matrix; None if it did not."""
 
@@ -38,7 +38,7 @@ class RingMemory:
             return np.zeros(len(points))
         return self._finds.covered(points, np.tile(np.eye(2) * size, (len(points), 1, 1)))
 
-    def recall(self, seen: list[SeenTile], finds: Finds) -> list[SeenTile]:
+    def recall(self, seen: list[SeenTile], finds: Detections) -> list[SeenTile]:
         self._finds, self.nudge = finds, None
         if len(seen) < FEWEST_TILES - 1:
             return seen
@@ -71,7 +71,7 @@ class RingMemory:
                 for tile in self._tiles
             ]
 
-    def _merged(self, seen: list[SeenTile], finds: Finds, side: float) -> list[SeenTile]:
+    def _merged(self, seen: list[SeenTile], finds: Detections, side: float) -> list[SeenTile]:
         centers = _centers(self._tiles)
         apart = length(centers[:, None] - _centers(seen)) / side
         covered = finds.covered(centers, np.array([tile.axes for tile in self._tiles]))

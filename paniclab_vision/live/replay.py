@@ -4,9 +4,9 @@ from collections import deque
 
 import cv2
 
-from paniclab_vision.live.feed import Frame
+from paniclab_vision.desktop.feed import Frame
+from paniclab_vision.desktop.photos import jpeg
 from paniclab_vision.live.round import Round
-from paniclab_vision.vision.picture import jpeg
 
 _SECONDS, _AFTER_SHOWING = 6.0, 0.7
 _MOST_FRAMES, _MOST_WIDTH = 400, 1280

@@ -6,7 +6,7 @@ import numpy as np
 
 from paniclab_vision.live.follower import Look
 from paniclab_vision.live.memory import RingMemory
-from paniclab_vision.referee.request import Request
+from paniclab_vision.referee.options import JudgeOptions
 from paniclab_vision.referee.verdict import Verdict
 from paniclab_vision.vision.arrays import Array, length
 
@@ -19,7 +19,7 @@ class Round:
     number: int
     began: float
     look: Look
-    request: Request
+    request: JudgeOptions
     verdict: Verdict
     shown_at: float | None = None
     _hands: dict[int, float] = field(default_factory=dict)

@@ -5,8 +5,8 @@ import time
 from dataclasses import replace
 from typing import Any
 
+from paniclab_vision.desktop.feed import Feed, Frame
 from paniclab_vision.language import Language, Text
-from paniclab_vision.live.feed import Feed, Frame
 from paniclab_vision.live.game import LiveGame
 from paniclab_vision.live.replay import Replay
 from paniclab_vision.referee.verdict import Verdict

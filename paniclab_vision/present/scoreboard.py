@@ -6,7 +6,7 @@ from paniclab_vision.game.cards import CARDS
 from paniclab_vision.game.match import Match, Rolled
 from paniclab_vision.game.ruling import Rules
 from paniclab_vision.language import InputError, Language, Text
-from paniclab_vision.referee.telling import card_text
+from paniclab_vision.referee.ruling_text import card_text
 from paniclab_vision.referee.verdict import SCHEMA
 from paniclab_vision.storage.matches import MatchStore
 

@@ -3,11 +3,6 @@
 import json
 import math
 from dataclasses import dataclass
-from functools import cache
-
-from paniclab_vision.resources import CALIBRATION
-
-THRESHOLDS = CALIBRATION / "thresholds.json"
 
 
 @dataclass(frozen=True)
@@ -30,6 +25,5 @@ def log_odds(share: float) -> float:
     return math.log(share / (1 - share))
 
 
-@cache
-def load_calibration() -> Calibration:
-    return Calibration(**json.loads(THRESHOLDS.read_text(encoding="utf-8"))["thresholds"])
+def parse_calibration(text: str) -> Calibration:
+    return Calibration(**json.loads(text)["thresholds"])

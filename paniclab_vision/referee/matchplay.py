@@ -7,7 +7,7 @@ from paniclab_vision.game.cards import CARDS
 from paniclab_vision.game.match import Erred, Match, Names, Rolled, Won
 from paniclab_vision.game.ruling import Rules
 from paniclab_vision.language import Text, listed
-from paniclab_vision.referee.telling import card_text
+from paniclab_vision.referee.ruling_text import card_text
 from paniclab_vision.referee.verdict import Verdict
 
 

@@ -17,7 +17,7 @@ EMPTY = -1
 KINDS: dict[Deck, tuple[Card, ...]] = {
     deck: tuple(CARDS[name] for name in DECK_CARDS[deck]) for deck in Deck
 }
-Filling = tuple[int, ...]
+PossibleRing = tuple[int, ...]
 """What each slot holds."""
 _LEAST_FIT = 1e-3
 
@@ -55,9 +55,11 @@ class Layout:
     centers: Array
 
     @classmethod
-    def of(cls, slots: Sequence[Slot], filling: Filling, shown: "Layout | None" = None) -> "Layout":
+    def of(
+        cls, slots: Sequence[Slot], possible: PossibleRing, shown: "Layout | None" = None
+    ) -> "Layout":
         """Position 1 is the topmost card, or stays where it was in a layout already `shown`."""
-        held = [index for index, kind in enumerate(filling) if kind != EMPTY]
+        held = [index for index, kind in enumerate(possible) if kind != EMPTY]
         corners, centers = [], []
         for index in held:
             source = slots[index].source

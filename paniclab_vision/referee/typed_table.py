@@ -6,12 +6,12 @@ from paniclab_vision.game.rules import dice_needed, place_of, rules_for
 from paniclab_vision.game.ruling import Rules
 from paniclab_vision.game.typed import parse_ring, parse_roll
 from paniclab_vision.language import InputError, Text
-from paniclab_vision.referee.request import Request
-from paniclab_vision.referee.telling import with_ruling
+from paniclab_vision.referee.options import JudgeOptions
+from paniclab_vision.referee.ruling_text import with_ruling
 from paniclab_vision.referee.verdict import Place, Status, Verdict
 
 
-def solve(typed_ring: str, request: Request) -> Verdict:
+def solve(typed_ring: str, request: JudgeOptions) -> Verdict:
     try:
         ring = parse_ring(typed_ring)
         deck = deck_of(ring[0])

@@ -7,7 +7,7 @@ import numpy as np
 
 from paniclab_vision.vision import labels
 from paniclab_vision.vision.arrays import Array, length, median
-from paniclab_vision.vision.finder import Finds
+from paniclab_vision.vision.finder import Detections
 from paniclab_vision.vision.gaps import GapReader
 from paniclab_vision.vision.networks import Network
 from paniclab_vision.vision.picture import Picture
@@ -24,8 +24,8 @@ _WIDEST_GAP = np.radians(100)
 _MOST_OUTSIDE = 2
 
 
-def arrange(
-    network: Network, picture: Picture, finds: Finds, tiles: list[SeenTile], plane: Plane
+async def arrange(
+    network: Network, picture: Picture, detections: Detections, tiles: list[SeenTile], plane: Plane
 ) -> Reading:
     points = plane.on_table(np.array([tile.center for tile in tiles]))
     areas = np.linalg.det([tile.axes for tile in tiles]) / np.linalg.det(plane.axes_at(points))
@@ -42,14 +42,14 @@ def arrange(
     steps = length(following - places)
     spacing = float(np.sort(steps)[(len(steps) - 1) * 2 // 5])
     spread = max(1.5 * median(np.abs(steps - spacing)), 0.11 * spacing)
-    gaps = GapReader(network, picture, finds, plane, loop, points)
+    gaps = GapReader(network, picture, detections, plane, loop, points)
     poses = Poses(seen)
     corners = poses.corners()
     arrows = poses.white_arrows(plane, _ring_lines(places, loop.middle, steps / spacing))
     ring: list[Tile | Gap] = []
     for index, (place, after) in enumerate(zip(places, following, strict=True)):
         ring.append(_tile(picture, seen[index], deck, corners[index], arrows[index]))
-        if gap := gaps.read(place, after, spacing, spread):
+        if gap := await gaps.read(place, after, spacing, spread):
             ring.append(gap)
     reading = Reading(
         picture.size,
@@ -123,4 +123,5 @@ def _tile(picture: Picture, tile: SeenTile, deck: str, corners: Array, arrows: A
         float(tile.names[labels.TABLE] + tile.names[labels.COVERED]),
         (clockwise * shown, counter * shown, 1 - (clockwise + counter) * shown),
         tile.covered,
+        tile.tag,
     )

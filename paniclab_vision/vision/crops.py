@@ -1,35 +1,34 @@
 """The networks' inputs, cut from a picture. Training cuts them with the same code."""
 
-import cv2
 import numpy as np
 
 from paniclab_vision.vision.arrays import Array, rotation
+from paniclab_vision.vision.pixels import Pixels
 
 TILE_CROP, TILE_MARGIN = 64, 1.14
 PIECE_CROP, DIE_MARGIN, DISC_MARGIN = 40, 1.5, 1.25
 
 
-def brightened(image: Array) -> Array:
+def brightened(image: Array, pixels: Pixels) -> Array:
     """Lift a dim picture, so that the finder meets one range of light."""
     sample = image[::4, ::4].ravel()
     rank = int(0.995 * (sample.size - 1))
     gain = min(235 / (float(np.partition(sample, rank)[rank]) + 1), 4.0)
-    return cv2.convertScaleAbs(image, alpha=gain) if gain > 1 else image
+    return pixels.amplified(image, gain) if gain > 1 else image
 
 
 class Pyramid:
     """A picture and its halvings, so that a crop of any size is cut without aliasing."""
 
-    def __init__(self, image: Array) -> None:
-        self._levels = [image]
+    def __init__(self, image: Array, pixels: Pixels) -> None:
+        self._levels, self.pixels = [image], pixels
 
     def level(self, index: int) -> Array:
         while len(self._levels) <= index:
             last = self._levels[-1]
             height, width = last.shape[0] // 2, last.shape[1] // 2
             if min(height, width) >= 1:
-                even = last[: 2 * height, : 2 * width]
-                last = cv2.resize(even, (width, height), interpolation=cv2.INTER_AREA)
+                last = self.pixels.halved(last[: 2 * height, : 2 * width])
             self._levels.append(last)
         return self._levels[index]
 
@@ -65,7 +64,7 @@ class Pyramid:
         corners = centers + 0.5 - steps.sum(axis=2) * (side - 1) / 2
         warps = np.concatenate([steps, corners[:, :, None]], 2) / 2.0 ** levels[:, None, None]
         warps[:, :, 2] -= 0.5
-        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-        for crop, warp, level in zip(crops, warps, levels, strict=True):
-            cv2.warpAffine(self.level(level), warp, (side, side), crop, flags)
+        for level in set(levels.tolist()):
+            wanted = levels == level
+            crops[wanted] = self.pixels.cut(self.level(level), warps[wanted], side)
         return crops

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-import cv2
 import numpy as np
 
 from paniclab_vision.vision import labels, squares
@@ -19,6 +18,7 @@ _BAR = 0.08
 """The least heat of a find. It is low, since the readers sort out what is false."""
 _MOST_FINDS = {labels.TILE_HEAT: 64, labels.DIE_HEAT: 24, labels.DISC_HEAT: 20}
 _ECHO = 0.55
+_AROUND = np.indices((3, 3)).reshape(2, 9, 1) - 1
 _QUARTER_TURNS = rotation(np.arange(4) * np.pi / 2)
 _PATCH = np.stack(np.meshgrid(*[np.linspace(-0.4, 0.4, 4)] * 2), -1).reshape(-1, 2)
 
@@ -45,7 +45,7 @@ class Spots:
 
 
 @dataclass(frozen=True)
-class Finds:
+class Detections:
     tiles: Spots
     dice: Spots
     discs: Spots
@@ -61,13 +61,13 @@ class Finds:
         return np.asarray(sigmoid(self.cover[cells[..., 1], cells[..., 0]]).mean(axis=1))
 
 
-def find(
+async def find(
     network: Network,
     picture: Picture,
     scale: float | None = None,
     within: Array | None = None,
     bar: float = _BAR,
-) -> Finds:
+) -> Detections:
     """Look at the picture, or its part `within` two corners, reduced by `scale`."""
     size = np.array(picture.image.shape[1::-1])
     low, high = (np.zeros(2), size) if within is None else np.clip(within, 0, size)
@@ -79,18 +79,19 @@ def find(
     part, rest = picture.pyramid.level(level)[top:bottom, left:right], scale * 2**level
     if min(part.shape[:2]) < 2:
         part = np.zeros((_BLOCK, _BLOCK, 3), np.uint8)
-    small = brightened(cv2.resize(part, None, fx=rest, fy=rest))
+    pixels = picture.pyramid.pixels
+    small = brightened(pixels.resized(part, rest), pixels)
     height, width = small.shape[:2]
-    padded = cv2.copyMakeBorder(
-        small, 0, -height % _BLOCK, 0, -width % _BLOCK, cv2.BORDER_REPLICATE
-    )
-    maps = network(padded[None])[0, :, : -(-height // labels.STRIDE), : -(-width // labels.STRIDE)]
+    padded = np.pad(small, ((0, -height % _BLOCK), (0, -width % _BLOCK), (0, 0)), "edge")
+    maps = (await network(padded[None]))[
+        0, :, : -(-height // labels.STRIDE), : -(-width // labels.STRIDE)
+    ]
     origin = np.array([left, top]) * 2**level
     tiles, dice, discs = (_spots(maps, kind, origin, scale, bar) for kind in _MOST_FINDS)
-    return Finds(tiles, dice, discs, maps[labels.COVER].copy(), origin, scale)
+    return Detections(tiles, dice, discs, maps[labels.COVER].copy(), origin, scale)
 
 
-def pooled(looks: Sequence[Finds]) -> Finds:
+def pooled(looks: Sequence[Detections]) -> Detections:
     """Several looks at one picture as one: their errors partly cancel."""
     tiles = _pooled([look.tiles for look in looks])
     dice, discs = _pooled([look.dice for look in looks]), _pooled([look.discs for look in looks])
@@ -121,11 +122,14 @@ def _pooled(looks: Sequence[Spots]) -> Spots:
 
 
 def _spots(maps: Array, kind: int, origin: Array, scale: float, bar: float) -> Spots:
-    logits = np.ascontiguousarray(maps[kind])
-    peaks = (logits >= cv2.dilate(logits, np.ones((3, 3), np.uint8))) & (
-        logits > np.log(bar / (1 - bar))
-    )
-    rows, columns = np.nonzero(peaks)
+    logits = maps[kind]
+    rows, columns = np.nonzero(logits > np.log(bar / (1 - bar)))
+    around = logits[
+        np.clip(rows + _AROUND[0], 0, len(logits) - 1),
+        np.clip(columns + _AROUND[1], 0, logits.shape[1] - 1),
+    ]
+    is_peak = logits[rows, columns] >= around.max(axis=0)
+    rows, columns = rows[is_peak], columns[is_peak]
     best = np.argsort(-logits[rows, columns])[: _MOST_FINDS[kind]]
     rows, columns = rows[best], columns[best]
     is_tile = kind == labels.TILE_HEAT

@@ -1,6 +1,5 @@
 """Whether a picture is sharp enough for the dice."""
 
-import cv2
 import numpy as np
 
 from paniclab_vision.vision.arrays import Array, median
@@ -20,9 +19,13 @@ def card_crops(picture: Picture, corners: Array) -> Array:
 
 def is_sharp(picture: Picture, corners: Array) -> bool:
     """By the cards' fine detail, as a share of all their contrast."""
-    shares = []
-    for crop in card_crops(picture, corners[:: max(len(corners) // _SAMPLES, 1)]):
-        grey = cv2.transform(crop.astype(np.float32), np.full((1, 3), 1 / 3))
-        detail = cv2.GaussianBlur(grey, (0, 0), 0.7) - cv2.GaussianBlur(grey, (0, 0), 1.4)
-        shares.append(detail.std() / (grey.std() + 1))
-    return median(np.array(shares)) >= _LEAST_DETAIL
+    grey = card_crops(picture, corners[:: max(len(corners) // _SAMPLES, 1)]) @ np.full(3, 1 / 3)
+    fine, coarse = (blur @ grey @ blur.T for blur in map(_blur, (0.7, 1.4)))
+    shares = (fine - coarse).std(axis=(1, 2)) / (grey.std(axis=(1, 2)) + 1)
+    return median(shares) >= _LEAST_DETAIL
+
+
+def _blur(spread: float) -> Array:
+    steps = np.arange(64)
+    weights = np.exp(-0.5 * ((steps[:, None] - steps) / spread) ** 2)
+    return np.asarray(weights / weights.sum(axis=1, keepdims=True))

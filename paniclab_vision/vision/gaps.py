@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from paniclab_vision.vision.arrays import UNIT_SQUARE, Array, length, rotation, sigmoid
-from paniclab_vision.vision.finder import Finds
+from paniclab_vision.vision.finder import Detections
 from paniclab_vision.vision.networks import Network
 from paniclab_vision.vision.picture import Picture
 from paniclab_vision.vision.plane import Plane
@@ -24,13 +24,13 @@ _LEFT_OPEN = 0.004
 class GapReader:
     network: Network
     picture: Picture
-    finds: Finds
+    detections: Detections
     plane: Plane
     loop: Loop
     points: Array
     """Every tile seen, on the ring or not."""
 
-    def read(self, start: Array, end: Array, spacing: float, spread: float) -> Gap | None:
+    async def read(self, start: Array, end: Array, spacing: float, spread: float) -> Gap | None:
         """None when the two are neighbours, or only bare table lies between them."""
         if length(end - start) < 2 * TIGHTEST:
             return None
@@ -47,7 +47,7 @@ class GapReader:
         margin = 0.15 * length(self.plane.axes_at(probes))
         outside = ((pixels < margin) | (pixels > size - margin)).any(axis=1)
         if not outside.any():
-            if (doubt := self._doubt(probes)) == 0:
+            if (doubt := await self._doubt(probes)) == 0:
                 return None
             counts[1:] *= doubt
         return Gap(
@@ -62,17 +62,17 @@ class GapReader:
         corners = places[:, None] + UNIT_SQUARE @ self._turns(places).transpose(0, 2, 1)
         return self.picture.in_photo(self.plane.in_picture(corners))
 
-    def _doubt(self, probes: Array) -> float:
+    async def _doubt(self, probes: Array) -> float:
         """From 0 for bare table to 1. To miss a tile is to rule wrongly, so any witness counts."""
         strays = np.delete(self.points, self.loop.order, axis=0)
         if (length(strays[:, None] - probes) < 1.4).any():
             return 1
         pixels = self.plane.in_picture(probes)
         axes = self.plane.axes_at(probes) @ self._turns(probes)
-        if self.finds.covered(pixels, axes).max() > 0.25:
+        if self.detections.covered(pixels, axes).max() > 0.25:
             return 1
         crops = self.picture.pyramid.tiles(pixels, axes)
-        bare = float(bareness(self.network, crops).min())
+        bare = float((await bareness(self.network, crops)).min())
         if not self._looks_like_table(probes, crops):
             return max(1 - bare, 0.25)
         return 0 if bare > 0.8 else 1 - bare

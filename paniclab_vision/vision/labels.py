@@ -46,7 +46,9 @@ FACES = tuple(
 )
 TOKENS = tuple(f"token-{number}" for number in range(1, 11))
 MARKER = "start-marker"
-PIECES = (*FACES, *TOKENS, MARKER, "nothing")
+PIECES = (*FACES, *TOKENS, MARKER, "unreadable", "nothing")
+UNREADABLE = PIECES.index("unreadable")
+"""A die whose top is burnt white or covered, whatever its sides show."""
 
 # The finder's maps: three heat maps, what covers the table, and each find's geometry.
 TILE_HEAT, DIE_HEAT, DISC_HEAT, COVER = range(4)

@@ -1,50 +1,32 @@
-"""Run the three ONNX files."""
+"""The three networks, as the engine is handed them.
 
-import os
-from functools import cache
-from pathlib import Path
+A browser runs a network asynchronously, so the engine awaits them. On a computer they answer at
+once, and `finished` runs the same code with no event loop.
+"""
 
-# onnxruntime's official builds send telemetry unless this is set before the import.
-os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+from collections.abc import Awaitable, Callable, Coroutine
+from dataclasses import dataclass
+from typing import Any, TypeVar
 
-import onnxruntime
-
-from paniclab_vision.language import InputError
 from paniclab_vision.vision.arrays import Array
 
-_MOST_THREADS = 4
+Network = Callable[[Array], Awaitable[Array]]
+"""From a batch of BGR bytes, channels last, to the output that `labels` describes."""
+T = TypeVar("T")
 
 
-class Network:
-    def __init__(self, path: Path, threads: int | None = None) -> None:
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = threads or min(os.cpu_count() or 1, _MOST_THREADS)
-        # Idle threads would spin, and a memory plan would be kept for every size of input.
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        options.enable_mem_pattern = False
-        options.log_severity_level = 3
-        try:
-            self._session = onnxruntime.InferenceSession(
-                path.read_bytes(), options, ["CPUExecutionProvider"]
-            )
-        except Exception:  # onnxruntime's exceptions share no other base.
-            raise InputError(
-                "The model {path} is missing or damaged. Install the program again.", path=str(path)
-            ) from None
-
-    def __call__(self, images: Array) -> Array:
-        output: Array = self._session.run(None, {"bgr": images})[0]
-        return output
-
-
+@dataclass(frozen=True)
 class Networks:
-    def __init__(self, folder: Path, threads: int | None = None) -> None:
-        onnxruntime.disable_telemetry_events()
-        self.finder = Network(folder / "finder.onnx", threads)
-        self.tiles = Network(folder / "tiles.onnx", threads)
-        self.pieces = Network(folder / "pieces.onnx", threads)
+    finder: Network
+    tiles: Network
+    pieces: Network
 
 
-@cache
-def load_networks(folder: Path, threads: int | None) -> Networks:
-    return Networks(folder, threads)
+def finished(work: Coroutine[Any, Any, T]) -> T:
+    try:
+        work.send(None)
+    except StopIteration as done:
+        result: T = done.value
+        return result
+    work.close()
+    raise RuntimeError("These networks must be awaited.")

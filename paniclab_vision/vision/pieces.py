@@ -8,7 +8,7 @@ import numpy as np
 from paniclab_vision.vision import labels
 from paniclab_vision.vision.arrays import Array, length, softmax
 from paniclab_vision.vision.candidates import Candidates
-from paniclab_vision.vision.finder import Finds, Spots
+from paniclab_vision.vision.finder import Detections, Spots
 from paniclab_vision.vision.networks import Network
 from paniclab_vision.vision.picture import Picture
 from paniclab_vision.vision.plane import Plane
@@ -36,25 +36,25 @@ _NUDGES = 0.25 * np.array([[0, 0], [0, -1], [0, 1], [-1, 0], [1, 0]])
 class PieceReader:
     network: Network
     picture: Picture
-    finds: Finds
+    detections: Detections
     plane: Plane
     ring: Array
     """Where its tiles lie on the table."""
     deck: str
     temperature: float
 
-    def read(self) -> Candidates:
-        discs = self.finds.discs.where(self.finds.discs.heat > _DISC_HEAT[self.deck])
+    async def read(self) -> Candidates:
+        discs = self.detections.discs.where(self.detections.discs.heat > _DISC_HEAT[self.deck])
         kinds = [
-            self._read(self.finds.dice, _DIE_WIDTHS[self.deck], labels.FACES),
-            self._read(discs, _TOKEN_WIDTH, labels.TOKENS),
-            self._read(discs, _MARKER_WIDTH, (labels.MARKER,)),
+            await self._read(self.detections.dice, _DIE_WIDTHS[self.deck], labels.FACES),
+            await self._read(discs, _TOKEN_WIDTH, labels.TOKENS),
+            await self._read(discs, _MARKER_WIDTH, (labels.MARKER,)),
         ]
         pieces = [piece for kind in kinds for piece in kind.pieces]
         odds = np.concatenate([kind.odds for kind in kinds])
         return Candidates(pieces, odds, np.concatenate([kind.priors for kind in kinds]))
 
-    def _read(self, spots: Spots, width: float, names: Sequence[str]) -> Candidates:
+    async def _read(self, spots: Spots, width: float, names: Sequence[str]) -> Candidates:
         """Take each spot for a piece of about that width, with one of those names."""
         if not len(spots.heat):
             return Candidates([], np.zeros((0, len(labels.PIECES))), np.zeros(0))
@@ -71,7 +71,7 @@ class PieceReader:
         if not keep.any():
             return Candidates([], odds, np.zeros(0))
         centers, sizes = spots.centers[keep], (usual * np.exp(0.4 * is_die * misfit))[keep]
-        centers, logits = self._examined(centers, sizes, priors[keep], is_die=is_die)
+        centers, logits = await self._examined(centers, sizes, priors[keep], is_die=is_die)
         columns = [labels.PIECES.index(name) for name in names]
         chances = softmax(logits / self.temperature)[:, columns]
         total = chances.sum(axis=1, keepdims=True)
@@ -79,7 +79,7 @@ class PieceReader:
         if is_die:
             being *= np.minimum(being, _CLEAR_ODDS) ** 0.7
             # With a finger on its top, a die shows only a side, which reads just as well.
-            covered = self.finds.covered(centers, sizes[:, None, None] * np.eye(2))
+            covered = self.detections.covered(centers, sizes[:, None, None] * np.eye(2))
             being *= np.exp(-20 * np.maximum(covered[:, None] - 0.15, 0))
         odds[:, columns] = chances / (total + 1e-30) * being
         odds[:, -1] = 1
@@ -88,15 +88,15 @@ class PieceReader:
             list(map(Piece, self.picture.in_photo(centers), sizes.tolist())), odds, warmth[keep]
         )
 
-    def _examined(
+    async def _examined(
         self, centers: Array, sizes: Array, priors: Array, *, is_die: bool
     ) -> tuple[Array, Array]:
         """Better centres, and logits. No deck checks a piece, so each is read two to six times."""
         centers = centers.copy()
-        logits = self._logits(centers, sizes, _VIEWS, is_die=is_die)
+        logits = await self._logits(centers, sizes, _VIEWS, is_die=is_die)
         if (lost := is_die & (softmax(logits)[:, -1] > 0.03) & (priors > 0.08)).any():
-            moved = self._centered(centers[lost], sizes[lost])
-            again = self._logits(moved, sizes[lost], _VIEWS, is_die=True)
+            moved = await self._centered(centers[lost], sizes[lost])
+            again = await self._logits(moved, sizes[lost], _VIEWS, is_die=True)
             # Another face now would be one of its sides.
             same = again[:, :-1].argmax(axis=1) == logits[lost, :-1].argmax(axis=1)
             mended = np.flatnonzero(lost)[same]
@@ -104,7 +104,9 @@ class PieceReader:
         first = softmax(logits)
         matters = (1 - first[:, -1]) * priors > 0.01
         if (doubtful := matters & (first.max(axis=1) < _SURE)).any():
-            more = self._logits(centers[doubtful], sizes[doubtful], _MORE_VIEWS, is_die=is_die)
+            more = await self._logits(
+                centers[doubtful], sizes[doubtful], _MORE_VIEWS, is_die=is_die
+            )
             logits[doubtful] = (logits[doubtful] + 2 * more) / 3
         return centers, logits
 
@@ -116,15 +118,15 @@ class PieceReader:
         is_near = length(sides[:, None] - centers) < 0.5 * sizes[:, None]
         return np.asarray(np.triu(is_near, 1).any(axis=0))
 
-    def _centered(self, centers: Array, sizes: Array) -> Array:
+    async def _centered(self, centers: Array, sizes: Array) -> Array:
         """The finder can miss a tilted die's middle; the reader tells where it looks most a die."""
         trials = centers[:, None] + sizes[:, None, None] * _NUDGES
         spans = np.repeat(sizes, len(_NUDGES))
-        logits = self._logits(trials.reshape(-1, 2), spans, _VIEWS[:1], is_die=True)
+        logits = await self._logits(trials.reshape(-1, 2), spans, _VIEWS[:1], is_die=True)
         best = softmax(logits)[:, -1].reshape(len(centers), -1).argmin(axis=1)
         return np.asarray(trials[np.arange(len(centers)), best])
 
-    def _logits(
+    async def _logits(
         self, centers: Array, sizes: Array, views: Sequence[tuple[float, ...]], *, is_die: bool
     ) -> Array:
         slants = self.plane.axes_at(self.plane.on_table(centers))
@@ -134,7 +136,7 @@ class PieceReader:
             moved = centers + sizes[:, None] * shift
             view = self.picture.pyramid.pieces(moved, sizes, slants, rises, is_die, zoom)
             crops.append(view[:, :, ::-1] if index % 2 else view)
-        logits = self.network(np.concatenate(crops))
+        logits = await self.network(np.concatenate(crops))
         return np.asarray(logits.reshape(len(views), len(centers), -1).mean(axis=0))
 
     def _fit_of_place(self, points: Array, *, is_die: bool) -> Array:

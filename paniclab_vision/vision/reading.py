@@ -18,6 +18,8 @@ class Tile:
     white_arrows: tuple[float, float, float]
     """Were it a lab: clockwise, counter-clockwise, or off the ring's line."""
     covered: float
+    tag: int
+    """Its own within a picture. In a video it stays the same until the card is moved."""
 
 
 @dataclass(frozen=True)

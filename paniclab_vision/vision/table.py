@@ -7,7 +7,7 @@ import numpy as np
 
 from paniclab_vision.vision.arrange import arrange, without_ring
 from paniclab_vision.vision.arrays import median
-from paniclab_vision.vision.finder import Finds, find, pooled
+from paniclab_vision.vision.finder import Detections, find, pooled
 from paniclab_vision.vision.focus import is_sharp
 from paniclab_vision.vision.networks import Networks
 from paniclab_vision.vision.picture import Picture
@@ -17,7 +17,7 @@ from paniclab_vision.vision.reading import Die, Gap, Reading, Tile
 from paniclab_vision.vision.ring import FEWEST_TILES
 from paniclab_vision.vision.tiles import SeenTile, read_tiles
 
-Recall = Callable[[list[SeenTile], Finds], list[SeenTile]]
+Recall = Callable[[list[SeenTile], Detections], list[SeenTile]]
 """Adds what earlier frames showed to the tiles of this one."""
 
 # A tile's side in the finder's pixels: the range that needs no other look, and the best.
@@ -34,39 +34,43 @@ class TableReader:
     tile_temperature: float
     piece_temperature: float
 
-    def read(
+    async def read(
         self, picture: Picture, recall: Recall | None = None, *, thorough: bool = True
     ) -> Reading:
         """If `thorough`, a table that leaves doubts gets more looks, which take thrice as long."""
-        finds = find(self.networks.finder, picture)
-        if (side := _side(finds)) is None and thorough:
-            finds = find(self.networks.finder, picture, 2 * finds.scale)
-            side = _side(finds)
+        detections = await find(self.networks.finder, picture)
+        if (side := _side(detections)) is None and thorough:
+            detections = await find(self.networks.finder, picture, 2 * detections.scale)
+            side = _side(detections)
         if side and side < _SHARP_TILE and picture.at_reduction:
-            return self.read(
+            return await self.read(
                 picture.at_reduction(picture.reduction // 2), recall, thorough=thorough
             )
-        if side and not _SMALLEST < side * finds.scale < _LARGEST:
-            finds = self._look(picture, finds, side, _BEST)
-        reading = self._read(picture, finds, recall)
+        if side and not _SMALLEST < side * detections.scale < _LARGEST:
+            detections = await self._look(picture, detections, side, _BEST)
+        reading = await self._read(picture, detections, recall)
         if side and thorough and _leaves_doubts(reading):
-            looks = [self._look(picture, finds, side, each) for each in _SECOND_LOOKS]
-            return self._read(picture, pooled([finds, *looks]), recall)
+            looks = [await self._look(picture, detections, side, each) for each in _SECOND_LOOKS]
+            return await self._read(picture, pooled([detections, *looks]), recall)
         return reading
 
-    def _look(self, picture: Picture, earlier: Finds, side: float, wanted: float) -> Finds:
+    async def _look(
+        self, picture: Picture, earlier: Detections, side: float, wanted: float
+    ) -> Detections:
         centers = earlier.tiles.centers[earlier.tiles.heat > _CLEAR_TILE]
         around = np.array([centers.min(axis=0) - 4 * side, centers.max(axis=0) + 4 * side])
-        return find(self.networks.finder, picture, wanted / side, around)
+        return await find(self.networks.finder, picture, wanted / side, around)
 
-    def _read(self, picture: Picture, finds: Finds, recall: Recall | None) -> Reading:
-        tiles = read_tiles(self.networks.tiles, picture, finds, self.tile_temperature)
-        tiles = recall(tiles, finds) if recall else tiles
+    async def _read(
+        self, picture: Picture, detections: Detections, recall: Recall | None
+    ) -> Reading:
+        tiles = await read_tiles(self.networks.tiles, picture, detections, self.tile_temperature)
+        tiles = recall(tiles, detections) if recall else tiles
         if len(tiles) < FEWEST_TILES:
             return without_ring(picture, tiles)
         centers = np.array([tile.center for tile in tiles])
         plane = Plane.fit(centers, np.array([tile.axes for tile in tiles]))
-        reading = arrange(self.networks.tiles, picture, finds, tiles, plane)
+        reading = await arrange(self.networks.tiles, picture, detections, tiles, plane)
         if reading.deck is None:
             return reading
         seen = [entry for entry in reading.ring if isinstance(entry, Tile)]
@@ -74,13 +78,13 @@ class TableReader:
         reader = PieceReader(
             self.networks.pieces,
             picture,
-            finds,
+            detections,
             plane,
             reading.on_table(ring),
             reading.deck,
             self.piece_temperature,
         )
-        pieces = reader.read()
+        pieces = await reader.read()
         dice = pieces.dice(reading.deck)
         if reading.deck == "box" and not is_sharp(
             picture, np.array([tile.corners for tile in seen])
@@ -107,6 +111,6 @@ def _leaves_doubts(reading: Reading) -> bool:
     )
 
 
-def _side(finds: Finds) -> float | None:
-    sizes = finds.tiles.sizes[finds.tiles.heat > _CLEAR_TILE]
+def _side(detections: Detections) -> float | None:
+    sizes = detections.tiles.sizes[detections.tiles.heat > _CLEAR_TILE]
     return median(sizes[:_MOST_CARDS]) if len(sizes) >= 3 else None

@@ -1,13 +1,13 @@
 """Read the tiles that the finder found."""
 
 from dataclasses import dataclass
-from itertools import compress
+from itertools import compress, count
 
 import numpy as np
 
 from paniclab_vision.vision import labels
 from paniclab_vision.vision.arrays import Array, rotation, softmax
-from paniclab_vision.vision.finder import Finds, Spots
+from paniclab_vision.vision.finder import Detections, Spots
 from paniclab_vision.vision.networks import Network
 from paniclab_vision.vision.picture import Picture
 
@@ -24,6 +24,8 @@ class SeenTile:
     poses: Array
     covered: float
     colorful: bool
+    tag: int
+    """See `Tile.tag`."""
 
 
 def _chances(logits: Array, temperature: float) -> tuple[Array, Array]:
@@ -31,46 +33,53 @@ def _chances(logits: Array, temperature: float) -> tuple[Array, Array]:
     return softmax(logits[:, : -labels.POSES]), softmax(logits[:, -labels.POSES :])
 
 
-def bareness(network: Network, crops: Array) -> Array:
+async def bareness(network: Network, crops: Array) -> Array:
     """For each crop, the chance that it shows bare table."""
-    return _chances(network(crops), 1)[0][:, labels.TABLE]
+    return _chances(await network(crops), 1)[0][:, labels.TABLE]
 
 
-def _read_again(network: Network, picture: Picture, centers: Array, axes: Array) -> Array:
+async def _read_again(network: Network, picture: Picture, centers: Array, axes: Array) -> Array:
     """The mean logits of four more crops, each turned another way."""
     crops = [
         picture.pyramid.tiles(centers, axes @ rotation(turns * np.pi / 2) * zoom)
         for turns, zoom in enumerate(_ZOOMS)
     ]
-    views = network(np.concatenate(crops)).reshape(len(crops), len(centers), -1)
+    views = (await network(np.concatenate(crops))).reshape(len(crops), len(centers), -1)
     for turns, view in enumerate(views):
         poses = view[:, -labels.POSES :].reshape(-1, 2, 4)
         view[:, -labels.POSES :] = np.roll(poses, turns, axis=2).reshape(-1, labels.POSES)
     return np.asarray(views.mean(axis=0))
 
 
-def read_tiles(
-    network: Network, picture: Picture, finds: Finds, temperature: float
+async def read_tiles(
+    network: Network, picture: Picture, detections: Detections, temperature: float
 ) -> list[SeenTile]:
-    spots = finds.tiles
+    spots = detections.tiles
     if not len(spots.centers):
         return []
     crops = picture.pyramid.tiles(spots.centers, spots.axes)
-    logits = network(crops)
+    logits = await network(crops)
     names, poses = _chances(logits, temperature)
     facing = (poses[:, :4] + poses[:, 4:]).max(axis=1)
     sureness = names.max(axis=1) * np.where(names[:, labels.LABS].sum(axis=1) > 0.5, facing, 1)
     doubtful = (sureness < _SURE) & (names[:, labels.TABLE] + names[:, labels.COVERED] < 0.9)
     if doubtful.any():
-        logits[doubtful] = _read_again(
+        logits[doubtful] = await _read_again(
             network, picture, spots.centers[doubtful], spots.axes[doubtful]
         )
         names, poses = _chances(logits, temperature)
-    covered = finds.covered(spots.centers, spots.axes)
+    covered = detections.covered(spots.centers, spots.axes)
     sample = crops[:, 8:-8:6, 8:-8:6].astype(np.int16)
     colorful = (sample[..., :2] - sample[..., 1:]).std(axis=(1, 2)).max(axis=1) > 2.5
     tiles = map(
-        SeenTile, spots.centers, spots.axes, names, poses, covered.tolist(), colorful.tolist()
+        SeenTile,
+        spots.centers,
+        spots.axes,
+        names,
+        poses,
+        covered.tolist(),
+        colorful.tolist(),
+        count(),
     )
     return list(compress(tiles, _is_real(spots, names)))
 

@@ -12,16 +12,16 @@ from fastapi import APIRouter, Depends, Query, Response
 from fastapi import Request as HttpRequest
 from fastapi.responses import JSONResponse
 
+from paniclab_vision.desktop.photos import jpeg
 from paniclab_vision.game.ruling import Rules
 from paniclab_vision.game.typed import parse_position
 from paniclab_vision.language import InputError, Language, Text
 from paniclab_vision.referee import matchplay
+from paniclab_vision.referee.options import JudgeOptions
 from paniclab_vision.referee.photo import Judged, Referee
-from paniclab_vision.referee.request import Request
 from paniclab_vision.referee.verdict import Status
 from paniclab_vision.storage.matches import MatchStore
 from paniclab_vision.storage.reports import save_report
-from paniclab_vision.vision.picture import jpeg
 from paniclab_vision.vision.reading import Reading
 from paniclab_vision.web.uploads import RefusedError, UploadQueue
 
@@ -34,11 +34,13 @@ def _request(
     lang: Language = Language.EN,
     dice: str = "",
     cards: Annotated[list[str] | None, Query(alias="set")] = None,
-) -> Request:
-    return Request(rules, parse_position(start) if start else None, lang, dice, tuple(cards or ()))
+) -> JudgeOptions:
+    return JudgeOptions(
+        rules, parse_position(start) if start else None, lang, dice, tuple(cards or ())
+    )
 
 
-Asked = Annotated[Request, Depends(_request)]
+Asked = Annotated[JudgeOptions, Depends(_request)]
 
 
 @dataclass
@@ -46,7 +48,7 @@ class _Photo:
     jpeg: bytes
     reduction: int
     reading: Reading
-    request: Request
+    request: JudgeOptions
 
 
 def photo_routes(referee: Referee, matches: MatchStore, home: Path) -> APIRouter:
@@ -54,7 +56,7 @@ def photo_routes(referee: Referee, matches: MatchStore, home: Path) -> APIRouter
     # One decode at a time: a large photo takes hundreds of megabytes.
     worker = ThreadPoolExecutor(1)
 
-    async def judged(http: HttpRequest, request: Request) -> Judged:
+    async def judged(http: HttpRequest, request: JudgeOptions) -> Judged:
         async with uploads.photo(http) as body:
             return await asyncio.wrap_future(worker.submit(referee.judge, body, request))
 
@@ -70,12 +72,12 @@ def photo_routes(referee: Referee, matches: MatchStore, home: Path) -> APIRouter
 
     @router.post("/photos")
     async def keep(http: HttpRequest) -> dict[str, str]:
-        result = await judged(http, Request())
+        result = await judged(http, JudgeOptions())
         if result.picture is None or result.reading is None:
             raise InputError("{one}", one=result.verdict.text)
         picture = await asyncio.wrap_future(worker.submit(jpeg, result.picture.image, 93))
         kept[name := secrets.token_hex(8)] = _Photo(
-            picture, result.picture.reduction, result.reading, Request()
+            picture, result.picture.reduction, result.reading, JudgeOptions()
         )
         while len(kept) > _KEPT_PHOTOS:
             kept.popitem(last=False)

@@ -16,15 +16,15 @@ from fastapi import Request as HttpRequest
 from fastapi.exceptions import RequestValidationError
 from fastapi.staticfiles import StaticFiles
 
+from paniclab_vision.desktop.feed import Feed
 from paniclab_vision.game.cards import DECKS
 from paniclab_vision.game.dice import DICE
 from paniclab_vision.language import InputError, Language, Text
-from paniclab_vision.live.feed import Feed
 from paniclab_vision.live.game import LiveGame
 from paniclab_vision.live.show import LiveShow
+from paniclab_vision.referee.options import JudgeOptions
 from paniclab_vision.referee.photo import Referee
-from paniclab_vision.referee.request import Request
-from paniclab_vision.referee.telling import card_text
+from paniclab_vision.referee.ruling_text import card_text
 from paniclab_vision.resources import DEMO_PICTURE
 from paniclab_vision.storage.files import data_folder
 from paniclab_vision.storage.matches import MatchStore
@@ -38,7 +38,9 @@ USUAL_PORT = 8765
 
 
 class PageServer:
-    def __init__(self, feed: Feed | None, request: Request, port: int | None, *, lan: bool) -> None:
+    def __init__(
+        self, feed: Feed | None, request: JudgeOptions, port: int | None, *, lan: bool
+    ) -> None:
         self._socket = _listen("0.0.0.0" if lan else "127.0.0.1", port)
         token, hosts = (secrets.token_urlsafe(16), _network_addresses()) if lan else (None, [])
         rest = f":{self._socket.getsockname()[1]}/" + (f"?token={token}" if token else "")
@@ -146,5 +148,5 @@ def _app(referee: Referee, matches: MatchStore, show: LiveShow | None, usual: La
         app.include_router(live_routes(show, data_folder()))
     # Some Windows registries call scripts plain text, which browsers refuse to run.
     mimetypes.add_type("text/javascript", ".js")
-    app.mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
+    app.mount("/", StaticFiles(directory=Path(__file__).parent.with_name("page"), html=True))
     return app

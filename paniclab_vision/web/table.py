@@ -5,10 +5,10 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Response
 
+from paniclab_vision.desktop.photos import jpeg
 from paniclab_vision.language import InputError, Language, Text
 from paniclab_vision.live.show import LiveShow
 from paniclab_vision.storage.reports import save_report
-from paniclab_vision.vision.picture import jpeg
 from paniclab_vision.web.photos import Asked
 from paniclab_vision.web.uploads import RefusedError
 

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import cv2
 
-from paniclab_vision.live.cameras import parse_source
-from paniclab_vision.live.feed import Feed
+from paniclab_vision.desktop.cameras import parse_source
+from paniclab_vision.desktop.feed import Feed
 from paniclab_vision.live.game import LiveGame
+from paniclab_vision.referee.options import JudgeOptions
 from paniclab_vision.referee.photo import Referee
-from paniclab_vision.referee.request import Request
 from paniclab_vision.storage.profiles import default_profile
 from scripts.benchmarks.figures import (
     PANICLAB,
@@ -44,7 +44,7 @@ def _decode(path: Path) -> float:
 
 
 def _follow(path: Path) -> None:
-    game = LiveGame(Referee(), Request())
+    game = LiveGame(Referee(), JudgeOptions())
     for frame in Feed(parse_source(str(path)), default_profile()).frames():
         game.feed(frame)
 

@@ -12,10 +12,10 @@ from typing import Any
 
 import cv2
 
+from paniclab_vision.desktop.referee import Judged, judge_photo, load_referee
 from paniclab_vision.game.ruling import Rules
 from paniclab_vision.referee.calibration import Calibration
-from paniclab_vision.referee.photo import Judged, Referee
-from paniclab_vision.referee.request import Request
+from paniclab_vision.referee.options import JudgeOptions
 from scripts.measure.truth import Label
 
 LEFT_OUT_WEIGHTS = Path(__file__).with_name("left-out-weights")
@@ -23,8 +23,10 @@ LEFT_OUT_WEIGHTS = Path(__file__).with_name("left-out-weights")
 
 def _judge(folder: Path, weights: Path, calibration: Calibration | None, label: Label) -> Judged:
     cv2.setNumThreads(1)
-    request = Request(Rules(label["rules"]) if label.get("rules") else None, label.get("start"))
-    result = Referee(weights, calibration, threads=1).judge(folder / label["file"], request)
+    request = JudgeOptions(
+        Rules(label["rules"]) if label.get("rules") else None, label.get("start")
+    )
+    result = judge_photo(folder / label["file"], request, load_referee(weights, calibration, 1))
     return replace(result, picture=None)
 
 

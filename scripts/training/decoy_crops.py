@@ -6,11 +6,11 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
+from paniclab_vision.desktop.photos import open_picture
 from paniclab_vision.vision import labels
 from paniclab_vision.vision.arrays import length
 from paniclab_vision.vision.finder import find
-from paniclab_vision.vision.networks import Network
-from paniclab_vision.vision.picture import open_picture
+from paniclab_vision.vision.networks import Network, finished
 from scripts.scenes import laying
 from scripts.scenes.render import render
 from scripts.scenes.table import TILE
@@ -26,8 +26,10 @@ def decoy_crops(finder: Network, network: str, rng: Generator, stage: Stage) -> 
     camera = laying.aim(rng, table, (1024, 768), any_tilt(rng), rng.uniform(0.8, 1.5))
     scene = render(rng, table, camera)
     picture = open_picture(photographed(rng, scene.image, 70, 0.8, rng.random()))
-    finds = find(
-        finder, picture, rng.uniform(26, 42) / (TILE * scale_at(camera, np.zeros(2))), bar=1e-6
+    finds = finished(
+        find(
+            finder, picture, rng.uniform(26, 42) / (TILE * scale_at(camera, np.zeros(2))), bar=1e-6
+        )
     )
     if network == "tiles":
         spots, real = finds.tiles, camera.project(np.array([tile.at for tile in table.tiles]))

@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
+from paniclab_vision.desktop.pixels import OPENCV
 from paniclab_vision.vision import labels, squares
 from paniclab_vision.vision.arrays import Array
 from paniclab_vision.vision.crops import brightened
@@ -67,7 +68,7 @@ def finder_scenes(rng: Generator, stage: Stage) -> Iterator[Example]:
     for luck in (rng.uniform(0, 0.55), 1):
         image = photographed(rng, scene.image, side, 0.55, luck)
         yield {
-            "image": brightened(cv2.resize(image, SCENE, interpolation=cv2.INTER_AREA)),
+            "image": brightened(cv2.resize(image, SCENE, interpolation=cv2.INTER_AREA), OPENCV),
             "cover": cv2.resize(scene.cover, cells, interpolation=cv2.INTER_AREA),
             "things": things,
         }

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.random import Generator
 
+from paniclab_vision.desktop.pixels import OPENCV
 from paniclab_vision.vision import labels
 from paniclab_vision.vision.arrays import Array, length
 from paniclab_vision.vision.crops import Pyramid
@@ -56,7 +57,7 @@ def piece_crops(rng: Generator, stage: Stage) -> Iterator[Example]:
     # Drawing dice is slow, so each scene is photographed three times.
     for luck in (rng.uniform(0.1, 0.55), rng.uniform(0.3, 0.7), 1):
         image = photographed(rng, scene.image, side * 60 / 16, min(side / 25, 1.4), luck)
-        yield from _cut_pieces(rng, scene, Pyramid(image), decoys)
+        yield from _cut_pieces(rng, scene, Pyramid(image, OPENCV), decoys)
 
 
 def _is_burnt(scene: Rendering, pyramid: Pyramid, die: Die) -> bool:

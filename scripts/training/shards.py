@@ -10,8 +10,8 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
+from paniclab_vision.desktop.networks import OnnxNetwork
 from paniclab_vision.vision.arrays import Array
-from paniclab_vision.vision.networks import Network
 from scripts.scenes.editions import other_edition
 from scripts.scenes.printings import Printings
 from scripts.scenes.stock import box_stock, kit_stock
@@ -34,7 +34,7 @@ def write_shard(
     """`kind` is `plain`, `kit`, `crowded`, or `decoys`: the false finds of the finder `scout`."""
     make: Callable[[Generator, Stage], Iterator[Example]] = _MAKERS[network]
     if kind == "decoys":
-        make = partial(decoy_crops, Network(scout, threads=1), network)
+        make = partial(decoy_crops, OnnxNetwork(scout, threads=1), network)
     elif kind == "crowded":
         make = partial(tile_crops, crowded=True)
     cv2.setNumThreads(1)

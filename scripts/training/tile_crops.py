@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.random import Generator
 
+from paniclab_vision.desktop.pixels import OPENCV
 from paniclab_vision.vision import labels
 from paniclab_vision.vision.arrays import rotation
 from paniclab_vision.vision.crops import Pyramid
@@ -60,7 +61,7 @@ def tile_crops(rng: Generator, stage: Stage, *, crowded: bool = False) -> Iterat
     scene = render(rng, table, camera)
     for luck in (rng.uniform(0, 0.55), 1):
         image = photographed(rng, scene.image, side, min(side / 80, 1.1), luck)
-        yield from _cut_tiles(rng, scene, Pyramid(image), flats, gaps)
+        yield from _cut_tiles(rng, scene, Pyramid(image, OPENCV), flats, gaps)
 
 
 def _cut_tiles(

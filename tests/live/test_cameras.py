@@ -10,8 +10,8 @@ from pathlib import Path
 import cv2
 import pytest
 
-from paniclab_vision.live import cameras
-from paniclab_vision.vision.picture import jpeg
+from paniclab_vision.desktop import cameras
+from paniclab_vision.desktop.photos import jpeg
 from scripts.scenes.film import RULEBOOK_ROLLS
 from tests.support import PANICLAB, box_table, paniclab
 

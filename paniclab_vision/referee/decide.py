@@ -11,50 +11,50 @@ from paniclab_vision.game.rules import dice_needed, place_of, rules_for
 from paniclab_vision.game.ruling import Rules, Ruling
 from paniclab_vision.game.typed import parse_corrections, parse_faces
 from paniclab_vision.language import Text
-from paniclab_vision.referee import matchplay, shown
-from paniclab_vision.referee.asking import with_doubts
+from paniclab_vision.referee import matchplay, table_view
 from paniclab_vision.referee.calibration import Calibration
-from paniclab_vision.referee.fillings import plausible_fillings
-from paniclab_vision.referee.request import Request
+from paniclab_vision.referee.doubt_text import with_doubts
+from paniclab_vision.referee.options import JudgeOptions
+from paniclab_vision.referee.possible_rings import possible_rings
+from paniclab_vision.referee.ruling_text import with_ruling
+from paniclab_vision.referee.scenarios import Scenario, Scenarios, Unknown, deciders, tally
 from paniclab_vision.referee.slots import EMPTY, KINDS, Layout, corrected, slots_of
-from paniclab_vision.referee.telling import with_ruling
 from paniclab_vision.referee.verdict import Doubt, Status, Verdict
-from paniclab_vision.referee.worlds import Unknown, World, Worlds, deciders, tally
 from paniclab_vision.vision.reading import Gap, Reading
 
 
-def hear(reading: Reading, request: Request, calibration: Calibration) -> Verdict:
+def decide(reading: Reading, request: JudgeOptions, calibration: Calibration) -> Verdict:
     if reading.deck is None:
         nothing = Verdict(Status.UNSURE, Text(""), request.lang, size=reading.size)
         return with_doubts(nothing, [Doubt(reading.problem or "no-game")], {})
-    return _Hearing(reading, Deck(reading.deck), request).verdict(calibration)
+    return _Decision(reading, Deck(reading.deck), request).verdict(calibration)
 
 
-class _Hearing:
-    def __init__(self, reading: Reading, deck: Deck, request: Request) -> None:
+class _Decision:
+    def __init__(self, reading: Reading, deck: Deck, request: JudgeOptions) -> None:
         self.reading, self.deck, self.request = reading, deck, request
         match = request.match
         self.rules = rules_for(deck, match.rules if match else request.rules, request.start)
         self.slots = slots_of(reading, deck)
-        self.fillings = plausible_fillings(self.slots, deck, self.rules)
-        self.layout = self.uncorrected = Layout.of(self.slots, self.fillings[0][1])
+        self.rings = possible_rings(self.slots, deck, self.rules)
+        self.layout = self.uncorrected = Layout.of(self.slots, self.rings[0][1])
         if corrections := parse_corrections(request.cards):
             self.slots = corrected(self.slots, self.layout, deck, corrections)
-            self.fillings = plausible_fillings(self.slots, deck, self.rules)
-            self.layout = Layout.of(self.slots, self.fillings[0][1], self.uncorrected)
-        self.dice = shown.dice_chances(reading, deck, parse_faces(request.dice, deck))
+            self.rings = possible_rings(self.slots, deck, self.rules)
+            self.layout = Layout.of(self.slots, self.rings[0][1], self.uncorrected)
+        self.dice = table_view.dice_chances(reading, deck, parse_faces(request.dice, deck))
         self.table = Verdict(
             Status.UNSURE,
             Text(""),
             request.lang,
             deck=deck,
             rules=self.rules,
-            ring=shown.places(self.slots, self.layout, deck, self.fillings),
-            dice=shown.faces(self.dice),
-            dice_at=shown.dice_spots(reading),
+            ring=table_view.places(self.slots, self.layout, deck, self.rings),
+            dice=table_view.faces(self.dice),
+            dice_at=table_view.dice_spots(reading),
             mirrored=reading.mirrored > 0.5,
             size=reading.size,
-            tokens=shown.tokens(reading, self.layout, match.players if match else ()),
+            tokens=table_view.tokens(reading, self.layout, match.players if match else ()),
         )
 
     def verdict(self, calibration: Calibration) -> Verdict:
@@ -76,18 +76,20 @@ class _Hearing:
                 starts = {self.layout.slots[place]: chance for place, chance in found.items()}
         if doubts:
             return self._unsure(doubts)
-        worlds = Worlds(
+        scenarios = Scenarios(
             KINDS[self.deck], self.slots, self.rules, dice, starts, self.reading.mirrored
-        ).of(self.fillings)
-        outcome, agreement = next(iter(tally(worlds)), (None, 0))
+        ).of(self.rings)
+        outcome, agreement = next(iter(tally(scenarios)), (None, 0))
         agreeing = [
-            world for world in worlds if world.outcome == outcome and self._is_as_shown(world)
+            scenario
+            for scenario in scenarios
+            if scenario.outcome == outcome and self._is_as_shown(scenario)
         ]
-        best = max(agreeing, key=lambda world: world.weight, default=None)
+        best = max(agreeing, key=lambda scenario: scenario.weight, default=None)
         if best and best.ruling and agreement >= calibration.least_agreement:
             table = replace(self.table, confidence=calibration.confidence(agreement))
             return with_ruling(table, self._renumbered(best.ruling))
-        return self._unsure(self._blame(worlds))
+        return self._unsure(self._blame(scenarios))
 
     def _compare_with_match(self) -> list[int] | None:
         """Where the expected ring may start. None when the match expects no ring."""
@@ -108,14 +110,14 @@ class _Hearing:
             return Doubt("ring-differs")
         if self.request.start is not None:
             return {place_of(self.request.start, len(self.layout.slots)): 1}
-        marked = shown.marked_starts(self.reading, self.layout)
+        marked = table_view.marked_starts(self.reading, self.layout)
         if expected is None:
             return marked or Doubt("no-start")
         agreed = [place for place in expected if marked.get(place, 1) > 0.05]
         return dict.fromkeys(agreed, 1 / len(agreed)) if agreed else Doubt("start-conflict")
 
-    def _is_as_shown(self, world: World) -> bool:
-        return {index for index, kind in enumerate(world.filling) if kind != EMPTY} == set(
+    def _is_as_shown(self, scenario: Scenario) -> bool:
+        return {index for index, kind in enumerate(scenario.possible) if kind != EMPTY} == set(
             self.layout.slots
         )
 
@@ -129,13 +131,13 @@ class _Hearing:
             tuple(places[place] for place in ruling.remove),
         )
 
-    def _blame(self, worlds: Sequence[World]) -> list[Doubt]:
+    def _blame(self, scenarios: Sequence[Scenario]) -> list[Doubt]:
         blocks = [
             outcome
-            for outcome, weight in tally(worlds)
+            for outcome, weight in tally(scenarios)
             if isinstance(outcome, Unknown) and weight > 0.4
         ]
-        unknowns = blocks or deciders(worlds)
+        unknowns = blocks or deciders(scenarios)
         if not unknowns:
             # So many readings are plausible that none stands out.
             weakest = np.argmin([place.confidence for place in self.table.ring])
@@ -173,9 +175,7 @@ class _Hearing:
                 doubt.place is not None
                 and (slot := self.layout.slots[doubt.place]) in self.uncorrected.slots
             ):
-                card = (
-                    self.table.ring[doubt.place].card or KINDS[self.deck][self.fillings[0][1][slot]]
-                )
+                card = self.table.ring[doubt.place].card or KINDS[self.deck][self.rings[0][1][slot]]
                 turned = ":reversed" if isinstance(card, Lab) and card.reversed else ""
                 guesses[doubt] = f"{self.uncorrected.slots.index(slot) + 1}={card.name}{turned}"
         return with_doubts(self.table, doubts, guesses)

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 
 import cv2
 
+from paniclab_vision.desktop.cameras import Kind, Source, backend, find_camera, why_not_open
 from paniclab_vision.language import InputError, Text
-from paniclab_vision.live.cameras import Kind, Source, backend, find_camera, why_not_open
 from paniclab_vision.storage.profiles import Profile
 from paniclab_vision.vision.arrays import Array
 

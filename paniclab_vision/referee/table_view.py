@@ -7,9 +7,9 @@ import numpy as np
 
 from paniclab_vision.game.cards import Card, Deck, Lab
 from paniclab_vision.game.dice import DICE
-from paniclab_vision.referee.slots import EMPTY, KINDS, Filling, Layout, Slot
+from paniclab_vision.referee.scenarios import Chances
+from paniclab_vision.referee.slots import EMPTY, KINDS, Layout, PossibleRing, Slot
 from paniclab_vision.referee.verdict import Place, Point, Spot, Token
-from paniclab_vision.referee.worlds import Chances
 from paniclab_vision.vision.arrays import Array, length, softmax
 from paniclab_vision.vision.reading import Reading, Tile
 
@@ -23,11 +23,11 @@ def _point(pixel: Array) -> Point:
 
 
 def places(
-    slots: Sequence[Slot], layout: Layout, deck: Deck, fillings: Sequence[tuple[float, Filling]]
+    slots: Sequence[Slot], layout: Layout, deck: Deck, rings: Sequence[tuple[float, PossibleRing]]
 ) -> tuple[Place, ...]:
     shares, kinds = (
-        np.array([share for share, _ in fillings]),
-        np.array([filling for _, filling in fillings]),
+        np.array([share for share, _ in rings]),
+        np.array([possible for _, possible in rings]),
     )
     ring = []
     for index, center, corners in zip(layout.slots, layout.centers, layout.corners, strict=True):

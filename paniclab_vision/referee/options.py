@@ -8,7 +8,7 @@ from paniclab_vision.language import Language
 
 
 @dataclass(frozen=True)
-class Request:
+class JudgeOptions:
     rules: Rules | None = None
     start: int | None = None
     lang: Language = Language.EN

@@ -9,10 +9,10 @@ import numpy as np
 from paniclab_vision.game import cards
 from paniclab_vision.game.cards import Card, Deck
 from paniclab_vision.game.ruling import Rules
-from paniclab_vision.referee.slots import EMPTY, KINDS, Filling, Slot
+from paniclab_vision.referee.slots import EMPTY, KINDS, PossibleRing, Slot
 from paniclab_vision.vision.arrays import Array
 
-_MOST_FILLINGS = 300
+_MOST_RINGS = 300
 _MOST_SLOTS = 160
 _SURPLUS = 1e-4
 """The weight of a card of which the deck has no copy left; a copy that is left weighs 1."""
@@ -49,13 +49,13 @@ def _priors(deck: Deck, rules: Rules) -> list[tuple[Array, Array]]:
     return priors
 
 
-def plausible_fillings(
+def possible_rings(
     slots: Sequence[Slot], deck: Deck, rules: Rules
-) -> list[tuple[float, Filling]]:
+) -> list[tuple[float, PossibleRing]]:
     """Each with its probability, the likeliest first. Too many are sampled, always alike."""
     priors, kinds = _priors(deck, rules), len(KINDS[deck])
     options = _options(slots, deck)
-    fillings = np.array([[choices[0] for choices in options]])
+    rings = np.array([[choices[0] for choices in options]])
     settled = [int(choices[0]) for choices in options if len(choices) == 1 and choices[0] != EMPTY]
     copies, evidence = np.bincount(np.array(settled, int), minlength=kinds)[None], np.zeros(1)
 
@@ -77,23 +77,23 @@ def plausible_fillings(
         slot, choices = slots[index], options[index]
         if len(choices) == 1:
             continue
-        parents, chosen = np.divmod(np.arange(len(fillings) * len(choices)), len(choices))
+        parents, chosen = np.divmod(np.arange(len(rings) * len(choices)), len(choices))
         chosen = choices[chosen]
         if slot.rank and EMPTY in choices:
-            allowed = (fillings[parents, index - 1] != EMPTY) | (chosen == EMPTY)
+            allowed = (rings[parents, index - 1] != EMPTY) | (chosen == EMPTY)
             parents, chosen = parents[allowed], chosen[allowed]
-        fillings, evidence = (
-            fillings[parents],
+        rings, evidence = (
+            rings[parents],
             evidence[parents] + np.log(slot.fits[chosen] + 1e-12),
         )
-        fillings[:, index] = chosen
+        rings[:, index] = chosen
         copies = copies[parents] + (chosen[:, None] == np.arange(kinds))
-        if len(fillings) > _MOST_FILLINGS:
+        if len(rings) > _MOST_RINGS:
             kept, boost = _sample(weights(), index)
-            fillings, copies, evidence = fillings[kept], copies[kept], evidence[kept] + boost
+            rings, copies, evidence = rings[kept], copies[kept], evidence[kept] + boost
     shares = weights()
     return [
-        (float(shares[i]), tuple(fillings[i].tolist()))
+        (float(shares[i]), tuple(rings[i].tolist()))
         for i in np.argsort(-shares)
         if shares[i] > 1e-6
     ]
@@ -118,9 +118,9 @@ def _options(slots: Sequence[Slot], deck: Deck) -> list[Array]:
 
 
 def _sample(weights: Array, seed: int) -> tuple[Array, Array]:
-    """Priority sampling: every heavy filling stays, and a few light ones stand for the rest."""
+    """Priority sampling: every heavy ring stays, and a few light ones stand for the rest."""
     priorities = weights / (1 - np.random.default_rng(seed).random(len(weights)))
     order = np.argsort(-priorities)
-    kept = order[:_MOST_FILLINGS]
+    kept = order[:_MOST_RINGS]
     kept = kept[weights[kept] > 0]
-    return kept, np.log(np.maximum(priorities[order[_MOST_FILLINGS]] / weights[kept], 1))
+    return kept, np.log(np.maximum(priorities[order[_MOST_RINGS]] / weights[kept], 1))

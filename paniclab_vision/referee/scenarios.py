@@ -9,35 +9,35 @@ from itertools import product
 from paniclab_vision.game import guide, official
 from paniclab_vision.game.cards import Card, Lab
 from paniclab_vision.game.ruling import Rules, Ruling
-from paniclab_vision.referee.slots import EMPTY, Filling, Slot
+from paniclab_vision.referee.slots import EMPTY, PossibleRing, Slot
 
 _NEGLIGIBLE = 2e-5
-_MOST_WORLDS = 1500
+_MOST_SCENARIOS = 1500
 Chances = Mapping[str | None, float]
 """A die's faces; None for its not being in the picture."""
 
 
 @dataclass(frozen=True)
 class Unknown:
-    """What worlds can differ in: a `tile` or `lab` by slot, a `die`, `start` or `mirror`."""
+    """What scenarios can differ in: a `tile` or `lab` by slot, a `die`, `start` or `mirror`."""
 
     kind: str
     which: int | str | None = None
 
 
 @dataclass(frozen=True)
-class World:
+class Scenario:
     weight: float
-    filling: Filling
+    possible: PossibleRing
     facts: Mapping[Unknown, Hashable]
     outcome: Hashable
-    """Equal for worlds whose verdicts a player would call the same."""
+    """Equal for scenarios whose verdicts a player would call the same."""
     ruling: Ruling | None
     """Its places count the filled slots from the first."""
 
 
 @dataclass(frozen=True)
-class Worlds:
+class Scenarios:
     kinds: Sequence[Card]
     slots: Sequence[Slot]
     rules: Rules
@@ -45,15 +45,15 @@ class Worlds:
     starts: Mapping[int, float]
     mirrored: float
 
-    def of(self, fillings: Sequence[tuple[float, Filling]]) -> list[World]:
+    def of(self, rings: Sequence[tuple[float, PossibleRing]]) -> list[Scenario]:
         pairs = [
-            (share * chance, filling, roll)
+            (share * chance, possible, roll)
             for chance, roll in self._rolls()
-            for share, filling in fillings
+            for share, possible in rings
             if share * chance > _NEGLIGIBLE
         ]
         pairs.sort(key=lambda pair: -pair[0])
-        return [world for pair in pairs[:_MOST_WORLDS] for world in self._play(*pair)]
+        return [scenario for pair in pairs[:_MOST_SCENARIOS] for scenario in self._play(*pair)]
 
     def _rolls(self) -> Iterator[tuple[float, dict[str, str | None]]]:
         faces = (
@@ -65,34 +65,34 @@ class Worlds:
                 yield chance, {die: face for die, (face, _) in zip(self.dice, chosen, strict=True)}
 
     def _play(
-        self, weight: float, filling: Filling, faces: Mapping[str, str | None]
-    ) -> Iterator[World]:
-        held = [index for index, kind in enumerate(filling) if kind != EMPTY]
-        ring = [self.kinds[filling[index]] for index in held]
+        self, weight: float, possible: PossibleRing, faces: Mapping[str, str | None]
+    ) -> Iterator[Scenario]:
+        held = [index for index, kind in enumerate(possible) if kind != EMPTY]
+        ring = [self.kinds[possible[index]] for index in held]
         facts: dict[Unknown, Hashable] = {Unknown("die", die): face for die, face in faces.items()}
         roll = {die: face for die, face in faces.items() if face}
 
-        def world(
+        def scenario(
             share: float, ruling: Ruling | Unknown, more: Mapping[Unknown, Hashable]
-        ) -> World:
+        ) -> Scenario:
             if isinstance(ruling, Unknown):
-                return World(weight * share, filling, facts | dict(more), ruling, None)
-            return World(
-                weight * share, filling, facts | dict(more), self._outcome(ruling, held), ruling
+                return Scenario(weight * share, possible, facts | dict(more), ruling, None)
+            return Scenario(
+                weight * share, possible, facts | dict(more), self._outcome(ruling, held), ruling
             )
 
         if unseen := [die for die in faces if die not in roll]:
-            yield world(1, Unknown("die", unseen[0]), {})
+            yield scenario(1, Unknown("die", unseen[0]), {})
         elif self.rules is Rules.GUIDE:
             for (start, share), mirrored in product(self.starts.items(), (False, True)):
                 chance = share * (self.mirrored if mirrored else 1 - self.mirrored)
                 if chance > _NEGLIGIBLE and start in held:
                     ruling = guide.rule(ring, roll, held.index(start), mirrored=mirrored)
-                    yield world(
+                    yield scenario(
                         chance, ruling, {Unknown("start"): start, Unknown("mirror"): mirrored}
                     )
         elif len(labs := official.labs_of(ring, roll["lab"])) != 1:
-            yield world(1, Unknown("lab-twice" if labs else "lab-missing"), {})
+            yield scenario(1, Unknown("lab-twice" if labs else "lab-missing"), {})
         else:
             lab = Unknown("lab", held[labs[0]])
             for turned, chance in zip(
@@ -100,7 +100,7 @@ class Worlds:
             ):
                 if chance * weight > _NEGLIGIBLE:
                     ring[labs[0]] = Lab(roll["lab"], turned)
-                    yield world(
+                    yield scenario(
                         chance, lab if turned is None else official.rule(ring, roll), {lab: turned}
                     )
 
@@ -114,28 +114,29 @@ class Worlds:
         return slot, company, way
 
 
-def tally(worlds: Sequence[World]) -> list[tuple[Hashable, float]]:
+def tally(scenarios: Sequence[Scenario]) -> list[tuple[Hashable, float]]:
     """Each outcome's weight, the heaviest first."""
     weights: dict[Hashable, float] = defaultdict(float)
-    for world in worlds:
-        weights[world.outcome] += world.weight
+    for scenario in scenarios:
+        weights[scenario.outcome] += scenario.weight
     return sorted(weights.items(), key=lambda item: -item[1])
 
 
-def deciders(worlds: Sequence[World]) -> list[Unknown]:
+def deciders(scenarios: Sequence[Scenario]) -> list[Unknown]:
     """What would do most to settle the verdict, the best first."""
     columns: dict[Unknown, list[Hashable]] = {}
-    for fact in dict.fromkeys(fact for world in worlds for fact in world.facts):
-        # A world that never came to ask this says nothing about it.
+    for fact in dict.fromkeys(fact for scenario in scenarios for fact in scenario.facts):
+        # A scenario that never came to ask this says nothing about it.
         usual = max(
-            (world for world in worlds if fact in world.facts), key=lambda world: world.weight
+            (scenario for scenario in scenarios if fact in scenario.facts),
+            key=lambda scenario: scenario.weight,
         )
-        columns[fact] = [world.facts.get(fact, usual.facts[fact]) for world in worlds]
-    for slot, kinds in enumerate(zip(*(world.filling for world in worlds), strict=True)):
+        columns[fact] = [scenario.facts.get(fact, usual.facts[fact]) for scenario in scenarios]
+    for slot, kinds in enumerate(zip(*(scenario.possible for scenario in scenarios), strict=True)):
         columns[Unknown("tile", slot)] = list(kinds)
-    before = _disagreement(worlds, [None] * len(worlds))
+    before = _disagreement(scenarios, [None] * len(scenarios))
     gains = {
-        unknown: before - _disagreement(worlds, values)
+        unknown: before - _disagreement(scenarios, values)
         for unknown, values in columns.items()
         if len(set(values)) > 1
     }
@@ -143,11 +144,11 @@ def deciders(worlds: Sequence[World]) -> list[Unknown]:
     return [unknown for unknown in best[:3] if gains[unknown] >= 0.5 * gains[best[0]]]
 
 
-def _disagreement(worlds: Sequence[World], known: Sequence[Hashable]) -> float:
+def _disagreement(scenarios: Sequence[Scenario], known: Sequence[Hashable]) -> float:
     """The outcome's entropy, once `known` is known."""
     groups: dict[Hashable, float] = defaultdict(float)
     cells: dict[tuple[Hashable, Hashable], float] = defaultdict(float)
-    for world, value in zip(worlds, known, strict=True):
-        groups[value] += world.weight
-        cells[value, world.outcome] += world.weight
+    for scenario, value in zip(scenarios, known, strict=True):
+        groups[value] += scenario.weight
+        cells[value, scenario.outcome] += scenario.weight
     return -sum(weight * math.log(weight / groups[value]) for (value, _), weight in cells.items())

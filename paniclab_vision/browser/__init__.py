@@ -1,0 +1,1 @@
+"""The engine's ports in a browser, under Pyodide."""

@@ -1,0 +1,45 @@
+"""Run the three ONNX files."""
+
+import os
+from functools import cache
+from pathlib import Path
+
+# onnxruntime's official builds send telemetry unless this is set before the import.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+
+import onnxruntime
+
+from paniclab_vision.language import InputError
+from paniclab_vision.vision.arrays import Array
+from paniclab_vision.vision.networks import Networks
+
+_MOST_THREADS = 4
+
+
+class OnnxNetwork:
+    def __init__(self, path: Path, threads: int | None = None) -> None:
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = threads or min(os.cpu_count() or 1, _MOST_THREADS)
+        # Idle threads would spin, and a memory plan would be kept for every size of input.
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        options.enable_mem_pattern = False
+        options.log_severity_level = 3
+        try:
+            self._session = onnxruntime.InferenceSession(
+                path.read_bytes(), options, ["CPUExecutionProvider"]
+            )
+        except Exception:  # onnxruntime's exceptions share no other base.
+            raise InputError(
+                "The model {path} is missing or damaged. Install the program again.", path=str(path)
+            ) from None
+
+    async def __call__(self, images: Array) -> Array:
+        output: Array = self._session.run(None, {"bgr": images})[0]
+        return output
+
+
+@cache
+def load_networks(folder: Path, threads: int | None) -> Networks:
+    onnxruntime.disable_telemetry_events()
+    names = ("finder", "tiles", "pieces")
+    return Networks(*(OnnxNetwork(folder / f"{name}.onnx", threads) for name in names))

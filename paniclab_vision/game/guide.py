@@ -13,6 +13,10 @@ FEWEST_CARDS = 5
 def rule(ring: Ring, roll: Roll, start: int, *, mirrored: bool = False) -> Ruling:
     """`mirrored` says that the ring is listed counter-clockwise, as a mirror shows it."""
     clockwise = ((roll.get("direction") or roll["arrow"]) in ("right", "down", "white")) != mirrored
+    return follow(ring, roll, start, clockwise=clockwise)
+
+
+def follow(ring: Ring, roll: Roll, start: int, *, clockwise: bool) -> Ruling:
     route = [Step(start, Move.START)]
     for place, card in islice(walk(ring, start, clockwise=clockwise), len(ring)):
         if _matches(card, roll):

@@ -1,181 +1,218 @@
-"""A match is its settings and a list of what happened. The score follows from those."""
+"""A match is its settings and one result for each round. The score follows from those."""
 
-import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from paniclab_vision.game.guide import FEWEST_CARDS
+from paniclab_vision.game.names import checked_names, find_player
+from paniclab_vision.game.race import LONGEST_DELAY
+from paniclab_vision.game.result import Played, Player, Result
 from paniclab_vision.game.ruling import Rules
+from paniclab_vision.game.standing import Scoring, Standing
 from paniclab_vision.language import InputError, listed
 
-FEWEST_PLAYERS, MOST_PLAYERS, LONGEST_NAME, USUAL_TARGET, HIGHEST_TARGET = 2, 10, 40, 5, 99
-Names = tuple[str | None, ...]
-"""Cards clockwise on the real table; None for one that was not seen."""
+FEWEST_PLAYERS, MOST_PLAYERS, USUAL_TARGET, HIGHEST_TARGET = 2, 10, 5, 99
+
+
+class ConflictError(InputError):
+    """What was said no longer fits the table: somebody else was quicker."""
 
 
 @dataclass(frozen=True)
-class Rolled:
-    """The referee has ruled on a roll."""
+class Entry:
+    """A round's whole result from now on. The last entry for a round stands."""
 
-    left: Names
-    """The ring once this round is over. Under the `guide` rules it begins at the next start."""
-
-
-@dataclass(frozen=True)
-class Erred:
-    player: int
-
-
-@dataclass(frozen=True)
-class Won:
-    """The round is over. Nobody won it when `players` is empty."""
-
-    players: tuple[int, ...]
-
-
-@dataclass(frozen=True)
-class Relaid:
-    """The ring is to be taken as it lies."""
-
-
-Event = Rolled | Erred | Won | Relaid
-
-
-@dataclass(frozen=True)
-class Standing:
-    scores: tuple[int, ...]
-    round: int = 1
-    out: frozenset[int] = frozenset()
-    """Under the `guide` rules, who has been on a wrong card in this round."""
-    ring: Names | None = None
-    """The ring that should lie on the table; None for any."""
-    left: Names | None = None
-    lay_out_again: bool = False
-    winner: int | None = None
-
-
-def _key(name: str) -> str:
-    # Persian and Arabic keyboards type these two letters differently.
-    return unicodedata.normalize("NFKC", name).casefold().translate({0x64A: 0x6CC, 0x643: 0x6A9})
+    round: int
+    result: Result
+    is_note: bool = False
+    """The referee noted a roll, which no player can undo."""
 
 
 @dataclass(frozen=True)
 class Match:
-    players: tuple[str, ...]
+    players: tuple[Player, ...]
     rules: Rules
     target: int = USUAL_TARGET
-    events: tuple[Event, ...] = ()
+    entries: tuple[Entry, ...] = ()
+    undone: tuple[tuple[Entry, ...], ...] = ()
+    """What `redo` would put back, the next one last."""
+    revision: int = 0
+    """Counts the changes to the score, so that an undo can name the one that it means."""
 
     @classmethod
-    def begin(cls, names: Iterable[str], rules: Rules, target: int = USUAL_TARGET) -> "Match":
-        players = tuple(" ".join(name.split()) for name in names)
-        if not FEWEST_PLAYERS <= len(players) <= MOST_PLAYERS:
-            raise InputError("A match needs 2 to 10 players, not {count}.", count=len(players))
-        for name in players:
-            if not 0 < len(name) <= LONGEST_NAME or {"Cc", "Cs"} & set(
-                map(unicodedata.category, name)
-            ):
-                raise InputError(
-                    "A name needs 1 to {most} printable characters.", most=LONGEST_NAME
-                )
-            if sum(_key(other) == _key(name) for other in players) > 1:
-                raise InputError(
-                    "Two players are called {name}. Give them different names.", name=name
-                )
-        if not 1 <= target <= HIGHEST_TARGET:
+    def begin(cls, players: Sequence[Player], rules: Rules, target: int = USUAL_TARGET) -> "Match":
+        names = checked_names(player.name for player in players)
+        named = (replace(player, name=name) for player, name in zip(players, names, strict=True))
+        return cls(tuple(named), rules, target).checked()
+
+    def checked(self) -> "Match":
+        if not FEWEST_PLAYERS <= len(self.players) <= MOST_PLAYERS:
+            raise InputError("A match needs 2 to 10 players, not {count}.", count=len(self.players))
+        targets = (self.target, *(player.target for player in self.players))
+        if any(target is not None and not 1 <= target <= HIGHEST_TARGET for target in targets):
             raise InputError("The target must be from 1 to {most}.", most=HIGHEST_TARGET)
-        return cls(players, rules, target)
+        if not all(0 <= player.delay <= LONGEST_DELAY for player in self.players):
+            raise InputError("A delay must be from 0 to 1 second.")
+        return self
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(player.name for player in self.players)
 
     def player(self, name: str) -> int:
-        """A player by name, or else by token number."""
-        wanted = _key(" ".join(name.split()))
-        for index, player in enumerate(self.players):
-            if _key(player) == wanted:
-                return index
-        if wanted.isdecimal() and len(wanted) < 3 and 1 <= int(wanted) <= len(self.players):
-            return int(wanted) - 1
-        raise InputError(
-            "Nobody is called {name}. The players are {players}.",
-            name=name,
-            players=listed(self.players),
-        )
+        return find_player(name, self.names)
+
+    @property
+    def scoring(self) -> Scoring:
+        return Scoring(self.players, self.rules, self.target)
+
+    @cached_property
+    def results(self) -> tuple[Result, ...]:
+        last = {entry.round: entry.result for entry in self.entries}
+        return tuple(last.get(number, Result()) for number in range(1, max(last, default=0) + 1))
 
     @cached_property
     def standing(self) -> Standing:
-        standing = Standing((0,) * len(self.players))
-        for event in self.events:
-            standing = self._after(standing, event)
-        return standing
+        return self.scoring.standing(self.results)
 
-    def record(self, event: Event) -> "Match":
-        self._after(self.standing, event)
-        match = replace(self, events=(*self.events, event))
-        return match.record(Won(())) if match._all_out else match
+    def result(self, number: int) -> Result:
+        return self.results[number - 1] if number <= len(self.results) else Result()
 
-    def undo(self) -> "Match":
-        """Take back the last thing that a player did."""
-        events = list(self.events)
-        while events and isinstance(events[-1], Rolled):
-            events.pop()
-        if not events:
-            raise InputError("There is nothing to undo.")
-        match = replace(self, events=tuple(events[:-1]))
-        return match.undo() if match._all_out else match
+    def before(self, number: int) -> Standing:
+        """How the table stood while that round was played."""
+        opening = Result(relaid=self.result(number).relaid)
+        return self.scoring.standing([*self.results[: number - 1], opening])
 
-    def is_same_round(self, other: "Match") -> bool:
-        return (self.players, self.rules, self.standing.round) == (
-            other.players,
-            other.rules,
-            other.standing.round,
-        )
+    def round_of(self, roll: str) -> int | None:
+        """The round that was played with that roll."""
+        for number in range(len(self.results), 0, -1):
+            if (played := self.result(number).played) and played.roll == roll:
+                return number
+        return None
 
-    def check_open(self, now: Standing | None = None) -> None:
-        if (winner := (now or self.standing).winner) is not None:
+    def check_open(self) -> None:
+        if (winner := self.standing.winner) is not None:
             raise InputError(
-                "{name} has won this match. Start a new one, or undo.", name=self.players[winner]
+                "{name} has won this match. Start a new one, or undo.", name=self.names[winner]
             )
 
-    @property
-    def _all_out(self) -> bool:
-        return len(self.standing.out) == len(self.players)
+    def check_round(self, number: int) -> None:
+        if number == self.standing.round:
+            self.check_open()
+        elif not 1 <= number < self.standing.round:
+            raise ConflictError("Round {round} is not being played.", round=number)
 
-    def _after(self, now: Standing, event: Event) -> Standing:
-        self.check_open(now)
-        match event:
-            case Rolled(left):
-                return replace(now, left=left, lay_out_again=False)
-            case Relaid():
-                return replace(now, ring=None, left=None)
-            case Erred(player):
-                self._check_playing(now, [player])
-                if self.rules is Rules.GUIDE:
-                    return replace(now, out=now.out | {player})
-                # Nobody is out, so a chip can be returned before or after the winner is named.
-                scores = list(now.scores)
-                scores[player] = max(scores[player] - 1, 0)
-                return replace(now, scores=tuple(scores))
-            case Won(players):
-                return self._end_round(now, players)
-
-    def _check_playing(self, now: Standing, players: Sequence[int]) -> None:
+    def check_players(self, players: Sequence[int]) -> None:
         for player in players:
             if not 0 <= player < len(self.players):
                 raise InputError("There is no player {number}.", number=player + 1)
-            if player in now.out:
-                raise InputError(
-                    "{name} was already on a wrong card in this round.", name=self.players[player]
-                )
 
-    def _end_round(self, now: Standing, players: Sequence[int]) -> Standing:
-        self._check_playing(now, players)
-        if self.rules is Rules.OFFICIAL and len(set(players)) > 1:
+    def entered(self, number: int, result: Result) -> "Match":
+        """The one way in which a round gets its result. Saying it again changes nothing."""
+        if result == self.result(number):
+            return self
+        self.check_round(number)
+        self.check_players([*(result.winners or ()), *result.wrong, *result.close])
+        if self.rules is Rules.OFFICIAL and len(result.winners or ()) > 1:
             raise InputError("Under the official rules only the first hand wins a chip.")
-        scores = tuple(score + (index in players) for index, score in enumerate(now.scores))
-        best = max(scores)
-        winner = scores.index(best) if best >= self.target and scores.count(best) == 1 else None
-        if self.rules is Rules.OFFICIAL:
-            return Standing(scores, now.round + 1, ring=now.left or now.ring, winner=winner)
-        too_few = now.left is not None and len(now.left) < FEWEST_CARDS
-        ring = None if too_few else now.left
-        return Standing(scores, now.round + 1, ring=ring, lay_out_again=too_few, winner=winner)
+        if not result.is_over and len(self._out(result)) == len(self.players):
+            result = replace(result, winners=())
+        elif not result.is_over and number < len(self.results):
+            result = replace(result, winners=())  # Later rounds have been played.
+        entries = (*self.entries, Entry(number, result))
+        return replace(self, entries=entries, undone=(), revision=self.revision + 1)
+
+    def noted(self, played: Played) -> "Match":
+        """Note the open round's roll, so that its end can shrink the ring."""
+        result = self.result(number := self.standing.round)
+        if self.standing.winner is not None or result.played == played:
+            return self
+        entries = self.entries
+        if entries and entries[-1].is_note and entries[-1].round == number:
+            entries = entries[:-1]
+        note = Entry(number, replace(result, played=played), is_note=True)
+        is_same_roll = bool(result.played and result.played.roll == played.roll)
+        return replace(self, entries=(*entries, note), undone=self.undone * is_same_roll)
+
+    def won(
+        self, players: Sequence[int], number: int | None = None, *, overrule: bool = False
+    ) -> "Match":
+        """With no `number` it ends the open round, whichever that is."""
+        self.check_round(number := self.standing.round if number is None else number)
+        result, winners = self.result(number), tuple(sorted(set(players)))
+        if result.winners == winners and not result.close:
+            return self
+        if overrule:
+            result = replace(result, wrong=tuple(one for one in result.wrong if one not in winners))
+        elif result.is_over and not result.close:
+            raise self._decided(number)
+        self._check_playing(result, winners)
+        return self.entered(number, replace(result, winners=winners, close=(), by_camera=False))
+
+    def erred(self, player: int, number: int | None = None, *, overrule: bool = False) -> "Match":
+        """With no `number` each call is another fine."""
+        if number is not None and number > 0 and player in self.result(number).wrong:
+            return self
+        self.check_round(number := self.standing.round if number is None else number)
+        self._check_playing(result := self.result(number), [player])
+        if player in (result.winners or ()) and not overrule:
+            raise self._decided(number)
+        winners = result.winners and tuple(one for one in result.winners if one != player)
+        close = tuple(one for one in result.close if one != player)
+        wrong = (*result.wrong, player)
+        return self.entered(number, replace(result, winners=winners, close=close, wrong=wrong))
+
+    def pardoned(self, player: int, number: int) -> "Match":
+        self.check_round(number)
+        wrong = tuple(one for one in self.result(number).wrong if one != player)
+        return self.entered(number, replace(self.result(number), wrong=wrong))
+
+    def relaid(self) -> "Match":
+        """Take the ring as it lies."""
+        self.check_open()
+        result = self.result(number := self.standing.round)
+        return self.entered(number, replace(result, relaid=True, played=None))
+
+    def seated(self, player: int, hour: float | None) -> "Match":
+        self.check_players([player])
+        players = list(self.players)
+        players[player] = replace(players[player], seat=hour)
+        return replace(self, players=tuple(players))
+
+    @property
+    def can_undo(self) -> bool:
+        return not all(entry.is_note for entry in self.entries)
+
+    def undo(self, *, whole_round: bool = False) -> "Match":
+        """Take back the last entry, or all the last ones that are about one round."""
+        if not self.can_undo:
+            raise InputError("There is nothing to undo.")
+        said = [index for index, entry in enumerate(self.entries) if not entry.is_note]
+        cut = said.pop()
+        while whole_round and said and self.entries[said[-1]].round == self.entries[cut].round:
+            cut = said.pop()
+        undone = (*self.undone, self.entries[cut:])
+        return replace(self, entries=self.entries[:cut], undone=undone, revision=self.revision + 1)
+
+    def redo(self) -> "Match":
+        if not self.undone:
+            raise InputError("There is nothing to redo.")
+        entries = (*self.entries, *self.undone[-1])
+        return replace(self, entries=entries, undone=self.undone[:-1], revision=self.revision + 1)
+
+    def _out(self, result: Result) -> set[int]:
+        is_guide = self.rules is Rules.GUIDE
+        return {one for one in result.wrong if is_guide and not self.players[one].no_fines}
+
+    def _check_playing(self, result: Result, players: Sequence[int]) -> None:
+        self.check_players(players)
+        for player in self._out(result).intersection(players):
+            raise InputError(
+                "{name} was already on a wrong card in this round.", name=self.names[player]
+            )
+
+    def _decided(self, number: int) -> ConflictError:
+        if not (winners := self.result(number).winners):
+            return ConflictError("Round {round} has ended with no winner.", round=number)
+        names = listed(self.names[player] for player in winners)
+        return ConflictError("Round {round} has gone to {names}.", round=number, names=names)

@@ -20,6 +20,13 @@ def labs_of(ring: Ring, color: str) -> list[int]:
 
 def rule(ring: Ring, roll: Roll) -> Ruling:
     start, clockwise = _leave_lab(ring, roll)
+    return follow(ring, roll, start, clockwise=clockwise)
+
+
+def follow(
+    ring: Ring, roll: Roll, start: int, *, clockwise: bool, missed_vent: int | None = None
+) -> Ruling:
+    """A player who has `missed_vent` walks past it once."""
     amoeba = Amoeba(roll["shape"], roll["color"], roll["pattern"])
     route = [Step(start, Move.START, amoeba)]
     has_duct = sum(isinstance(tile, Vent) for tile in ring) > 1
@@ -28,6 +35,8 @@ def rule(ring: Ring, roll: Roll) -> Ruling:
         if in_duct and not isinstance(tile, Vent):
             continue
         match tile:
+            case Vent() if place == missed_vent and not in_duct:
+                missed_vent, move = None, Move.PASS
             case Vent() if has_duct:
                 in_duct = not in_duct
                 move = Move.INTO_VENT if in_duct else Move.OUT_OF_VENT

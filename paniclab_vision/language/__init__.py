@@ -15,6 +15,15 @@ class Text:
     def __init__(self, template: str, /, **values: "Text | str | int") -> None:
         self.template, self.values = template, values
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Text) and vars(self) == vars(other)
+
+    def __hash__(self) -> int:
+        return hash(self.template)
+
+    def __repr__(self) -> str:
+        return f"Text({self.say()!r})"
+
     def say(self, language: str = Language.EN) -> str:
         template, digits = self.template, {}
         if language == Language.FA:

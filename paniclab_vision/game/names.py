@@ -1,0 +1,64 @@
+"""Players' names, as people type and paste them."""
+
+import unicodedata
+from collections.abc import Iterable, Sequence
+
+from paniclab_vision.language import InputError, listed
+
+LONGEST_NAME = 40
+_JOINERS = "\N{ZERO WIDTH NON-JOINER}\N{ZERO WIDTH JOINER}"
+# Letters and symbols by their category, yet they show nothing.
+_BLANKS = "\u034f\u115f\u1160\u17b4\u17b5\u2800\u3164\uffa0"
+# Persian and Arabic keyboards type yeh and kaf differently; a tatweel only stretches a word.
+_ALIKE = {0x64A: 0x6CC, 0x649: 0x6CC, 0x643: 0x6A9, 0x640: None}
+
+
+def _is_invisible(letter: str) -> bool:
+    return unicodedata.category(letter) == "Cf" or letter in _BLANKS
+
+
+def cleaned(name: str) -> str:
+    """Without invisible marks, but for joiners inside a word: Persian and emoji need those."""
+    visible = "".join(letter for letter in name if letter in _JOINERS or not _is_invisible(letter))
+    return " ".join(filter(None, (word.strip(_JOINERS) for word in visible.split())))
+
+
+def name_key(name: str) -> str:
+    """Equal for names that look or sound the same."""
+    plain = unicodedata.normalize("NFKC", name).casefold().translate(_ALIKE)
+    words = "".join(
+        str(unicodedata.decimal(letter, letter))
+        for letter in plain
+        if not _is_invisible(letter) and not "\u064b" <= letter <= "\u0652"
+        if not "\ufe00" <= letter <= "\ufe0f"
+    )
+    return "".join(words.split())
+
+
+def checked_names(names: Iterable[str]) -> tuple[str, ...]:
+    players = tuple(map(cleaned, names))
+    keys = list(map(name_key, players))
+    for number, (name, key) in enumerate(zip(players, keys, strict=True), 1):
+        kinds = set(map(unicodedata.category, name))
+        is_blank = all(unicodedata.category(letter).startswith("M") for letter in key)
+        if is_blank or len(name) > LONGEST_NAME or kinds & {"Cc", "Cs"}:
+            raise InputError(
+                "Player {number} needs a name of 1 to {most} printable characters.",
+                number=number,
+                most=LONGEST_NAME,
+            )
+        if keys.count(key) > 1:
+            raise InputError("Two players are called {name}. Give them different names.", name=name)
+    return players
+
+
+def find_player(name: str, players: Sequence[str]) -> int:
+    """By name, or else by token number. Stored matches may have names that are nearly twins."""
+    for form in (str, str.casefold, name_key):
+        if (wanted := form(" ".join(name.split()))) in (names := list(map(form, players))):
+            return names.index(wanted)
+    if wanted.isdecimal() and len(wanted) < 3 and 1 <= int(wanted) <= len(players):
+        return int(wanted) - 1
+    raise InputError(
+        "Nobody is called {name}. The players are {players}.", name=name, players=listed(players)
+    )

@@ -1,0 +1,97 @@
+"""The race: who was first on the answer, who was wrong, and when the table must decide."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+
+RACE_GOES_ON, DEAD_HEAT, LONGEST_DELAY = 0.7, 0.05, 1.0
+_SURE = 0.9
+
+
+@dataclass(frozen=True)
+class Hand:
+    """A landing."""
+
+    time: float
+    owners: tuple[str, ...]
+    """Whose it may be, the likeliest first."""
+    place: int
+    """The likeliest tile."""
+    right: float
+    wrong: float
+    """The chances that it is on the answer, and on another tile. The rest is for no tile."""
+    time_doubt: float = 0.0
+    hour: float = 12.0
+
+    @property
+    def is_right(self) -> bool:
+        return self.right > 0.5
+
+
+@dataclass(frozen=True)
+class Call:
+    first: str | None = None
+    close: tuple[str, ...] = ()
+    """Those whom the table must choose between. It may choose nobody."""
+    wrong: tuple[str, ...] = ()
+    hands: tuple[Hand, ...] = ()
+    """Each player's first landing, in order."""
+    ends: float | None = None
+    """When the race is over; None while only the table can end it."""
+
+
+def call(
+    hands: Sequence[Hand], players: Collection[str], delays: Mapping[str, float], frame_time: float
+) -> Call:
+    """`players` may be empty, when nobody knows who plays."""
+    counted: list[Hand] = []
+    # For each hand that may be on the answer, who may have put it there as their first try.
+    claims: list[tuple[Hand, list[str], bool]] = []
+    landed, may_have_landed, wrong, ends = set[str](), set[str](), [], None
+    for hand in sorted(hands, key=lambda hand: hand.time):
+        if ends is not None and hand.time > ends:
+            break
+        owners = [name for name in hand.owners if name not in landed]
+        on_a_tile = hand.right + hand.wrong
+        if not owners or on_a_tile < 1 - _SURE:
+            continue
+        is_first_try = may_have_landed.isdisjoint(hand.owners)
+        is_owned = len(hand.owners) == 1
+        if hand.right > 1 - _SURE:
+            claims.append((hand, owners, is_first_try and hand.right > _SURE))
+        elif is_owned and is_first_try and hand.wrong > _SURE:
+            wrong.append(owners[0])
+        may_have_landed.update(owners)
+        landed.update(owners if is_owned and on_a_tile > _SURE else ())
+        counted += [hand] * (on_a_tile > 0.5 or hand.right > 1 - _SURE)
+        if ends is None and hand.is_right:
+            ends = hand.time + RACE_GOES_ON + max(delays.values(), default=0)
+        elif ends is None and players and landed.issuperset(players):
+            ends = hand.time
+    close = _contenders(claims, delays, max(DEAD_HEAT, 2 * frame_time))
+    is_clear = len(close) == 1 and any(
+        is_sure and hand.owners == close for hand, _, is_sure in claims
+    )
+    first = close[0] if is_clear else None
+    return Call(first, () if first else close, tuple(wrong), tuple(counted), ends)
+
+
+def _contenders(
+    claims: Sequence[tuple[Hand, list[str], bool]], delays: Mapping[str, float], margin: float
+) -> tuple[str, ...]:
+    """All who may have been there before the first sure hand, or too soon after it to tell."""
+    latest = min(
+        (
+            hand.time + hand.time_doubt + max(delays.get(name, 0) for name in owners)
+            for hand, owners, is_sure in claims
+            if is_sure
+        ),
+        default=float("inf"),
+    )
+    return tuple(
+        dict.fromkeys(
+            name
+            for hand, owners, _ in claims
+            for name in owners
+            if hand.time - hand.time_doubt + delays.get(name, 0) < latest + margin
+        )
+    )

@@ -1,0 +1,69 @@
+"""The usual mistakes in following the amoeba, and the card that each one leads to."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+
+from paniclab_vision.game import guide, official
+from paniclab_vision.game.cards import Card, Lab, MutationRoom, Vent
+from paniclab_vision.game.dice import Roll
+from paniclab_vision.game.ruling import Move, Ring, Rules, Ruling
+
+_PLAIN = Lab("none")
+"""Stands for a card that is walked past unnoticed."""
+
+
+class Kind(StrEnum):
+    OTHER_WAY = "other-way"
+    MISSED_VENT = "missed-vent"
+    FORGOTTEN_ROOM = "forgotten-room"
+    WRONG_LAB = "wrong-lab"
+    TWIN = "twin"
+
+
+@dataclass(frozen=True)
+class Slip:
+    kind: Kind
+    at: int | None = None
+    """The place of the vent, room or lab where it happens, or of the card that was overlooked."""
+
+
+def slips(ring: Ring, roll: Roll, rules: Rules, ruling: Ruling) -> dict[int, Slip]:
+    """For each wrong card that one slip leads to, the likeliest such slip."""
+    found: dict[int, Slip] = {}
+    for slip, astray in _astray(ring, roll, rules, ruling):
+        if astray.answer not in (None, ruling.answer):
+            found.setdefault(astray.route[-1].place, slip)
+    return found
+
+
+def _astray(ring: Ring, roll: Roll, rules: Rules, ruling: Ruling) -> Iterator[tuple[Slip, Ruling]]:
+    def walked(
+        cards: Ring = ring,
+        start: int = ruling.start,
+        clockwise: bool = ruling.clockwise,
+        missed_vent: int | None = None,
+    ) -> Ruling:
+        if rules is Rules.GUIDE:
+            return guide.follow(cards, roll, start, clockwise=clockwise)
+        return official.follow(cards, roll, start, clockwise=clockwise, missed_vent=missed_vent)
+
+    def without(place: int) -> list[Card]:
+        return [_PLAIN if index == place else card for index, card in enumerate(ring)]
+
+    if (answer := ruling.answer) is None:
+        return
+    if ruling.route[-1].move is Move.FOUND:
+        further = walked(without(answer))
+        if further.answer is not None and ring[further.answer] == ring[answer]:
+            yield Slip(Kind.TWIN, answer), further
+    yield Slip(Kind.OTHER_WAY), walked(clockwise=not ruling.clockwise)
+    for place, move, _ in ruling.route:
+        if isinstance(ring[place], Vent) and move is Move.INTO_VENT:
+            yield Slip(Kind.MISSED_VENT, place), walked(missed_vent=place)
+        elif isinstance(ring[place], MutationRoom) and move is Move.MUTATE:
+            yield Slip(Kind.FORGOTTEN_ROOM, place), walked(without(place))
+    for place, card in enumerate(ring if rules is Rules.OFFICIAL else ()):
+        if isinstance(card, Lab) and card.reversed is not None and place != ruling.start:
+            clockwise = (roll["arrow"] == "white") != card.reversed
+            yield Slip(Kind.WRONG_LAB, place), walked(start=place, clockwise=clockwise)

@@ -4,6 +4,9 @@ import numpy as np
 
 from paniclab_vision.vision.arrays import Array
 
+_STEPS = 32
+"""Between two pixels. So few keep a warp's sums within 16 bits."""
+
 
 class NumpyPixels:
     def halved(self, image: Array) -> Array:
@@ -41,6 +44,33 @@ class NumpyPixels:
                 for channel in range(channels):
                     crops[channel] += flat[channel:].take(places) * shares
         return np.ascontiguousarray(crops.T, np.uint8).reshape(len(warps), side, side, channels)
+
+    def warped(self, image: Array, warp: Array, size: tuple[int, int]) -> Array:
+        height, width, channels = image.shape
+        across, down = (np.arange(count, dtype=np.float32) for count in size)
+        (left, right_share), (top, lower_share) = (
+            _steps(a * across + (b * down + c)[:, None], count)
+            for (a, b, c), count in zip(warp.astype(np.float32), (width, height), strict=True)
+        )
+        places = ((top * width + left) * channels).astype(np.intp)
+        right, below = channels * (width > 1), channels * width * (height > 1)
+        flat, warped = image.reshape(-1), np.empty((*places.shape, channels), np.uint8)
+        for channel in range(channels):
+            upper, lower = (
+                flat[start:].take(places) * (_STEPS - right_share)
+                + flat[start + right :].take(places) * right_share
+                for start in (channel, channel + below)
+            )
+            mixed = (upper >> 3) * (_STEPS - lower_share) + (lower >> 3) * lower_share
+            warped[..., channel] = (mixed + 80) >> 7
+        return warped
+
+
+def _steps(places: Array, count: int) -> tuple[Array, Array]:
+    """The pixel before each place, and how many of `_STEPS` it lies past that one."""
+    steps = (np.clip(places, 0, count - 1) * _STEPS + 0.5).astype(np.int32)
+    before = np.minimum(steps >> 5, max(count - 2, 0))
+    return before, (steps - before * _STEPS).astype(np.uint16)
 
 
 def _between(count: int, scale: float) -> tuple[Array, Array, Array]:

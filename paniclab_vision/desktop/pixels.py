@@ -23,5 +23,9 @@ class OpenCvPixels:
             cv2.warpAffine(image, warp, (side, side), crop, cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
         return crops
 
+    def warped(self, image: Array, warp: Array, size: tuple[int, int]) -> Array:
+        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        return cv2.warpAffine(image, warp, size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
+
 
 OPENCV = OpenCvPixels()

@@ -1,1 +1,1 @@
-"""Cameras, and following a game from frame to frame."""
+"""Frames in, typed observations out: the ring, the rolls and the hands that land."""

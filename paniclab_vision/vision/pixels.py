@@ -18,3 +18,6 @@ class Pixels(Protocol):
 
     def cut(self, image: Array, warps: Array, side: int) -> Array:
         """A square crop for each 2x3 matrix from its pixels to the image's; black outside it."""
+
+    def warped(self, image: Array, warp: Array, size: tuple[int, int]) -> Array:
+        """By a 2x3 matrix from its pixels to the image's. The image's edge goes on outside it."""

@@ -1,0 +1,72 @@
+"""Which tile a resting hand is on, and where its player sits."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from paniclab_vision.live.arm import Pose, unit
+from paniclab_vision.live.stage import TILE
+from paniclab_vision.vision.arrays import Array, length
+
+_SEAT = 7.5 * TILE
+"""From the ring out to a player's shoulders."""
+_NO_TILE = 0.035
+"""How well no tile fits, beside 1 for fingers on a tile's very middle."""
+_PALM = np.linspace(1.1, 2.3, 5) * TILE
+"""From the fingertips, for a child and for an adult."""
+
+
+@dataclass(frozen=True)
+class Ring:
+    """The tiles on the stage."""
+
+    tags: list[int]
+    centers: Array
+    middle: Array
+    radius: float
+
+
+def _fits(ring: Ring, points: Array, way: Array, spread: tuple[float, float]) -> Array:
+    """How well each tile fits a hand that is at one of the points."""
+    offsets = (ring.centers[:, None] - points) / TILE
+    misses = (offsets @ way / spread[0]) ** 2 + (offsets @ (-way[1], way[0]) / spread[1]) ** 2
+    return np.asarray(((1 + misses / 14) ** -8).mean(axis=1))
+
+
+def tile_chances(ring: Ring, pose: Pose, dice: Array) -> dict[int, float]:
+    # A flat hand's fingertips reach past the tile that its fingers lie on.
+    back = np.interp(pose.breadth / TILE, (0.35, 0.8), (0.12, 0.4)) * TILE
+    ahead = np.linspace(0, pose.hidden, 5)
+    wide = 1.25 if pose.is_crowded else 1
+    fingers = pose.tip + (ahead - back)[:, None] * pose.way
+    fits = _fits(ring, fingers, pose.way, (0.3 * wide, 0.28 * wide))
+    clear = float(length(ring.centers - fingers[0]).min()) / TILE
+    is_past = np.interp(clear, (0.6, 0.9), (0, 1))
+    is_gathering = length(dice - pose.tip).min(initial=np.inf) < TILE
+    palm = _fits(ring, pose.tip - _PALM[:, None] * pose.way, pose.way, (0.35, 0.32))
+    fits = fits + is_past * palm * (0.05 if is_gathering else 1)
+    chances = fits / (fits.sum() + _NO_TILE * (1 - 0.7 * is_past))
+    return {
+        tag: each for tag, each in zip(ring.tags, chances.tolist(), strict=True) if each > 0.005
+    }
+
+
+def _bearing(ring: Ring, point: Array, way: Array) -> float:
+    """The hour at which a line, followed backwards, gets as far out as the players sit."""
+    offset = point - ring.middle
+    along = float(offset @ way)
+    back = along + np.sqrt(max(along**2 + (ring.radius + _SEAT) ** 2 - float(offset @ offset), 0))
+    x, y = offset - max(back, 0) * way
+    return float(np.arctan2(x, -y) * 6 / np.pi)
+
+
+def seat_hour(ring: Ring, pose: Pose, entry: Array | None) -> tuple[float, float]:
+    """The hour and its doubt. The arm points back to its shoulder, and so does the hand's path."""
+    by_arm = _bearing(ring, pose.root, pose.course)
+    by_path = by_arm
+    if entry is not None:
+        by_path = _bearing(ring, entry, unit(pose.tip - entry))
+    apart = (by_path - by_arm + 6) % 12 - 6
+    unseen = max(ring.radius + _SEAT - float(length(pose.root - ring.middle)), 0)
+    doubt = 0.15 + abs(apart) / 3 + 0.1 * unseen / max(pose.reach, TILE)
+    return 12 - (-by_arm - apart / 2) % 12, doubt

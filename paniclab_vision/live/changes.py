@@ -1,0 +1,87 @@
+"""Sort what differs from the bare table into arms, shadows, and things that were put down."""
+
+import numpy as np
+
+from paniclab_vision.live.backdrop import Backdrop, Difference
+from paniclab_vision.live.masks import Pieces, around, grown, shrunk
+from paniclab_vision.live.stage import TILE, Stage
+from paniclab_vision.vision.arrays import Array
+
+_LEAST_LIMB, _LEAST_HAND = 0.3 * TILE**2, 1.5 * TILE**2
+_LEARN_EVERY, _LEARNT_SHARE = 0.4, 0.25
+_GHOST_AFTER, _FURNITURE_AFTER = 0.4, 12.0
+"""Seconds without a move, after which an arm may be a ghost, or is part of the table."""
+_STIR = 0.11
+
+
+class Changes:
+    def __init__(self, stage: Stage, time: float) -> None:
+        self.backdrop = Backdrop(stage.colors)
+        nothing = np.zeros(stage.size[::-1], bool)
+        self.arms = self.near_arms = nothing
+        self.news = nothing
+        """Things that have come or gone since the last look, clear of every arm."""
+        self.touched = nothing
+        """Where an arm or a thing has been since the last look."""
+        self.stirred = np.full(nothing.shape, time)
+        """When each pixel last changed."""
+        self.difference: Difference = self.backdrop.compare(stage.colors, stage.in_view)
+        self._rested = self.difference.relief.copy()
+        self._learnt = time
+
+    def see(self, stage: Stage, time: float) -> None:
+        clear = stage.in_view & ~self.difference.faint
+        self.difference = seen = self.backdrop.compare(stage.colors, clear)
+        relief = np.abs(seen.relief)
+        stirs = np.abs(seen.relief - self._rested) > _STIR + 0.6 * seen.slack * grown(relief)
+        self.stirred[stirs] = time
+        np.copyto(self._rested, seen.relief, where=grown(stirs))
+
+        covered = seen.covered & stage.in_view
+        # A sleeve that passes for a shadow still ties its hand to the picture's edge.
+        shapes = Pieces.of(grown(seen.faint & stage.in_view))
+        reaching = shapes.mask((shapes.count(stage.rim) > 0) & (shapes.areas > _LEAST_LIMB))
+        pieces = Pieces.of(shrunk(grown(covered)))
+        is_tied = (pieces.count(reaching) > 0) & (pieces.areas > _LEAST_LIMB)
+        is_followed = (pieces.areas > _LEAST_HAND) & self._is_near_arm(pieces, time)
+        self.arms = pieces.mask(is_tied | is_followed)
+        self.near_arms = grown(self.arms, 4)
+        specks = seen.specks & ~reaching
+        self.news = (covered | specks) & ~self.near_arms & ~stage.rim & stage.in_view
+        self.touched = self.touched | self.arms | self.news
+
+    def _is_near_arm(self, pieces: Pieces, time: float) -> Array:
+        """A hand whose sleeve cannot be seen at all, until it has lain too long to be one."""
+        is_near = pieces.count(self.near_arms) > 0
+        return np.asarray(is_near & (pieces.count(self.stirred > time - 1.5) > 0))
+
+    def stirred_at(self, point: Array) -> float:
+        return float(around(self.stirred, point, 2).max(initial=-np.inf))
+
+    def accept(self, where: Array) -> None:
+        """What lies there is part of the table from now on."""
+        self.backdrop.learn(self.difference.colors, grown(where, 2) & ~grown(self.arms))
+        self.news = self.news & ~where
+
+    def keep_up(self, stage: Stage, time: float) -> bool:
+        """Follow slow changes of light. True when something taken for an arm was none."""
+        if time - self._learnt < _LEARN_EVERY:
+            return False
+        self._learnt, seen = time, self.difference
+        busy = grown(seen.faint | seen.specks, 2)
+        # A shadow with no arm in view is a change of light that has come to stay.
+        free = ~(busy if self.arms.any() else grown(seen.covered | seen.specks, 2))
+        false = grown(self._false_arms(time), 3)
+        self.backdrop.learn(seen.colors, np.maximum(free * _LEARNT_SHARE, false) * stage.in_view)
+        return bool(false.any())
+
+    def _false_arms(self, time: float) -> Array:
+        """The ghost of an arm that the backdrop was learnt with, or a thing at the table's edge."""
+        pieces = Pieces.of(self.arms)
+        outline = grown(self.arms) & ~shrunk(self.arms)
+        now, before = np.abs(self.difference.relief), np.abs(self.backdrop.relief)
+        is_ghost = pieces.count(outline & (before > now + 0.03)) > 2 * pieces.count(
+            outline & (now > before + 0.03)
+        )
+        is_ghost &= pieces.count(self.stirred > time - _GHOST_AFTER) < 0.02 * pieces.areas
+        return pieces.mask(is_ghost | (pieces.count(self.stirred > time - _FURNITURE_AFTER) == 0))

@@ -1,0 +1,105 @@
+"""Masks and small pictures: growing, smoothing and telling pieces apart."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from paniclab_vision.vision.arrays import Array
+
+
+def grown(mask: Array, reach: int = 1) -> Array:
+    """Each pixel takes the greatest value within `reach`, so it serves for numbers too."""
+    for _ in range(reach):
+        tall = mask.copy()
+        np.maximum(tall[..., 1:, :], mask[..., :-1, :], out=tall[..., 1:, :])
+        np.maximum(tall[..., :-1, :], mask[..., 1:, :], out=tall[..., :-1, :])
+        mask = tall.copy()
+        np.maximum(mask[..., 1:], tall[..., :-1], out=mask[..., 1:])
+        np.maximum(mask[..., :-1], tall[..., 1:], out=mask[..., :-1])
+    return mask
+
+
+def shrunk(mask: Array, reach: int = 1) -> Array:
+    return ~grown(~mask, reach)
+
+
+def without_threads(mask: Array) -> Array:
+    """Only what a block of two by two pixels fits in."""
+    blocks = mask[1:, 1:] & mask[1:, :-1] & mask[:-1, 1:] & mask[:-1, :-1]
+    kept = np.zeros_like(mask)
+    for rows in (slice(1, None), slice(-1)):
+        for columns in (slice(1, None), slice(-1)):
+            kept[rows, columns] |= blocks
+    return kept
+
+
+def smoothed(image: Array) -> Array:
+    """The mean of each five by five, the edge going on outside."""
+    rows = np.concatenate([image[:1], image[:1], image, image[-1:], image[-1:]])
+    pairs = rows[:-1] + rows[1:]
+    tall = pairs[:-3] + pairs[2:-1] + rows[4:]
+    wide = np.concatenate([tall[:, :1], tall[:, :1], tall, tall[:, -1:], tall[:, -1:]], axis=1)
+    pairs = wide[:, :-1] + wide[:, 1:]
+    return np.asarray((pairs[:, :-3] + pairs[:, 2:-1] + wide[:, 4:]) * np.float32(1 / 25))
+
+
+def around(image: Array, center: Array, reach: int) -> Array:
+    """The square round a point, or as much of it as the image holds."""
+    x, y = (round(float(each)) for each in center)
+    rows, columns = (slice(max(at - reach, 0), max(at + reach + 1, 0)) for at in (y, x))
+    return image[..., rows, columns]
+
+
+def values_at(image: Array, points: Array) -> Array:
+    """The nearest pixel to each point."""
+    height, width = image.shape
+    x = np.minimum(np.maximum(points[..., 0] + 0.5, 0), width - 1).astype(np.intp)
+    y = np.minimum(np.maximum(points[..., 1] + 0.5, 0), height - 1).astype(np.intp)
+    return np.asarray(image[y, x])
+
+
+def points_of(places: Array, width: int) -> Array:
+    """The x and y of places in a flattened image."""
+    return np.stack([places % width, places // width], axis=1).astype(np.float32)
+
+
+@dataclass(frozen=True)
+class Pieces:
+    """The parts of a mask that hang together."""
+
+    shape: tuple[int, ...]
+    places: Array
+    """Of the mask's pixels, in the flattened image."""
+    numbers: Array
+    """Each of those pixels' piece."""
+    areas: Array
+
+    @classmethod
+    def of(cls, mask: Array) -> "Pieces":
+        height, width = mask.shape
+        padded = np.zeros((height, width + 2), bool)
+        padded[:, 1:-1] = mask
+        flat = padded.ravel()
+        starts, ends = np.flatnonzero(flat[1:] != flat[:-1]).reshape(-1, 2).T
+        # Each run of pixels touches a stretch of the runs in the next row.
+        first = np.searchsorted(ends, starts + width + 2)
+        counts = np.searchsorted(starts, ends + width + 2, side="right") - first
+        upper = np.repeat(np.arange(len(starts)), counts)
+        lower = np.arange(len(upper)) + np.repeat(first - np.cumsum(counts) + counts, counts)
+        heads = np.arange(len(starts))
+        while ((one := heads[upper]) != (other := heads[lower])).any():
+            np.minimum.at(heads, np.maximum(one, other), np.minimum(one, other))
+            for _ in range(4):
+                heads = heads[heads]
+        ranks = np.cumsum(heads == np.arange(len(heads))) - 1
+        numbers = np.repeat(ranks[heads], ends - starts)
+        return cls(mask.shape, np.flatnonzero(mask), numbers, np.bincount(numbers))
+
+    def count(self, mask: Array) -> Array:
+        """How many pixels of each piece lie in another mask."""
+        return np.bincount(self.numbers[mask.ravel()[self.places]], minlength=len(self.areas))
+
+    def mask(self, wanted: Array) -> Array:
+        mask = np.zeros(self.shape, bool)
+        mask.ravel()[self.places[wanted[self.numbers]]] = True
+        return mask

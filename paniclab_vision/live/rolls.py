@@ -1,0 +1,133 @@
+"""Tell one roll from the next. Places are in the pixels of the frame that was last looked at."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+
+from paniclab_vision.live.evidence import pooled
+from paniclab_vision.live.moves import moved_die, moved_piece
+from paniclab_vision.vision.arrays import Array, length
+from paniclab_vision.vision.reading import Die, Piece, Reading
+
+DICE = 4
+_FEWEST_SEEN, _MOST_DICE, _MOST_LOOKS = 2, 3, 8
+_SURE, _READ = 0.98, 0.995
+
+
+def is_seen(die: Die) -> bool:
+    return die.piece is not None and sum(die.faces.values()) > 0.2
+
+
+def unseen(die: Die) -> Die:
+    return replace(die, piece=None, faces=dict.fromkeys(die.faces, 0.0))
+
+
+def _face(die: Die) -> str | None:
+    return next((face for face, chance in die.faces.items() if chance > _SURE), None)
+
+
+def _is_at(one: Piece | None, other: Piece | None) -> bool:
+    return bool(one and other and length(one.center - other.center) < 0.6 * one.size)
+
+
+@dataclass
+class Roll:
+    since: float
+    looks: dict[str, list[Die]]
+    """For each die, the looks that saw it; or else the latest, which did not."""
+    is_turned: bool = False
+    """Whether a die or two have been given another face since."""
+
+    @property
+    def dice(self) -> dict[str, Die]:
+        return {name: pooled(looks) for name, looks in self.looks.items()}
+
+    @property
+    def pieces(self) -> list[Piece]:
+        latest = (looks[-1] for looks in self.looks.values())
+        return [die.piece for die in latest if die.piece and is_seen(die)]
+
+    @property
+    def is_read(self) -> bool:
+        return all(max(die.faces.values()) > _READ for die in self.dice.values())
+
+    def add(self, dice: dict[str, Die], is_disturbed: Callable[[Piece], bool]) -> None:
+        self.is_turned = False
+        for name, die in self._in_order(dice).items():
+            looks = self.looks[name]
+            known = pooled(looks)
+            if not is_seen(known):
+                self.looks[name] = [die]
+            elif die.piece is None or not is_seen(die):
+                continue
+            elif _is_at(known.piece, die.piece) and not is_disturbed(die.piece):
+                self.looks[name] = [*looks, die][-_MOST_LOOKS:]
+            elif _face(known) is None:
+                self.looks[name] = [die]
+            elif _face(die) == _face(known):
+                looks[-1] = replace(looks[-1], piece=die.piece)
+            else:
+                self.is_turned |= _face(die) is not None
+
+    def _in_order(self, dice: dict[str, Die]) -> dict[str, Die]:
+        """The two shape dice are alike, so a look may name them either way round."""
+        if "shape-1" not in dice:
+            return dice
+        swapped = {**dice, "shape-1": dice["shape-2"], "shape-2": dice["shape-1"]}
+
+        def fit(order: dict[str, Die]) -> float:
+            pairs = [(self.looks[name][-1], order[name]) for name in ("shape-1", "shape-2")]
+            return sum(
+                2 * _is_at(old.piece, new.piece) + (_face(old) == _face(new)) for old, new in pairs
+            )
+
+        return max(dice, swapped, key=fit)
+
+
+@dataclass
+class Rolls:
+    current: Roll | None = None
+    _left: list[Piece] = field(default_factory=list)
+    """Where the dice of the last roll lay: one that was not gathered is no new roll."""
+
+    def carry(self, move: Array) -> None:
+        if self.current:
+            for looks in self.current.looks.values():
+                looks[-1] = moved_die(move, looks[-1])
+        self._left = [moved_piece(move, piece) for piece in self._left]
+
+    def end(self) -> None:
+        self._left = self.current.pieces if self.current else self._left
+        self.current = None
+
+    def is_over(self, reading: Reading, is_bare: Callable[[Piece], bool]) -> bool:
+        """Dice under a hand may still be there. Dice gone from bare table have been gathered."""
+        if self.current is None or not reading.dice:
+            return False
+        if set(reading.dice) != set(self.current.looks):
+            return True
+        old, new = self.current.pieces, seen_pieces(reading)
+        missing = [piece for piece in old if not any(_is_at(piece, other) for other in new)]
+        strangers = sum(not any(_is_at(piece, other) for other in old) for piece in new)
+        gone, is_all_missing = sum(map(is_bare, missing)), len(missing) == len(old)
+        if min(strangers, len(missing)) >= _MOST_DICE or gone >= min(_MOST_DICE, len(old)):
+            return True
+        return is_all_missing and (strangers >= _MOST_DICE or min(strangers, gone) >= _FEWEST_SEEN)
+
+    def is_new(self, reading: Reading) -> bool:
+        """Whether a reading, while no roll lies on the table, shows one."""
+        seen = seen_pieces(reading)
+        self._left = [old for old in self._left if any(_is_at(old, new) for new in seen)]
+        return len(seen) - len(self._left) >= (1 if len(seen) == DICE else _FEWEST_SEEN)
+
+    def begin(self, since: float, reading: Reading) -> Roll:
+        self.current = Roll(since, {name: [die] for name, die in reading.dice.items()})
+        self._left = []
+        return self.current
+
+    def forget(self) -> None:
+        """Let the dice that have not moved be part of the next roll."""
+        self._left = []
+
+
+def seen_pieces(reading: Reading) -> list[Piece]:
+    return [die.piece for die in reading.dice.values() if die.piece and is_seen(die)]

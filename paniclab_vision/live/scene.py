@@ -1,0 +1,115 @@
+"""The cheap part, done on every frame: steady it, find what has changed, and follow the arms."""
+
+import numpy as np
+
+from paniclab_vision.live.aim import Ring
+from paniclab_vision.live.arms import Arms
+from paniclab_vision.live.changes import Changes
+from paniclab_vision.live.landings import Landings, Stay
+from paniclab_vision.live.masks import Pieces, around, grown, points_of
+from paniclab_vision.live.memory import Handling
+from paniclab_vision.live.stage import TILE, Stage
+from paniclab_vision.vision.arrays import Array, length
+from paniclab_vision.vision.picture import Picture
+from paniclab_vision.vision.reading import Tile
+
+_PLAY = 4.0 * TILE
+"""How far outside the ring dice, tokens and the start marker may lie."""
+_FEWEST_PIXELS = 3
+
+
+class Scene:
+    """Points come and go in the pixels of the latest frame."""
+
+    def __init__(self, time: float, picture: Picture, tiles: list[Tile]) -> None:
+        self.stage = Stage(picture, tiles)
+        self.changes = Changes(self.stage, time)
+        self.arms, self.landings = Arms(time), Landings()
+        self.news: Array = np.zeros(0)
+        """For each thing that has come or gone since the last look, when it last moved."""
+        self.moved_at = time
+        """When anything near the ring last moved."""
+        self._is_stale = False
+        self._place(tiles)
+
+    def follow(self, time: float, picture: Picture, hint: Array | None = None) -> bool:
+        """False when the table is not found in the frame."""
+        stage, changes = self.stage, self.changes
+        if hint is None and not self._is_stale and stage.is_unchanged(picture):
+            self.arms.hold(time)
+            self._is_stale = changes.arms.any() and changes.keep_up(stage, time)
+            return True
+        if not stage.follow(picture, hint):
+            self._is_stale = True
+            return False
+        changes.see(stage, time)
+        self.arms.see(time, stage, changes.arms, changes.difference.colors)
+        if np.count_nonzero((changes.stirred == time) & self._play) >= _FEWEST_PIXELS:
+            self.moved_at = time
+        self._list_news()
+        self._is_stale = changes.keep_up(stage, time)
+        return True
+
+    def _list_news(self) -> None:
+        news = self.changes.news & self._play
+        self.news = np.zeros(0)
+        if np.count_nonzero(news) >= _FEWEST_PIXELS:
+            things = Pieces.of(grown(news))
+            times = np.full(len(things.areas), -np.inf)
+            np.maximum.at(times, things.numbers, self.changes.stirred.take(things.places))
+            self.news = times[things.count(news) >= _FEWEST_PIXELS]
+
+    def looked(self, tiles: list[Tile]) -> None:
+        """A look has taken in all that lies on the table."""
+        changes = self.changes
+        changes.accept(changes.news)
+        changes.touched = changes.arms
+        self.news, self._is_stale = np.zeros(0), True
+        if tiles:
+            self._place(tiles)
+            self.stage.steady_on(changes.backdrop.colors, self._ring.centers)
+
+    def _place(self, tiles: list[Tile]) -> None:
+        stage = self.stage
+        centers = stage.from_frame(np.array([tile.center for tile in tiles]))
+        middle = (centers.min(axis=0) + centers.max(axis=0)) / 2
+        reach = length(centers - middle)
+        self._ring = Ring([tile.tag for tile in tiles], centers, middle, float(reach.mean()))
+        points = points_of(np.arange(stage.size[0] * stage.size[1]), stage.size[0])
+        away = length(points - middle.astype(np.float32)).reshape(stage.size[::-1])
+        self._play, self._inside = away < reach.max() + _PLAY, away < reach.max() + TILE / 2
+
+    def stays(self, time: float, dice: Array) -> list[Stay]:
+        if not self.arms.all:
+            self.landings.until = None
+            return []
+        return self.landings.see(time, self.arms.all, self._ring, self.stage.from_frame(dice))
+
+    @property
+    def has_arms(self) -> bool:
+        """Whether any reaches onto the ring or into it."""
+        return bool((self.changes.arms & self._inside).any())
+
+    def handling(self, centers: Array) -> Handling:
+        changes, points = self.changes, self.stage.from_frame(centers)
+        masks = np.stack([changes.arms, changes.touched, changes.news])
+        shares = [around(masks, point, 4).sum(axis=(1, 2)) / 81 for point in points]
+        return Handling(*np.transpose(shares))
+
+    def stirred_at(self, center: Array) -> float:
+        return self.changes.stirred_at(self.stage.from_frame(center))
+
+    def is_disturbed(self, center: Array) -> bool:
+        """Whether a die's place looks other than it did."""
+        seen, point = self.changes.difference, self.stage.from_frame(center)
+        return bool(around(seen.covered, point, 2).any() or around(seen.specks, point, 2).any())
+
+    def is_hidden(self, center: Array) -> bool:
+        return bool(around(self.changes.arms, self.stage.from_frame(center), 3).any())
+
+    def is_vacated(self, center: Array) -> bool:
+        """Whether a die's place has changed, while the table close round it has not."""
+        point, faint = self.stage.from_frame(center), self.changes.difference.faint
+        if around(self.changes.news, point, 2).sum() < _FEWEST_PIXELS:
+            return False
+        return bool(around(faint, point, 7).sum() - around(faint, point, 4).sum() < 40)

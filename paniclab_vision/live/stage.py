@@ -1,0 +1,106 @@
+"""The stage: a small picture of the ring and the room round it, held still while the camera moves."""
+
+import numpy as np
+
+from paniclab_vision.live.masks import shrunk
+from paniclab_vision.live.moves import moved, zoom
+from paniclab_vision.live.steady import Steadier
+from paniclab_vision.vision.arrays import Array, length, median
+from paniclab_vision.vision.picture import Picture
+from paniclab_vision.vision.reading import Reading, Tile
+
+TILE = 12
+"""A tile's side on the stage, in pixels. A finger or a die is then three pixels wide."""
+_ROOM = 5.0
+"""In tile sides, from the ring outward."""
+_MOST_PIXELS, _LEAST_SIDE = 90_000, 3 * TILE
+
+
+def tiles_of(reading: Reading) -> list[Tile]:
+    return [entry for entry in reading.ring if isinstance(entry, Tile)]
+
+
+def tile_side(tiles: list[Tile]) -> float:
+    corners = np.array([tile.corners for tile in tiles])
+    return median(length(corners - np.roll(corners, 1, axis=1)).mean(axis=1))
+
+
+def differs(image: Array, other: Array) -> bool:
+    """Whether more than a sensor's noise lies between two small pictures."""
+    if image.shape != other.shape:
+        return True
+    return np.count_nonzero(np.maximum(image, other) - np.minimum(image, other) > 11) > 5
+
+
+class Stage:
+    def __init__(self, picture: Picture, tiles: list[Tile]) -> None:
+        self.frame_size = picture.size
+        centers, side = np.array([tile.center for tile in tiles]), tile_side(tiles)
+        low = np.maximum(centers.min(axis=0) - _ROOM * side, 0)
+        high = np.minimum(centers.max(axis=0) + _ROOM * side, picture.size)
+        scale = max(side / TILE, float(np.sqrt(np.abs(np.prod(high - low)) / _MOST_PIXELS)))
+        self._level = max(int(np.floor(np.log2(scale) + 0.15)), 0)
+        width, height = np.maximum((high - low) / scale, _LEAST_SIDE).astype(int).tolist()
+        self.size = width, height
+        self.to_frame = zoom(scale, *low)
+        """From the stage's pixels to the latest frame's."""
+        self._first = self.to_frame
+        self._to_level = np.linalg.inv(zoom(2**self._level))
+        self._image = picture.pyramid.level(self._level)
+        self._draw(picture)
+        self.steady_on(self.colors, self.from_frame(centers))
+
+    def from_frame(self, points: Array) -> Array:
+        return moved(np.linalg.inv(self.to_frame), points)
+
+    def steady_on(self, colors: Array, centers: Array) -> None:
+        """Take the ring at these places, in this picture of the stage, as what stands still."""
+        self.middle = (centers.min(axis=0) + centers.max(axis=0)) / 2
+        self.radius = float(length(centers - self.middle).mean())
+        x, y = np.arange(self.size[0]), np.arange(self.size[1])[:, None]
+        on_ring = np.zeros(self.size[::-1], bool)
+        for across, down in centers:
+            on_ring |= (np.abs(x - across) < 0.7 * TILE) & (np.abs(y - down) < 0.7 * TILE)
+        self._steadier = Steadier(colors[1], on_ring)
+
+    def suits(self, tiles: list[Tile]) -> bool:
+        """Whether a ring in the latest frame is still well placed, and the camera still near."""
+        centers = self.from_frame(np.array([tile.center for tile in tiles]))
+        middle = (centers.min(axis=0) + centers.max(axis=0)) / 2
+        growth = np.ptp(centers, axis=0).max() / 2 - self.radius
+        scale = tile_side(tiles) / np.sqrt(abs(np.linalg.det(self.to_frame)))
+        is_placed = length(middle - self.middle) < 2 * TILE and growth < 2 * TILE
+        return bool(is_placed and scale < 1.3 * TILE and not self.has_drifted)
+
+    @property
+    def has_drifted(self) -> bool:
+        corners = np.array([(0, 0), (1, 0), (0, 1), (1, 1)]) * self.size
+        return bool(length(self.from_frame(moved(self._first, corners)) - corners).max() > 3 * TILE)
+
+    def is_unchanged(self, picture: Picture) -> bool:
+        return not differs(picture.pyramid.level(self._level), self._image)
+
+    def follow(self, picture: Picture, hint: Array | None = None) -> bool:
+        """Put the frame on the stage. False when the table is not found in it."""
+        image = picture.pyramid.level(self._level)
+        if picture.size != self.frame_size or min(image.shape[:2]) < 2:
+            return False
+        guess = self._to_level @ (self.to_frame if hint is None else hint @ self.to_frame)
+        if (warp := self._steadier.follow(image, guess)) is None:
+            return False
+        self.to_frame, self._image = zoom(2**self._level) @ warp, image
+        self._draw(picture)
+        return True
+
+    def _draw(self, picture: Picture) -> None:
+        warp = (self._to_level @ self.to_frame)[:2]
+        image = picture.pyramid.pixels.warped(self._image, warp, self.size)
+        self.colors = np.ascontiguousarray(image.transpose(2, 0, 1), np.float32)
+        x, y = (np.arange(count, dtype=np.float32) for count in self.size)
+        self.in_view = np.ones(self.size[::-1], bool)
+        for (a, b, c), count in zip(warp.tolist(), self._image.shape[1::-1], strict=True):
+            self.in_view &= np.abs(a * x + (b * y + c - (count - 1) / 2)[:, None]) < count / 2
+        inner = shrunk(self.in_view, 3)
+        inner[:3] = inner[-3:] = inner[:, :3] = inner[:, -3:] = False
+        self.rim = self.in_view & ~inner
+        """Where an arm comes in."""

@@ -18,7 +18,8 @@ if TYPE_CHECKING:
 
 def open_feed(typed: str | None, lang: Language, *, as_it_is: bool = False) -> "Feed":
     """The stored profile chooses the camera, and applies to that one unless `as_it_is`."""
-    from paniclab_vision.desktop.cameras import parse_source
+    from paniclab_vision.desktop import macos
+    from paniclab_vision.desktop.cameras import Kind, parse_source
     from paniclab_vision.desktop.feed import Feed
     from paniclab_vision.storage.profiles import default_profile, stored_profile
 
@@ -28,6 +29,8 @@ def open_feed(typed: str | None, lang: Language, *, as_it_is: bool = False) -> "
         say(error.text, lang, aside=True)
         stored = None
     source = parse_source(typed or (stored.source if stored else None))
+    if source.kind is Kind.CAMERA and macos.will_ask_permission():
+        say(Text("macOS is asking whether I may use the camera. Answer it."), lang, aside=True)
     return Feed(
         source,
         stored
@@ -92,7 +95,7 @@ def calibrate(
 
     Example: paniclab calibrate --source logitech
     """
-    from paniclab_vision.desktop.aiming import Check, check_aim
+    from paniclab_vision.desktop.aiming import Check, check_aim, check_race
     from paniclab_vision.desktop.feed import settled_picture
     from paniclab_vision.desktop.referee import judge_photo
     from paniclab_vision.storage.profiles import default_profile, store_profile
@@ -103,9 +106,11 @@ def calibrate(
         )
         if judged.picture is None:
             raise InputError("{one}", one=judged.verdict.text)
-        checks = [Check("mode", False, text) for text in feed.complaints()] + check_aim(
-            judged.picture, judged.verdict
-        )
+        checks = [
+            *(Check("mode", False, text) for text in feed.complaints()),
+            *check_aim(judged.picture, judged.verdict),
+        ]
+        advice = check_race(judged.picture, judged.verdict, feed.fps)
         (width, height), mirrored = feed.size, judged.verdict.mirrored
         path = store_profile(
             replace(
@@ -117,22 +122,20 @@ def calibrate(
             )
         )
     if as_json:
-        listed = [
-            {"check": check.name, "good": check.good, "message": check.text.say(lang)}
-            for check in checks
-        ]
         say_json(
             {
                 "schema": SCHEMA,
                 "source": feed.source.name,
                 "mirrored": mirrored,
-                "checks": listed,
+                "checks": [check.to_dict(lang) for check in checks],
+                "race": [check.to_dict(lang) for check in advice],
                 "profile": str(path),
             }
         )
     else:
-        for check in checks:
-            say(f"{'ok' if check.good else '!!'}  {check.text.say(lang)}")
+        for mark, group in (("!!", checks), ("--", advice)):
+            for check in group:
+                say(f"{'ok' if check.good else mark}  {check.text.say(lang)}")
         say(
             Text(
                 "'watch' and 'snap' will use {name}. The profile is {path}",

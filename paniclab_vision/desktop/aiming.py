@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from paniclab_vision.language import Text
+from paniclab_vision.language import Language, Text
 from paniclab_vision.referee.verdict import Verdict
 from paniclab_vision.vision.arrays import length
 from paniclab_vision.vision.focus import card_crops, is_sharp
@@ -13,6 +13,9 @@ from paniclab_vision.vision.picture import Picture
 _SMALLEST_DIE = 15
 _DIE_PER_TILE = 16 / 60
 _DARKEST, _MOST_BURNT = 85, 0.35
+_RACE_FPS = 24
+_RACE_ROOM = 0.4
+"""In cards, from the ring to the picture's edge. An arm must be seen before it is on a card."""
 
 
 @dataclass(frozen=True)
@@ -21,15 +24,22 @@ class Check:
     good: bool
     text: Text
 
+    def to_dict(self, lang: Language) -> dict[str, str | bool]:
+        return {"check": self.name, "good": self.good, "message": self.text.say(lang)}
+
 
 def _check(name: str, good: bool, fine: Text, advice: Text) -> Check:
     return Check(name, good, fine if good else advice)
 
 
-def check_aim(picture: Picture, verdict: Verdict) -> list[Check]:
-    if not verdict.ring or any(
+def _has_ring(verdict: Verdict) -> bool:
+    return bool(verdict.ring) and not any(
         doubt.cause in ("no-game", "ring-cut", "ring-open") for doubt in verdict.doubts
-    ):
+    )
+
+
+def check_aim(picture: Picture, verdict: Verdict) -> list[Check]:
+    if not _has_ring(verdict):
         dark = Check("light", False, Text("The table is dark. Add light."))
         return [Check("ring", False, verdict.text)] + [dark] * bool(
             np.percentile(picture.image, 99) < _DARKEST
@@ -89,3 +99,39 @@ def check_aim(picture: Picture, verdict: Verdict) -> list[Check]:
             else Text("The picture is not mirrored."),
         ),
     ]
+
+
+def check_race(picture: Picture, verdict: Verdict, fps: float | None) -> list[Check]:
+    """What naming the first hand needs. Judging works without it, so this is only advice."""
+    checks = []
+    if fps:
+        checks.append(
+            _check(
+                "rate",
+                round(fps) >= _RACE_FPS,
+                Text("{fps} pictures a second are enough for a race.", fps=round(fps)),
+                Text(
+                    "At {fps} pictures a second, hands under {gap} ms apart are a close call. "
+                    "For a race, use 30 or more.",
+                    fps=round(fps),
+                    gap=round(2000 / fps),
+                ),
+            )
+        )
+    if _has_ring(verdict):
+        corners = np.array([place.corners for place in verdict.ring])
+        sides = length(corners[:, 1] - corners[:, 0])
+        room = np.minimum(corners, picture.size - corners).min(axis=(1, 2)) / sides
+        checks.append(
+            _check(
+                "room",
+                bool(room.min() >= _RACE_ROOM),
+                Text("There is room round the ring to see whose arm is whose."),
+                Text(
+                    "There is little room beside number {position} to see whose arm comes in. "
+                    "For a race, move the camera back or the ring to the middle.",
+                    position=int(room.argmin()) + 1,
+                ),
+            )
+        )
+    return checks

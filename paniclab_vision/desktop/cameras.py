@@ -20,7 +20,8 @@ class Camera:
 class Kind(Enum):
     CAMERA = auto()
     FILE = auto()
-    STREAM = auto()
+    URL = auto()
+    """A live stream or a link to a file. Only opening it tells which."""
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ class Source:
         """Fit to show: a URL's password and query stay out of messages."""
         return (
             re.sub(r"(?<=//)[^/]*@|\?.*", "", self.address)
-            if self.kind is Kind.STREAM
+            if self.kind is Kind.URL
             else self.address
         )
 
@@ -50,11 +51,12 @@ def list_cameras() -> list[Camera]:
     from cv2_enumerate_cameras import enumerate_cameras
 
     try:
-        return [
-            Camera(found.index, found.name, found.path) for found in enumerate_cameras(backend())
-        ]
+        found = enumerate_cameras(backend())
     except OSError:
         return []
+    # Linux lists them newest first, which puts a laptop's infrared camera before its real one.
+    cameras = (Camera(each.index, each.name, each.path) for each in found)
+    return sorted(cameras, key=lambda camera: camera.number)
 
 
 def find_camera(address: str) -> Camera:
@@ -90,7 +92,7 @@ def find_camera(address: str) -> Camera:
 def parse_source(typed: str | None) -> Source:
     """A number, part of a name, a video file or a URL. None is the first camera."""
     if typed and re.match(r"\w{2,}://", typed):
-        return Source(Kind.STREAM, typed)
+        return Source(Kind.URL, typed)
     if typed and os.path.isfile(typed):
         return Source(Kind.FILE, os.path.abspath(typed))
     cameras = list_cameras()

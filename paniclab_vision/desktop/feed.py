@@ -1,6 +1,5 @@
-"""Frames from a video file, a camera or a stream."""
+"""Frames from a video file, a still picture, a camera or a stream."""
 
-import os
 import threading
 import time
 from collections import deque
@@ -9,15 +8,18 @@ from dataclasses import dataclass
 
 import cv2
 
-from paniclab_vision.desktop.cameras import Kind, Source, backend, find_camera, why_not_open
+from paniclab_vision.desktop.cameras import Kind, Source
+from paniclab_vision.desktop.capture import open_capture, silence_decoders
+from paniclab_vision.desktop.formats import is_photo
+from paniclab_vision.desktop.photos import open_picture
+from paniclab_vision.desktop.recording import Still, Video, download, states_an_end
+from paniclab_vision.desktop.streaming import Arrival, Stream
 from paniclab_vision.language import InputError, Text
 from paniclab_vision.storage.profiles import Profile
 from paniclab_vision.vision.arrays import Array
 
 _FEWEST_LINES, _FEWEST_FPS = 720, 10
-_PATIENCE_MS = 4000
-_RETRY_SECONDS = 0.5
-_SILENCE_SECONDS = 2.0
+_MEASURED_FRAMES = 45
 
 
 @dataclass(frozen=True)
@@ -27,28 +29,48 @@ class Frame:
     """None while the camera is away."""
 
 
+def _open(source: Source, profile: Profile) -> Still | Video | Stream:
+    if source.kind is Kind.FILE and is_photo(source.address):
+        return Still(open_picture(source.address, reduction=1).image)
+    capture, problem = open_capture(source, profile)
+    if source.kind is Kind.FILE:
+        return Video(source, capture, problem)
+    if source.kind is Kind.CAMERA or not states_an_end(capture):
+        return Stream(source, profile, capture, problem)
+    try:
+        return Video(source, capture, problem)
+    except InputError:
+        # Most MP4 files end with their index, and a plain server cannot go back from there.
+        copy = download(source, problem)
+        return Video(copy, open_capture(copy, profile)[0], problem)
+
+
 class Feed:
     def __init__(self, source: Source, profile: Profile) -> None:
         """Opens the source at once, so that a bad one is an error and not a silent wait."""
-        # The decoders' own complaints would drown ours.
-        os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
-        cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
+        silence_decoders()
         self.source, self._profile = source, profile
-        self._capture, first = self._open()
-        self.size: tuple[int, int] = first.shape[1], first.shape[0]
-        self._newest = Frame(0, first)
-        self._arrivals: deque[float] = deque(maxlen=30)
-        self._arrived, self._closing = threading.Condition(), threading.Event()
+        self._reader = _open(source, profile)
+        self.size: tuple[int, int] = self._reader.first.shape[1], self._reader.first.shape[0]
+        self._arrivals: deque[float] = deque(maxlen=_MEASURED_FRAMES)
+        self._closing = threading.Event()
 
     def frames(self, *, paced: bool = False) -> Generator[Frame, None, None]:
-        """Every frame of a file, at its own speed if `paced`; of a camera, always the newest."""
-        frames = self._play(paced) if self.source.kind is Kind.FILE else self._follow()
+        """Every frame of a file, at its own speed if `paced`.
+
+        Of a camera or a stream, every frame with the time of its capture, as long as the caller
+        is less than half a second behind. Beyond that the oldest are dropped.
+        """
+        frames = (
+            self._reader.frames(self._closing, self._note)
+            if isinstance(self._reader, Stream)
+            else self._play(self._reader, paced)
+        )
         try:
-            for frame in frames:
-                if self._profile.mirrored and frame.image is not None:
-                    yield Frame(frame.time, cv2.flip(frame.image, 1))
-                else:
-                    yield frame
+            for moment, image in frames:
+                if self._profile.mirrored and image is not None:
+                    image = cv2.flip(image, 1)
+                yield Frame(moment, image)
         finally:
             frames.close()
 
@@ -57,11 +79,19 @@ class Feed:
         self._closing.set()
 
     @property
+    def has_end(self) -> bool:
+        """Whether this is a file, or a link to one."""
+        return not isinstance(self._reader, Stream)
+
+    @property
+    def damaged(self) -> bool:
+        """Whether a file lost frames or was cut off. Some of that shows only at its end."""
+        return self._reader.damaged
+
+    @property
     def fps(self) -> float | None:
-        """What really arrives."""
-        arrivals = list(self._arrivals)
-        span = arrivals[-1] - arrivals[0] if arrivals else 0
-        return (len(arrivals) - 1) / span if span > 0.9 else None
+        """What really arrives; until that is measured, what a file states."""
+        return self._measured_fps() or self._reader.rate
 
     def complaints(self) -> list[Text]:
         complaints, (width, height) = [], self.size
@@ -73,103 +103,51 @@ class Feed:
                     height=height,
                 )
             )
-        if (fps := self.fps) and fps < _FEWEST_FPS - 0.5:
+        if (fps := self._measured_fps()) and fps < _FEWEST_FPS - 0.5:
+            complaints.append(self._too_slow(round(fps)))
+        if self.damaged:
             complaints.append(
-                Text(
-                    "Only {fps} pictures a second arrive. Add light, or try another USB port.",
-                    fps=round(fps),
-                )
+                Text("The video is damaged or cut off, so rolls may be missing. Copy it again.")
             )
         return complaints
 
-    def _open(self) -> tuple[cv2.VideoCapture, Array]:
-        if self.source.kind is Kind.CAMERA:
-            camera = find_camera(self.source.address)
-            capture, problem = cv2.VideoCapture(camera.number, backend()), why_not_open(camera)
-            # In this order: some drivers forget the format when the size is set after it.
-            capture.set(cv2.CAP_PROP_FRAME_WIDTH, self._profile.width)
-            capture.set(cv2.CAP_PROP_FRAME_HEIGHT, self._profile.height)
-            capture.set(cv2.CAP_PROP_FPS, self._profile.fps)
-            capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
-        elif self.source.kind is Kind.STREAM:
-            limits = [
-                cv2.CAP_PROP_OPEN_TIMEOUT_MSEC,
-                _PATIENCE_MS,
-                cv2.CAP_PROP_READ_TIMEOUT_MSEC,
-                _PATIENCE_MS,
-            ]
-            capture = cv2.VideoCapture(self.source.address, cv2.CAP_FFMPEG, limits)
-            problem = InputError(
-                "No video comes from {name}. Check the address, and that the camera is on.",
-                name=self.source.name,
+    def _too_slow(self, fps: int) -> Text:
+        if self.has_end:
+            return Text("The video has only {fps} pictures a second. Record with more.", fps=fps)
+        if self.source.kind is Kind.URL:
+            return Text(
+                "Only {fps} pictures a second arrive. Check the network and the camera's settings.",
+                fps=fps,
             )
+        return Text(
+            "Only {fps} pictures a second arrive. Add light, or try another USB port.", fps=fps
+        )
+
+    def _measured_fps(self) -> float | None:
+        arrivals = list(self._arrivals)
+        span = arrivals[-1] - arrivals[0] if arrivals else 0
+        is_enough = span > 0.9 or (span > 0 and len(arrivals) == _MEASURED_FRAMES)
+        return (len(arrivals) - 1) / span if is_enough else None
+
+    def _note(self, moment: float, image: Array | None) -> None:
+        if image is None:
+            self._arrivals.clear()
         else:
-            problem = InputError(
-                "{name} is not a video that I can play. Try an MP4 file.", name=self.source.name
-            )
-            # OpenCV crashes on a name that is not valid UTF-8.
-            capture = cv2.VideoCapture(self.source.address.encode(errors="replace").decode())
-        got, image = capture.read()
-        if not got:
-            capture.release()
-            raise problem
-        return capture, image
+            self.size = image.shape[1], image.shape[0]
+            self._arrivals.append(moment)
 
-    def _play(self, paced: bool) -> Generator[Frame, None, None]:
-        frame, began = self._newest, time.monotonic()
-        rate = self._capture.get(cv2.CAP_PROP_FPS)
-        step = 1 / rate if 0 < rate < 1000 else 1 / 30
+    def _play(self, recording: Still | Video, paced: bool) -> Generator[Arrival, None, None]:
+        frames, began = recording.frames(), time.monotonic()
         try:
-            while not self._closing.wait(
-                max(began + frame.time - time.monotonic(), 0) if paced else 0
-            ):
-                self._arrivals.append(frame.time)
-                yield frame
-                got, image = self._capture.read()
-                if not got:
+            for moment, image in frames:
+                if self._closing.wait(max(began + moment - time.monotonic(), 0) if paced else 0):
                     return
-                stamp = self._capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
-                frame = Frame(stamp if stamp > frame.time else frame.time + step, image)
+                # A still picture has no rate, and a gap that damage left is not a low one.
+                if recording.rate and not recording.damaged:
+                    self._note(moment, image)
+                yield moment, image
         finally:
-            self._capture.release()
-
-    def _follow(self) -> Generator[Frame, None, None]:
-        began, last = time.monotonic(), None
-        reader = threading.Thread(target=self._keep_newest, args=(began,), daemon=True)
-        reader.start()
-        try:
-            while not self._closing.is_set():
-                with self._arrived:
-                    if self._newest is last:
-                        self._arrived.wait(_SILENCE_SECONDS)
-                    is_new, last = self._newest is not last, self._newest
-                yield last if is_new else Frame(time.monotonic() - began, None)
-        finally:
-            self._closing.set()
-            reader.join(_PATIENCE_MS / 1000 + 1)
-
-    def _keep_newest(self, began: float) -> None:
-        while not self._closing.is_set():
-            got, image = self._capture.read()
-            with self._arrived:
-                self._newest = Frame(time.monotonic() - began, image if got else None)
-                self._arrived.notify()
-            if got:
-                self.size = image.shape[1], image.shape[0]
-                self._arrivals.append(self._newest.time)
-            else:
-                self._reopen()
-        self._capture.release()
-
-    def _reopen(self) -> None:
-        self._capture.release()
-        self._arrivals.clear()
-        while not self._closing.wait(_RETRY_SECONDS):
-            try:
-                self._capture, _ = self._open()
-            except InputError:
-                continue
-            return
+            frames.close()
 
 
 def settled_picture(feed: Feed, seconds: float = 1.5) -> Array:

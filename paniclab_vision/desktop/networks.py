@@ -3,12 +3,9 @@
 import os
 from functools import cache
 from pathlib import Path
+from typing import Any
 
-# onnxruntime's official builds send telemetry unless this is set before the import.
-os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-
-import onnxruntime
-
+from paniclab_vision.desktop.libraries import cannot_load
 from paniclab_vision.language import InputError
 from paniclab_vision.vision.arrays import Array
 from paniclab_vision.vision.networks import Networks
@@ -16,8 +13,21 @@ from paniclab_vision.vision.networks import Networks
 _MOST_THREADS = 4
 
 
+@cache
+def _runtime() -> Any:
+    # onnxruntime's official builds send telemetry unless this is set before the import.
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    try:
+        import onnxruntime
+    except ImportError as error:
+        raise cannot_load(error) from None
+    onnxruntime.disable_telemetry_events()
+    return onnxruntime
+
+
 class OnnxNetwork:
     def __init__(self, path: Path, threads: int | None = None) -> None:
+        onnxruntime = _runtime()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = threads or min(os.cpu_count() or 1, _MOST_THREADS)
         # Idle threads would spin, and a memory plan would be kept for every size of input.
@@ -40,6 +50,5 @@ class OnnxNetwork:
 
 @cache
 def load_networks(folder: Path, threads: int | None) -> Networks:
-    onnxruntime.disable_telemetry_events()
     names = ("finder", "tiles", "pieces")
     return Networks(*(OnnxNetwork(folder / f"{name}.onnx", threads) for name in names))

@@ -8,8 +8,10 @@ from typing import BinaryIO
 
 import cv2
 import numpy as np
-from PIL import Image, UnidentifiedImageError
+from PIL import Image
 
+from paniclab_vision.desktop import formats
+from paniclab_vision.desktop.libraries import cannot_load
 from paniclab_vision.desktop.pixels import OPENCV
 from paniclab_vision.language import InputError
 from paniclab_vision.vision.arrays import Array
@@ -17,20 +19,15 @@ from paniclab_vision.vision.crops import Pyramid
 from paniclab_vision.vision.picture import MOST_MEGAPIXELS, Picture, usual_reduction
 
 Photo = str | os.PathLike[str] | bytes | bytearray | memoryview | Array
-_FORMATS = ("JPEG", "PNG", "BMP", "GIF", "WEBP", "TIFF", "AVIF")
-_SIGNATURES = (b"\xff\xd8", b"\x89PNG", b"II*\0", b"MM\0*")
-_HEIF_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"hevc", b"hevx", b"mif1", b"msf1")
-_JPEG_FLAGS = {
+_OPENCV_FLAGS = {
     1: cv2.IMREAD_COLOR,
     2: cv2.IMREAD_REDUCED_COLOR_2,
     4: cv2.IMREAD_REDUCED_COLOR_4,
     8: cv2.IMREAD_REDUCED_COLOR_8,
 }
-_ORIENTATION = 0x0112
-
-# Pillow's own guard stops short of today's largest phone photos.
-if Image.MAX_IMAGE_PIXELS is not None:
-    Image.MAX_IMAGE_PIXELS = max(Image.MAX_IMAGE_PIXELS, MOST_MEGAPIXELS * 10**6)
+_LARGE = 40_000_000
+"""Pixels. Pillow holds up to four copies of a picture, and OpenCV one, but in fewer forms."""
+_MOST_BYTES_PER_PIXEL = 8
 
 
 def open_picture(photo: Photo, reduction: int | None = None) -> Picture:
@@ -72,41 +69,65 @@ def _from_array(image: Array) -> Picture:
 
 
 def _decode(stream: BinaryIO, photo: Photo, reduction: int | None) -> Picture:
-    head = stream.read(16)
+    head = stream.read(formats.HEAD_BYTES)
     if not head:
         raise InputError("The file is empty. Copy or take the photo again.")
-    is_heif = head[4:8] == b"ftyp" and head[8:12] in _HEIF_BRANDS
-    if is_heif:
-        import pi_heif
-
-        pi_heif.register_heif_opener()
-    too_large = InputError(
-        "The picture has more than {most} megapixels. Make it smaller.", most=MOST_MEGAPIXELS
-    )
-    damaged = InputError("The picture is cut off or damaged. Copy or take the photo again.")
+    if not (name := formats.format_of(head)):
+        raise InputError("The file is not a picture. Use JPEG, HEIC, AVIF, PNG, WebP, TIFF or BMP.")
+    pixels = 0
     try:
         with warnings.catch_warnings(action="ignore"):
-            opened = Image.open(stream, formats=(*_FORMATS, "HEIF") if is_heif else _FORMATS)
-            pixels = opened.width * opened.height
+            opened = None if name == "WebP" else formats.open_lazily(stream, name)
+            header = formats.webp_header(stream) if opened is None else _header(opened, name)
+            pixels = header.size[0] * header.size[1]
             if pixels > MOST_MEGAPIXELS * 10**6:
                 raise Image.DecompressionBombError
             reduction = reduction or usual_reduction(pixels)
-            is_plain_jpeg = opened.format in ("JPEG", "MPO") and opened.mode == "RGB"
-            image = _jpeg(stream, reduction) if is_plain_jpeg else _other(opened, reduction)
-            orientation = _orientation(opened)
+            orientation = header.orientation
+            if name == "Jpeg" and opened and opened.mode == "RGB":
+                image = _jpeg(stream, reduction)
+            elif name in ("Png", "WebP", "Tiff", "Bmp") and _is_large(pixels):
+                image = _large(stream, reduction, opened)
+            else:
+                opened = opened or formats.open_lazily(stream, name)
+                image, orientation = _other(opened, reduction), formats.orientation_of(opened)
+                header = formats.Header(opened.size, orientation)
+            image = _upright(image, orientation)
     except Image.DecompressionBombError:
-        raise too_large from None
-    except UnidentifiedImageError:
-        if is_heif or head.startswith(_SIGNATURES) or head[8:12] in (b"WEBP", b"avif"):
-            raise damaged from None
         raise InputError(
-            "The file is not a picture. Use JPEG, HEIC, AVIF, PNG, WebP, TIFF or BMP."
+            "The picture has more than {most} megapixels. Make it smaller.", most=MOST_MEGAPIXELS
         ) from None
-    except Exception:  # Each decoder has its own exceptions for a broken file.
-        raise damaged from None
-    width, height = opened.size[::-1] if orientation > 4 else opened.size
+    except ImportError as error:
+        raise cannot_load(error) from None
+    except Exception as error:  # Each decoder has its own exceptions.
+        raise _why_not_decoded(error, pixels) from None
+    width, height = header.size[::-1] if orientation > 4 else header.size
     again = partial(open_picture, photo) if reduction > 1 else None
-    return Picture(Pyramid(_upright(image, orientation), OPENCV), (width, height), reduction, again)
+    return Picture(Pyramid(image, OPENCV), (width, height), reduction, again)
+
+
+def _header(opened: Image.Image, name: str) -> formats.Header:
+    # Both decoders turn a TIFF by themselves.
+    orientation = 1 if name == "Tiff" else formats.orientation_of(opened, loading=False)
+    return formats.Header(opened.size, orientation)
+
+
+def _is_large(pixels: int) -> bool:
+    """Pillow also refuses to decode more than the limit that the calling program has set."""
+    return pixels > min(_LARGE, Image.MAX_IMAGE_PIXELS or _LARGE)
+
+
+def _why_not_decoded(error: Exception, pixels: int) -> InputError:
+    """Most decoders report a failed allocation as they do a broken file, so we try one too."""
+    try:
+        np.empty(pixels * _MOST_BYTES_PER_PIXEL, np.uint8)
+    except MemoryError as failure:
+        error = failure
+    if isinstance(error, MemoryError):
+        return InputError(
+            "There is not enough memory for this picture. Close other programs, or make it smaller."
+        )
+    return InputError("The picture is cut off or damaged. Copy or take the photo again.")
 
 
 def _jpeg(stream: BinaryIO, reduction: int) -> Array:
@@ -114,9 +135,26 @@ def _jpeg(stream: BinaryIO, reduction: int) -> Array:
     scan = stream.tell()
     stream.seek(0)
     data = stream.read()
-    flags = _JPEG_FLAGS[reduction] | cv2.IMREAD_IGNORE_ORIENTATION
-    is_whole = data.rfind(b"\xff\xd9", scan) >= 0
-    image = cv2.imdecode(np.frombuffer(data, np.uint8), flags) if is_whole else None
+    if data.rfind(b"\xff\xd9", scan) < 0:
+        raise EOFError
+    return _by_opencv(data, reduction)
+
+
+def _large(stream: BinaryIO, reduction: int, opened: Image.Image | None) -> Array:
+    # OpenCV reduces these formats by skipping pixels, so the last halving is ours.
+    done = reduction // 2 if reduction > 2 else reduction
+    if opened and opened.format == "TIFF" and formats.orientation_of(opened, loading=False) > 4:
+        done = 1  # It squeezes a TIFF that it has turned into the shape that it had before.
+    stream.seek(0)
+    image = _by_opencv(stream.read(), done)
+    while done < reduction:
+        image, done = OPENCV.halved(image), 2 * done
+    return image
+
+
+def _by_opencv(data: bytes, reduction: int) -> Array:
+    flags = _OPENCV_FLAGS[reduction] | cv2.IMREAD_IGNORE_ORIENTATION
+    image = cv2.imdecode(np.frombuffer(data, np.uint8), flags)
     if image is None:
         raise OSError
     return image
@@ -127,15 +165,8 @@ def _other(opened: Image.Image, reduction: int) -> Array:
     if opened.mode.startswith("I"):
         opened = Image.fromarray((np.asarray(opened) >> 8).astype(np.uint8))
     rgb = opened if opened.mode == "RGB" else opened.convert("RGB")
-    return cv2.cvtColor(np.asarray(rgb.reduce(reduction)), cv2.COLOR_RGB2BGR)
-
-
-def _orientation(opened: Image.Image) -> int:
-    try:
-        orientation = opened.getexif().get(_ORIENTATION)
-    except Exception:  # Broken EXIF data does not spoil the picture.
-        return 1
-    return orientation if isinstance(orientation, int) and 1 <= orientation <= 8 else 1
+    reduced = rgb.reduce(reduction) if reduction > 1 else rgb
+    return cv2.cvtColor(np.asarray(reduced), cv2.COLOR_RGB2BGR)
 
 
 def _upright(image: Array, orientation: int) -> Array:

@@ -2,16 +2,21 @@ import json
 import subprocess
 import threading
 import time
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from itertools import islice
 from pathlib import Path
 
 import cv2
+import numpy as np
 import pytest
 
+from paniclab_vision import judge
 from paniclab_vision.desktop import cameras
+from paniclab_vision.desktop.feed import Feed
 from paniclab_vision.desktop.photos import jpeg
+from paniclab_vision.storage.profiles import default_profile
 from scripts.scenes.film import RULEBOOK_ROLLS
 from tests.support import PANICLAB, box_table, paniclab
 
@@ -27,7 +32,7 @@ class Stream(BaseHTTPRequestHandler):
             while picture := self.server.picture:
                 head = f"--frame\r\nContent-Type: image/jpeg\r\nContent-Length: {len(picture)}"
                 self.wfile.write(f"{head}\r\n\r\n".encode() + picture + b"\r\n")
-                time.sleep(0.06)
+                time.sleep(self.server.pause)
 
     def log_message(self, *_):
         pass
@@ -38,6 +43,7 @@ def camera(monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     with ThreadingHTTPServer(("127.0.0.1", 0), Stream) as server:
         server.picture, server.url = None, f"http://127.0.0.1:{server.server_port}/video"
+        server.pause = 0.06
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield server
         server.picture = None
@@ -78,6 +84,15 @@ def test_a_silent_stream_is_named_without_its_password(camera):
     assert f"No video comes from {camera.url}" in ran.err
 
 
+def test_a_slow_stream_is_not_sent_to_another_usb_port(camera):
+    camera.picture, camera.pause = jpeg(np.zeros((720, 720, 3), np.uint8), 50), 0.25
+    feed = Feed(cameras.parse_source(camera.url), default_profile())
+    with closing(feed.frames()) as frames:
+        (complaint,) = next(filter(None, (feed.complaints() for _ in islice(frames, 60))))
+    assert not feed.has_end
+    assert "Check the network" in complaint.say()
+
+
 def test_a_file_that_is_no_video():
     Path("notes.mp4").write_text("eggs, flour")
     ran = paniclab("watch", "--json", "--source", "notes.mp4")
@@ -110,6 +125,27 @@ def test_calibrate_stores_a_profile_that_snap_uses():
     assert (verdict["answer"]["position"], verdict["mirrored"]) == (6, False)
 
 
+def short_video(image, fps=15):
+    writer = cv2.VideoWriter("aim.avi", cv2.VideoWriter.fourcc(*"MJPG"), fps, image.shape[1::-1])
+    writer.write(image)
+    writer.write(image)
+    writer.release()
+    return "aim.avi"
+
+
+@pytest.mark.parametrize(
+    ("fps", "room", "lacking"), [(30, 150, []), (15, 150, ["rate"]), (30, 12, ["room"])]
+)
+def test_what_a_race_lacks_is_only_advice(fps, room, lacking):
+    image = cv2.copyMakeBorder(box_table().photo(), 150, 150, 0, 0, cv2.BORDER_REPLICATE)
+    top = min(y for card in judge(image).to_dict()["ring"] for _, y in card["corners"])
+    source = short_video(image[round(top - room) // 2 * 2 :], fps)
+    ran = paniclab("calibrate", "--json", "--source", source)
+    assert ran.code == 0, ran.json
+    assert [each["check"] for each in ran.json["race"] if not each["good"]] == lacking
+    assert paniclab("calibrate", "--source", source).out.count("For a race") == len(lacking)
+
+
 def glare(image):
     spot = cv2.circle(image * 0, (720, 130), 130, (190, 190, 190), -1)
     return cv2.addWeighted(image, 1, cv2.blur(spot, (61, 61)), 1, 0)
@@ -127,10 +163,6 @@ def glare(image):
     ],
 )
 def test_calibrate_says_what_to_change(check, spoil):
-    image = spoil(box_table().photo())
-    writer = cv2.VideoWriter("aim.avi", cv2.VideoWriter.fourcc(*"MJPG"), 15, image.shape[1::-1])
-    writer.write(image)
-    writer.release()
-    ran = paniclab("calibrate", "--json", "--source", "aim.avi")
+    ran = paniclab("calibrate", "--json", "--source", short_video(spoil(box_table().photo())))
     assert ran.code == 3
     assert check in [each["check"] for each in ran.json["checks"] if not each["good"]]

@@ -1,0 +1,143 @@
+"""Video files, links to them, and still pictures."""
+
+import struct
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from types import SimpleNamespace
+
+import cv2
+import numpy as np
+import pytest
+
+from paniclab_vision.desktop.cameras import parse_source
+from paniclab_vision.desktop.feed import Feed
+from paniclab_vision.language import InputError
+from paniclab_vision.storage.profiles import default_profile
+from tests.support import IMAGES, WEBCAM, paniclab
+
+CODECS = {"mp4": "mp4v", "avi": "MJPG", "mkv": "mp4v", "ts": "mpg2"}
+FRAMES = 150
+
+
+def video(kind="mp4", fps=25):
+    path, rng = Path(f"video.{kind}"), np.random.default_rng(0)
+    writer = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*CODECS[kind]), fps, (96, 64))
+    for _ in range(FRAMES):
+        writer.write(rng.integers(0, 256, (64, 96, 3), np.uint8))
+    writer.release()
+    return path
+
+
+def played(source):
+    feed = Feed(parse_source(str(source)), default_profile())
+    assert feed.has_end
+    return feed, [frame.time for frame in feed.frames()]
+
+
+def said(feed):
+    return " ".join(complaint.say() for complaint in feed.complaints())
+
+
+@pytest.fixture
+def link(tmp_path, monkeypatch):
+    """A plain server, which cannot send a part of a file."""
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        server.handle_error = lambda *_: None
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        yield lambda path: f"http://127.0.0.1:{server.server_port}/{path}"
+        server.shutdown()
+
+
+@pytest.mark.parametrize("kind", CODECS)
+def test_a_sound_video_gives_every_frame(kind):
+    feed, times = played(video(kind))
+    assert len(times) == FRAMES
+    assert times[-1] == pytest.approx((FRAMES - 1) / 25, abs=0.05)
+    assert (feed.damaged, round(feed.fps)) == (False, 25)
+
+
+@pytest.mark.parametrize("kind", CODECS)
+def test_a_damaged_video_is_played_to_its_end(kind):
+    data = bytearray((path := video(kind)).read_bytes())
+    data[len(data) // 3 : len(data) // 3 + 20_000] = bytes(20_000)
+    path.write_bytes(data)
+    feed, times = played(path)
+    assert 0.75 * FRAMES < len(times) < FRAMES
+    assert times == sorted(set(times))
+    assert feed.damaged
+    assert "damaged" in said(feed)
+
+
+@pytest.mark.parametrize("kind", ["avi", "mkv", "ts"])
+def test_a_cut_off_video_says_so(kind):
+    data = (path := video(kind)).read_bytes()
+    path.write_bytes(data[: len(data) * 9 // 10 | 1])
+    feed, times = played(path)
+    assert len(times) > FRAMES / 2
+    assert feed.damaged
+
+
+def test_an_mp4_that_lost_its_index():
+    data = (path := video()).read_bytes()
+    path.write_bytes(data[: len(data) // 2])
+    with pytest.raises(InputError, match="is cut off"):
+        played(path)
+
+
+def test_a_trimmed_video_states_more_frames_than_it_shows_and_is_sound():
+    data = bytearray((path := video()).read_bytes())
+    edit = data.rindex(b"elst") + 12
+    struct.pack_into(">I", data, edit, struct.unpack_from(">I", data, edit)[0] // 3)
+    path.write_bytes(data)
+    feed, times = played(path)
+    assert (len(times) < FRAMES / 2, feed.damaged) == (True, False)
+
+
+def test_a_phones_video_is_turned_upright():
+    data = bytearray((path := video()).read_bytes())
+    struct.pack_into(">5i", data, data.rindex(b"tkhd") + 44, 0, 1 << 16, 0, -1 << 16, 0)
+    path.write_bytes(data)
+    assert played(path)[0].size == (64, 96)
+
+
+def test_opencv_before_4_13_has_its_log_level_elsewhere(monkeypatch):
+    levels = []
+    monkeypatch.setattr(cv2, "utils", SimpleNamespace())
+    monkeypatch.setattr(cv2, "setLogLevel", levels.append, raising=False)
+    played(video())
+    assert levels == [0]
+
+
+@pytest.mark.parametrize("kind", ["mp4", "avi", "mkv"])
+def test_a_link_to_a_video_is_played_once_by_its_own_clock(link, kind):
+    feed, times = played(link(path := video(kind)))
+    assert (times, feed.damaged) == (played(path)[1], False)
+
+
+def test_a_link_to_a_cut_off_video(link):
+    data = (path := video("mkv")).read_bytes()
+    path.write_bytes(data[: len(data) // 3])
+    assert played(link(path))[0].damaged
+
+
+def test_a_slow_video_is_not_sent_to_another_usb_port():
+    feed, _ = played(video(fps=5))
+    assert "The video has only 5 pictures a second" in said(feed)
+    assert "USB" not in said(feed)
+
+
+@pytest.mark.parametrize("photo", [WEBCAM, IMAGES / "webcam.heic"])
+def test_a_still_picture_lies_on_the_table_for_a_while(photo):
+    feed, times = played(photo)
+    assert (feed.size, feed.damaged, said(feed)) == ((1920, 1080), False, "")
+    assert times[-1] >= 2
+
+
+def test_watch_judges_a_still_picture():
+    ran = paniclab("watch", "--json", "--source", WEBCAM)
+    verdicts = [line for line in ran.lines if line["event"] == "verdict"]
+    assert (ran.code, [verdict["answer"]["position"] for verdict in verdicts]) == (0, [7])

@@ -2,6 +2,8 @@
 
 import json
 import os
+import re
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -11,14 +13,44 @@ from paniclab_vision.language import InputError
 
 T = TypeVar("T")
 _LOCK_SECONDS = 10
+_BUSY_PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.6, 0.8)
+_PART = re.compile(r"\.[0-9a-f]{12}\.part")
+_ABANDONED_SECONDS = 300
 
 
 def data_folder() -> Path:
     from platformdirs import user_data_path
 
-    return Path(
+    folder = Path(
         os.environ.get("PANICLAB_HOME") or user_data_path("paniclab-vision", appauthor=False)
     )
+    nearest = next(filter(os.path.lexists, (folder, *folder.parents)), None)
+    if nearest and not os.path.isdir(nearest):
+        raise InputError(
+            "I keep my data in {folder}, but {path} is not a folder. "
+            "Move it away, or set PANICLAB_HOME to a folder.",
+            folder=str(folder),
+            path=str(nearest),
+        )
+    return folder
+
+
+def _patiently(action: Callable[[], T]) -> T:
+    """Windows refuses a file for a moment while a reader or a virus scanner has it open."""
+    for pause in _BUSY_PAUSES:
+        with suppress(PermissionError):
+            return action()
+        time.sleep(pause)
+    return action()
+
+
+def _sweep(folder: Path) -> None:
+    """Remove what killed writes left. A young part may belong to a write that is under way."""
+    with suppress(OSError):
+        for name in filter(_PART.fullmatch, os.listdir(folder)):
+            with suppress(OSError):
+                if time.time() - (folder / name).stat().st_mtime > _ABANDONED_SECONDS:
+                    (folder / name).unlink()
 
 
 def _cannot_write(path: Path, error: OSError) -> InputError:
@@ -37,11 +69,13 @@ def write_atomically(path: Path, data: bytes, *, private: bool = False) -> None:
             stream.write(data)
             stream.flush()
             os.fsync(stream.fileno())
-        part.replace(path)
+        _patiently(lambda: part.replace(path))
     except OSError as error:
+        raise _cannot_write(path, error) from None
+    finally:
         with suppress(OSError):
             part.unlink()
-        raise _cannot_write(path, error) from None
+    _sweep(path.parent)
 
 
 def holds(path: Path, signature: str, within: int) -> bool:
@@ -94,7 +128,7 @@ def write_record(path: Path, version: int, fields: dict[str, Any]) -> None:
 
 def read_record(path: Path, version: int, parse: Callable[[dict[str, Any]], T]) -> T:
     try:
-        fields = json.loads(path.read_bytes())
+        fields = json.loads(_patiently(path.read_bytes))
         if fields["format"] == version:
             return parse(fields)
         if fields["format"] < version:

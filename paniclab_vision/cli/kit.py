@@ -6,7 +6,9 @@ from typing import Annotated
 
 from typer import Option
 
+from paniclab_vision.cli import options
 from paniclab_vision.cli.output import plain_errors, say
+from paniclab_vision.language import Language, Text
 from paniclab_vision.storage.files import check_replaceable, write_atomically
 
 
@@ -20,6 +22,7 @@ def kit(
         "paniclab-kit.pdf"
     ),
     paper: Annotated[Paper, Option(case_sensitive=False, help="The paper's size.")] = Paper.A4,
+    lang: options.Lang = Language.EN,
 ) -> None:
     """Write the printable game: cards, dice, tokens and rules.
 
@@ -27,7 +30,13 @@ def kit(
     """
     from paniclab_vision.kit.sheets import is_kit, kit_pdf
 
-    with plain_errors():
+    with plain_errors(lang):
         check_replaceable(out, is_kit)
-        write_atomically(out, kit_pdf(paper))
-    say(f"Wrote {out}. Print it in colour at 100%, on the stiffest paper you have.")
+        write_atomically(out, kit_pdf(paper, lang))
+    say(
+        Text(
+            "Wrote {path}. Print it in colour at 100%, on the stiffest paper you have.",
+            path=str(out),
+        ),
+        lang,
+    )

@@ -1,9 +1,16 @@
+import re
+import unicodedata
 from collections import Counter
 from pathlib import Path
 
+import numpy as np
 import pypdfium2
 import pytest
+from reportlab.pdfbase.ttfonts import TTFont
 
+from paniclab_vision.kit import layout, lettering
+from paniclab_vision.kit.sheets import kit_pdf, origin
+from paniclab_vision.language.persian.kit import PHRASES
 from tests.support import paniclab
 
 
@@ -22,7 +29,61 @@ def test_the_kit_is_a_vector_pdf_with_every_card(paper, size):
 
 
 def test_only_an_earlier_kit_is_overwritten():
-    assert [paniclab("kit", "--out", "kit.pdf").code for _ in range(2)] == [0, 0]
+    codes = [
+        paniclab("kit", "--out", "kit.pdf", "--lang", lang).code for lang in ("en", "fa", "en")
+    ]
+    assert codes == [0, 0, 0]
     Path("taxes.pdf").write_text("mine")
     assert paniclab("kit", "--out", "taxes.pdf").code == 1
     assert Path("taxes.pdf").read_text() == "mine"
+
+
+PIXELS_PER_MM = 4
+
+
+def rendered(paper, lang):
+    pages = pypdfium2.PdfDocument(kit_pdf(paper, lang))
+    return [page.render(PIXELS_PER_MM * 25.4 / 72).to_numpy().copy() for page in pages]
+
+
+@pytest.mark.parametrize("paper", ["a4", "letter"])
+def test_the_persian_kit_has_the_same_pieces(paper):
+    english, persian = rendered(paper, "en"), rendered(paper, "fa")
+    left, bottom = origin(paper)
+    for piece in layout.pieces():
+        x = round((left + piece.x) * PIXELS_PER_MM)
+        y = len(english[0]) - round((bottom + piece.y) * PIXELS_PER_MM)
+        side = round(piece.size * PIXELS_PER_MM)
+        one, other = (
+            kit[piece.page][y - side - 2 : y + 2, x - 2 : x + side + 2]
+            for kit in (english, persian)
+        )
+        assert one.std() > 20, piece.name
+        assert np.array_equal(one, other), piece.name
+    assert not any(map(np.array_equal, english, persian))
+
+
+def test_persian_is_joined_and_runs_from_the_right():
+    names = [unicodedata.name(letter) for letter in lettering.shaped("سبز")]
+    assert names == [
+        "ARABIC LETTER ZAIN FINAL FORM",
+        "ARABIC LETTER BEH MEDIAL FORM",
+        "ARABIC LETTER SEEN INITIAL FORM",
+    ]
+    assert lettering.shaped("در ۲۵ و START.") == ".START و ۲۵ رد"
+
+
+@pytest.mark.parametrize("weight", ["Regular", "Bold"])
+def test_the_font_has_every_letter(weight):
+    font = TTFont(weight, Path(lettering.__file__).parent / f"fonts/Vazirmatn-{weight}.ttf")
+    letters = {letter for text in PHRASES.values() for letter in lettering.shaped(text)}
+    assert {letter for letter in letters if ord(letter) not in font.face.charToGlyph} == set()
+
+
+def test_the_persian_rules_explain_each_english_word_on_the_pieces():
+    assert "چاپ" in paniclab("kit", "--out", "kit.pdf", "--lang", "fa").out
+    *sheets, rules = (
+        set(re.findall("[A-Za-z]+", page.get_textpage().get_text_range()))
+        for page in pypdfium2.PdfDocument(Path("kit.pdf").read_bytes())
+    )
+    assert rules - {"paniclab", "watch", "lang", "fa"} == set().union(*sheets)

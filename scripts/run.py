@@ -1,5 +1,11 @@
 """Run `paniclab` from a fresh clone: python scripts/run.py demo"""
 
+import signal
+
+# Setting up can be taken up again at any point, so Ctrl+C may end it with no traceback.
+if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
 import sys
 from pathlib import Path
 

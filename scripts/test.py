@@ -1,5 +1,6 @@
 """Run the tests from a fresh clone: python scripts/test.py [pytest's options]"""
 
+import os
 import sys
 from pathlib import Path
 
@@ -8,4 +9,5 @@ sys.path[0] = str(Path(__file__).resolve().parent.parent)
 from scripts.environment import ROOT, python_with, run
 
 if __name__ == "__main__":
-    sys.exit(run([python_with("test"), "-m", "pytest", *sys.argv[1:]], ROOT))
+    os.chdir(ROOT)
+    sys.exit(run([python_with("test"), "-m", "pytest", *sys.argv[1:]]))

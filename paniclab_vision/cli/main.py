@@ -1,64 +1,75 @@
-"""The entry point."""
+"""The entry point. It imports next to nothing until it is ready for Ctrl+C."""
 
 import gc
 import io
+import os
+import signal
 import sys
-from typing import Annotated
+from types import FrameType
 
-from typer import Exit, Option, Typer
-
-from paniclab_vision.cli import camera, judge, kit, match, page, solve
-
-app = Typer(
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
-)
-for _command in (
-    judge.judge,
-    judge.demo,
-    solve.solve,
-    page.watch,
-    page.serve,
-    camera.snap,
-    camera.cameras,
-    camera.calibrate,
-    kit.kit,
-):
-    app.command()(_command)
-app.add_typer(match.app, name="match")
+_INTERRUPTED = 130
 
 
-def _print_version(wanted: bool) -> None:
-    if wanted:
-        from importlib.metadata import version
-
-        print(version("paniclab-vision"))
-        raise Exit
+def _quit(*_: object) -> None:
+    os._exit(_INTERRUPTED)
 
 
-@app.callback()
-def _paniclab(
-    _version: Annotated[
-        bool, Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
-    ] = False,
-) -> None:
-    """A camera referee for the table game Panic Lab.
+def _interrupt(_signal: int, frame: FrameType | None) -> None:
+    """The first Ctrl+C lets the command tidy up. The second does not wait for it."""
+    signal.signal(signal.SIGINT, _quit)
+    # Raised inside a finalizer, the exception would be printed and then ignored.
+    sys.unraisablehook = _quit
+    while frame:
+        # Compiled libraries turn an interrupted import into other errors, and print them.
+        if "importlib._bootstrap" in frame.f_code.co_filename:
+            _quit()
+        frame = frame.f_back
+    raise KeyboardInterrupt
 
-    Example: paniclab demo
-    """
 
-
-def main() -> None:
+def _run() -> None:
     # Persian and odd file names must print under any locale.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     # Imports make many objects and no garbage, so looking for it less often shortens the start.
     gc.set_threshold(20_000)
+    from paniclab_vision.desktop.libraries import cannot_load
+    from paniclab_vision.language import InputError, Text
+
     try:
+        from paniclab_vision.cli.commands import app
+
         app(prog_name="paniclab")
-    finally:
-        gc.freeze()
+    except ImportError as error:
+        problem = cannot_load(error).text
+    except MemoryError:
+        problem = Text("There is not enough memory. Close other programs and try again.")
+    except InputError as error:
+        problem = error.text
+    words = " ".join(sys.argv).lower().replace("=", " ")
+    sys.exit(problem.say("fa" if "--lang fa" in words else "en"))
+
+
+def main() -> None:
+    # A shell starts its background jobs with Ctrl+C ignored, and they should stay so.
+    listens = signal.getsignal(signal.SIGINT) is signal.default_int_handler
+    try:
+        if listens:
+            signal.signal(signal.SIGINT, _interrupt)
+        try:
+            _run()
+        finally:
+            if listens:
+                signal.signal(signal.SIGINT, _quit)
+            gc.freeze()
+    except KeyboardInterrupt:
+        sys.exit(_INTERRUPTED)
+
+
+def __getattr__(name: str) -> object:
+    if name != "app":
+        raise AttributeError(name)
+    from paniclab_vision.cli.commands import app
+
+    return app

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from typer.main import get_command
 
-from paniclab_vision.cli.main import app
+from paniclab_vision.cli.commands import app
 from scripts.scenes.film import RULEBOOK_RING
 from tests.support import PANICLAB, paniclab
 
@@ -40,6 +40,11 @@ def test_typed_and_pasted_forms(ring, dice):
     ("ring", "dice", "options", "says"),
     [
         ("lab-blue slug-purpel-doted", ROLL, (), "Did you mean 'slug-purple-dotted'?"),
+        ("lab-blue doted-orange-slug", ROLL, (), "Did you mean 'slug-orange-dotted'?"),
+        ("red cirle blue star", ROLL, (), "Did you mean 'circle'?"),
+        ("red circle, blue, star green", ROLL, (), "'blue' is not a whole card"),
+        ("lab-blue purple slug vent", ROLL, (), "'purple slug' is not a whole card"),
+        ("دایره قرمز، مثلس آبی", ROLL, (), "Did you mean 'مثلث'?"),
         (RULEBOOK, "slug purple doted blue white", (), "Did you mean 'dotted'?"),
         (RULEBOOK, "slug purple dotted blue", (), "white/black"),
         (RULEBOOK, f"{ROLL} tentacle", (), "both 'slug' and 'tentacle'"),

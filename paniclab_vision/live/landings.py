@@ -1,4 +1,4 @@
-"""Tell when a hand has stayed on a tile, looking back along its trail from where it came to rest."""
+"""Tell when a hand has stayed on a tile, looking back along its trail from where it rests."""
 
 from dataclasses import dataclass, replace
 

@@ -1,4 +1,4 @@
-"""The stage: a small picture of the ring and the room round it, held still while the camera moves."""
+"""The stage: a small picture of the ring and the room round it, held still on the table."""
 
 import numpy as np
 

@@ -1,0 +1,56 @@
+"""Generate races, and grade the calls that the watcher and the rulings make of them.
+
+python -m scripts.races --count 300 --seed 1000
+"""
+
+import argparse
+from collections import Counter, defaultdict
+from statistics import median
+
+import cv2
+
+from paniclab_vision.desktop.referee import load_referee
+from paniclab_vision.live.watcher import Watcher
+from scripts.measure.races import GRADES, called, graded, watched
+from scripts.scenes.race_film import RaceFilm
+
+
+def _groups(film: RaceFilm) -> list[str]:
+    gap, players = "one hand", len(film.seats)
+    if len(film.landings) > 1:
+        seconds = film.landings[1].time - film.landings[0].time
+        bands = ((0.05, "gap 0-50 ms"), (0.15, "gap 50-150 ms"), (0.3, "gap 150-300 ms"))
+        gap = next((name for most, name in bands if seconds < most), "gap over 300 ms")
+    crowd = "2-4" if players <= 4 else "5-7" if players <= 7 else "8-10"
+    return [gap, f"players {crowd}", f"rate {film.fps} fps", "total"]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
+    parser.add_argument("--count", type=int, default=300)
+    parser.add_argument("--seed", type=int, default=0, help="the first race's")
+    parser.add_argument("-v", "--verbose", action="store_true", help="list each miss")
+    options = parser.parse_args()
+    cv2.setNumThreads(1)
+    reader, errors = load_referee(threads=1).reader, []
+    totals: dict[str, Counter[str]] = defaultdict(Counter)
+    for seed in range(options.seed, options.seed + options.count):
+        film = RaceFilm(seed)
+        result = graded(film, called(film, watched(film, Watcher(reader))))
+        errors += result.errors
+        for group in _groups(film):
+            totals[group].update(["races", result.grade])
+        if options.verbose and result.grade != "right":
+            calls = ((call.first, call.close, call.wrong) for call in (result.made, result.wanted))
+            print(seed, result.grade, "{} for {}".format(*calls), flush=True)
+    print(f"{'':16}", *(f"{name:>10}" for name in ("races", *GRADES)))
+    for group, total in sorted(totals.items()):
+        print(f"{group:16}", *(f"{total[name]:10}" for name in ("races", *GRADES)))
+    if errors:
+        print(f"landing times: median error {1000 * median(errors):.0f} ms")
+
+
+if __name__ == "__main__":
+    main()

@@ -8,4 +8,5 @@ _ROOT = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parent
 MODELS = _ROOT / "models"
 CALIBRATION = _ROOT / "calibration"
 THRESHOLDS = CALIBRATION / "thresholds.json"
+PAGE = _PACKAGE / "page"
 DEMO_PICTURE = _PACKAGE / "demo.jpg"

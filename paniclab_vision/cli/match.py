@@ -1,21 +1,23 @@
 """`paniclab match`."""
 
-from collections.abc import Callable
-from functools import reduce
-from typing import Annotated
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Option, Typer
+from typer import Argument, Exit, Option, Typer
 
 from paniclab_vision.cli import options
 from paniclab_vision.cli.judging import Reporter
 from paniclab_vision.cli.output import exit_with, plain_errors, say, say_json
-from paniclab_vision.game.match import USUAL_TARGET, Erred, Match, Relaid, Won
 from paniclab_vision.game.ruling import Rules
-from paniclab_vision.language import Language, Text
-from paniclab_vision.present.scoreboard import scoreboard, scoreboards
-from paniclab_vision.referee import matchplay
+from paniclab_vision.language import InputError, Language, Text
 from paniclab_vision.referee.options import JudgeOptions
-from paniclab_vision.storage.matches import MatchStore
+from paniclab_vision.game.result import USUAL_TARGET, Player
+
+if TYPE_CHECKING:
+    from paniclab_vision.session.session import Session
 
 app = Typer(
     help="Keep the score.\n\nExample: paniclab match new Sara Omid",
@@ -25,22 +27,32 @@ app = Typer(
 Players = Annotated[list[str], Argument(metavar="PLAYER", help="Names, or token numbers.")]
 
 
-def _show(store: MatchStore, as_json: bool, lang: Language) -> None:
-    board = scoreboard(store.current_name(), store.current(), lang)
+def _session() -> "Session":
+    from paniclab_vision.desktop.session import open_session
+
+    return open_session()
+
+
+def _show(session: "Session", as_json: bool, lang: Language) -> None:
+    from paniclab_vision.session.scoreboard import scoreboard
+
+    board = scoreboard(session.scorer.id, session.scorer.needed, lang)
     if as_json:
         say_json(board)
         return
     for player in board["players"]:
         score, out = player["score"], Text("(wrong card)").say(lang) if player["out"] else ""
-        pips = "*" * score + "." * (board["target"] - score)
+        pips = "*" * score + "." * (player["target"] - score)
         say(f"{player['token']:2}. {pips} {score:2}  {player['name']} {out}".rstrip())
     say(board["message"])
 
 
-def _change(step: Callable[[Match], Match], as_json: bool, lang: Language) -> None:
+@contextmanager
+def _scoring(as_json: bool, lang: Language) -> Iterator["Session"]:
+    """Then show the score."""
     with plain_errors(lang, as_json=as_json):
-        (store := MatchStore()).change(step)
-        _show(store, as_json, lang)
+        yield (session := _session())
+        _show(session, as_json, lang)
 
 
 @app.command()
@@ -61,9 +73,8 @@ def new(
 
     Example: paniclab match new Sara Omid --rules guide --target 7
     """
-    with plain_errors(lang, as_json=as_json):
-        (store := MatchStore()).begin(Match.begin(players, rules, target))
-        _show(store, as_json, lang)
+    with _scoring(as_json, lang) as session:
+        session.begin([Player(name) for name in players], rules, target)
 
 
 @app.command()
@@ -73,7 +84,7 @@ def show(as_json: options.Json = False, lang: options.Lang = Language.EN) -> Non
     Example: paniclab match show --json
     """
     with plain_errors(lang, as_json=as_json):
-        _show(MatchStore(), as_json, lang)
+        _show(_session(), as_json, lang)
 
 
 @app.command()
@@ -90,26 +101,19 @@ def judge(
 
     Example: paniclab match judge table.jpg
     """
-    from paniclab_vision.desktop.referee import judge_photo
+    from paniclab_vision.desktop.referee import judge_in_match
+    from paniclab_vision.session.scoreboard import scoreboard
 
-    store = MatchStore()
     with plain_errors(lang, as_json=as_json):
-        before = store.current()
-        before.check_open()
-        judged = judge_photo(
-            photo, JudgeOptions(None, start, lang, dice, tuple(cards or ()), before)
-        )
-        after = store.change(lambda match: matchplay.with_photo(match, judged.verdict))
-        status = Reporter(as_json, out).report(
-            judged, photo, match=scoreboard(store.current_name(), after, lang)
-        )
+        (before := (session := _session()).scorer.needed).check_open()
+        judged = judge_in_match(photo, JudgeOptions(None, start, lang, dice, tuple(cards or ())), session)
+        board = scoreboard(session.scorer.id, session.scorer.needed, lang)
+        status = Reporter(as_json, out).report(judged, photo, match=board)
         if not as_json:
-            _show(store, as_json, lang)
+            _show(session, as_json, lang)
             if any(doubt.cause == "ring-differs" for doubt in judged.verdict.doubts):
                 say(Text("To play the ring as it lies: paniclab match relay"), lang)
-            elif (
-                judged.verdict.answer is not None and after.standing.round == before.standing.round
-            ):
+            elif judged.verdict.answer is not None and board["round"] == before.standing.round:
                 say(Text("Who was first? Say so with: paniclab match won NAME"), lang)
     exit_with([status])
 
@@ -120,7 +124,8 @@ def won(players: Players, as_json: options.Json = False, lang: options.Lang = La
 
     Example: paniclab match won Sara
     """
-    _change(lambda match: match.record(Won(tuple(map(match.player, players)))), as_json, lang)
+    with _scoring(as_json, lang) as session:
+        session.won(list(map(session.scorer.needed.player, players)))
 
 
 @app.command()
@@ -133,11 +138,8 @@ def wrong(
 
     Example: paniclab match wrong Omid
     """
-    _change(
-        lambda match: reduce(Match.record, (Erred(match.player(name)) for name in players), match),
-        as_json,
-        lang,
-    )
+    with _scoring(as_json, lang) as session:
+        session.erred(list(map(session.scorer.needed.player, players)))
 
 
 @app.command()
@@ -146,7 +148,8 @@ def skip(as_json: options.Json = False, lang: options.Lang = Language.EN) -> Non
 
     Example: paniclab match skip
     """
-    _change(lambda match: match.record(Won(())), as_json, lang)
+    with _scoring(as_json, lang) as session:
+        session.won([])
 
 
 @app.command()
@@ -155,7 +158,8 @@ def relay(as_json: options.Json = False, lang: options.Lang = Language.EN) -> No
 
     Example: paniclab match relay
     """
-    _change(lambda match: match.record(Relaid()), as_json, lang)
+    with _scoring(as_json, lang) as session:
+        session.relay()
 
 
 @app.command()
@@ -164,7 +168,18 @@ def undo(as_json: options.Json = False, lang: options.Lang = Language.EN) -> Non
 
     Example: paniclab match undo
     """
-    _change(Match.undo, as_json, lang)
+    with _scoring(as_json, lang) as session:
+        session.undo()
+
+
+@app.command()
+def redo(as_json: options.Json = False, lang: options.Lang = Language.EN) -> None:
+    """Put back what was undone.
+
+    Example: paniclab match redo
+    """
+    with _scoring(as_json, lang) as session:
+        session.redo()
 
 
 @app.command("list")
@@ -173,7 +188,10 @@ def list_matches(as_json: options.Json = False, lang: options.Lang = Language.EN
 
     Example: paniclab match list
     """
-    boards = scoreboards(MatchStore(), lang)
+    from paniclab_vision.session.scoreboard import scoreboards
+
+    with plain_errors(lang, as_json=as_json):
+        boards = scoreboards(_session().scorer.store, lang)
     if not boards and not as_json:
         say(Text("No match is stored yet."), lang)
     for board in boards:
@@ -187,6 +205,32 @@ def list_matches(as_json: options.Json = False, lang: options.Lang = Language.EN
 
 
 @app.command()
+def export(
+    out: Annotated[Path | None, Option(metavar="FILE.csv", help="Else it is printed.")] = None,
+    lang: options.Lang = Language.EN,
+) -> None:
+    """Give every stored match as CSV, a row for each player in each round.
+
+    Example: paniclab match export --out matches.csv
+    """
+    from paniclab_vision.session.record import HEADING, spreadsheet
+    from paniclab_vision.storage.files import check_replaceable, holds, write_atomically
+
+    with plain_errors(lang):
+        stored = list(_session().scorer.store.every())
+        text = spreadsheet(stored)
+        if out:
+            check_replaceable(out, lambda path: holds(path, HEADING, within=200))
+            write_atomically(out, text.encode("utf-8-sig"))
+        else:
+            sys.stdout.write(text.replace("\r\n", "\n"))
+    damaged = [match for _, match in stored if isinstance(match, InputError)]
+    for error in damaged:
+        say(error.text, lang, aside=True)
+    raise Exit(int(bool(damaged)))
+
+
+@app.command()
 def resume(
     name: Annotated[str, Argument(metavar="ID", help="As the list shows it.")],
     as_json: options.Json = False,
@@ -196,9 +240,8 @@ def resume(
 
     Example: paniclab match resume 2026-12-25
     """
-    with plain_errors(lang, as_json=as_json):
-        (store := MatchStore()).resume(name)
-        _show(store, as_json, lang)
+    with _scoring(as_json, lang) as session:
+        session.resume(name)
 
 
 @app.command()
@@ -208,5 +251,5 @@ def leave(lang: options.Lang = Language.EN) -> None:
     Example: paniclab match leave
     """
     with plain_errors(lang):
-        MatchStore().resume(None)
+        _session().resume(None)
     say(Text("No match is being played. Start a new one, or resume one."), lang)

@@ -35,7 +35,7 @@ def say_verdict(verdict: Verdict) -> None:
         )
         return
     say(verdict.text, lang)
-    if faces := [Text(face) if face else Text("?") for face in verdict.dice.values()]:
+    if faces := [Text(face) if face else Text("?") for face in verdict.table.dice.values()]:
         say(Text("Dice: {faces}", faces=" ".join(face.say(lang) for face in faces)), lang)
     for step, text in zip(route, verdict.steps, strict=True):
         say(f"{step.place + 1:4} {' ' if step.move is Move.PASS else '*'} {text.say(lang)}")

@@ -3,16 +3,18 @@
 from contextlib import suppress
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Option
+from typer import BadParameter, Exit, Option
 
 from paniclab_vision.cli import options
 from paniclab_vision.cli.camera import open_feed
 from paniclab_vision.cli.output import plain_errors, say, say_json
-from paniclab_vision.language import Language, Text
+from paniclab_vision.language import InputError, Language, Text
+from paniclab_vision.game.seats import Seats, parse_seats
 from paniclab_vision.referee.options import JudgeOptions
 
 if TYPE_CHECKING:
     from paniclab_vision.desktop.feed import Feed
+    from paniclab_vision.session.session import Session
 
 
 def watch(
@@ -26,18 +28,35 @@ def watch(
     port: options.Port = None,
     lan: options.Lan = False,
     no_browser: options.NoBrowser = False,
+    seat: Annotated[
+        list[str] | None,
+        Option(
+            metavar="NAME=HOUR",
+            help="Where a player sits: 12 is the picture's top, 3 its right. Once for each.",
+        ),
+    ] = None,
 ) -> None:
     """Referee live, with a webcam and a page to look at.
 
     Example: paniclab watch --source game.mp4
     """
-    request = JudgeOptions(rules, start, lang)
+    from paniclab_vision.desktop.session import open_session
+
     with plain_errors(lang), suppress(KeyboardInterrupt):
+        seats = _seats(seat or [], lang)
         feed = open_feed(source, lang)
+        session = open_session(JudgeOptions(rules, start, lang), seats, keeps_score=not as_json)
         if as_json:
-            _print_events(feed, request)
+            _print_events(session, feed)
         else:
-            _run_page(feed, request, port, lan=lan, browser=not no_browser)
+            _run_page(session, feed, port, lan=lan, browser=not no_browser)
+
+
+def _seats(typed: list[str], lang: Language) -> Seats:
+    try:
+        return parse_seats(typed)
+    except InputError as error:
+        raise BadParameter(error.text.say(lang), param_hint="--seat") from None
 
 
 def serve(
@@ -50,25 +69,28 @@ def serve(
 
     Example: paniclab serve --lan
     """
+    from paniclab_vision.desktop.session import open_session
+
     with plain_errors(lang), suppress(KeyboardInterrupt):
-        _run_page(None, JudgeOptions(lang=lang), port, lan=lan, browser=not no_browser)
+        _run_page(open_session(JudgeOptions(lang=lang)), None, port, lan=lan, browser=not no_browser)
 
 
-def _print_events(feed: "Feed", request: JudgeOptions) -> None:
-    from paniclab_vision.live.game import LiveGame
+def _print_events(session: "Session", feed: "Feed") -> None:
+    from paniclab_vision.desktop.live_runner import events_of
 
-    game, said = LiveGame(Referee(), request), set()
-    for frame in feed.frames():
-        for event in game.feed(frame):
+    said = set()
+    for events in events_of(session, feed):
+        for event in events:
             say_json(event | {"source": feed.source.name})
-        for complaint in feed.complaints():
-            if complaint.template not in said:
-                said.add(complaint.template)
-                say(complaint, request.lang, aside=True)
+        for notice in session.notices:
+            if notice.template not in said:
+                said.add(notice.template)
+                say(notice, session.options.lang, aside=True)
+    raise Exit(int(feed.damaged))
 
 
 def _run_page(
-    feed: "Feed | None", request: JudgeOptions, port: int | None, *, lan: bool, browser: bool
+    session: "Session", feed: "Feed | None", port: int | None, *, lan: bool, browser: bool
 ) -> None:
     import webbrowser
 
@@ -76,7 +98,7 @@ def _run_page(
 
     from paniclab_vision.web.server import PageServer
 
-    server, lang = PageServer(feed, request, port, lan=lan), request.lang
+    server, lang = PageServer(session, feed, port, lan=lan), session.options.lang
     say(Text("The page is at {url}", url=server.url), lang)
     if lan and not server.phone_urls:
         say(Text("This computer is on no network, so no phone can reach it."), lang, aside=True)

@@ -4,7 +4,9 @@ import os
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from paniclab_vision.desktop.calibration import load_calibration
 from paniclab_vision.desktop.networks import load_networks
 from paniclab_vision.desktop.photos import Photo, open_picture
 from paniclab_vision.language import InputError
@@ -17,17 +19,15 @@ from paniclab_vision.vision.networks import finished
 from paniclab_vision.vision.picture import Picture
 from paniclab_vision.vision.reading import Reading
 
+if TYPE_CHECKING:
+    from paniclab_vision.session.session import Session
+
 
 @dataclass(frozen=True)
 class Judged:
     verdict: Verdict
     picture: Picture | None = None
     reading: Reading | None = None
-
-
-@cache
-def load_calibration() -> Calibration:
-    return parse_calibration(THRESHOLDS.read_text(encoding="utf-8"))
 
 
 def load_referee(
@@ -44,3 +44,18 @@ def judge_photo(photo: Photo, options: JudgeOptions, referee: Referee | None = N
     except InputError as error:
         return Judged(Verdict(Status.ERROR, error.text, options.lang, source))
     return Judged(replace(verdict, source=source), picture, reading)
+
+
+def judge_in_match(photo: str, options: JudgeOptions, session: "Session") -> Judged:
+    from paniclab_vision.session.round import photo_id
+
+    try:
+        picture = open_picture(photo)
+        reading = finished(load_referee().read(picture))
+        name = photo_id(picture.image.tobytes())
+        verdict = session.judge_photo(name, reading, options, in_match=True).roll.verdict
+    except InputError as error:
+        return Judged(Verdict(Status.ERROR, error.text, options.lang, photo))
+    if session.rounds.trouble:
+        raise InputError("{one}", one=session.rounds.trouble)
+    return Judged(replace(verdict, source=photo), picture, reading)

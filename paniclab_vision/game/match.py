@@ -6,12 +6,12 @@ from functools import cached_property
 
 from paniclab_vision.game.names import checked_names, find_player
 from paniclab_vision.game.race import LONGEST_DELAY
-from paniclab_vision.game.result import Played, Player, Result
+from paniclab_vision.game.result import USUAL_TARGET, Played, Player, Result
 from paniclab_vision.game.ruling import Rules
 from paniclab_vision.game.standing import Scoring, Standing
 from paniclab_vision.language import InputError, listed
 
-FEWEST_PLAYERS, MOST_PLAYERS, USUAL_TARGET, HIGHEST_TARGET = 2, 10, 5, 99
+FEWEST_PLAYERS, MOST_PLAYERS, HIGHEST_TARGET = 2, 10, 99
 
 
 class ConflictError(InputError):
@@ -38,6 +38,8 @@ class Match:
     """What `redo` would put back, the next one last."""
     revision: int = 0
     """Counts the changes to the score, so that an undo can name the one that it means."""
+    began: str | None = None
+    """Local time, in ISO form."""
 
     @classmethod
     def begin(cls, players: Sequence[Player], rules: Rules, target: int = USUAL_TARGET) -> "Match":
@@ -108,18 +110,27 @@ class Match:
                 raise InputError("There is no player {number}.", number=player + 1)
 
     def entered(self, number: int, result: Result) -> "Match":
-        """The one way in which a round gets its result. Saying it again changes nothing."""
+        """Give a round its result. Saying it again changes nothing."""
         if result == self.result(number):
             return self
         self.check_round(number)
         self.check_players([*(result.winners or ()), *result.wrong, *result.close])
         if self.rules is Rules.OFFICIAL and len(result.winners or ()) > 1:
             raise InputError("Under the official rules only the first hand wins a chip.")
-        if not result.is_over and len(self._out(result)) == len(self.players):
-            result = replace(result, winners=())
-        elif not result.is_over and number < len(self.results):
-            result = replace(result, winners=())  # Later rounds have been played.
-        entries = (*self.entries, Entry(number, result))
+        entries = (*self.entries, Entry(number, self._ended(number, result)))
+        return replace(self, entries=entries, undone=(), revision=self.revision + 1)
+
+    def amended(self, number: int, result: Result) -> "Match":
+        """A correction replaces all that was said of a round, and is no step of its own."""
+        if (result := self._ended(number, result)) == self.result(number):
+            return self
+        opening = Result(played=result.played, relaid=result.relaid)
+        said = [Entry(number, opening, is_note=True), Entry(number, result)]
+        if not (result.is_over or result.wrong):
+            said = [Entry(number, result, is_note=True)]
+        first = [entry.round for entry in self.entries].index(number)
+        later = (entry for entry in self.entries[first:] if entry.round != number)
+        entries = (*self.entries[:first], *said, *later)
         return replace(self, entries=entries, undone=(), revision=self.revision + 1)
 
     def noted(self, played: Played) -> "Match":
@@ -131,8 +142,11 @@ class Match:
         if entries and entries[-1].is_note and entries[-1].round == number:
             entries = entries[:-1]
         note = Entry(number, replace(result, played=played), is_note=True)
-        is_same_roll = bool(result.played and result.played.roll == played.roll)
-        return replace(self, entries=(*entries, note), undone=self.undone * is_same_roll)
+        # Another roll takes the round over, so what was undone cannot come back.
+        is_taken = bool(result.played and result.played.roll != played.roll) and any(
+            entry.round == number and not entry.is_note for step in self.undone for entry in step
+        )
+        return replace(self, entries=(*entries, note), undone=() if is_taken else self.undone)
 
     def won(
         self, players: Sequence[int], number: int | None = None, *, overrule: bool = False
@@ -199,6 +213,11 @@ class Match:
             raise InputError("There is nothing to redo.")
         entries = (*self.entries, *self.undone[-1])
         return replace(self, entries=entries, undone=self.undone[:-1], revision=self.revision + 1)
+
+    def _ended(self, number: int, result: Result) -> Result:
+        """A round is over when everybody is out, or a later one has begun."""
+        is_over = len(self._out(result)) == len(self.players) or number < len(self.results)
+        return replace(result, winners=()) if is_over and not result.is_over else result
 
     def _out(self, result: Result) -> set[int]:
         is_guide = self.rules is Rules.GUIDE

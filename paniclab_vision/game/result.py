@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+USUAL_TARGET = 5
 Names = tuple[str | None, ...]
 """Cards clockwise on the real table; None for one that was not seen."""
 
@@ -25,7 +26,8 @@ class Played:
     """The ring once the round is over. Under the `guide` rules it begins at the next start."""
     roll: str | None = None
     """The roll's identity. No roll is in two rounds."""
-    ring: Names = ()
+    ring: USUAL_TARGET = 5
+Names = ()
     """As it lay; under the `guide` rules, from its start."""
     faces: tuple[str, ...] = ()
 

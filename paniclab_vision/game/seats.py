@@ -1,7 +1,8 @@
 """Where the players sit, as hours of a clock: 12 is the picture's top, 3 its right."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
+from paniclab_vision.game.names import checked_names
 from paniclab_vision.language import InputError
 
 Seats = Mapping[str, float]
@@ -17,6 +18,19 @@ def checked_hour(hour: float) -> float:
     if not 0 <= hour <= 12:
         raise InputError("A seat is an hour from 1 to 12, as on a clock laid on the picture.")
     return round(hour, 2) or 12
+
+
+def parse_seats(typed: Sequence[str]) -> Seats:
+    """Each is `NAME=HOUR`."""
+    names, hours = [], []
+    for text in typed:
+        name, _, hour = text.rpartition("=")
+        try:
+            hours.append(float(hour.replace(",", ".").replace("\N{ARABIC DECIMAL SEPARATOR}", ".")))
+        except ValueError:
+            raise InputError("'{word}' is not a seat. Write it like Sara=3.", word=text) from None
+        names.append(name)
+    return dict(zip(checked_names(names), map(checked_hour, hours), strict=True))
 
 
 def side_name(hour: float) -> str:

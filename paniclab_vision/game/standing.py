@@ -49,8 +49,10 @@ class Scoring:
                 for player, hope in enumerate(now.hopes)
                 if hope and leads[player] + hope >= max(best, 0)
             }
-            if best >= 0 and leads.count(best) == 1 and rivals <= {leads.index(best)}:
-                return replace(now, winner=leads.index(best), waits_for_call=False)
+            if best >= 0 and leads.count(best) == 1:
+                rivals.add(leads.index(best))
+                if len(rivals) == 1:
+                    return replace(now, winner=leads.index(best), waits_for_call=False)
             now = replace(now, waits_for_call=bool(rivals))
         return now
 

@@ -28,7 +28,7 @@ def marked_picture(picture: Picture, verdict: Verdict) -> Array:
     photo = cv2.resize(
         picture.image, size, interpolation=cv2.INTER_AREA if zoom < 1 else cv2.INTER_CUBIC
     )
-    if not verdict.ring:
+    if not verdict.table.ring:
         return photo
     marks = _Marks(photo, verdict, zoom / picture.reduction)
     if verdict.ruling:
@@ -74,7 +74,7 @@ def _star(center: Array, radius: float, points: int, inner: float) -> Array:
 class _Marks:
     def __init__(self, photo: Array, verdict: Verdict, scale: float) -> None:
         self.photo, self.verdict, self.scale = photo, verdict, scale
-        self.corners = np.array([place.corners for place in verdict.ring]) * scale
+        self.corners = np.array([place.corners for place in verdict.table.ring]) * scale
         self.centers = self.corners.mean(axis=1)
         self.middle = self.centers.mean(axis=0)
         self.unit = float(
@@ -105,7 +105,7 @@ class _Marks:
     def numbers(self) -> None:
         for place in range(len(self.centers)):
             self._badge(str(place + 1), self._inward(place, 0.24), 0.19 * self.unit, _WHITE)
-        for token in self.verdict.tokens:
+        for token in self.verdict.table.tokens:
             center = np.array(token.center) * self.scale
             _line(self.image, _star(center, 0.27 * self.unit, 16, 1), _WHITE, 2, closed=True)
 
@@ -156,7 +156,7 @@ class _Marks:
 
     def doubts(self) -> None:
         for doubt in self.verdict.doubts:
-            die = self.verdict.dice_at.get("lab" if doubt.die == "arrow" else str(doubt.die))
+            die = self.verdict.table.dice_at.get("lab" if doubt.die == "arrow" else str(doubt.die))
             if doubt.place is not None:
                 frame = self._frame(doubt.place, 0.08)
             elif die:
@@ -169,14 +169,14 @@ class _Marks:
     def dice(self) -> Array:
         """A strip with each die enlarged, beside the face that was read."""
         width = self.image.shape[1]
-        cell, faces = width // 4, dict(self.verdict.dice)
+        cell, faces = width // 4, dict(self.verdict.table.dice)
         side = max(cell // 4, 8)
         strip = np.full((side + 24, width, 3), _INK, np.uint8)
         if "arrow" in faces:
             faces["lab"] = f"{faces['lab'] or '?'} {faces.pop('arrow') or '?'}"
         for index, (die, face) in enumerate(faces.items()):
             left = index * cell + 12
-            if (spot := self.verdict.dice_at.get(die)) and left + side < width:
+            if (spot := self.verdict.table.dice_at.get(die)) and left + side < width:
                 reach = max(int(2 * spot.size * self.scale), 2)
                 crop = cv2.getRectSubPix(
                     self.photo, (reach, reach), (np.array(spot.center) * self.scale).tolist()

@@ -1,19 +1,43 @@
 """What the players ask of the referee, besides the table itself."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
-from paniclab_vision.game.match import Match
+from paniclab_vision.game.cards import Card
+from paniclab_vision.game.result import Names
 from paniclab_vision.game.ruling import Rules
 from paniclab_vision.language import Language
 
 
 @dataclass(frozen=True)
 class JudgeOptions:
+    """The options of `paniclab judge`, as they were typed."""
+
     rules: Rules | None = None
     start: int | None = None
     lang: Language = Language.EN
     dice: str = ""
-    """Typed faces that replace what was read."""
     cards: tuple[str, ...] = ()
-    """Typed corrections, such as `7=vent`."""
-    match: Match | None = None
+    """Such as `7=vent`."""
+
+
+@dataclass(frozen=True)
+class Terms:
+    """What is agreed before the roll."""
+
+    rules: Rules | None = None
+    start: int | None = None
+    """A position."""
+    expected: Names | None = None
+    """The ring that a match expects."""
+    players: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Corrections:
+    """What the players say is really there. Cards go by their tags, since positions shift."""
+
+    cards: Mapping[str, Card | None] = field(default_factory=dict)
+    """None where no card lies."""
+    dice: Mapping[str, str] = field(default_factory=dict)
+    start: str | None = None

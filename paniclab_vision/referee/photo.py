@@ -1,9 +1,14 @@
 """The one referee that the command line, the page and the live table share."""
 
+from dataclasses import replace
+
+from paniclab_vision.game.cards import Deck
+from paniclab_vision.game.rules import place_of
+from paniclab_vision.game.typed import parse_corrections, parse_faces
 from paniclab_vision.language import InputError
 from paniclab_vision.referee.calibration import Calibration
-from paniclab_vision.referee.decide import decide
-from paniclab_vision.referee.options import JudgeOptions
+from paniclab_vision.referee.decide import decide, table_of
+from paniclab_vision.referee.options import Corrections, JudgeOptions, Terms
 from paniclab_vision.referee.verdict import Status, Verdict
 from paniclab_vision.vision.networks import Networks
 from paniclab_vision.vision.picture import Picture
@@ -18,12 +23,25 @@ class Referee:
             networks, calibration.tile_temperature, calibration.piece_temperature
         )
 
-    async def judge(self, picture: Picture, options: JudgeOptions) -> tuple[Reading, Verdict]:
-        reading = await self.reader.read(picture)
-        return reading, self.decide(reading, options)
+    async def read(self, picture: Picture) -> Reading:
+        return await self.reader.read(picture)
 
-    def decide(self, reading: Reading, options: JudgeOptions) -> Verdict:
+    async def judge(self, picture: Picture, options: JudgeOptions) -> tuple[Reading, Verdict]:
+        reading = await self.read(picture)
+        terms = Terms(options.rules, options.start)
         try:
-            return decide(reading, options, self.calibration)
+            corrections = typed_corrections(reading, terms, options)
+            verdict = decide(reading, terms, corrections, self.calibration)
         except InputError as error:
-            return Verdict(Status.ERROR, error.text, options.lang)
+            verdict = Verdict(Status.ERROR, error.text)
+        return reading, replace(verdict, lang=options.lang)
+
+
+def typed_corrections(reading: Reading, terms: Terms, options: JudgeOptions) -> Corrections:
+    """Tie `--set` and `--dice` to the table. Positions are those of the uncorrected ring."""
+    if reading.deck is None:
+        return Corrections()
+    typed = parse_corrections(options.cards)
+    ring = table_of(reading, terms, Corrections()).ring if typed else ()
+    cards = {ring[place_of(position, len(ring))].tag: card for position, card in typed.items()}
+    return Corrections(cards, parse_faces(options.dice, Deck(reading.deck)))

@@ -5,7 +5,7 @@ from dataclasses import replace
 from paniclab_vision.game.cards import Amoeba, Card, Creature, Lab, MutationRoom
 from paniclab_vision.game.ruling import Move, Rules, Ruling, Step
 from paniclab_vision.language import Text, listed
-from paniclab_vision.referee.verdict import Status, Verdict
+from paniclab_vision.referee.table import Table
 
 
 def card_text(card: Card | None) -> Text:
@@ -28,47 +28,40 @@ def card_text(card: Card | None) -> Text:
     return Text("vent")
 
 
-def with_ruling(table: Verdict, ruling: Ruling) -> Verdict:
-    """The table's verdict, once its ruling is certain."""
-    table = replace(table, ruling=ruling)
-    start = card_text(table.ring[ruling.start].card)
+def way_text(table: Table, ruling: Ruling) -> Text:
+    # Players sit at the real table, whichever way round the picture is.
+    return Text("clockwise") if ruling.clockwise != table.mirrored else Text("counter-clockwise")
+
+
+def detours(ruling: Ruling) -> list[Text]:
+    moves = [step.move for step in ruling.route]
+    met = [Text("the vents")] * (Move.INTO_VENT in moves)
+    if rooms := moves.count(Move.MUTATE):
+        met.append(
+            Text("a mutation room") if rooms == 1 else Text("{count} mutation rooms", count=rooms)
+        )
+    return met
+
+
+def ruling_text(table: Table, ruling: Ruling) -> Text:
+    start, way = card_text(table.ring[ruling.start].card), way_text(table, ruling)
     if ruling.answer is None:
-        text = Text(
+        return Text(
             "No card fits this roll, starting from the {start} (number {position}). Roll again.",
             start=start,
             position=ruling.start + 1,
         )
-        return replace(table, status=Status.NO_MATCH, text=text)
-    # Players sit at the real table, whichever way round the picture is.
-    way = Text("clockwise") if ruling.clockwise != table.mirrored else Text("counter-clockwise")
-    return replace(
-        table,
-        status=Status.OK,
-        text=_sentence(table, ruling, ruling.answer, start, way),
-        steps=tuple(_step(table, step, way) for step in ruling.route),
-        notes=(*table.notes, *_tokens(table), *_removal(ruling)),
-    )
-
-
-def _sentence(table: Verdict, ruling: Ruling, answer: int, start: Text, way: Text) -> Text:
-    card, position = card_text(table.ring[answer].card), answer + 1
-    moves = {step.move for step in ruling.route}
-    if Move.DISSOLVED in moves:
+    card, position = card_text(table.ring[ruling.answer].card), ruling.answer + 1
+    if ruling.route[-1].move is Move.DISSOLVED:
         return Text(
             "The {card} (number {position}): going {way} from the {start}, "
             "the amoeba dissolves there, in its fourth room.",
             card=card, position=position, way=way, start=start,
         )  # fmt: skip
-    detours = [Text("the vents")] * (Move.INTO_VENT in moves)
-    rooms = sum(step.move is Move.MUTATE for step in ruling.route)
-    if rooms:
-        detours.append(
-            Text("a mutation room") if rooms == 1 else Text("{count} mutation rooms", count=rooms)
-        )
-    if detours:
+    if met := detours(ruling):
         return Text(
             "The {card} (number {position}), {way} from the {start}, through {detours}.",
-            card=card, position=position, way=way, start=start, detours=listed(detours),
+            card=card, position=position, way=way, start=start, detours=listed(met),
         )  # fmt: skip
     count = len(ruling.route) - 1
     steps = Text("one step") if count == 1 else Text("{count} steps", count=count)
@@ -80,7 +73,16 @@ def _sentence(table: Verdict, ruling: Ruling, answer: int, start: Text, way: Tex
     )  # fmt: skip
 
 
-def _step(table: Verdict, step: Step, way: Text) -> Text:
+def ruling_notes(table: Table, ruling: Ruling) -> list[Text]:
+    return [*_tokens(table, ruling), *_removal(ruling)] if ruling.route else []
+
+
+def step_texts(table: Table, ruling: Ruling) -> list[Text]:
+    way = way_text(table, ruling)
+    return [_step(table, step, way) for step in ruling.route]
+
+
+def _step(table: Table, step: Step, way: Text) -> Text:
     card = table.ring[step.place].card
     match step.move:
         case Move.START:
@@ -105,12 +107,12 @@ def _step(table: Verdict, step: Step, way: Text) -> Text:
     return Text("Past the {card}.", card=card_text(card))
 
 
-def _tokens(table: Verdict) -> list[Text]:
+def _tokens(table: Table, ruling: Ruling) -> list[Text]:
     right, wrong = (
         [
             token.player or Text("token {number}", number=token.number)
             for token in table.tokens
-            if (token.place == table.answer) == is_right
+            if (token.place == ruling.answer) == is_right
         ]
         for is_right in (True, False)
     )
@@ -123,6 +125,8 @@ def _tokens(table: Verdict) -> list[Text]:
 def _removal(ruling: Ruling) -> list[Text]:
     if not ruling.remove:
         return []
+    if len(ruling.remove) == 1:
+        return [Text("Then take away number {position}.", position=ruling.remove[0] + 1)]
     return [
         Text("Then take away {positions}.", positions=listed(place + 1 for place in ruling.remove))
     ]

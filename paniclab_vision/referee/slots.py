@@ -27,6 +27,7 @@ class Slot:
     fits: Array
     """How well each kind of card fits what is seen, and last, how well nothing does."""
     source: Tile | Gap
+    tag: str
     rank: int = 0
     """Within a gap, a slot holds a card only if the one before it does."""
     white_arrows: tuple[float, float, float] = (0, 0, 1)
@@ -34,15 +35,16 @@ class Slot:
 
 
 def slots_of(reading: Reading, deck: Deck) -> list[Slot]:
-    slots = []
+    slots, tag = [], ""
     for entry in reading.ring:
         if isinstance(entry, Tile):
-            slots.append(Slot(np.append(entry.cards, entry.absent), entry, 0, entry.white_arrows))
+            fits, tag = np.append(entry.cards, entry.absent), str(entry.tag)
+            slots.append(Slot(fits, entry, tag, 0, entry.white_arrows))
             continue
         counts = entry.counts + 1e-9
         for rank in range(int(np.flatnonzero(counts > _LEAST_FIT).max())):
             fits = np.append(np.full(len(KINDS[deck]), counts[rank + 1] / counts[rank]), 1)
-            slots.append(Slot(fits, entry, rank))
+            slots.append(Slot(fits, entry, f"{tag}+{rank + 1}", rank))
     return slots
 
 

@@ -1,17 +1,16 @@
 """The referee's answer, and its JSON."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
-from paniclab_vision.game.cards import Card, Deck, Lab
-from paniclab_vision.game.dice import DICE, SHAPE_DICE
 from paniclab_vision.game.ruling import Move, Rules, Ruling
 from paniclab_vision.language import Language, Text, sentences
+from paniclab_vision.referee.coach import Coach
+from paniclab_vision.referee.ruling_text import ruling_notes, ruling_text, step_texts
+from paniclab_vision.referee.table import Table
 
 SCHEMA = 1
-Point = tuple[float, float]
 
 
 class Status(StrEnum):
@@ -19,31 +18,6 @@ class Status(StrEnum):
     NO_MATCH = "no_match"
     UNSURE = "unsure"
     ERROR = "error"
-
-
-@dataclass(frozen=True)
-class Place:
-    """One position of the ring."""
-
-    card: Card | None
-    confidence: float = 1.0
-    center: Point | None = None
-    corners: tuple[Point, ...] | None = None
-    covered: float = 0.0
-
-
-@dataclass(frozen=True)
-class Spot:
-    center: Point
-    size: float
-
-
-@dataclass(frozen=True)
-class Token:
-    number: int
-    center: Point
-    place: int
-    player: str | None = None
 
 
 @dataclass(frozen=True)
@@ -63,21 +37,25 @@ class Verdict:
     text: Text
     lang: Language = Language.EN
     source: str | None = None
-    deck: Deck | None = None
-    rules: Rules | None = None
-    ring: tuple[Place, ...] = ()
-    dice: Mapping[str, str | None] = field(default_factory=dict)
-    dice_at: Mapping[str, Spot] = field(default_factory=dict)
+    table: Table = field(default_factory=Table)
     ruling: Ruling | None = None
-    steps: tuple[Text, ...] = ()
-    """A line for each step of the ruling's route."""
     notes: tuple[Text, ...] = ()
     confidence: float = 0.0
-    mirrored: bool = False
-    size: tuple[int, int] | None = None
     doubts: tuple[Doubt, ...] = ()
     correction: str | None = None
-    tokens: tuple[Token, ...] = ()
+
+    @classmethod
+    def ruled(
+        cls, table: Table, ruling: Ruling, confidence: float, notes: tuple[Text, ...] = ()
+    ) -> "Verdict":
+        return cls(
+            Status.NO_MATCH if ruling.answer is None else Status.OK,
+            ruling_text(table, ruling),
+            table=table,
+            ruling=ruling,
+            notes=(*notes, *ruling_notes(table, ruling)),
+            confidence=confidence,
+        )
 
     @property
     def message(self) -> str:
@@ -99,27 +77,27 @@ class Verdict:
     def decided(self) -> bool:
         return self.status in (Status.OK, Status.NO_MATCH)
 
+    @property
+    def steps(self) -> list[Text]:
+        """A line for each step of the ruling's route."""
+        return step_texts(self.table, self.ruling) if self.ruling else []
+
+    @property
+    def coach(self) -> Coach | None:
+        return Coach(self.table, self.ruling) if self.ruling and self.ruling.route else None
+
     def to_dict(self) -> dict[str, Any]:
-        route = self.ruling.route if self.ruling else ()
-        answer = None
+        table, route = self.table, self.ruling.route if self.ruling else ()
+        answer, coach = None, self.coach
         if self.answer is not None:
             outcome = "dissolved" if route[-1].move is Move.DISSOLVED else "found"
-            answer = self._pointer(self.answer) | {"outcome": outcome}
+            answer = table.pointer(self.answer) | {"outcome": outcome}
         fields = {
             "schema": SCHEMA,
             "source": self.source,
             "status": self.status.value,
-            "deck": self.deck and self.deck.value,
-            "rules": self.rules and self.rules.value,
-            "size": self.size and list(self.size),
-            "mirrored": self.mirrored,
-            "ring": [self._entry(place) for place in range(len(self.ring))],
-            "dice": dice_fields(self.deck or Deck.BOX, self.dice),
-            "dice_at": {
-                die: {"center": list(at.center), "size": at.size}
-                for die, at in self.dice_at.items()
-            },
-            "start": self.ruling and self._pointer(self.ruling.start),
+            **table.to_dict(),
+            "start": self.ruling and table.pointer(self.ruling.start),
             "answer": answer,
             "confidence": self.confidence,
             "path": [step.place + 1 for step in route],
@@ -129,9 +107,12 @@ class Verdict:
                     "move": step.move.value,
                     "amoeba": step.amoeba and step.amoeba.name,
                     "text": text.say(self.lang),
+                    "reason": coach and coach.reason(step).say(self.lang),
                 }
                 for step, text in zip(route, self.steps, strict=True)
             ],
+            "why_not": coach.why_not_fields(self.lang) if coach else [],
+            "hints": [hint.say(self.lang) for hint in coach.hints()] if coach else [],
             "tokens": [
                 {
                     "token": token.number,
@@ -140,7 +121,7 @@ class Verdict:
                     "center": list(token.center),
                     "right": None if self.answer is None else token.place == self.answer,
                 }
-                for token in self.tokens
+                for token in table.tokens
             ],
             "causes": list(dict.fromkeys(doubt.cause for doubt in self.doubts)),
             "doubts": [
@@ -156,29 +137,8 @@ class Verdict:
             "notes": [note.say(self.lang) for note in self.notes],
             "message": self.message,
         }
-        if self.rules is Rules.GUIDE:
+        if table.rules is Rules.GUIDE:
             return fields | {
                 "remove": [place + 1 for place in self.ruling.remove] if self.ruling else []
             }
         return fields
-
-    def _pointer(self, place: int) -> dict[str, Any]:
-        card, center = self.ring[place].card, self.ring[place].center
-        return {
-            "position": place + 1,
-            "card": card and card.name,
-            "center": center and list(center),
-        }
-
-    def _entry(self, place: int) -> dict[str, Any]:
-        here = self.ring[place]
-        corners = here.corners and [list(corner) for corner in here.corners]
-        entry = self._pointer(place) | {"corners": corners, "confidence": here.confidence}
-        return entry | {"reversed": here.card.reversed} if isinstance(here.card, Lab) else entry
-
-
-def dice_fields(deck: Deck, roll: Mapping[str, str | None]) -> dict[str, Any]:
-    faces = {die: roll.get(die) for die in DICE[deck]}
-    if deck is Deck.SHAPES:
-        return {"shapes": [faces.pop(die) for die in SHAPE_DICE], **faces}
-    return faces

@@ -10,8 +10,11 @@ from paniclab_vision.storage.files import free_path, locked, write_atomically
 FORMAT = 1
 
 
-def save_report(home: Path, jpeg: bytes, verdict: dict[str, Any], reduction: int) -> Path:
-    """`verdict` is the corrected verdict's JSON; the picture is `reduction` times smaller."""
+def save_report(home: Path, jpeg: bytes, verdict: dict[str, Any], reduction: int, *, is_corrected: bool) -> Path:
+    """The picture is `reduction` times smaller than the photo.
+
+    A verdict that was not corrected is kept as `disputed`: it is no label.
+    """
     folder, answer, start = home / "reports", verdict["answer"], verdict["start"]
     with locked(folder):
         picture = free_path(folder / f"{datetime.now():%Y-%m-%d-%H%M%S}.jpg")
@@ -38,6 +41,9 @@ def save_report(home: Path, jpeg: bytes, verdict: dict[str, Any], reduction: int
                 "outcome": answer["outcome"],
             },
         }
+        if not is_corrected:
+            kept = {name: label.pop(name) for name in ("format", "file", "kind")}
+            label = kept | {"status": None, "ring": [], "dice": {}, "answer": None, "disputed": label}
         write_atomically(picture, jpeg)
         labels = folder / "labels.jsonl"
         earlier = labels.read_bytes().rstrip(b"\n") + b"\n" if labels.exists() else b""

@@ -20,6 +20,9 @@ class Tile:
     covered: float
     tag: int
     """Its own within a picture. In a video it stays the same until the card is moved."""
+    hidden: float = 0
+    """How far it is covered, or seems to lie face down."""
+    is_burnt: bool = False
 
 
 @dataclass(frozen=True)
@@ -46,13 +49,15 @@ class Die:
     piece: Piece | None
     faces: dict[str, float]
     """What is missing from 1 is the chance that this die is not in the picture."""
+    has_rival: bool = False
+    """Whether a second die of its kind lies in plain sight."""
 
 
 @dataclass(frozen=True)
 class Reading:
     size: tuple[int, int]
     problem: str | None = None
-    """`no-game`, `ring-cut`, `ring-open` or `no-color`."""
+    """`no-game`, `ring-cut`, `ring-open`, `two-rings` or `no-color`."""
     deck: str | None = None
     ring: list[Tile | Gap] = field(default_factory=list)
     dice: dict[str, Die] = field(default_factory=dict)
@@ -62,6 +67,9 @@ class Reading:
     plane: Plane | None = None
     reduction: int = 1
     """How much smaller than the photo the plane's pixels are."""
+    flaw: str | None = None
+    """What is worst about the picture, if anything: `glare`, `blur`, `dark` or `too-small`."""
+    has_burnt_die: bool = False
 
     def on_table(self, pixels: Array) -> Array:
         """In tile sides."""

@@ -6,11 +6,11 @@ from urllib.parse import urlsplit
 
 from starlette.datastructures import MutableHeaders
 from starlette.requests import Request
-from starlette.responses import JSONResponse
+from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from paniclab_vision.language import Language, Text
-from paniclab_vision.referee.verdict import Status, Verdict
+from paniclab_vision.routes.exchange import RefusedError, Reply, refusal
 
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
 _HEADERS = {
@@ -23,14 +23,13 @@ _HEADERS = {
 }
 
 
-def refusal(request: Request, status: int, text: Text) -> JSONResponse:
-    """Every refusal has the form of a verdict whose status is `error`."""
-    lang = Language.FA if request.query_params.get("lang") == Language.FA else Language.EN
-    return JSONResponse(
-        Verdict(Status.ERROR, text, lang).to_dict(),
-        status,
-        {"Retry-After": "2"} if status == 429 else None,
-    )
+def response(reply: Reply) -> Response:
+    headers = {"Retry-After": "2"} if reply.status == 429 else None
+    return Response(reply.body, reply.status, headers, reply.kind)
+
+
+def _refused(request: Request, status: int, text: Text) -> Response:
+    return response(refusal(RefusedError(status, text), request.query_params.get("lang")))
 
 
 class Guard:
@@ -50,18 +49,18 @@ class Guard:
                 headers = MutableHeaders(scope=message)
                 headers.update(_HEADERS)
                 if self._is_token(request.query_params.get("token")):
-                    headers.append(
-                        "Set-Cookie", f"{cookie}={self._token}; HttpOnly; SameSite=Lax; Path=/"
-                    )
+                    secure = "; Secure" * (scope["scheme"] == "https")
+                    terms = f"HttpOnly; SameSite=Lax; Path=/{secure}"
+                    headers.append("Set-Cookie", f"{cookie}={self._token}; {terms}")
             await send(message)
 
         bearer = request.headers.get("authorization", "").removeprefix("Bearer ")
         offered = request.query_params.get("token"), request.cookies.get(cookie), bearer
         answer: ASGIApp = self._app
         if not self._is_from_here(request):
-            answer = refusal(request, 403, Text("Only the referee's own page may ask this."))
+            answer = _refused(request, 403, Text("Only the referee's own page may ask this."))
         elif self._token and not any(map(self._is_token, offered)):
-            answer = refusal(
+            answer = _refused(
                 request, 401, Text("Open the address that the computer shows, or scan its QR code.")
             )
         await answer(scope, receive, send_guarded)
@@ -79,12 +78,13 @@ class Guard:
             name = urlsplit(f"//{host}").hostname
         except ValueError:
             return False
+        origin = f"{request.scope['scheme']}://{host}"
         is_link_to_page = (
             request.scope["path"] == "/" and headers.get("sec-fetch-dest") == "document"
         )
         return (
             name in self._hosts
-            and headers.get("origin", f"http://{host}") == f"http://{host}"
+            and headers.get("origin", origin) == origin
             and (
                 headers.get("sec-fetch-site", "none") in ("none", "same-origin") or is_link_to_page
             )

@@ -1,70 +1,64 @@
 """Take in request bodies with bounded memory."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
-from typing import TypeVar
+from io import BytesIO
+from tempfile import SpooledTemporaryFile
 
-from pydantic import BaseModel
 from starlette.requests import ClientDisconnect, Request
 
-from paniclab_vision.language import InputError, Text
+from paniclab_vision.language import Text
+from paniclab_vision.routes.exchange import RefusedError
+from paniclab_vision.routes.router import MOST_BYTES
 
-MOST_BYTES = 100 * 10**6
-_MOST_JSON = 32_000
-_AT_ONCE, _MOST_WAITING, _SECONDS = 2, 32, 120
-Model = TypeVar("Model", bound=BaseModel)
-
-
-class RefusedError(Exception):
-    def __init__(self, status: int, text: Text) -> None:
-        self.status, self.text = status, text
+_MOST_UPLOADS, _IN_MEMORY, _SECONDS = 32, 1_000_000, 120
 
 
-async def _body(request: Request, most: int, too_large: Text) -> bytes:
+def _check_length(request: Request, most: int, too_large: Text) -> None:
     if int(request.headers.get("content-length", 0)) > most:
         raise RefusedError(413, too_large)
-    body = bytearray()
+
+
+async def _copy(request: Request, write: Callable[[bytes], int], most: int, too_large: Text) -> None:
+    size = 0
     try:
         async with asyncio.timeout(_SECONDS):
             async for chunk in request.stream():
-                body += chunk
-                if len(body) > most:
+                if (size := size + len(chunk)) > most:
                     raise RefusedError(413, too_large)
+                write(chunk)
     except (TimeoutError, ClientDisconnect):
         raise RefusedError(408, Text("The upload stopped before its end. Try again.")) from None
-    return bytes(body)
+    except OSError:
+        raise RefusedError(507, Text("The computer's disk is full.")) from None
 
 
-async def json_body(request: Request, model: type[Model]) -> Model:
-    body = await _body(request, _MOST_JSON, Text("The request is too large."))
-    try:
-        return model.model_validate_json(body or b"{}")
-    except ValueError:
-        raise InputError(
-            "The request needs JSON with these fields: {fields}.",
-            fields=", ".join(model.model_fields),
-        ) from None
+async def small_body(request: Request, most: int) -> bytes:
+    _check_length(request, most, too_large := Text("The request is too large."))
+    await _copy(request, (body := BytesIO()).write, most, too_large)
+    return body.getvalue()
 
 
-class UploadQueue:
-    """A waiting upload's body stays with its sender, so a burst costs no memory."""
+class Uploads:
+    """A photo waits on the disk until all of it has come, so a slow sender holds up nobody."""
 
     def __init__(self) -> None:
-        self._turns, self._waiting = asyncio.Semaphore(_AT_ONCE), 0
+        self._count = 0
 
     @asynccontextmanager
-    async def photo(self, request: Request) -> AsyncIterator[bytes]:
+    async def photo(self, request: Request) -> AsyncIterator[Callable[[], bytes]]:
         too_large = Text(
             "The photo is larger than {most} MB. Send a smaller copy.", most=MOST_BYTES // 10**6
         )
-        if int(request.headers.get("content-length", 0)) > MOST_BYTES:
-            raise RefusedError(413, too_large)
-        if self._waiting >= _MOST_WAITING:
+        _check_length(request, MOST_BYTES, too_large)
+        if self._count >= _MOST_UPLOADS:
             raise RefusedError(429, Text("Too many photos at once. Try again in a moment."))
-        self._waiting += 1
+        self._count += 1
         try:
-            async with self._turns:
-                yield await _body(request, MOST_BYTES, too_large)
+            with SpooledTemporaryFile(_IN_MEMORY) as spool:
+                await _copy(request, spool.write, MOST_BYTES, too_large)
+                spool.seek(0)
+                yield spool.read
         finally:
-            self._waiting -= 1
+            self._count -= 1

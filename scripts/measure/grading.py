@@ -35,7 +35,7 @@ def judged(
 ) -> Iterator[tuple[Label, Judged]]:
     """On every core. The pictures themselves are not handed back."""
     lines = (folder / "labels.jsonl").read_text(encoding="utf-8").splitlines()
-    labels = [json.loads(line) for line in lines]
+    labels = [label for label in map(json.loads, lines) if "disputed" not in label]
     with ProcessPoolExecutor() as pool:
         results = pool.map(partial(_judge, folder, weights, calibration), labels, chunksize=10)
         yield from zip(labels, results, strict=True)

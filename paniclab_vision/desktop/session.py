@@ -1,0 +1,51 @@
+"""The session on a computer, and the one thread that may touch it."""
+
+import logging
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from random import Random
+from typing import TypeVar
+
+from paniclab_vision.desktop.calibration import load_calibration
+from paniclab_vision.game.seats import Seats
+from paniclab_vision.referee.options import JudgeOptions
+from paniclab_vision.session.session import Session
+from paniclab_vision.storage.folder import Folder
+
+T = TypeVar("T")
+
+
+def open_session(
+    options: JudgeOptions | None = None, seats: Seats | None = None, *, keeps_score: bool = True
+) -> Session:
+    return Session(Folder() if keeps_score else None, load_calibration(), Random(), options, seats)
+
+
+class SessionThread:
+    """Jobs run in the order in which they come, so the session needs no lock."""
+
+    def __init__(self, session: Session) -> None:
+        self.session = session
+        self.on_change: Callable[[], object] = lambda: None
+        self.on_picture: Callable[[], object] = lambda: None
+        self._thread = ThreadPoolExecutor(1, "session")
+
+    def ask(self, job: Callable[[], T]) -> "Future[T]":
+        return self._thread.submit(job)
+
+    def tell(self, job: Callable[[], object]) -> None:
+        """Never waits. Nobody takes the result, so a failure is logged here."""
+        with suppress(RuntimeError):  # The program is ending.
+            self._thread.submit(_logged, job)
+
+    def close(self) -> None:
+        """A score that is being stored is finished first."""
+        self._thread.shutdown(cancel_futures=True)
+
+
+def _logged(job: Callable[[], object]) -> None:
+    try:
+        job()
+    except Exception:
+        logging.getLogger(__name__).exception("The table could not be updated.")

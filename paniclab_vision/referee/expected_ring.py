@@ -1,0 +1,92 @@
+"""The ring that a match expects, and how the table differs from it."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from paniclab_vision.game.cards import CARDS
+from paniclab_vision.game.result import Names, Played
+from paniclab_vision.game.ruling import Rules, Ruling
+from paniclab_vision.language import Text, listed
+from paniclab_vision.referee.ruling_text import card_text
+from paniclab_vision.referee.table import Table
+
+
+def _on_the_table(table: Table, first: int = 0) -> list[int]:
+    """The places, clockwise on the real table."""
+    count = len(table.ring)
+    return [(first + (-step if table.mirrored else step)) % count for step in range(count)]
+
+
+def _names(table: Table, places: Sequence[int]) -> Names:
+    return tuple(card.name if (card := table.ring[place].card) else None for place in places)
+
+
+def names_on_table(table: Table) -> Names:
+    return _names(table, _on_the_table(table))
+
+
+def _misplaced(table: Table, expected: Names, first: int) -> list[int]:
+    places = _on_the_table(table, first)
+    pairs = zip(places, _names(table, places), expected, strict=True)
+    return [place for place, seen, wanted in pairs if seen and wanted and seen != wanted]
+
+
+def starts(table: Table, expected: Names) -> list[int]:
+    """The places from which the ring reads as expected. None do when it is another ring."""
+    if len(table.ring) != len(expected):
+        return []
+    return [first for first in range(len(expected)) if not _misplaced(table, expected, first)]
+
+
+def differences(table: Table, expected: Names) -> list[Text]:
+    seen, wanted = Counter(names_on_table(table)), Counter(expected)
+    missing = [name for name in (wanted - seen).elements() if name]
+    extra = [name for name in (seen - wanted).elements() if name]
+    notes = []
+    if len(missing) > seen[None]:
+        notes.append(
+            Text("Missing: {cards}.", cards=listed(card_text(CARDS[name]) for name in missing))
+        )
+    if len(extra) > wanted[None]:
+        notes.append(
+            Text(
+                "Should not be there: {cards}.",
+                cards=listed(card_text(CARDS[name]) for name in extra),
+            )
+        )
+    if notes:
+        return notes
+    if len(table.ring) != len(expected):
+        return [
+            Text(
+                "It should have {wanted} cards, not {count}.",
+                wanted=len(expected),
+                count=len(table.ring),
+            )
+        ]
+    moved = min((_misplaced(table, expected, first) for first in range(len(expected))), key=len)
+    cards = (
+        Text(
+            "{card} (number {position})", card=card_text(table.ring[place].card), position=place + 1
+        )
+        for place in sorted(moved)
+    )
+    return [Text("Changed places: {cards}.", cards=listed(cards))]
+
+
+def played(table: Table, ruling: Ruling, roll: str) -> Played:
+    """What a match needs to know of a roll."""
+    is_guide = table.rules is Rules.GUIDE
+    ring = _on_the_table(table, ruling.start if is_guide else 0)
+    left = _on_the_table(table, ruling.answer) if is_guide and ruling.answer is not None else ring
+    return Played(
+        _names(table, [place for place in left if place not in ruling.remove]),
+        roll,
+        _names(table, ring),
+        faces_of(table),
+    )
+
+
+def faces_of(table: Table) -> tuple[str, ...]:
+    """Sorted, since the two shape dice can be read in either order."""
+    return tuple(sorted(filter(None, table.dice.values())))

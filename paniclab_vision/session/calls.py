@@ -1,0 +1,137 @@
+"""From the hands and tokens of a roll to the round's result."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from paniclab_vision.game import race
+from paniclab_vision.game.match import Match
+from paniclab_vision.game.race import Call, Hand
+from paniclab_vision.game.result import Guess, Result
+from paniclab_vision.game.ruling import Rules
+from paniclab_vision.game.seats import Seats, owners, side_name
+from paniclab_vision.live.observations import Landed
+from paniclab_vision.session.round import Landing, Roll
+
+_SIDE = "\0"
+"""Begins the name of a side that nobody has claimed. No player's name can."""
+_SUPPOSED_PLAYERS = 6
+
+
+def is_side(owner: str) -> bool:
+    return owner.startswith(_SIDE)
+
+
+def owner_name(owner: str) -> str:
+    return owner.removeprefix(_SIDE)
+
+
+@dataclass(frozen=True)
+class Lineup:
+    """Who plays, and where they sit."""
+
+    names: tuple[str, ...]
+    seats: Seats
+    delays: Mapping[str, float]
+
+    def landing(self, seen: Landed, earlier: Sequence[Landing]) -> Landing:
+        sides = {one.owners[0]: one.seen.hour for one in earlier if is_side(one.owners[0])}
+        count = max(len(self.names), len(sides) + 1, _SUPPOSED_PLAYERS)
+        return Landing(
+            seen,
+            owners(seen.hour, seen.hour_doubt, self.seats, len(self.names))
+            or owners(seen.hour, seen.hour_doubt, sides, count)
+            or (_SIDE + side_name(seen.hour),),
+        )
+
+    def call(self, roll: Roll, frame_time: float) -> Call:
+        table, answer, hands = roll.verdict.table, roll.verdict.answer, []
+        for landing in roll.landings:
+            seen = landing.seen
+            places = ((table.place_of(str(tag)), chance) for tag, chance in seen.tiles.items())
+            if chances := {place: chance for place, chance in places if place is not None}:
+                right = 0 if answer is None else chances.get(answer, 0)
+                # With no card to find, no hand is wrong.
+                wrong = sum(chances.values()) - right
+                place = max(chances, key=lambda place: chances[place])
+                hands.append(
+                    Hand(seen.time, landing.owners, place, right, wrong, seen.time_doubt, seen.hour)
+                )
+        made = race.call(hands, self.names, self.delays, frame_time)
+        if answer is None and made.hands:
+            return replace(made, wrong=(), ends=made.hands[0].time)
+        return made
+
+
+@dataclass(frozen=True)
+class Said:
+    """What the camera makes of a round, by the match's players."""
+
+    winners: tuple[int, ...] | None = None
+    close: tuple[int, ...] = ()
+    wrong: tuple[int, ...] = ()
+    guesses: tuple[Guess, ...] = ()
+
+
+def said_of(roll: Roll, match: Match, out: Sequence[int], seated: Seats) -> Said:
+    """`out` were on a wrong card before this roll, or by the table's own word."""
+    if roll.verdict.answer is None:
+        return Said()
+    if match.rules is Rules.GUIDE:
+        return _by_tokens(roll, match, out)
+    return _by_hands(roll, roll.call, match, seated) if roll.call and roll.call.hands else Said()
+
+
+def _guess(roll: Roll, player: int, place: int, time: float | None) -> Guess:
+    verdict, coach = roll.verdict, roll.verdict.coach
+    card, is_right = verdict.table.ring[place].card, place == verdict.answer
+    slip = None if is_right or coach is None else coach.slips.get(place)
+    seconds = None if time is None else round(max(time - roll.began, 0), 3)
+    name = card.name if card else None
+    return Guess(player, place + 1, name, is_right, seconds, slip.kind.value if slip else None)
+
+
+def _by_hands(roll: Roll, call: Call, match: Match, seated: Seats) -> Said:
+    def players(names: Sequence[str]) -> tuple[int, ...]:
+        return tuple(match.names.index(name) for name in names if name in match.names)
+
+    contenders = call.close or ((call.first,) if call.first else ())
+    close = players(call.close)
+    if any(name not in match.names for name in contenders):
+        unseated = [name for name in match.names if name not in seated] or match.names
+        close = tuple(dict.fromkeys([*close, *players(unseated)]))
+    guesses = tuple(
+        _guess(roll, player, hand.place, hand.time)
+        for hand in call.hands
+        if len(hand.owners) == 1
+        for player in players(hand.owners)
+    )
+    return Said(() if close else players(contenders), close, players(call.wrong), guesses)
+
+
+def _by_tokens(roll: Roll, match: Match, out: Sequence[int]) -> Said:
+    wrong, right, guesses = list[int](), list[Guess](), []
+    for token in sorted(roll.tokens, key=lambda token: token.time or 0):
+        player, place = token.number - 1, roll.verdict.table.place_of(token.tag)
+        if player >= len(match.players) or place is None:
+            continue
+        guess = _guess(roll, player, place, token.time)
+        is_out = player in (*out, *wrong) and not match.players[player].no_fines
+        if is_out or (right and guess.seconds != right[0].seconds):
+            continue
+        guesses.append(guess)
+        if guess.right:
+            right.append(guess)
+        elif player not in wrong:
+            wrong.append(player)
+    # A photo cannot show which of two right tokens came first, so it leaves that to the table.
+    is_told = len(right) == 1 or bool(right and right[0].seconds is not None)
+    winners = tuple(sorted(guess.player for guess in right)) if is_told else None
+    return Said(winners, (), tuple(wrong), tuple(guesses))
+
+
+def with_call(result: Result, said: Said, kept: Sequence[int]) -> Result:
+    """The table's own word on the winner stands, and so do the fines that are `kept`."""
+    if not result.is_over or result.by_camera:
+        result = replace(result, winners=said.winners, close=said.close, by_camera=True)
+    spared = (*kept, *(result.winners or ()))
+    return replace(result, wrong=(*kept, *(one for one in said.wrong if one not in spared)))

@@ -1,0 +1,166 @@
+"""HTTP for the routes: bodies in, replies out, and what only a computer can do."""
+
+import asyncio
+
+import math
+import mimetypes
+from collections.abc import Awaitable, Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from functools import partial
+from typing import TypeVar
+
+from starlette.applications import Starlette
+from starlette.requests import Request as HttpRequest
+from starlette.responses import Response
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
+
+from paniclab_vision.desktop.live_runner import LiveRunner
+from paniclab_vision.desktop.photos import jpeg, open_picture
+from paniclab_vision.desktop.referee import judge_photo, load_referee
+from paniclab_vision.desktop.session import SessionThread
+from paniclab_vision.language import InputError, Text
+from paniclab_vision.referee.verdict import Status, Verdict
+from paniclab_vision.resources import DEMO_PICTURE, PAGE
+from paniclab_vision.routes.exchange import RefusedError, Reply, Request, refusal
+from paniclab_vision.routes.photos import KeptPhoto
+from paniclab_vision.session.round import photo_id
+from paniclab_vision.routes.router import Router
+from paniclab_vision.storage.files import data_folder
+from paniclab_vision.storage.reports import save_report
+from paniclab_vision.vision.networks import finished
+from paniclab_vision.vision.picture import Picture
+from paniclab_vision.web.frames import MOST_FRAME_BYTES, PostedFrames
+from paniclab_vision.web.guard import LOOPBACK, response
+from paniclab_vision.web.phones import Phones
+from paniclab_vision.web.pushing import Pusher
+from paniclab_vision.web.uploads import Uploads, small_body
+
+T = TypeVar("T")
+Handler = Callable[[HttpRequest, Request], Awaitable[Reply | Response]]
+_MOST_JSON, _MOST_MATCH = 32_000, 5_000_000
+
+
+class App:
+    """Make it inside the server's event loop."""
+
+    def __init__(self, table: SessionThread, own_camera: LiveRunner | None) -> None:
+        self._table, self._own_camera = table, own_camera
+        self._router = Router(table.session, _save_report, self._switch_camera, {"phones": True})
+        self._uploads, self._pusher, self._phones = Uploads(), Pusher(table), Phones()
+        # One decode at a time: a large photo takes hundreds of megabytes.
+        self._photo_thread = ThreadPoolExecutor(1, "photos")
+        self.page_camera: LiveRunner | None = None
+        self._posted = PostedFrames()
+        handlers: list[tuple[str, str, Handler]] = [
+            ("POST", "judge", self._judge),
+            ("POST", "photos", self._keep),
+            ("POST", "camera/frame", self._frame),
+            ("POST", "phones/{way}", self._phone_door),
+            ("GET", "events", self._events),
+            ("GET", "live/stream", self._stream),
+            ("GET", "demo", self._demo),
+            ("GET", "kit.pdf", self._kit),
+            ("GET", "{rest:path}", self._ask),
+            ("POST", "{rest:path}", self._ask),
+        ]
+        routes = [Route(f"/api/{path}", _door(run), methods=[way]) for way, path, run in handlers]
+        # Some Windows registries call scripts plain text, which browsers refuse to run.
+        mimetypes.add_type("text/javascript", ".js")
+        self.asgi = Starlette(routes=[*routes, Mount("/", StaticFiles(directory=PAGE, html=True))])
+
+    def close(self) -> None:
+        self._photo_thread.shutdown(cancel_futures=True)
+
+    async def _in_session(self, job: Callable[[], T]) -> T:
+        return await asyncio.wrap_future(self._table.ask(job))
+
+    async def _ask(self, http: HttpRequest, request: Request) -> Reply:
+        body = await small_body(http, _MOST_MATCH if request.path == "matches" else _MOST_JSON)
+        reply = await self._in_session(partial(self._router.answer, replace(request, body=body)))
+        if request.method == "POST":
+            self._table.on_change()
+        return reply
+
+    async def _with_photo(self, http: HttpRequest, job: Callable[[bytes], T]) -> T:
+        async with self._uploads.photo(http) as read:
+            return await asyncio.wrap_future(self._photo_thread.submit(lambda: job(read())))
+
+    async def _judge(self, http: HttpRequest, request: Request) -> Reply:
+        options = request.options
+        verdict = await self._with_photo(http, lambda data: judge_photo(data, options).verdict)
+        return Reply.of(verdict.to_dict(), 400 if verdict.status is Status.ERROR else 200)
+
+    async def _keep(self, http: HttpRequest, _: Request) -> Reply:
+        name, photo = await self._with_photo(http, _read)
+        await self._in_session(partial(self._router.photos.keep, name, photo))
+        return Reply.of({"id": name})
+
+    def _switch_camera(self, is_on: bool) -> None:
+        if self.page_camera:
+            self.page_camera.stop()
+        self.page_camera, self._posted = None, PostedFrames()
+        if self._own_camera:
+            self._own_camera.is_wanted = not is_on
+        if is_on:
+            self.page_camera = LiveRunner(self._posted, load_referee().reader, self._table)
+            self.page_camera.start()
+
+    async def _frame(self, http: HttpRequest, request: Request) -> Reply:
+        data, moment = await small_body(http, MOST_FRAME_BYTES), request.value("time", float)
+        self._router.camera.check(request.value("camera", int))
+        if moment is None or not 0 <= moment < math.inf:
+            raise InputError("A frame needs the time of its capture, in seconds.")
+        self._posted.post(moment, data, after_drops=request.flag("dropped"))
+        return Reply.of({})
+
+    async def _phone_door(self, http: HttpRequest, request: Request) -> Reply:
+        if http.url.scheme != "http" or not http.client or http.client.host not in LOOPBACK:
+            raise RefusedError(403, Text("Only the computer itself can let phones in."))
+        if request.path == "phones/on":
+            return Reply.of(self._phones.open(self.asgi))
+        if request.path != "phones/off":
+            raise RefusedError(404, Text("There is no such route."))
+        await self._phones.close()
+        return Reply.of({})
+
+    async def _events(self, _: HttpRequest, request: Request) -> Response:
+        return self._pusher.views(request.lang)
+
+    async def _stream(self, *_: object) -> Response:
+        return self._pusher.pictures()
+
+    async def _demo(self, *_: object) -> Reply:
+        return Reply(DEMO_PICTURE.read_bytes(), "image/jpeg")
+
+    async def _kit(self, _: HttpRequest, request: Request) -> Reply:
+        from paniclab_vision.kit.sheets import PAPERS, kit_pdf
+
+        paper = request.value("paper", lambda name: {one: one for one in PAPERS}[name]) or "a4"
+        made = self._photo_thread.submit(kit_pdf, paper, request.lang)
+        return Reply(await asyncio.wrap_future(made), "application/pdf")
+
+
+def _door(handler: Handler) -> Callable[[HttpRequest], Awaitable[Response]]:
+    async def endpoint(http: HttpRequest) -> Response:
+        query = {name: http.query_params.getlist(name) for name in http.query_params}
+        path = http.scope["path"].removeprefix("/api/")
+        try:
+            reply = await handler(http, Request(http.method.replace("HEAD", "GET"), path, query))
+        except (InputError, RefusedError) as error:
+            reply = refusal(error, http.query_params.get("lang"))
+        return response(reply) if isinstance(reply, Reply) else reply
+
+    return endpoint
+
+
+def _read(data: bytes) -> tuple[str, KeptPhoto]:
+    picture = open_picture(data)
+    reading = finished(load_referee().read(picture))
+    return photo_id(data), KeptPhoto(jpeg(picture.image, 93), picture.reduction, reading)
+
+
+def _save_report(picture: bytes | Picture, reduction: int, verdict: Verdict, corrected: bool) -> str:
+    data = picture if isinstance(picture, bytes) else jpeg(picture.image, 93)
+    return str(save_report(data_folder(), data, verdict.to_dict(), reduction, is_corrected=corrected))

@@ -111,7 +111,7 @@ def calibrate(
             *check_aim(judged.picture, judged.verdict),
         ]
         advice = check_race(judged.picture, judged.verdict, feed.fps)
-        (width, height), mirrored = feed.size, judged.verdict.mirrored
+        (width, height), mirrored = feed.size, judged.verdict.table.mirrored
         path = store_profile(
             replace(
                 default_profile(),

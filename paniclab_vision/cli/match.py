@@ -11,10 +11,10 @@ from typer import Argument, Exit, Option, Typer
 from paniclab_vision.cli import options
 from paniclab_vision.cli.judging import Reporter
 from paniclab_vision.cli.output import exit_with, plain_errors, say, say_json
+from paniclab_vision.game.result import USUAL_TARGET, Player
 from paniclab_vision.game.ruling import Rules
 from paniclab_vision.language import InputError, Language, Text
 from paniclab_vision.referee.options import JudgeOptions
-from paniclab_vision.game.result import USUAL_TARGET, Player
 
 if TYPE_CHECKING:
     from paniclab_vision.session.session import Session
@@ -106,7 +106,9 @@ def judge(
 
     with plain_errors(lang, as_json=as_json):
         (before := (session := _session()).scorer.needed).check_open()
-        judged = judge_in_match(photo, JudgeOptions(None, start, lang, dice, tuple(cards or ())), session)
+        judged = judge_in_match(
+            photo, JudgeOptions(None, start, lang, dice, tuple(cards or ())), session
+        )
         board = scoreboard(session.scorer.id, session.scorer.needed, lang)
         status = Reporter(as_json, out).report(judged, photo, match=board)
         if not as_json:

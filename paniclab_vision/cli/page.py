@@ -8,8 +8,8 @@ from typer import BadParameter, Exit, Option
 from paniclab_vision.cli import options
 from paniclab_vision.cli.camera import open_feed
 from paniclab_vision.cli.output import plain_errors, say, say_json
-from paniclab_vision.language import InputError, Language, Text
 from paniclab_vision.game.seats import Seats, parse_seats
+from paniclab_vision.language import InputError, Language, Text
 from paniclab_vision.referee.options import JudgeOptions
 
 if TYPE_CHECKING:
@@ -72,7 +72,9 @@ def serve(
     from paniclab_vision.desktop.session import open_session
 
     with plain_errors(lang), suppress(KeyboardInterrupt):
-        _run_page(open_session(JudgeOptions(lang=lang)), None, port, lan=lan, browser=not no_browser)
+        _run_page(
+            open_session(JudgeOptions(lang=lang)), None, port, lan=lan, browser=not no_browser
+        )
 
 
 def _print_events(session: "Session", feed: "Feed") -> None:

@@ -33,7 +33,7 @@ def _check(name: str, good: bool, fine: Text, advice: Text) -> Check:
 
 
 def _has_ring(verdict: Verdict) -> bool:
-    return bool(verdict.ring) and not any(
+    return bool(verdict.table.ring) and not any(
         doubt.cause in ("no-game", "ring-cut", "ring-open") for doubt in verdict.doubts
     )
 
@@ -44,9 +44,9 @@ def check_aim(picture: Picture, verdict: Verdict) -> list[Check]:
         return [Check("ring", False, verdict.text)] + [dark] * bool(
             np.percentile(picture.image, 99) < _DARKEST
         )
-    corners = np.array([place.corners for place in verdict.ring])
+    corners = np.array([place.corners for place in verdict.table.ring])
     crops = card_crops(picture, corners)
-    dice = [spot.size for spot in verdict.dice_at.values()] or [
+    dice = [spot.size for spot in verdict.table.dice_at.values()] or [
         np.median(length(corners[:, 1] - corners[:, 0])) * _DIE_PER_TILE
     ]
     die = round(float(np.median(dice)))
@@ -95,7 +95,7 @@ def check_aim(picture: Picture, verdict: Verdict) -> list[Check]:
             "mirror",
             True,
             Text("The camera mirrors its picture; I will turn it back.")
-            if verdict.mirrored
+            if verdict.table.mirrored
             else Text("The picture is not mirrored."),
         ),
     ]
@@ -119,7 +119,7 @@ def check_race(picture: Picture, verdict: Verdict, fps: float | None) -> list[Ch
             )
         )
     if _has_ring(verdict):
-        corners = np.array([place.corners for place in verdict.ring])
+        corners = np.array([place.corners for place in verdict.table.ring])
         sides = length(corners[:, 1] - corners[:, 0])
         room = np.minimum(corners, picture.size - corners).min(axis=(1, 2)) / sides
         checks.append(

@@ -13,14 +13,14 @@ from typing import Protocol
 import cv2
 
 from paniclab_vision.desktop.feed import Feed, Frame
-from paniclab_vision.desktop.referee import load_referee
-from paniclab_vision.session.rounds import Event
-from paniclab_vision.session.session import Session
 from paniclab_vision.desktop.photos import jpeg, open_picture
+from paniclab_vision.desktop.referee import load_referee
 from paniclab_vision.desktop.session import SessionThread
 from paniclab_vision.language import Text
 from paniclab_vision.live.observations import Moment
 from paniclab_vision.session.camera import Camera, Report
+from paniclab_vision.session.rounds import Event
+from paniclab_vision.session.session import Session
 from paniclab_vision.vision.arrays import Array
 from paniclab_vision.vision.networks import finished
 from paniclab_vision.vision.table import TableReader

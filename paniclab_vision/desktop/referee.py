@@ -2,7 +2,6 @@
 
 import os
 from dataclasses import dataclass, replace
-from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,11 +9,11 @@ from paniclab_vision.desktop.calibration import load_calibration
 from paniclab_vision.desktop.networks import load_networks
 from paniclab_vision.desktop.photos import Photo, open_picture
 from paniclab_vision.language import InputError
-from paniclab_vision.referee.calibration import Calibration, parse_calibration
+from paniclab_vision.referee.calibration import Calibration
 from paniclab_vision.referee.options import JudgeOptions
 from paniclab_vision.referee.photo import Referee
 from paniclab_vision.referee.verdict import Status, Verdict
-from paniclab_vision.resources import MODELS, THRESHOLDS
+from paniclab_vision.resources import MODELS
 from paniclab_vision.vision.networks import finished
 from paniclab_vision.vision.picture import Picture
 from paniclab_vision.vision.reading import Reading

@@ -26,8 +26,7 @@ class Played:
     """The ring once the round is over. Under the `guide` rules it begins at the next start."""
     roll: str | None = None
     """The roll's identity. No roll is in two rounds."""
-    ring: USUAL_TARGET = 5
-Names = ()
+    ring: Names = ()
     """As it lay; under the `guide` rules, from its start."""
     faces: tuple[str, ...] = ()
 

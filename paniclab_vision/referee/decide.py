@@ -42,7 +42,9 @@ def table_of(reading: Reading, terms: Terms, corrections: Corrections) -> Table:
 
 
 class _Decision:
-    def __init__(self, reading: Reading, deck: Deck, terms: Terms, corrections: Corrections) -> None:
+    def __init__(
+        self, reading: Reading, deck: Deck, terms: Terms, corrections: Corrections
+    ) -> None:
         self.reading, self.deck, self.terms, self.corrections = reading, deck, terms, corrections
         self.rules = rules_for(deck, terms.rules, terms.start)
         self.slots = slots_of(reading, deck)
@@ -181,7 +183,9 @@ class _Decision:
     def _unsure(self, doubts: list[Doubt]) -> Verdict:
         if shape := next((doubt for doubt in doubts if doubt.die in SHAPE_DICE), None):
             # One typed shape would stand for both dice.
-            doubts = list(dict.fromkeys([*doubts, *(replace(shape, die=die) for die in SHAPE_DICE)]))
+            doubts = list(
+                dict.fromkeys([*doubts, *(replace(shape, die=die) for die in SHAPE_DICE)])
+            )
         guesses = {}
         for doubt in doubts:
             if doubt.die:

@@ -74,7 +74,9 @@ def unsure(
     options = [f"--set {card}" for card in dict.fromkeys(cards)]
     if faces := {doubt.die: guesses[doubt] for doubt in doubts if doubt.die}:
         options.append(f'--dice "{" ".join(faces.values())}"')
-    public = [replace(doubt, cause=_PUBLIC_CAUSES.get(doubt.cause, doubt.cause)) for doubt in doubts]
+    public = [
+        replace(doubt, cause=_PUBLIC_CAUSES.get(doubt.cause, doubt.cause)) for doubt in doubts
+    ]
     if any(doubt.cause == "no-start" for doubt in public):
         options.append("--start N")
     if flaw:

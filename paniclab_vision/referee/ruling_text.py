@@ -1,7 +1,5 @@
 """A ruling in words."""
 
-from dataclasses import replace
-
 from paniclab_vision.game.cards import Amoeba, Card, Creature, Lab, MutationRoom
 from paniclab_vision.game.ruling import Move, Rules, Ruling, Step
 from paniclab_vision.language import Text, listed

@@ -7,8 +7,8 @@ import numpy as np
 
 from paniclab_vision.game.cards import Card, Deck, Lab
 from paniclab_vision.game.dice import DICE
-from paniclab_vision.referee.scenarios import Chances
 from paniclab_vision.language import InputError
+from paniclab_vision.referee.scenarios import Chances
 from paniclab_vision.referee.slots import EMPTY, KINDS, Layout, PossibleRing, Slot
 from paniclab_vision.referee.table import Place, Point, Spot, Token
 from paniclab_vision.vision.arrays import Array, length, softmax
@@ -58,7 +58,9 @@ def dice_chances(reading: Reading, deck: Deck, typed: Mapping[str, str]) -> dict
     dice: dict[str, Chances] = {}
     for die, faces in DICE[deck].items():
         if typed.get(die, faces[0]) not in faces:
-            raise InputError("'{word}' is not a value that {name} takes.", word=typed[die], name=die)
+            raise InputError(
+                "'{word}' is not a value that {name} takes.", word=typed[die], name=die
+            )
         chances: dict[str | None, float] = defaultdict(float)
         for seen, chance in reading.dice["lab" if die == "arrow" else die].faces.items():
             chances[next(word for word in seen.split("-") if word in faces)] += chance

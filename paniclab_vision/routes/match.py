@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
-from paniclab_vision.game.match import Match
 from paniclab_vision.game.result import USUAL_TARGET, Player
 from paniclab_vision.game.ruling import Rules
 from paniclab_vision.language import InputError, Text
@@ -112,7 +111,9 @@ def match_routes(session: Session) -> Routes:
 
     def export(request: Request) -> Answer:
         # The mark at its start tells Excel that the names are not Latin-1.
-        return Reply(spreadsheet(scorer.store.every()).encode("utf-8-sig"), "text/csv; charset=utf-8")
+        return Reply(
+            spreadsheet(scorer.store.every()).encode("utf-8-sig"), "text/csv; charset=utf-8"
+        )
 
     def load(request: Request) -> Answer:
         match = parse_match(request.body, Text("That file").say(request.lang))

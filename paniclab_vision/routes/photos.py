@@ -80,7 +80,9 @@ class Photos:
 
     def _lay(self, request: Request) -> Answer:
         said = request.json(_Laying)
-        self._session.lay_photo(said.id, self._photo(said.id).reading, said.rules, counts=said.counts)
+        self._session.lay_photo(
+            said.id, self._photo(said.id).reading, said.rules, counts=said.counts
+        )
         return table_view(self._session, request.lang)
 
     def _report_photo(self, _: Request, name: str) -> Answer:
@@ -100,6 +102,8 @@ class Photos:
             if (image := photo.jpeg if photo else roll.picture) is None:
                 raise RefusedError(404, Text("There is no such picture."))
             is_corrected = roll.corrections != Corrections()
-            path = self._save_report(image, photo.reduction if photo else 1, roll.verdict, is_corrected)
+            path = self._save_report(
+                image, photo.reduction if photo else 1, roll.verdict, is_corrected
+            )
             roll.reported = roll.corrections, path
         return {"saved": roll.reported[1]}

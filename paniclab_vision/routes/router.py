@@ -41,7 +41,7 @@ class Router:
         try:
             answer = self._routed(request)
         except (InputError, RefusedError) as error:
-            return refusal(error, (request.query.get("lang") or [None])[-1])
+            return refusal(error, request.value("lang", str))
         return answer if isinstance(answer, Reply) else Reply.of(answer)
 
     def _routed(self, request: Request) -> Answer:

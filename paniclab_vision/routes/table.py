@@ -5,9 +5,8 @@ from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
 from random import Random
 
-from paniclab_vision.game.dice import DICE
 from paniclab_vision.game.typed import parse_card
-from paniclab_vision.language import InputError, Text
+from paniclab_vision.language import Text
 from paniclab_vision.referee.options import Corrections
 from paniclab_vision.routes.exchange import Answer, RefusedError, Request, Routes, picture
 from paniclab_vision.session.call_view import photo_finish
@@ -44,7 +43,9 @@ class _Correction:
             return replace(old, cards=cards)
         names = ("lab", "arrow") if self.die == "lab" else (self.die or "",)
         faces = dict(zip(names, self.value.split("-"), strict=False)) if self.value else {}
-        return replace(old, dice={die: old.dice[die] for die in old.dice if die not in names} | faces)
+        return replace(
+            old, dice={die: old.dice[die] for die in old.dice if die not in names} | faces
+        )
 
 
 def table_routes(session: Session) -> Routes:

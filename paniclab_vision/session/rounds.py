@@ -17,7 +17,7 @@ from paniclab_vision.referee.options import Corrections, JudgeOptions, Terms
 from paniclab_vision.referee.verdict import Status, Verdict
 from paniclab_vision.session.calls import owner_name
 from paniclab_vision.session.reel import Reel
-from paniclab_vision.session.round import OUTSIDE, LaidToken, Phase, Roll, Round, Turn
+from paniclab_vision.session.round import OUTSIDE, LaidToken, Roll, Round, Turn
 from paniclab_vision.session.scorer import Scorer
 from paniclab_vision.session.settings import Settings
 from paniclab_vision.vision.reading import Reading
@@ -83,7 +83,11 @@ class Rounds:
             terms = round_.terms  # Its match is gone, and it is still shown as it stood then.
         else:
             terms = self.terms(round_.options, roll.reading, number)
-        if round_.photo is None and terms.players and (terms.expected or terms.rules is Rules.OFFICIAL):
+        if (
+            round_.photo is None
+            and terms.players
+            and (terms.expected or terms.rules is Rules.OFFICIAL)
+        ):
             terms = replace(terms, start=None)  # In a match the start moves on by itself.
         verdict = decide(roll.reading, terms, roll.corrections, self.calibration)
         round_.terms = terms

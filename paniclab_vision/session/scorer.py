@@ -12,7 +12,7 @@ from paniclab_vision.language import InputError, Text
 from paniclab_vision.referee import expected_ring
 from paniclab_vision.session.calls import Lineup, Said, said_of, with_call
 from paniclab_vision.session.matches import NO_MATCH, MatchStore
-from paniclab_vision.session.round import OUTSIDE, Roll, Round
+from paniclab_vision.session.round import Roll, Round
 
 
 @dataclass(frozen=True)
@@ -159,4 +159,6 @@ class Scorer:
 
 def _played(roll: Roll) -> Played | None:
     verdict = roll.verdict
-    return verdict.ruling and expected_ring.played(verdict.table, verdict.ruling, roll.key)
+    if verdict.ruling is None:
+        return None
+    return expected_ring.played(verdict.table, verdict.ruling, roll.key)

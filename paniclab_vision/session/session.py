@@ -18,11 +18,10 @@ from paniclab_vision.referee.calibration import Calibration
 from paniclab_vision.referee.decide import table_of
 from paniclab_vision.referee.options import Corrections, JudgeOptions, Terms
 from paniclab_vision.referee.photo import typed_corrections
-from paniclab_vision.referee.verdict import Verdict
 from paniclab_vision.session.calls import is_side
 from paniclab_vision.session.live_table import LiveTable
 from paniclab_vision.session.matches import MatchStore
-from paniclab_vision.session.round import OUTSIDE, Phase, Roll, Round, Turn
+from paniclab_vision.session.round import OUTSIDE, Phase, Roll, Round
 from paniclab_vision.session.rounds import Event, Rounds
 from paniclab_vision.session.scorer import OPEN_ROUND, Meant, Scorer
 from paniclab_vision.session.settings import Settings, load_settings, store_settings
@@ -46,8 +45,10 @@ class Session:
         """With no `storage` it keeps no score. The `options` are the live table's."""
         self._storage, self._chance = storage, chance
         self.options = options or JudgeOptions()
-        self.scorer = Scorer(storage and MatchStore(storage), seats or {})
-        self.rounds = Rounds(self.scorer, calibration, load_settings(storage) if storage else Settings())
+        self.scorer = Scorer(MatchStore(storage) if storage else None, seats or {})
+        self.rounds = Rounds(
+            self.scorer, calibration, load_settings(storage) if storage else Settings()
+        )
         # Matches remember their rolls, so an earlier run's names must not come again.
         run, numbers = chance.randbytes(4).hex(), count(1)
         self._new_id: Callable[[], str] = lambda: f"{run}-{next(numbers)}"
@@ -113,7 +114,11 @@ class Session:
         if self.photo is None or self.photo.photo != photo or self.photo.options.rules != rules:
             self.refresh()
             known = self.rounds.of_photo(photo)
-            if known is None or known.match not in (None, self.scorer.id) or known.options.rules != rules:
+            if (
+                known is None
+                or known.match not in (None, self.scorer.id)
+                or known.options.rules != rules
+            ):
                 options, in_match = JudgeOptions(rules), counts and self.live is None
                 known = self._photo_round(photo, reading, options, in_match=in_match)
                 known.is_secret_at_first = self.rounds.settings.hints_first and self.live is None
@@ -162,7 +167,7 @@ class Session:
         last = self.live.round if self.live else self.photo
         if (last and last.roll.id) != after:
             return
-        reading = self.live.reading if self.live else last and last.roll.reading
+        reading = self.live.reading if self.live else last.roll.reading if last else None
         if reading is None or reading.deck is None:
             raise InputError("Show me the ring first.")
         faces = {die: self._chance.choice(all_) for die, all_ in DICE[Deck(reading.deck)].items()}
@@ -202,8 +207,8 @@ class Session:
         reading = round_.roll.reading if round_ else live.reading
         if reading is None:
             return
-        terms = self.rounds.terms(self.options, reading, self.scorer.match and 1)
-        corrections = typed_corrections(reading, replace(terms, start=None), options)
+        terms = Terms((round_.roll.verdict.table if round_ else live.table).rules)
+        corrections = typed_corrections(reading, terms, options)
         if options.start is not None:
             ring = table_of(reading, replace(terms, start=options.start), corrections).ring
             corrections = replace(corrections, start=ring[place_of(options.start, len(ring))].tag)

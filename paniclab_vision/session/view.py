@@ -134,7 +134,9 @@ def _of_camera(session: Session, live: LiveTable) -> _Scene:
     elif live.is_restless:
         text = RESTLESS
     elif 0 < count < len(reading.dice):
-        text = Text("I see only {count} of the 4 dice. Roll them where I can see them.", count=count)
+        text = Text(
+            "I see only {count} of the 4 dice. Roll them where I can see them.", count=count
+        )
     else:
         text = Text("Waiting for a roll.")
     return _Scene(state, text, None, live.table, reading, live.corrections)

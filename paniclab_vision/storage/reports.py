@@ -10,7 +10,9 @@ from paniclab_vision.storage.files import free_path, locked, write_atomically
 FORMAT = 1
 
 
-def save_report(home: Path, jpeg: bytes, verdict: dict[str, Any], reduction: int, *, is_corrected: bool) -> Path:
+def save_report(
+    home: Path, jpeg: bytes, verdict: dict[str, Any], reduction: int, *, is_corrected: bool
+) -> Path:
     """The picture is `reduction` times smaller than the photo.
 
     A verdict that was not corrected is kept as `disputed`: it is no label.
@@ -43,7 +45,13 @@ def save_report(home: Path, jpeg: bytes, verdict: dict[str, Any], reduction: int
         }
         if not is_corrected:
             kept = {name: label.pop(name) for name in ("format", "file", "kind")}
-            label = kept | {"status": None, "ring": [], "dice": {}, "answer": None, "disputed": label}
+            label = kept | {
+                "status": None,
+                "ring": [],
+                "dice": {},
+                "answer": None,
+                "disputed": label,
+            }
         write_atomically(picture, jpeg)
         labels = folder / "labels.jsonl"
         earlier = labels.read_bytes().rstrip(b"\n") + b"\n" if labels.exists() else b""

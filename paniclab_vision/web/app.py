@@ -1,7 +1,6 @@
 """HTTP for the routes: bodies in, replies out, and what only a computer can do."""
 
 import asyncio
-
 import math
 import mimetypes
 from collections.abc import Awaitable, Callable
@@ -25,8 +24,8 @@ from paniclab_vision.referee.verdict import Status, Verdict
 from paniclab_vision.resources import DEMO_PICTURE, PAGE
 from paniclab_vision.routes.exchange import RefusedError, Reply, Request, refusal
 from paniclab_vision.routes.photos import KeptPhoto
-from paniclab_vision.session.round import photo_id
 from paniclab_vision.routes.router import Router
+from paniclab_vision.session.round import photo_id
 from paniclab_vision.storage.files import data_folder
 from paniclab_vision.storage.reports import save_report
 from paniclab_vision.vision.networks import finished
@@ -161,6 +160,10 @@ def _read(data: bytes) -> tuple[str, KeptPhoto]:
     return photo_id(data), KeptPhoto(jpeg(picture.image, 93), picture.reduction, reading)
 
 
-def _save_report(picture: bytes | Picture, reduction: int, verdict: Verdict, corrected: bool) -> str:
+def _save_report(
+    picture: bytes | Picture, reduction: int, verdict: Verdict, corrected: bool
+) -> str:
     data = picture if isinstance(picture, bytes) else jpeg(picture.image, 93)
-    return str(save_report(data_folder(), data, verdict.to_dict(), reduction, is_corrected=corrected))
+    return str(
+        save_report(data_folder(), data, verdict.to_dict(), reduction, is_corrected=corrected)
+    )

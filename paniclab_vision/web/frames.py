@@ -66,4 +66,6 @@ def _check_size(jpeg: bytes) -> None:
     except (SyntaxError, OSError, ValueError):
         raise InputError("A frame must be a JPEG picture.") from None
     if max(size) > MOST_FRAME_SIDE:
-        raise RefusedError(413, Text("A frame may be at most {most} pixels wide.", most=MOST_FRAME_SIDE))
+        raise RefusedError(
+            413, Text("A frame may be at most {most} pixels wide.", most=MOST_FRAME_SIDE)
+        )

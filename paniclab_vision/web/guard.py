@@ -9,7 +9,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from paniclab_vision.language import Language, Text
+from paniclab_vision.language import Text
 from paniclab_vision.routes.exchange import RefusedError, Reply, refusal
 
 LOOPBACK = ("localhost", "127.0.0.1", "::1")

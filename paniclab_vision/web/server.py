@@ -8,6 +8,7 @@ from collections.abc import Callable
 
 from paniclab_vision.desktop.feed import Feed
 from paniclab_vision.desktop.live_runner import LiveRunner
+from paniclab_vision.desktop.macos import attend_to_cameras
 from paniclab_vision.desktop.referee import load_referee
 from paniclab_vision.desktop.session import SessionThread
 from paniclab_vision.session.session import Session
@@ -27,7 +28,7 @@ class PageServer:
         self.url = f"http://127.0.0.1{rest}"
         self.phone_urls = [f"http://{host}{rest}" for host in self._hosts]
         self._table = SessionThread(session)
-        self._camera = feed and LiveRunner(feed, load_referee().reader, self._table)
+        self._camera = LiveRunner(feed, load_referee().reader, self._table) if feed else None
         self._app: App | None = None
         if feed:
             session.open_camera()
@@ -42,6 +43,7 @@ class PageServer:
             # The socket already listens, and a text browser would block.
             threading.Thread(target=on_ready, daemon=True).start()
             while serving.is_alive():
+                attend_to_cameras()
                 serving.join(0.2)
         finally:
             logging.disable()

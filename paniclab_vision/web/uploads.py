@@ -20,7 +20,9 @@ def _check_length(request: Request, most: int, too_large: Text) -> None:
         raise RefusedError(413, too_large)
 
 
-async def _copy(request: Request, write: Callable[[bytes], int], most: int, too_large: Text) -> None:
+async def _copy(
+    request: Request, write: Callable[[bytes], int], most: int, too_large: Text
+) -> None:
     size = 0
     try:
         async with asyncio.timeout(_SECONDS):

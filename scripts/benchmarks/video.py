@@ -5,10 +5,10 @@ from functools import partial
 from pathlib import Path
 
 import cv2
+from paniclab_vision.live.game import LiveGame
 
 from paniclab_vision.desktop.cameras import parse_source
 from paniclab_vision.desktop.feed import Feed
-from paniclab_vision.live.game import LiveGame
 from paniclab_vision.referee.options import JudgeOptions
 from paniclab_vision.referee.photo import Referee
 from paniclab_vision.storage.profiles import default_profile

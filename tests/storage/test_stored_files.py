@@ -9,10 +9,11 @@ from paniclab_vision.storage.profiles import Profile, stored_profile
 from tests.support import ROOT, paniclab
 
 SCORER = """
-from paniclab_vision.game.match import Won
-from paniclab_vision.storage.matches import MatchStore
+from paniclab_vision.desktop.session import open_session
+session = open_session()
 while True:
-    print(MatchStore().change(lambda match: match.record(Won(()))).standing.round, flush=True)
+    session.won([])
+    print(session.scorer.match.standing.round, flush=True)
 """
 
 
@@ -44,10 +45,10 @@ def test_a_kill_loses_no_finished_round(rounds):
         (lambda fields: json.dumps(fields)[:30], "damaged"),
         (lambda fields: json.dumps([fields]), "damaged"),
         (
-            lambda fields: json.dumps(fields | {"events": [{"event": "erred", "player": 7}]}),
+            lambda fields: json.dumps(fields | {"entries": [{"round": 1, "result": {"wrong": [7]}}]}),
             "damaged",
         ),
-        (lambda fields: json.dumps(fields | {"format": 2}), "newer version"),
+        (lambda fields: json.dumps(fields | {"format": 3}), "newer version"),
     ],
 )
 def test_a_damaged_match_is_reported_and_kept(home, spoil, says):

@@ -42,6 +42,8 @@ def _run() -> None:
 
         app(prog_name="paniclab")
     except ImportError as error:
+        if (error.name or "").startswith("paniclab_vision"):
+            raise
         problem = cannot_load(error).text
     except MemoryError:
         problem = Text("There is not enough memory. Close other programs and try again.")

@@ -8,11 +8,12 @@ from dataclasses import dataclass
 
 import cv2
 
+from paniclab_vision.desktop import links
 from paniclab_vision.desktop.cameras import Kind, Source
 from paniclab_vision.desktop.capture import open_capture, silence_decoders
 from paniclab_vision.desktop.formats import is_photo
 from paniclab_vision.desktop.photos import open_picture
-from paniclab_vision.desktop.recording import Still, Video, download, states_an_end
+from paniclab_vision.desktop.recording import Still, Video
 from paniclab_vision.desktop.streaming import Arrival, Stream
 from paniclab_vision.language import InputError, Text
 from paniclab_vision.storage.profiles import Profile
@@ -35,13 +36,13 @@ def _open(source: Source, profile: Profile) -> Still | Video | Stream:
     capture, problem = open_capture(source, profile)
     if source.kind is Kind.FILE:
         return Video(source, capture, problem)
-    if source.kind is Kind.CAMERA or not states_an_end(capture):
+    if source.kind is Kind.CAMERA or not links.is_file(source, capture):
         return Stream(source, profile, capture, problem)
     try:
         return Video(source, capture, problem)
     except InputError:
         # Most MP4 files end with their index, and a plain server cannot go back from there.
-        copy = download(source, problem)
+        copy = links.download(source, problem)
         return Video(copy, open_capture(copy, profile)[0], problem)
 
 

@@ -1,9 +1,5 @@
 """Sources that have an end: a video file, a link to one, or a still picture."""
 
-import atexit
-import os
-import shutil
-import tempfile
 import time
 from collections.abc import Generator
 
@@ -22,25 +18,10 @@ _SLACK_SECONDS = 2.0
 """How far short of its stated length a sound video may end, once it has been trimmed."""
 
 
-def states_an_end(capture: cv2.VideoCapture) -> bool:
-    """A live stream's count is zero, negative or absurd. A camera's snapshot has one frame."""
-    return 1 < capture.get(cv2.CAP_PROP_FRAME_COUNT) < 1e8
-
-
-def download(source: Source, problem: InputError) -> Source:
-    """A copy that lasts until the program ends."""
-    from http.client import HTTPException
-    from urllib.request import urlopen
-
-    folder = tempfile.mkdtemp(prefix="paniclab-")
-    atexit.register(shutil.rmtree, folder, ignore_errors=True)
-    path = os.path.join(folder, "video")
-    try:
-        with urlopen(source.address, timeout=PATIENCE_SECONDS) as answer, open(path, "wb") as copy:
-            shutil.copyfileobj(answer, copy)
-    except (OSError, ValueError, HTTPException):
-        raise problem from None
-    return Source(Kind.FILE, path)
+def stated_frames(capture: cv2.VideoCapture) -> int:
+    """Zero for a live stream, whose count is negative or absurd, and for a camera's snapshot."""
+    count = capture.get(cv2.CAP_PROP_FRAME_COUNT)
+    return int(count) if 1 < count < 1e8 else 0
 
 
 class Still:
@@ -62,7 +43,7 @@ class Video:
         self._source, self._capture, self.damaged = source, capture, False
         rate = capture.get(cv2.CAP_PROP_FPS)
         self.rate = rate if 0 < rate < 1000 else None
-        self._count = capture.get(cv2.CAP_PROP_FRAME_COUNT) if states_an_end(capture) else 0
+        self._count = stated_frames(capture)
         self._read_so_far = 0
         first = self._read() if capture.isOpened() else None
         if first is None:
@@ -97,7 +78,7 @@ class Video:
 
     def _read(self) -> Array | None:
         """A read fails once for each spoilt frame, so only many failures mean the end."""
-        left = min(max(int(self._count) - self._read_so_far, 0), _MOST_RETRIES)
+        left = min(max(self._count - self._read_so_far, 0), _MOST_RETRIES)
         deadline = time.monotonic() + PATIENCE_SECONDS
         for failures in range(left + _FEWEST_RETRIES):
             got, image = self._capture.read()

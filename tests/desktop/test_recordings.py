@@ -118,6 +118,11 @@ def test_a_link_to_a_video_is_played_once_by_its_own_clock(link, kind):
     assert (times, feed.damaged) == (played(path)[1], False)
 
 
+def test_a_few_stated_frames_with_no_size_are_a_live_streams_first_fragment(link, monkeypatch):
+    monkeypatch.setattr(SimpleHTTPRequestHandler, "send_header", lambda *_: None)
+    assert not Feed(parse_source(link(video("mkv"))), default_profile()).has_end
+
+
 def test_a_link_to_a_cut_off_video(link):
     data = (path := video("mkv")).read_bytes()
     path.write_bytes(data[: len(data) // 3])

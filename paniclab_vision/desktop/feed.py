@@ -108,9 +108,7 @@ class Feed:
             complaints.append(self._too_slow(round(fps)))
         if self.damaged:
             complaints.append(
-                Text(
-                    "The video is damaged or cut off, so rolls may be missed or misread. Copy it again."
-                )
+                Text("The video is damaged or cut off, so rolls may be missed or misread.")
             )
         return complaints
 

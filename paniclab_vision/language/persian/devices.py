@@ -54,7 +54,7 @@ PHRASES = {
     "The picture is not mirrored.": "تصویر آینه‌ای نیست.",
     "macOS does not let me use the camera. Allow your terminal in System Settings, Privacy & Security, Camera.": "سیستم macOS اجازهٔ دوربین را نمی‌دهد. در System Settings، بخش Privacy & Security و سپس Camera، به ترمینال اجازه دهید.",
     "macOS is asking whether I may use the camera. Answer it.": "سیستم macOS برای دوربین اجازه می‌خواهد. به آن پاسخ دهید.",
-    "The video is damaged or cut off, so rolls may be missed or misread. Copy it again.": "ویدیو خراب یا ناقص است و شاید چند دور جا بیفتد یا اشتباه خوانده شود. دوباره کپی‌اش کنید.",
+    "The video is damaged or cut off, so rolls may be missed or misread.": "ویدیو خراب یا ناقص است و شاید چند دور جا بیفتد یا اشتباه خوانده شود.",
     "The video has only {fps} pictures a second. Record with more.": "این ویدیو فقط {fps} تصویر در ثانیه دارد. با نرخ بالاتری ضبط کنید.",
     "Only {fps} pictures a second arrive. Check the network and the camera's settings.": "فقط {fps} تصویر در ثانیه می‌رسد. شبکه و تنظیمات دوربین را بررسی کنید.",
     "There is not enough memory for this picture. Close other programs, or make it smaller.": "حافظه برای این عکس کافی نیست. برنامه‌های دیگر را ببندید یا عکس را کوچک کنید.",

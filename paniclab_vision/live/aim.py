@@ -10,7 +10,9 @@ from paniclab_vision.vision.arrays import Array, length
 
 _SEAT = 7.5 * TILE
 """From the ring out to a player's shoulders."""
-_NO_TILE = 0.035
+_MIDDLE = 0.2
+"""How far from a tile's centre fingers usually lie, in its sides."""
+_NO_TILE = 0.015
 """How well no tile fits, beside 1 for fingers on a tile's very middle."""
 _PALM = np.linspace(1.1, 2.3, 5) * TILE
 """From the fingertips, for a child and for an adult."""
@@ -26,29 +28,27 @@ class Ring:
     radius: float
 
 
-def _fits(ring: Ring, points: Array, way: Array, spread: tuple[float, float]) -> Array:
-    """How well each tile fits a hand that is at one of the points."""
-    offsets = (ring.centers[:, None] - points) / TILE
-    misses = (offsets @ way / spread[0]) ** 2 + (offsets @ (-way[1], way[0]) / spread[1]) ** 2
-    return np.asarray(((1 + misses / 14) ** -8).mean(axis=1))
+def _fits(ring: Ring, points: Array, blur: float) -> Array:
+    """For each tile and point, how well they fit. Anywhere on a tile fits as well as its middle."""
+    outside = np.maximum(length(ring.centers[:, None] - points) / TILE - _MIDDLE, 0)
+    return np.asarray((1 + (outside / blur) ** 2 / 10) ** -5.5)
 
 
 def tile_chances(ring: Ring, pose: Pose, dice: Array) -> dict[int, float]:
     # A flat hand's fingertips reach past the tile that its fingers lie on.
-    back = np.interp(pose.breadth / TILE, (0.35, 0.8), (0.12, 0.4)) * TILE
-    ahead = np.linspace(0, pose.hidden, 5)
-    wide = 1.25 if pose.is_crowded else 1
+    back = np.interp(pose.breadth / TILE, (0.35, 0.8), (0.15, 0.42)) * TILE
+    ahead = np.linspace(0, pose.hidden, 9)
+    shares = np.exp(-ahead / (0.6 * TILE))
     fingers = pose.tip + (ahead - back)[:, None] * pose.way
-    fits = _fits(ring, fingers, pose.way, (0.3 * wide, 0.28 * wide))
+    fits = _fits(ring, fingers, 0.22 if pose.is_crowded else 0.17) @ shares / shares.sum()
     clear = float(length(ring.centers - fingers[0]).min()) / TILE
-    is_past = np.interp(clear, (0.6, 0.9), (0, 1))
-    is_gathering = length(dice - pose.tip).min(initial=np.inf) < TILE
-    palm = _fits(ring, pose.tip - _PALM[:, None] * pose.way, pose.way, (0.35, 0.32))
+    is_past = np.interp(clear, (0.6, 0.85), (0, 1))
+    is_gathering = length(dice - pose.tip).min(initial=np.inf) < 0.7 * TILE
+    palm = _fits(ring, pose.tip - _PALM[:, None] * pose.way, 0.17).mean(axis=1)
     fits = fits + is_past * palm * (0.05 if is_gathering else 1)
-    chances = fits / (fits.sum() + _NO_TILE * (1 - 0.7 * is_past))
-    return {
-        tag: each for tag, each in zip(ring.tags, chances.tolist(), strict=True) if each > 0.005
-    }
+    chances = fits / (fits.sum() + _NO_TILE)
+    tags = zip(ring.tags, chances.tolist(), strict=True)
+    return {tag: chance for tag, chance in tags if chance > 0.005}
 
 
 def _bearing(ring: Ring, point: Array, way: Array) -> float:

@@ -64,6 +64,8 @@ class Arm:
     colors: Array = field(default_factory=lambda: np.zeros(0))
     """The stage as it was when `body` was found."""
     is_resting: bool = False
+    has_shown_hand: bool = False
+    """Whether its end has been seen clear of every other arm."""
     trail: deque[tuple[float, Pose]] = field(default_factory=lambda: deque(maxlen=_TRAIL))
     entry: Array | None = None
     """Where its fingers first came in."""
@@ -73,6 +75,11 @@ class Arm:
     @property
     def pose(self) -> Pose:
         return self.trail[-1][1]
+
+    @property
+    def is_scrap(self) -> bool:
+        """Whether it is too small to be more than a fingertip, or a flaw in the backdrop."""
+        return len(self.body) < TILE**2
 
     def stride(self, time: float) -> float:
         """How much longer it may have grown by then."""

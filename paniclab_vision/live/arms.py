@@ -12,7 +12,7 @@ from paniclab_vision.vision.arrays import Array, length
 
 _FEWEST_PIXELS, _MOST_ARMS = 0.2 * TILE**2, 20
 _WORST_FIT, _STRANGER = 5.0, 1e6
-_AHEAD = np.arange(2, 1.2 * TILE)
+_AHEAD = np.arange(2, 2.5 * TILE)
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ class Arms:
             near_mask = grown(mask)
             for arm in self.all:
                 arm.is_resting = parting.is_resting(arm, near_mask, colors)
-            homes = self._find_homes(time, stage, mask, pieces, points)
+            homes = self._find_homes(time, stage, mask, colors, pieces, points)
             owners = self._share_out(time, mask, colors, pieces, points, homes)
             self._take_poses(time, mask, colors, pieces, points, homes, owners)
         else:
@@ -54,12 +54,13 @@ class Arms:
         self._time = time
 
     def _find_homes(
-        self, time: float, stage: Stage, mask: Array, pieces: Pieces, points: Array
+        self, time: float, stage: Stage, mask: Array, colors: Array, pieces: Pieces, points: Array
     ) -> dict[Arm, int]:
         """Each arm's piece, where it has one at the rim. An arm that has just come in is added."""
         roots = _roots(stage, mask, pieces, points)
+        # A scrap at the rim must not take the place of an arm that sweeps over it.
         pairs = sorted(
-            (float(length(root.middle - arm.root)), which, index)
+            (float(length(root.middle - arm.root)) + 2 * TILE * arm.is_scrap, which, index)
             for which, arm in enumerate(self.all)
             for index, root in enumerate(roots)
         )
@@ -68,15 +69,25 @@ class Arms:
         for gap, which, index in pairs:
             arm = self.all[which]
             slack = TILE if arm.is_resting else 1.5 * TILE + arm.stride(time)
-            if arm not in homes and index not in taken and gap < min(slack, 5 * TILE):
+            if (
+                arm not in homes
+                and index not in taken
+                and gap < min(slack, 5 * TILE) + 2 * TILE * arm.is_scrap
+            ):
                 homes[arm], taken[index] = roots[index].piece, [arm]
         for _, which, index in pairs:
             arm = self.all[which]
             # Two arms may come in side by side, or one over the other.
-            if arm not in homes and length(roots[index].points - arm.root).min() < 0.7 * TILE:
+            gap = length(roots[index].points - arm.root).min()
+            is_own = not arm.is_scrap or all(other.is_resting for other in taken.get(index, []))
+            if arm not in homes and is_own and gap < (0.7 if arm.is_resting else 1.5) * TILE:
                 homes[arm] = roots[index].piece
                 taken.setdefault(index, []).append(arm)
+        self.all = [arm for arm in self.all if arm in homes or not arm.is_scrap]
         for index, sharing in taken.items():
+            if (fresh := _newcomer(sharing, roots[index], colors)) is not None:
+                sharing.append(self._enter(stage, fresh))
+                homes[sharing[-1]] = roots[index].piece
             _move_roots(sharing, roots[index])
         for index, root in enumerate(roots):
             hosts = [arm for arm, piece in homes.items() if piece == root.piece]
@@ -163,9 +174,20 @@ class Arms:
                 near = length(points[~own] - pose.tip).min(initial=np.inf) < 0.6 * TILE
                 pose = replace(pose, hidden=float(np.cumprod(hidden).sum()), is_crowded=bool(near))
             arm.is_resting = bool(arm.trail) and length(pose.tip - arm.pose.tip) < 0.1 * TILE
+            arm.has_shown_hand |= not pose.is_crowded and pose.reach > 0.7 * HAND
             arm.body, arm.colors = pieces.places[own], colors
             arm.trail.append((time, pose))
-        self.all = followed
+        self.all = [arm for arm in followed if not any(_is_part(arm, one) for one in followed)]
+
+
+def _is_part(arm: Arm, other: Arm) -> bool:
+    """Whether it is no arm of its own, but a strip of a longer one."""
+    one, longer = arm.pose, other.pose
+    if arm is other or arm.has_shown_hand or one.reach >= longer.reach or len(arm.trail) < 3:
+        return False
+    way = unit(longer.tip - longer.root)
+    aside = (np.array([one.root, one.tip]) - longer.root) @ (-way[1], way[0])
+    return bool(one.is_crowded and np.abs(aside).max() < 0.9 * TILE and arm.is_resting)
 
 
 def _roots(stage: Stage, mask: Array, pieces: Pieces, points: Array) -> list[_Root]:
@@ -192,6 +214,15 @@ def _move_roots(arms: list[Arm], root: _Root) -> None:
     for index, arm in enumerate(arms):
         if (nearest == index).any() and not (arm.is_resting and len(arms) > 1):
             arm.root = root.points[nearest == index].mean(axis=0)
+
+
+def _newcomer(arms: list[Arm], root: _Root, colors: Array) -> Array | None:
+    """Where a hand comes in right beside arms that lie still, or over them."""
+    if not all(arm.is_resting and arm.pose.reach > HAND for arm in arms):
+        return None
+    places = (root.points @ (1, colors.shape[2])).astype(np.intp)
+    is_fresh = ~np.any([parting.accounted_for(arm, places, colors) for arm in arms], axis=0)
+    return np.asarray(root.points[is_fresh].mean(axis=0)) if is_fresh.sum() > 1.8 * TILE else None
 
 
 def _grazes(arm: Arm, root: _Root, mask: Array, time: float) -> bool:

@@ -4,15 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from paniclab_vision.live.masks import grown, smoothed, without_threads
+from paniclab_vision.live.masks import grown, neighbours, smoothed, without_threads
 from paniclab_vision.vision.arrays import Array
 
-_DEEPEST_SHADE, _BRIGHTEST_LIGHT = 0.4, 1.5
+_USUAL_SHADE, _DEEPEST_SHADE, _BRIGHTEST_LIGHT = 0.62, 0.3, 1.25
 """Beyond these shares of its usual brightness, a pixel is not the table in another light."""
-_FAINT = 0.09
-_HUE, _TINT = 0.04, 0.12
+_FAINT = 0.08
+_HUE, _TINT = 0.02, 0.09
 """How far a colour may stray: as a share of itself, and of the light that a shadow takes away."""
 _SPECK = 0.14
+_BINS, _COMMON = 16, 0.012
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,11 @@ def _relief(brightness: Array) -> Array:
     return np.asarray((brightness - local) / (local + 30))
 
 
+def _bins(colors: Array) -> Array:
+    blue, green, red = np.minimum(colors * (_BINS / 256), _BINS - 1).astype(np.intp)
+    return np.asarray((blue * _BINS + green) * _BINS + red)
+
+
 def _middle(values: Array) -> float:
     return float(np.partition(values, len(values) // 2)[len(values) // 2]) if len(values) else 0
 
@@ -47,6 +53,7 @@ def _middle(values: Array) -> float:
 class Backdrop:
     def __init__(self, colors: Array) -> None:
         self.colors = colors.copy()
+        self._shade = _USUAL_SHADE
         self._prepare()
 
     def learn(self, colors: Array, shares: Array) -> None:
@@ -61,6 +68,8 @@ class Backdrop:
         steps = (grown(self.colors) + grown(-self.colors)) / 2
         self._edges = np.sqrt(_dot(steps, steps))
         self._relative_edges = self._edges / (self._brightness + 30)
+        bins = _bins(self.colors[:, ::2, ::2].reshape(3, -1))
+        self._commonness = np.bincount(bins, minlength=_BINS**3) / len(bins)
         order = np.argsort(self._edges.ravel()[::11]) * 11
         self._flat, self._steep = order[: len(order) // 2 : 4], order[-len(order) // 16 :]
 
@@ -74,23 +83,44 @@ class Backdrop:
         sharp, step = np.abs(relief - self.relief), np.abs(brightness - self._brightness)
 
         flat, steep = (each[clear.ravel()[each]] for each in (self._flat, self._steep))
-        noise = 4 + 3 * _middle(stray.take(flat))
-        slack = min(0.1 + 4 * _middle(step.take(steep) / (self._edges.take(steep) + 8)), 0.9)
+        noise = 3 + 3 * _middle(stray.take(flat))
+        slack = min(0.04 + 3 * _middle(step.take(steep) / (self._edges.take(steep) + 8)), 0.9)
         leeway = noise + slack * self._edges
-        change = step - leeway
-        tint = _TINT * np.minimum(step, 0.5 * self._brightness)
-        covered = stray > 0.7 * leeway + _HUE * brightness + tint
-        covered |= brightness + 0.5 * leeway < _DEEPEST_SHADE * self._brightness
-        covered |= brightness - leeway > _BRIGHTEST_LIGHT * self._brightness
-        faint = change > _FAINT * self._brightness - noise / 2
+        faint = step - leeway > _FAINT * self._brightness - noise / 2
+
         # A shadow keeps the table's texture; a sleeve of the table's colour does not.
         grain = _middle(sharp.take(flat))
-        is_textured = self._texture > (0.012 + 3 * grain) ** 2
-        is_smooth = smoothed(relief * relief) < 0.2 * self._texture
-        covered |= faint & is_textured & is_smooth
+        is_textured = self._texture > (0.01 + 3 * grain) ** 2
+        is_kept = is_textured & (smoothed(sharp * sharp) < 0.13 * self._texture)
+        is_wiped = is_textured & (smoothed(relief * relief) < 0.2 * self._texture)
+        self._learn_shade(light[is_kept & faint & (self._texture > 0.005)])
+
+        tint = _TINT * np.minimum(step, 0.5 * self._brightness)
+        odds = stray / (0.7 * leeway + _HUE * brightness + tint)
+        darker = self._shade * self._brightness - brightness
+        lighter = brightness - _BRIGHTEST_LIGHT * self._brightness
+        np.maximum(odds, 1 + np.maximum(darker, lighter) / leeway - 0.5, out=odds)
+        np.maximum(odds, np.float32(1.3) * (faint & is_wiped), out=odds)
+        odds *= 1 - np.float32(0.6) * is_kept
+        # A finger is too thin to be sure of any one of its pixels.
+        covered = (odds > 0.8) & (neighbours(np.minimum(odds, 2)) > 8.5)
         specks = sharp > _SPECK + 4 * grain + slack * self._relative_edges
-        covered = without_threads(covered)
         return Difference(colors, relief, covered, without_threads(faint) | covered, specks, slack)
+
+    def _learn_shade(self, lights: Array) -> None:
+        """Where a shadow falls on a tile, it shows how deep this room's shadows are."""
+        if len(lights) > 12:
+            deep = 0.85 * float(np.partition(lights, len(lights) // 6)[len(lights) // 6])
+            wanted = min(max(deep, _DEEPEST_SHADE), _USUAL_SHADE)
+            self._shade += (wanted - self._shade) * (0.5 if wanted < self._shade else 0.01)
+
+    def is_uncovered(self, places: Array, colors: Array) -> Array:
+        """Whether the table's own colour shows where the backdrop has a rare one."""
+        now, before = (
+            self._commonness[_bins(each.reshape(3, -1)[:, places])]
+            for each in (colors, self.colors)
+        )
+        return np.asarray((now > _COMMON) & (now > 5 * before))
 
     def _gains(self, colors: Array, clear: Array) -> Array:
         """Undo the exposure and the white balance, and row by row a mains lamp's bands."""

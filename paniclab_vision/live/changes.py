@@ -27,13 +27,13 @@ class Changes:
         """When each pixel last changed."""
         self.difference: Difference = self.backdrop.compare(stage.colors, stage.in_view)
         self._rested = self.difference.relief.copy()
-        self._learnt = time
+        self._learnt, self._uncovered = time, nothing
 
     def see(self, stage: Stage, time: float) -> None:
         clear = stage.in_view & ~self.difference.faint
         self.difference = seen = self.backdrop.compare(stage.colors, clear)
-        relief = np.abs(seen.relief)
-        stirs = np.abs(seen.relief - self._rested) > _STIR + 0.6 * seen.slack * grown(relief)
+        leeway = _STIR + (0.2 + seen.slack / 2) * grown(np.abs(seen.relief))
+        stirs = np.abs(seen.relief - self._rested) > leeway
         self.stirred[stirs] = time
         np.copyto(self._rested, seen.relief, where=grown(stirs))
 
@@ -41,14 +41,24 @@ class Changes:
         # A sleeve that passes for a shadow still ties its hand to the picture's edge.
         shapes = Pieces.of(grown(seen.faint & stage.in_view))
         reaching = shapes.mask((shapes.count(stage.rim) > 0) & (shapes.areas > _LEAST_LIMB))
-        pieces = Pieces.of(shrunk(grown(covered)))
-        is_tied = (pieces.count(reaching) > 0) & (pieces.areas > _LEAST_LIMB)
-        is_followed = (pieces.areas > _LEAST_HAND) & self._is_near_arm(pieces, time)
-        self.arms = pieces.mask(is_tied | is_followed)
+        covered &= ~self._uncover(stage, covered & reaching)
+        pieces = Pieces.of(grown(covered, 2))
+        areas = pieces.count(covered)
+        is_tied = (pieces.count(reaching) > 0) & (areas > _LEAST_LIMB)
+        is_followed = (areas > _LEAST_HAND) & self._is_near_arm(pieces, time)
+        self.arms = shrunk(grown(pieces.mask(is_tied | is_followed) & covered))
         self.near_arms = grown(self.arms, 4)
         specks = seen.specks & ~reaching
         self.news = (covered | specks) & ~self.near_arms & ~stage.rim & stage.in_view
         self.touched = self.touched | self.arms | self.news
+
+    def _uncover(self, stage: Stage, covered: Array) -> Array:
+        """Learn the table where a hand that was taken for a part of it has been lifted."""
+        places, colors = np.flatnonzero(covered & stage.outside), self.difference.colors
+        bare = np.zeros_like(covered)
+        bare.ravel()[places[self.backdrop.is_uncovered(places, colors)]] = True
+        self._uncovered = bare
+        return bare
 
     def _is_near_arm(self, pieces: Pieces, time: float) -> Array:
         """A hand whose sleeve cannot be seen at all, until it has lain too long to be one."""
@@ -72,7 +82,9 @@ class Changes:
         # A shadow with no arm in view is a change of light that has come to stay.
         free = ~(busy if self.arms.any() else grown(seen.covered | seen.specks, 2))
         false = grown(self._false_arms(time), 3)
-        self.backdrop.learn(seen.colors, np.maximum(free * _LEARNT_SHARE, false) * stage.in_view)
+        bare = grown(self._uncovered, 2) & ~grown(self.arms)
+        shares = np.maximum(free * _LEARNT_SHARE, false | bare)
+        self.backdrop.learn(seen.colors, shares * stage.in_view)
         return bool(false.any())
 
     def _false_arms(self, time: float) -> Array:

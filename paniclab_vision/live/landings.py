@@ -92,5 +92,6 @@ def _arrival(arm: Arm, times: Array, gaps: Array, first: int, nearly: int) -> tu
         share = min(float(1.4 * gaps[first - 1] / speed) / max(wait, 1e-3), 1.2)
     creeping = max(float(times[first - 1] - times[nearly]), 0)
     poses = [arm.trail[index][1] for index in (first - 1, first)]
-    doubt = creeping / 2 + 0.02 * any(pose.hidden for pose in poses)
-    return float(times[first - 1]) + share * wait - creeping / 2, doubt
+    # Under another hand, its last stretch is not seen.
+    unseen = 0.02 * min(max(pose.hidden for pose in poses) / TILE, 2)
+    return float(times[first - 1]) + share * wait + (unseen - creeping) / 2, creeping / 2 + unseen

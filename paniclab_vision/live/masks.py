@@ -43,6 +43,17 @@ def smoothed(image: Array) -> Array:
     return np.asarray((pairs[:, :-3] + pairs[:, 2:-1] + wide[:, 4:]) * np.float32(1 / 25))
 
 
+def neighbours(values: Array) -> Array:
+    """The sum of each three by three."""
+    tall = values.copy()
+    tall[1:] += values[:-1]
+    tall[:-1] += values[1:]
+    wide = tall.copy()
+    wide[:, 1:] += tall[:, :-1]
+    wide[:, :-1] += tall[:, 1:]
+    return wide
+
+
 def around(image: Array, center: Array, reach: int) -> Array:
     """The square round a point, or as much of it as the image holds."""
     x, y = (round(float(each)) for each in center)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from paniclab_vision.live.arm import Pose, unit
+from paniclab_vision.live.pose import Pose, unit
 from paniclab_vision.live.stage import TILE
 from paniclab_vision.vision.arrays import Array, length
 
@@ -36,7 +36,7 @@ def _fits(ring: Ring, points: Array, blur: float) -> Array:
 
 def tile_chances(ring: Ring, pose: Pose, dice: Array) -> dict[int, float]:
     # A flat hand's fingertips reach past the tile that its fingers lie on.
-    back = np.interp(pose.breadth / TILE, (0.35, 0.8), (0.15, 0.42)) * TILE
+    back = np.interp(pose.breadth / TILE, (0.35, 0.7), (0.12, 0.42)) * TILE
     ahead = np.linspace(0, pose.hidden, 9)
     shares = np.exp(-ahead / (0.6 * TILE))
     fingers = pose.tip + (ahead - back)[:, None] * pose.way

@@ -1,76 +1,35 @@
-"""One arm on the stage: where it comes in, and where its fingers are."""
+"""One arm on the stage, through time."""
 
 from collections import deque
 from dataclasses import dataclass, field
 
 import numpy as np
 
+from paniclab_vision.live.likeness import Likeness
+from paniclab_vision.live.pose import Pose
 from paniclab_vision.live.stage import TILE
 from paniclab_vision.vision.arrays import Array, length
 
-HAND = 2.4 * TILE
-"""From the fingertips to past the middle of the palm."""
-_TRAIL = 240
-
-
-def unit(vector: Array) -> Array:
-    return np.asarray(vector / (np.hypot(vector[0], vector[1]) + 1e-9))
-
-
-@dataclass(frozen=True)
-class Pose:
-    root: Array
-    """Where the arm comes onto the stage."""
-    tip: Array
-    way: Array
-    """Where the hand points."""
-    breadth: float
-    """Of the fingers: small when only one is stretched out."""
-    course: Array
-    """The way of the arm's first stretch, which leads back to its player."""
-    hidden: float = 0
-    """How much further the fingers may reach, under or over another hand."""
-    is_crowded: bool = False
-
-    @property
-    def reach(self) -> float:
-        return float(length(self.tip - self.root))
-
-
-def pose_of(points: Array, root: Array, inward: Array) -> Pose:
-    """`inward` is the likely way of a hand that shows too little of itself."""
-    far = length(points - root)
-    reach = float(np.partition(far, len(far) - 3)[-3])
-    hand = points[far > reach - HAND]
-    behind = points[(far <= reach - HAND) & (far > reach - 2.2 * HAND)]
-    wrist = behind.mean(axis=0) if len(behind) > TILE else root
-    way = unit(hand.mean(axis=0) - wrist + inward * max(HAND - reach, 0) / 2)
-    along = hand @ way
-    front = float(np.partition(along, len(along) - 3)[-3])
-    fingers = hand[along > front - 0.55 * TILE]
-    side = np.array([-way[1], way[0]])
-    across = fingers @ side
-    upper = points[(far > 0.3 * min(reach, 6 * TILE)) & (far < 6 * TILE)]
-    course = unit(upper.mean(axis=0) - root) if len(upper) else way
-    return Pose(root, way * front + side * across.mean(), way, 3.5 * float(across.std()), course)
+_TRAIL = 120
 
 
 @dataclass(eq=False)
 class Arm:
     root: Array
     inward: Array
+    entry: Array
+    """Where its fingers first came in."""
+    unseen_before: float
+    """The time of the frame before the first that showed it."""
     body: Array = field(default_factory=lambda: np.zeros(0, np.intp))
     """Its pixels' places on the flattened stage. Another arm may lie on some of them."""
     colors: Array = field(default_factory=lambda: np.zeros(0))
     """The stage as it was when `body` was found."""
+    likeness: Likeness | None = None
     is_resting: bool = False
     has_shown_hand: bool = False
     """Whether its end has been seen clear of every other arm."""
     trail: deque[tuple[float, Pose]] = field(default_factory=lambda: deque(maxlen=_TRAIL))
-    entry: Array | None = None
-    """Where its fingers first came in."""
-    unseen_before: float = 0
-    """The time of the frame before the first that showed it."""
 
     @property
     def pose(self) -> Pose:
@@ -81,10 +40,19 @@ class Arm:
         """Whether it is too small to be more than a fingertip, or a flaw in the backdrop."""
         return len(self.body) < TILE**2
 
+    def step(self, time: float) -> Array:
+        """How its tip will have moved by then, if it goes on as it did."""
+        then, last = self.trail[-1]
+        earlier, before = self.unseen_before, self.entry
+        if len(self.trail) > 1:
+            earlier, before = self.trail[-2][0], self.trail[-2][1].tip
+        return np.asarray((last.tip - before) * min((time - then) / max(then - earlier, 1e-3), 3))
+
+    def slack(self, time: float) -> float:
+        """How far from that it may be, having sped up or turned."""
+        wait = min(time - self.trail[-1][0], 0.12)
+        return TILE * (0.25 + 500 * wait**2) + 0.25 * float(length(self.step(time)))
+
     def stride(self, time: float) -> float:
-        """How much longer it may have grown by then."""
-        if len(self.trail) < 2:
-            return 3.5 * TILE
-        (earlier, before), (then, last) = self.trail[-2], self.trail[-1]
-        speed = float(length(last.tip - before.tip)) / max(then - earlier, 1e-3)
-        return 0.15 * TILE + (speed + 10 * TILE) * (time - then)
+        """How far it may have come at most."""
+        return float(length(self.step(time))) + self.slack(time) if self.trail else 3.5 * TILE

@@ -1,30 +1,25 @@
 """Follow every arm from frame to frame."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
-from paniclab_vision.live import parting
-from paniclab_vision.live.arm import HAND, Arm, pose_of, unit
+from paniclab_vision.live import roots
+from paniclab_vision.live.arm import Arm
+from paniclab_vision.live.likeness import Likeness
 from paniclab_vision.live.masks import Pieces, grown, points_of, values_at, without_threads
+from paniclab_vision.live.parting import Parting
+from paniclab_vision.live.pose import HAND, Pose, pose_of, sideways, unit
 from paniclab_vision.live.stage import TILE, Stage
 from paniclab_vision.vision.arrays import Array, length
 
 _FEWEST_PIXELS, _MOST_ARMS = 0.2 * TILE**2, 20
-_WORST_FIT, _STRANGER = 5.0, 1e6
+_STRANGER = 1e6
 _AHEAD = np.arange(2, 2.5 * TILE)
+_WELL_SHOWN = 0.45
 
-
-@dataclass(frozen=True)
-class _Root:
-    """Where a piece of the mask meets the stage's rim."""
-
-    points: Array
-    piece: int
-
-    @property
-    def middle(self) -> Array:
-        return np.asarray(self.points.mean(axis=0))
+Homes = dict[Arm, int]
+"""Each arm's piece of the mask, where it has one at the rim."""
 
 
 class Arms:
@@ -41,143 +36,127 @@ class Arms:
 
     def see(self, time: float, stage: Stage, mask: Array, colors: Array) -> None:
         if mask.any():
-            pieces = Pieces.of(mask)
+            pieces, parting = Pieces.of(mask), Parting(time, mask, colors)
             points = points_of(pieces.places, mask.shape[1])
-            near_mask = grown(mask)
-            for arm in self.all:
-                arm.is_resting = parting.is_resting(arm, near_mask, colors)
-            homes = self._find_homes(time, stage, mask, colors, pieces, points)
-            owners = self._share_out(time, mask, colors, pieces, points, homes)
-            self._take_poses(time, mask, colors, pieces, points, homes, owners)
+            homes = self._find_homes(stage, parting, pieces, points)
+            owners = self._share_out(parting, pieces, points, homes)
+            followed = [
+                arm
+                for index, arm in enumerate(self.all[:_MOST_ARMS])
+                if _follow(arm, parting, pieces, points, owners == index)
+            ]
+            self.all = [arm for arm in followed if not any(_is_part(arm, one) for one in followed)]
         else:
             self.all = []
         self._time = time
 
-    def _find_homes(
-        self, time: float, stage: Stage, mask: Array, colors: Array, pieces: Pieces, points: Array
-    ) -> dict[Arm, int]:
-        """Each arm's piece, where it has one at the rim. An arm that has just come in is added."""
-        roots = _roots(stage, mask, pieces, points)
-        # A scrap at the rim must not take the place of an arm that sweeps over it.
-        pairs = sorted(
-            (float(length(root.middle - arm.root)) + 2 * TILE * arm.is_scrap, which, index)
-            for which, arm in enumerate(self.all)
-            for index, root in enumerate(roots)
-        )
-        homes: dict[Arm, int] = {}
-        taken: dict[int, list[Arm]] = {}
-        for gap, which, index in pairs:
-            arm = self.all[which]
-            slack = TILE if arm.is_resting else 1.5 * TILE + arm.stride(time)
-            if (
-                arm not in homes
-                and index not in taken
-                and gap < min(slack, 5 * TILE) + 2 * TILE * arm.is_scrap
-            ):
-                homes[arm], taken[index] = roots[index].piece, [arm]
-        for _, which, index in pairs:
-            arm = self.all[which]
-            # Two arms may come in side by side, or one over the other.
-            gap = length(roots[index].points - arm.root).min()
-            is_own = not arm.is_scrap or all(other.is_resting for other in taken.get(index, []))
-            if arm not in homes and is_own and gap < (0.7 if arm.is_resting else 1.5) * TILE:
-                homes[arm] = roots[index].piece
-                taken.setdefault(index, []).append(arm)
+    def _find_homes(self, stage: Stage, parting: Parting, pieces: Pieces, points: Array) -> Homes:
+        """An arm that has just come in is added."""
+        found = roots.find_roots(stage, pieces, points)
+        claims = roots.claimed(self.all, found, parting.time)
+        homes = {arm: root.piece for root, arms in claims.items() for arm in arms}
         self.all = [arm for arm in self.all if arm in homes or not arm.is_scrap]
-        for index, sharing in taken.items():
-            if (fresh := _newcomer(sharing, roots[index], colors)) is not None:
-                sharing.append(self._enter(stage, fresh))
-                homes[sharing[-1]] = roots[index].piece
-            _move_roots(sharing, roots[index])
-        for index, root in enumerate(roots):
+        for root, arms in claims.items():
+            if (fresh := roots.newcomer(arms, root, parting)) is not None:
+                arms.append(self._enter(stage, fresh))
+                homes[arms[-1]] = root.piece
+            roots.move_roots(arms, root)
+        for root in found:
             hosts = [arm for arm, piece in homes.items() if piece == root.piece]
-            if index not in taken and not any(_grazes(arm, root, mask, time) for arm in hosts):
+            if root not in claims and not any(roots.grazes(arm, root, parting) for arm in hosts):
                 homes[self._enter(stage, root.middle)] = root.piece
-        if not self.all:
-            self._enter(stage, _nearest_rim(stage, points[pieces.numbers == pieces.areas.argmax()]))
+        largest = pieces.areas.argmax()
+        is_lost = largest not in homes.values() and all(arm.is_scrap for arm in self.all)
+        if is_lost and (pieces.areas[largest] > TILE**2 or not self.all):
+            self._enter(stage, roots.nearest_rim(stage, points[pieces.numbers == largest]))
         return homes
 
     def _enter(self, stage: Stage, root: Array) -> Arm:
-        self.all.append(Arm(root, unit(stage.middle - root), entry=root, unseen_before=self._time))
+        self.all.append(Arm(root, unit(stage.middle - root), root, self._time))
         return self.all[-1]
 
-    def _share_out(
-        self,
-        time: float,
-        mask: Array,
-        colors: Array,
-        pieces: Pieces,
-        points: Array,
-        homes: dict[Arm, int],
-    ) -> Array:
+    def _share_out(self, parting: Parting, pieces: Pieces, points: Array, homes: Homes) -> Array:
         """For each pixel the number of its arm, or -1."""
-        owners = np.full(len(points), -1)
-        housed = list(homes.values())
+        owners, housed = np.full(len(points), -1), list(homes.values())
+        # A part that passes for the table may cut a hand off, and leave it in another's piece.
         broken = [arm for arm in self.all if _is_broken(arm, homes.get(arm), pieces, points)]
+        is_disputed = np.ones(len(pieces.areas), bool)
+        is_disputed[[piece for piece in housed if housed.count(piece) == 1]] = False
+        for arm in broken:
+            is_disputed |= (
+                pieces.count(grown(parting.chart(points_of(arm.body, pieces.shape[1])))) > 0
+            )
+        rivals = [arm for arm in self.all if arm in broken or is_disputed[homes[arm]]]
         for index, arm in enumerate(self.all):
-            if arm in homes and housed.count(homes[arm]) == 1 and not broken:
+            if arm in homes and not is_disputed[homes[arm]]:
                 owners[pieces.numbers == homes[arm]] = index
-        rest = np.flatnonzero(owners < 0)
-        if not len(rest):
+        if not len(rest := np.flatnonzero(owners < 0)):
             return owners
+        if sum(not arm.is_scrap for arm in rivals) > 1:
+            parting.find_hands(rivals)
+        else:
+            for arm in self.all:
+                arm.is_resting = parting.lies_as_before(arm)
         numbers, places = pieces.numbers[rest], pieces.places[rest]
         is_loose = ~np.isin(numbers, housed)
         costs = np.full((len(self.all), len(rest)), _STRANGER)
-        is_home = np.zeros(costs.shape, bool)
         for index, arm in enumerate(self.all):
-            is_home[index] = numbers == homes.get(arm, -1)
-            mine = np.flatnonzero(is_home[index] | is_loose | (arm in broken))
-            if not len(mine):
+            is_home = numbers == homes.get(arm, -1)
+            if not len(mine := np.flatnonzero(is_home | is_loose | (arm in broken))):
                 continue
-            cost = parting.misfits(arm, points[rest[mine]], mask, time)
-            if arm.is_resting:
-                cost = np.where(parting.accounted_for(arm, places[mine], colors), -1, cost + 3)
-            costs[index, mine] = cost
-        costs += 1.5 * ~(is_home | is_loose)
-        costs[~is_home & (costs > _WORST_FIT + 3)] = _STRANGER
+            cost = parting.misfits(arm, points[rest[mine]])
+            if arm.is_resting and arm in rivals:
+                cost = np.where(parting.accounted_for(arm, places[mine]), -1, cost + 2)
+            cost += 1.0 * ~(is_home | is_loose)[mine]
+            costs[index, mine] = np.where(is_home[mine] | (cost < 8), cost, _STRANGER)
         owners[rest] = np.where(costs.min(axis=0) < _STRANGER, costs.argmin(axis=0), -1)
         return owners
 
-    def _take_poses(
-        self,
-        time: float,
-        mask: Array,
-        colors: Array,
-        pieces: Pieces,
-        points: Array,
-        homes: dict[Arm, int],
-        owners: Array,
-    ) -> None:
-        chart = np.full(mask.shape, -1, np.int8)
-        chart.ravel()[pieces.places] = np.minimum(owners, 127)
-        followed = []
-        for index, arm in enumerate(self.all[:_MOST_ARMS]):
-            own = owners == index
-            is_touching = bool((~own & np.isin(pieces.numbers, pieces.numbers[own])).any())
-            if is_touching:
-                own = without_threads(chart == index).ravel()[pieces.places]
-            if own.sum() < _FEWEST_PIXELS:
-                if arm.is_resting and arm in homes:
-                    arm.trail.append((time, arm.pose))
-                    followed.append(arm)
-                continue
-            followed.append(arm)
-            pose = pose_of(points[own], arm.root, arm.inward)
-            if is_touching and arm.is_resting and pose.reach < arm.pose.reach + 0.6 * TILE:
-                arm.trail.append((time, arm.pose))
-                continue
-            if is_touching:
-                others = mask & (chart != index)
-                side = np.array([-pose.way[1], pose.way[0]]) * 1.5
-                ahead = pose.tip + _AHEAD[:, None] * pose.way
-                hidden = values_at(others, np.stack([ahead - side, ahead, ahead + side])).any(0)
-                near = length(points[~own] - pose.tip).min(initial=np.inf) < 0.6 * TILE
-                pose = replace(pose, hidden=float(np.cumprod(hidden).sum()), is_crowded=bool(near))
-            arm.is_resting = bool(arm.trail) and length(pose.tip - arm.pose.tip) < 0.1 * TILE
-            arm.has_shown_hand |= not pose.is_crowded and pose.reach > 0.7 * HAND
-            arm.body, arm.colors = pieces.places[own], colors
-            arm.trail.append((time, pose))
-        self.all = [arm for arm in followed if not any(_is_part(arm, one) for one in followed)]
+
+def _follow(arm: Arm, parting: Parting, pieces: Pieces, points: Array, own: Array) -> bool:
+    """Give an arm its pose in this frame. False when it has gone."""
+    is_mine = np.zeros(len(pieces.areas), bool)
+    is_mine[pieces.numbers[own]] = True
+    others, found = ~own & is_mine[pieces.numbers], parting.found.get(arm)
+    if is_touching := bool(others.any()):
+        own = without_threads(parting.chart(points[own])).take(pieces.places)
+        if found and not arm.is_resting:
+            own = own | parting.chart(found.points).take(pieces.places)
+    if own.sum() < _FEWEST_PIXELS:
+        if is_covered := arm.is_resting and parting.mask.take(arm.body).mean() > 0.9:
+            arm.trail.append((parting.time, arm.pose))
+        return is_covered
+    pose = pose_of(points[own], arm.root, arm.inward)
+    if is_touching:
+        if arm.is_resting and pose.reach < arm.pose.reach + 0.8 * TILE:
+            arm.trail.append((parting.time, arm.pose))
+            return True
+        is_held = found is not None and arm.has_shown_hand and found.shown > _WELL_SHOWN
+        pose = _among(pose, parting.chart(points[others]), points[others], is_held=is_held)
+    arm.is_resting = bool(arm.trail) and bool(length(pose.tip - arm.pose.tip) < 0.1 * TILE)
+    arm.body, arm.colors = pieces.places[own], parting.colors
+    is_clear = not is_touching or length(points[others] - pose.tip).min() > 0.8 * HAND
+    if is_clear or not arm.has_shown_hand or not found:
+        arm.likeness = Likeness(pose, arm.body, arm.colors)
+    arm.has_shown_hand |= not pose.is_crowded and pose.reach > 0.7 * HAND
+    arm.trail.append((parting.time, pose))
+    return True
+
+
+def _among(pose: Pose, others: Array, points: Array, *, is_held: bool) -> Pose:
+    """With the doubts of a hand that other arms are near. `is_held` by its own outline."""
+    side, ahead = sideways(pose.way) * 1.5, pose.tip + _AHEAD[:, None] * pose.way
+    is_hidden = values_at(others, np.stack([ahead - side, ahead, ahead + side])).any(axis=0)
+    hidden = min(float(np.cumprod(is_hidden).sum()), 0.3 * TILE if is_held else np.inf)
+    is_crowded = bool(length(points - pose.tip).min() < 0.6 * TILE)
+    return replace(pose, hidden=hidden, is_crowded=is_crowded)
+
+
+def _is_broken(arm: Arm, home: int | None, pieces: Pieces, points: Array) -> bool:
+    if home is None or not arm.trail:
+        return home is None
+    reach = length(points[pieces.numbers == home] - arm.root).max()
+    return bool(reach < arm.pose.reach - 1.5 * TILE)
 
 
 def _is_part(arm: Arm, other: Arm) -> bool:
@@ -185,65 +164,5 @@ def _is_part(arm: Arm, other: Arm) -> bool:
     one, longer = arm.pose, other.pose
     if arm is other or arm.has_shown_hand or one.reach >= longer.reach or len(arm.trail) < 3:
         return False
-    way = unit(longer.tip - longer.root)
-    aside = (np.array([one.root, one.tip]) - longer.root) @ (-way[1], way[0])
+    aside = (np.array([one.root, one.tip]) - longer.root) @ sideways(unit(longer.tip - longer.root))
     return bool(one.is_crowded and np.abs(aside).max() < 0.9 * TILE and arm.is_resting)
-
-
-def _roots(stage: Stage, mask: Array, pieces: Pieces, points: Array) -> list[_Root]:
-    on_rim = np.flatnonzero(stage.rim.ravel()[pieces.places])
-    if not len(on_rim):
-        return []
-    # Spread fingers come in as one hand.
-    x, y = (points[on_rim] - stage.middle).T
-    order = on_rim[np.argsort(np.arctan2(y, x))]
-    is_apart = length(points[order] - points[np.roll(order, 1)]) > 0.6 * TILE
-    starts = np.flatnonzero(is_apart)
-    groups = (
-        np.split(np.roll(order, -starts[0]), starts[1:] - starts[0]) if len(starts) else [order]
-    )
-    return [
-        _Root(points[group], int(np.bincount(pieces.numbers[group]).argmax()))
-        for group in groups
-        if len(group) > 3
-    ]
-
-
-def _move_roots(arms: list[Arm], root: _Root) -> None:
-    nearest = length(root.points[:, None] - np.array([arm.root for arm in arms])).argmin(axis=1)
-    for index, arm in enumerate(arms):
-        if (nearest == index).any() and not (arm.is_resting and len(arms) > 1):
-            arm.root = root.points[nearest == index].mean(axis=0)
-
-
-def _newcomer(arms: list[Arm], root: _Root, colors: Array) -> Array | None:
-    """Where a hand comes in right beside arms that lie still, or over them."""
-    if not all(arm.is_resting and arm.pose.reach > HAND for arm in arms):
-        return None
-    places = (root.points @ (1, colors.shape[2])).astype(np.intp)
-    is_fresh = ~np.any([parting.accounted_for(arm, places, colors) for arm in arms], axis=0)
-    return np.asarray(root.points[is_fresh].mean(axis=0)) if is_fresh.sum() > 1.8 * TILE else None
-
-
-def _grazes(arm: Arm, root: _Root, mask: Array, time: float) -> bool:
-    """Whether it is this arm's own hand or elbow that touches the rim there."""
-    if not arm.trail:
-        return bool(length(root.middle - arm.root) < HAND)
-    if arm.is_resting:
-        body = points_of(arm.body, mask.shape[1])
-        return bool(length(body - root.middle).min() < 0.4 * TILE)
-    return bool(parting.misfits(arm, root.middle[None], mask, time)[0] < _WORST_FIT)
-
-
-def _is_broken(arm: Arm, home: int | None, pieces: Pieces, points: Array) -> bool:
-    """Whether a part of it that passes for the table may cut its hand off."""
-    if home is None:
-        return True
-    if not arm.trail or not arm.is_resting:
-        return False
-    return bool(length(points[pieces.numbers == home] - arm.root).max() < arm.pose.reach - TILE)
-
-
-def _nearest_rim(stage: Stage, points: Array) -> Array:
-    rim = points_of(np.flatnonzero(stage.rim), stage.size[0])
-    return np.asarray(rim[length(rim - points.mean(axis=0)).argmin()] if len(rim) else points[0])

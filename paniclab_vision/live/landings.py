@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from paniclab_vision.live.aim import Ring, seat_hour, tile_chances
-from paniclab_vision.live.arm import Arm, Pose
+from paniclab_vision.live.arm import Arm
 from paniclab_vision.live.observations import Landed
+from paniclab_vision.live.pose import Pose
 from paniclab_vision.live.stage import TILE
 from paniclab_vision.vision.arrays import Array, length
 

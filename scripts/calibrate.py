@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from paniclab_vision.referee.calibration import THRESHOLDS, Calibration, log_odds
+from paniclab_vision.referee.calibration import Calibration, log_odds
 from paniclab_vision.storage.files import write_atomically
 from paniclab_vision.vision.arrays import Array, sigmoid, softmax
 from paniclab_vision.vision.labels import DECK_CARDS

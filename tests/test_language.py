@@ -10,7 +10,10 @@ def templates():
     for path in (ROOT / "paniclab_vision").rglob("*.py"):
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
             match node:
-                case ast.Call(ast.Name("Text" | "InputError"), [ast.Constant(str(template)), *_]):
+                case ast.Call(
+                    ast.Name("Text" | "InputError" | "ConflictError"),
+                    [ast.Constant(str(template)), *_],
+                ):
                     yield template
 
 

@@ -67,11 +67,3 @@ def main() -> None:
             gc.freeze()
     except KeyboardInterrupt:
         sys.exit(_INTERRUPTED)
-
-
-def __getattr__(name: str) -> object:
-    if name != "app":
-        raise AttributeError(name)
-    from paniclab_vision.cli.commands import app
-
-    return app

@@ -1,42 +1,56 @@
 // Start the page.
 
 import * as art from "./art.js";
-import { get, setup } from "./api.js";
-import { $, telling, toast } from "./dom.js";
-import { followLive, nameTimers } from "./live.js";
-import { change, refreshMatch } from "./match.js";
-import { closePhoto, hasPhoto, judgePhoto } from "./photo.js";
-import "./replay.js";
-import { say, voice } from "./view.js";
-import { lang, setLanguage, word } from "./words.js";
+import { resumeCamera } from "./camera.js";
+import { telling, toast } from "./dialogs.js";
+import { $, deviceMemory, write } from "./dom.js";
+import { get, request } from "./host.js";
+import { lang, setLanguage, word } from "./language.js";
+import "./match-setup.js";
+import "./phone.js";
+import "./photo.js";
+import { resumePractice } from "./practice.js";
+import "./questions.js";
+import "./record.js";
+import "./score.js";
+import "./seats.js";
+import "./settings.js";
+import { follow, paint, state } from "./state.js";
+import "./table.js";
 
+/** @param {string | null} wanted With none, the referee's own. */
 async function speakIn(wanted) {
-  Object.assign(setup, await get("setup", { lang: wanted ?? null }));
-  setLanguage(setup.lang);
-  $("language").textContent = word("otherLanguage");
-  nameTimers();
-  if (!setup.live && !hasPhoto()) say("start", word("start"));
-  await Promise.all([refreshMatch(), judgePhoto()]);
+  const known = wanted === "en" || wanted === "fa" ? wanted : null;
+  if (!state.view) {
+    setLanguage(known ?? (navigator.language.startsWith("fa") ? "fa" : "en"));
+    write("banner-text", word("loading"));
+  }
+  state.setup = await get("setup", { lang: known });
+  setLanguage(state.setup.lang);
+  Object.assign($("language"), { textContent: word("otherLanguage"), lang: lang === "fa" ? "en" : "fa" });
+  toast();
+  paint();
+  await Promise.all([follow(), resumePractice()]);
 }
 
-$("language").onclick = telling(() => speakIn((localStorage.lang = lang === "fa" ? "en" : "fa")));
-$("back").onclick = closePhoto;
-$("relay").onclick = telling(async () => {
-  await change("match/relay");
-  await judgePhoto();
+$("language").onclick = telling(() => {
+  deviceMemory.set("lang", lang === "fa" ? "en" : "fa");
+  return speakIn(lang === "fa" ? "en" : "fa");
 });
-$("speak").checked = localStorage.speak === "true";
-$("speak").onchange = () => {
-  localStorage.speak = $("speak").checked;
-  if ($("speak").checked && !voice()) toast(word("noVoice"));
-};
-voice(); // Browsers load their voices on the first request.
 
-await telling(speakIn)(new URLSearchParams(location.search).get("lang") ?? localStorage.lang);
-// The token now lives in a cookie, and need not show in the address bar.
-history.replaceState(null, "", "/");
+Object.assign(window, {
+  paniclab: {
+    /** A photo's verdict, as `paniclab judge --json` gives it. @param {Blob} photo */
+    judge: async (photo) => (await request("POST", "judge", {}, photo)).json(),
+  },
+});
+
 $("parade").replaceChildren(...art.parade());
-$("welcome").hidden = setup.live || hasPhoto();
-if (setup.live) followLive();
-// Tokens and other phones change the score too.
-setInterval(refreshMatch, 700);
+const asked = new URLSearchParams(location.search).get("lang");
+if (asked) deviceMemory.set("lang", asked);
+// The token now lives in a cookie, and need not show in the address bar.
+history.replaceState(null, "", location.pathname);
+speakIn(asked ?? deviceMemory.get("lang")).then(resumeCamera, (error) => {
+  $("banner").dataset.state = "error";
+  write("banner-text", error.message);
+});

@@ -1,114 +1,199 @@
-// The marks on the picture: what was read, the answer, and the amoeba running its route.
+// The marks on the picture: what was read, what can be tapped, and the answer.
 
 import * as art from "./art.js";
-import { setup } from "./api.js";
-import { $, pause, redraw, svg } from "./dom.js";
-import { number, word } from "./words.js";
+import { facesOf, isDoubted } from "./corrections.js";
+import { $, redraw, svg } from "./dom.js";
+import { number, word } from "./language.js";
+import { distance, frame, tileSide } from "./stage.js";
+import { paint, state } from "./state.js";
+
+/** @import { Entry, Point, Table, Verdict } from "./types.js" */
+/** @typedef {{onCard: (position: number) => void, onDie?: (die: string) => void, onGone?: (tag: string) => void}} Taps */
+/** @typedef {{unit: number, pixel: number, inward: (position: number, steps: number) => Point}} Geometry */
 
 const STAR = "0,-1 .32,-.44 .95,-.31 .52,.17 .59,.81 0,.55 -.59,.81 -.52,.17 -.95,-.31 -.32,-.44";
-const distance = ([x, y], [u, v]) => Math.hypot(x - u, y - v);
-const points = (corners) => corners.join(" ");
-let runs = 0;
+// In the screen's pixels: half a fingertip, and the smallest number that can be read.
+const FINGER = 23;
+const SMALLEST_TEXT = 12;
+/** @type {{center: Point, reach: number, tap: () => void}[]} */
+let targets = [];
+/** Of the marks now drawn. @type {Geometry | undefined} */
+export let geometry;
 
-function geometry(ring) {
-  const middle = [0, 1].map((axis) => ring.reduce((sum, { center }) => sum + center[axis], 0) / ring.length);
-  const sides = ring.map(({ corners }) => distance(corners[0], corners[2]) / Math.SQRT2).sort((a, b) => a - b);
-  const unit = sides[sides.length >> 1];
-  const inward = (position, steps) => {
-    const { center } = ring[position - 1];
-    const share = Math.min((steps * unit) / distance(center, middle), 0.9);
-    return center.map((value, axis) => value + (middle[axis] - value) * share);
-  };
-  return { unit, inward };
+/** @param {Point[]} corners @returns {Point} */
+const middleOf = (corners) =>
+  /** @type {Point} */ ([0, 1].map((axis) => corners.reduce((sum, at) => sum + at[axis], 0) / corners.length));
+
+/** @param {Point[]} corners @param {number} by */
+function grown(corners, by) {
+  const [x, y] = middleOf(corners);
+  return corners.map(([u, v]) => [x + (u - x) * by, y + (v - y) * by]);
 }
 
-function target(key, label, classes, onclick, ...parts) {
-  const onkeydown = (event) => {
-    if (event.key === "Enter") {
-      event.preventDefault();
-      onclick();
-    }
+/** @param {Table} table @param {number} pixel @returns {Geometry} */
+function measure(table, pixel) {
+  const middle = middleOf(table.ring.map(({ center }) => center));
+  const unit = tileSide(table);
+  return {
+    unit,
+    pixel,
+    inward(position, steps) {
+      const [x, y] = table.ring[position - 1].center;
+      const share = Math.min((steps * unit) / distance([x, y], middle), 0.9);
+      return [x + (middle[0] - x) * share, y + (middle[1] - y) * share];
+    },
   };
-  const attributes = { class: `target ${classes}`, "data-key": key, role: "button", tabindex: 0, "aria-label": label };
-  return svg("g", { ...attributes, onclick, onkeydown }, ...parts);
 }
 
-function cardMark(entry, table, verdict, { unit, inward }, pickCard) {
-  const { position, card, corners } = entry;
-  const isDoubt = verdict?.doubts.some((doubt) => doubt.position === position);
-  const classes = [isDoubt && "doubt", verdict?.start?.position === position && "start", verdict?.answer?.position === position && "answer"];
-  const [x, y] = inward(position, 0.8);
-  const small = inward(position, 1.27).map((value) => value - unit * 0.23);
-  return target(
-    `card-${position}`,
-    `${word("card")} ${number(position)}: ${setup.cards[table.deck][card] ?? word("unseen")}`,
-    classes.filter(Boolean).join(" "),
-    () => pickCard(position),
-    svg("polygon", { class: "outline", points: points(corners) }),
-    verdict?.remove?.includes(position) && svg("path", { class: "cross", d: `M${corners[0]}L${corners[2]}M${corners[1]}L${corners[3]}` }),
-    svg("circle", { class: "badge", cx: x, cy: y, r: unit * 0.21 }),
-    svg("text", { x, y, "font-size": unit * 0.26 }, number(position)),
-    !verdict?.answer && art.icon(art.card(card && card + (entry.reversed ? ":reversed" : "")), { x: small[0], y: small[1], width: unit * 0.46, height: unit * 0.46 }),
+/**
+ * @param {{key: string, label: string, looks: unknown[], center: Point, reach: number, tap: () => void}} about
+ * @param {import("./dom.js").Child[]} parts
+ */
+function target({ key, label, looks, ...spot }, ...parts) {
+  targets.push(spot);
+  const onkeydown = (/** @type {KeyboardEvent} */ event) => {
+    if (event.key !== "Enter") return;
+    event.preventDefault();
+    spot.tap();
+  };
+  const look = ["target", ...looks.filter(Boolean)].join(" ");
+  return svg(
+    "g",
+    { class: look, "data-key": key, role: "button", tabindex: 0, "aria-label": label, onkeydown },
+    ...parts,
   );
 }
 
-function answerMarks(verdict, { unit, inward }) {
-  const at = (position, steps, scale) => `translate(${inward(position, steps)}) scale(${unit * scale})`;
-  const { position } = verdict.answer;
+/** A card's own drawing, laid on its corners. @param {Entry} entry */
+function drawnCard({ card, corners: [[x, y], [x1, y1], , [x3, y3]] }) {
+  const matrix = [(x1 - x) / 100, (y1 - y) / 100, (x3 - x) / 100, (y3 - y) / 100, x, y];
+  return svg("g", { class: "art", transform: `matrix(${matrix})` }, ...art.card(card));
+}
+
+/** @param {Entry} entry @param {Table} table @param {Verdict | null} verdict @param {Geometry} shape @param {Taps} taps @param {boolean} isDrawn */
+function cardMark(entry, table, verdict, { unit, pixel, inward }, taps, isDrawn) {
+  const { position, card, corners, center, corrected } = entry;
+  const isAnswer = verdict?.answer?.position === position;
+  const isStart = verdict?.start?.position === position || (entry.tag && entry.tag === table.chosen_start);
+  const text = Math.max(unit * 0.26, SMALLEST_TEXT * pixel);
+  const [x, y] = inward(position, 0.56 + (0.8 * text) / unit);
+  const [u, v] = inward(position, 0.85 + (1.6 * text) / unit).map((value) => value - unit * 0.23);
+  const name = state.setup.cards[table.deck][card ?? ""] ?? word("unseen");
+  const showsReading = !isDrawn && (corrected || (!verdict?.answer && unit / pixel > 40));
+  return target(
+    {
+      key: `card-${position}`,
+      label: word(corrected ? "cardCorrected" : "cardNamed", { position, name }),
+      looks: [
+        verdict?.doubts.some((doubt) => doubt.position === position) && "doubt",
+        isStart && "start",
+        isAnswer && "answer",
+        corrected && "corrected",
+      ],
+      center,
+      reach: Math.max(0.95 * unit, FINGER * pixel),
+      tap: () => taps.onCard(position),
+    },
+    isDrawn && drawnCard(entry),
+    // The gold rim lies outside the card, so that it hides none of it.
+    svg("polygon", { class: "outline", points: (isAnswer ? grown(corners, 1.14) : corners).join(" ") }),
+    verdict?.remove?.includes(position) &&
+      svg("path", { class: "cross", d: `M${corners[0]}L${corners[2]}M${corners[1]}L${corners[3]}` }),
+    svg("circle", { class: "badge", cx: x, cy: y, r: text * 0.8 }),
+    svg("text", { x, y, "font-size": text }, number(position)),
+    showsReading &&
+      art.icon(art.card(card && card + (entry.reversed ? ":reversed" : "")), {
+        x: u,
+        y: v,
+        width: unit * 0.46,
+        height: unit * 0.46,
+      }),
+  );
+}
+
+/** @param {Table} table @param {Verdict | null} verdict @param {Geometry} shape @param {Taps} taps */
+const dieMarks = (table, verdict, { pixel }, { onDie }) =>
+  Object.entries(table.dice_at).map(([die, { center, size }]) => {
+    const [cx, cy] = center;
+    if (!onDie) {
+      const box = { x: cx - size / 2, y: cy - size / 2, width: size, height: size };
+      return svg(
+        "g",
+        {},
+        svg("rect", { ...box, rx: size / 6, fill: "white" }),
+        art.icon(art.face(facesOf(table)[die]), box),
+      );
+    }
+    const reach = Math.max(size * 1.1, FINGER * pixel);
+    const looks = [isDoubted(verdict, die) && "doubt", table.corrected_dice?.includes(die) && "corrected"];
+    return target(
+      { key: `spot-${die}`, label: word("whichFace"), looks, center, reach, tap: () => onDie(die) },
+      svg("circle", { class: "reach", cx, cy, r: reach }),
+      svg("circle", { class: "outline", cx, cy, r: size * 1.1 }),
+    );
+  });
+
+/** @param {Entry} start @param {Entry} answer @param {Geometry} shape */
+function answerMarks(start, answer, { unit, pixel, inward }) {
+  const size = Math.max(0.62, (20 * pixel) / unit);
+  const at = (/** @type {Entry} */ { position }, /** @type {number} */ steps) =>
+    `translate(${inward(position, steps)}) scale(${unit * size})`;
   return [
-    svg("path", { class: "flag", d: "M0 0v-1l.8.3-.7.3v.4z", transform: at(verdict.start.position, 1.35, 0.6) }),
-    svg("g", { class: "star", transform: at(position, 1.15, 0.62) }, svg("polygon", { points: STAR }), svg("text", { "font-size": 0.62 }, number(position))),
+    svg("path", { class: "flag", d: "M0 0v-1l.8.3-.7.3v.4z", transform: at(start, 1.6) }),
+    svg(
+      "g",
+      { class: "star", transform: at(answer, 0.7 + size) },
+      svg("polygon", { points: STAR }),
+      svg("text", { "font-size": 0.66 }, number(answer.position)),
+    ),
   ];
 }
 
-/** `animate` runs the route; otherwise it is drawn at once. */
-export function drawMarks(table, verdict, { pickCard, pickDie, animate }) {
-  const marks = $("marks");
-  const run = ++runs;
-  if (!table?.ring.length) return marks.replaceChildren();
-  const [width, height] = table.size;
-  const shape = geometry(table.ring);
-  const answer = verdict?.answer && table.ring[verdict.answer.position - 1];
-  const trails = svg("g");
-  const dice = Object.entries(table.dice_at).map(([die, { center, size }]) => {
-    const isDoubt = verdict?.doubts.some((doubt) => doubt.die?.replace("arrow", "lab") === die);
-    const outline = svg("circle", { class: "outline", cx: center[0], cy: center[1], r: size * 1.1 });
-    return target(`spot-${die}`, word("whichFace"), isDoubt ? "doubt" : "", () => pickDie(die), outline);
+/** @param {Table | null} table @param {Verdict | null} verdict @param {Taps} taps @param {boolean} [isDrawn] With no picture under it. */
+export function drawMarks(table, verdict, taps, isDrawn = false) {
+  const pixel = frame(table, !isDrawn && !state.view?.photo);
+  redraw($("marks"), [table, verdict, pixel], () => {
+    targets = [];
+    geometry = undefined;
+    if (!table) return [];
+    const shape = measure(table, pixel);
+    geometry = shape;
+    $("marks").style.setProperty("--rim", `${(0.12 * shape.unit) / pixel}px`);
+    const answer = verdict?.answer && table.ring[verdict.answer.position - 1];
+    return [
+      answer &&
+        svg("path", {
+          class: "shade",
+          d: `M0 0H${table.size[0]}V${table.size[1]}H0zM${grown(answer.corners, 1.1).join("L")}z`,
+        }),
+      svg("g", { id: "trails" }),
+      ...dieMarks(table, verdict, shape, taps),
+      ...table.ring.map((entry) => cardMark(entry, table, verdict, shape, taps, isDrawn)),
+      ...(table.taken_out ?? []).map(({ tag, corners }) =>
+        target(
+          {
+            key: `gone-${tag}`,
+            label: word("takenOut"),
+            looks: ["corrected", "gone"],
+            center: middleOf(corners),
+            reach: shape.unit,
+            tap: () => taps.onGone?.(tag),
+          },
+          svg("polygon", { class: "outline", points: corners.join(" ") }),
+        ),
+      ),
+      ...(answer && verdict?.start ? answerMarks(verdict.start, answer, shape) : []),
+      svg("g", { id: "runner", class: "runner" }),
+    ];
   });
-  marks.setAttribute("viewBox", `0 0 ${width} ${height}`);
-  redraw(marks, [
-    answer && svg("path", { class: "shade", d: `M0 0H${width}V${height}H0zM${answer.corners.join("L")}z` }),
-    trails,
-    ...table.ring.map((entry) => cardMark(entry, table, verdict, shape, pickCard)),
-    ...dice,
-    ...(answer ? answerMarks(verdict, shape) : []),
-  ]);
-  const isCalm = matchMedia("(prefers-reduced-motion: reduce)").matches;
-  if (answer) runRoute(verdict.steps, trails, shape, animate && !isCalm, () => run === runs);
 }
 
-async function runRoute(steps, trails, { unit, inward }, animate, isCurrent) {
-  const pace = Math.min(380, 5000 / steps.length);
-  const runner = svg("g", { class: "runner" });
-  const box = { x: -unit * 0.55, y: -unit * 0.55, width: unit * 1.1, height: unit * 1.1 };
-  runner.style.setProperty("--pace", `${pace}ms`);
-  if (animate) $("marks").append(runner);
-  let before;
-  for (const [index, step] of steps.entries()) {
-    const here = inward(step.position, 1.35 + (0.5 * index) / steps.length);
-    if (animate) {
-      const [x, y] = inward(step.position, index === steps.length - 1 ? 2.2 : 0.3);
-      runner.style.transform = `translate(${x}px, ${y}px)`;
-      runner.style.opacity = step.move === "out-of-vent" ? 0.35 : 1;
-      if (before) await pause(pace);
-      if (!isCurrent()) return;
-      runner.dataset.amoeba = step.amoeba ?? "";
-      runner.replaceChildren(art.icon(art.amoeba(step.amoeba), box));
-      [...$("route").children].forEach((line, at) => line.classList.toggle("now", at === index));
-    }
-    if (before) trails.append(svg("polyline", { class: step.move === "out-of-vent" ? "trail duct" : "trail", points: points([before, here]) }));
-    before = here;
-    if (animate && ["start", "mutate"].includes(step.move)) await pause(pace * 1.5);
-  }
-  if (steps.at(-1).move === "dissolved") runner.style.opacity = 0;
-}
+// A tap goes to the nearest thing within reach, and a miss does nothing.
+$("marks").onclick = ({ clientX, clientY, currentTarget }) => {
+  const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(
+    /** @type {SVGSVGElement} */ (currentTarget).getScreenCTM()?.inverse(),
+  );
+  const near = targets.filter(({ center, reach }) => distance(center, [x, y]) <= reach);
+  near.sort((one, other) => distance(one.center, [x, y]) - distance(other.center, [x, y]))[0]?.tap();
+};
+new ResizeObserver(() => requestAnimationFrame(paint)).observe($("stage"));

@@ -1,66 +1,50 @@
-// A photo, taken, chosen, dropped or pasted, and its verdict.
+// A photo, taken, chosen, dropped or pasted. It goes to every screen.
 
-import { post, setup } from "./api.js";
-import { NONE } from "./corrections.js";
-import { $, telling } from "./dom.js";
-import { refreshMatch } from "./match.js";
-import { say, showTable } from "./view.js";
-import { word } from "./words.js";
+import { telling } from "./dialogs.js";
+import { $, field } from "./dom.js";
+import { getFile, post } from "./host.js";
+import { Trouble } from "./language.js";
+import { drill } from "./practice.js";
+import { change, paint, state } from "./state.js";
 
-let photo = null;
+let uploads = 0;
 
-export const hasPhoto = () => photo !== null;
+/** @param {string} id @param {boolean} counts */
+const lay = (id, counts) => change("table/photo", { id, counts, rules: field("rules").value || null });
 
-export function closePhoto() {
-  photo = null;
-  $("back").hidden = true;
-}
-
-export async function judgePhoto(corrections = photo?.corrections) {
-  const mine = photo;
-  if (!mine?.id) return;
-  // Beside a live table a photo only settles a dispute; the camera keeps the match.
-  const verdict = await post(`photos/${mine.id}/verdict`, { ...corrections, rules: $("rules").value, in_match: !setup.live });
-  if (mine !== photo) return;
-  mine.corrections = corrections;
-  say(verdict.status === "unsure" ? "unsure" : "shown", verdict.summary, verdict.notes);
-  const report = () => post(`photos/${mine.id}/report`);
-  showTable({ occasion: mine.id, table: verdict, verdict, corrections, correct: judgePhoto, report });
-  await refreshMatch();
-}
-
-async function upload(file) {
+/** @param {Blob | undefined} file */
+async function upload(file, counts = true) {
   if (!file) return;
-  const mine = (photo = { id: null, corrections: NONE });
-  $("back").hidden = !setup.live;
-  $("show").hidden = $("replay-open").hidden = $("stage").hidden = true;
-  say("reading", word("reading"));
-  showTable({ corrections: NONE });
+  const mine = ++uploads;
+  drill?.stop();
+  state.aside = { state: "reading", trouble: new Trouble("reading") };
+  paint();
   try {
-    if (file.size > setup.most_bytes) throw new Error(word("tooLarge"));
-    mine.id = (await post("photos", {}, file)).id;
-    if (mine !== photo) return;
-    $("picture").src = `/api/photos/${mine.id}/picture`;
-    $("welcome").hidden = true;
-    $("stage").hidden = false;
-    await judgePhoto();
+    if (file.size > state.setup.most_bytes) throw new Trouble("tooLarge");
+    const { id } = await post("photos", file);
+    if (mine === uploads) await lay(id, counts);
+    if (mine === uploads) state.aside = null;
   } catch (error) {
-    if (mine === photo) say("error", error.message);
+    if (mine === uploads) state.aside = { state: "error", trouble: /** @type {Error} */ (error) };
   }
+  paint();
 }
 
 for (const name of ["take", "choose"]) {
-  const input = $(`${name}-file`);
+  const input = field(`${name}-file`);
   $(name).onclick = () => input.click();
-  input.onchange = () => upload(input.files[0]).finally(() => (input.value = ""));
+  input.onchange = async () => {
+    await upload(input.files?.[0]);
+    input.value = "";
+  };
 }
-$("example").onclick = telling(async () => upload(await (await fetch("/api/demo")).blob()));
-$("rules").onchange = telling(() => judgePhoto(photo && { ...photo.corrections, start: null }));
-addEventListener("paste", (event) => upload(event.clipboardData.files[0]));
-for (const name of ["dragover", "dragleave", "drop"]) {
+$("example").onclick = telling(async () => upload(await getFile("demo"), false));
+$("rules").onchange = telling(() => state.view?.photo && lay(state.view.photo, true));
+addEventListener("paste", ({ clipboardData }) => upload(clipboardData?.files[0]));
+for (const name of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
   addEventListener(name, (event) => {
     event.preventDefault();
     document.body.classList.toggle("dropping", name === "dragover");
-    if (name === "drop") upload(event.dataTransfer.files[0]);
+    if (name === "drop") upload(event.dataTransfer?.files[0]);
   });
 }

@@ -83,6 +83,10 @@ class Reply:
         text = json.dumps(fields, ensure_ascii=False, separators=(",", ":"))
         return cls(text.encode(errors="backslashreplace"), status=status)
 
+    @classmethod
+    def of_verdict(cls, verdict: Verdict) -> "Reply":
+        return cls.of(verdict.to_dict(), 400 if verdict.status is Status.ERROR else 200)
+
 
 def refusal(error: InputError | RefusedError, lang: str | None) -> Reply:
     """Every refusal has the form of a verdict whose status is `error`."""

@@ -32,6 +32,8 @@ class _Laying:
     id: str
     rules: Rules | None = None
     counts: bool = True
+    again: bool = False
+    """It was on the table before a restart, and has scored what it was to score."""
 
 
 @dataclass(frozen=True)
@@ -81,7 +83,7 @@ class Photos:
     def _lay(self, request: Request) -> Answer:
         said = request.json(_Laying)
         self._session.lay_photo(
-            said.id, self._photo(said.id).reading, said.rules, counts=said.counts
+            said.id, self._photo(said.id).reading, said.rules, counts=said.counts, again=said.again
         )
         return table_view(self._session, request.lang)
 

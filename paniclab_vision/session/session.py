@@ -109,23 +109,30 @@ class Session:
             self._correct(round_, corrections)
         return round_
 
-    def lay_photo(self, photo: str, reading: Reading, rules: Rules | None, *, counts: bool) -> None:
+    def lay_photo(
+        self,
+        photo: str,
+        reading: Reading,
+        rules: Rules | None,
+        *,
+        counts: bool,
+        again: bool = False,
+    ) -> None:
         """Put a photo on every screen. Beside a live table it only settles a dispute."""
-        if self.photo is None or self.photo.photo != photo or self.photo.options.rules != rules:
-            self.refresh()
-            known = self.rounds.of_photo(photo)
-            if (
-                known is None
-                or known.match not in (None, self.scorer.id)
-                or known.options.rules != rules
-            ):
-                options, in_match = JudgeOptions(rules), counts and self.live is None
-                known = self._photo_round(photo, reading, options, in_match=in_match)
-                known.is_secret_at_first = self.rounds.settings.hints_first and self.live is None
-                known.match = known.match if counts else OUTSIDE
-                self.rounds.begin(known)
-                self._correct(known, Corrections())
-            self.photo = known
+        self.refresh()
+        known, options = self.rounds.of_photo(photo), JudgeOptions(rules)
+        is_same_match = known and known.match in ((None, self.scorer.id) if counts else (OUTSIDE,))
+        if not (
+            known and is_same_match and known.options.rules == self._photo_options(options).rules
+        ):
+            in_match = counts and self.live is None
+            known = self._photo_round(photo, reading, options, in_match=in_match)
+            known.is_secret_at_first = self.rounds.settings.hints_first and self.live is None
+            known.is_aside |= again
+            known.match = known.match if counts else OUTSIDE
+            self.rounds.begin(known)
+            self._correct(known, Corrections())
+        self.photo = known
 
     def clear_photo(self, roll: str | None) -> None:
         if self.photo and roll in (None, self.photo.roll.id):
@@ -277,7 +284,7 @@ class Session:
         self._enter_match()
 
     def _enter_match(self) -> None:
-        """A photo that has counted nowhere is judged by the new match's rules, but scores nothing."""
+        """A photo that has counted nowhere is judged in the new match, but scores nothing."""
         self.refresh()
         if self.photo and self.photo.match is None and self.photo.is_shown:
             self.rounds.judge(self.photo)

@@ -1,13 +1,12 @@
 """The data folder, and writing that a kill at any moment cannot spoil."""
 
-import json
 import os
 import re
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from paniclab_vision.language import InputError
 
@@ -121,24 +120,15 @@ def locked(folder: Path) -> Iterator[None]:
         lock.release()
 
 
-def write_record(path: Path, version: int, fields: dict[str, Any]) -> None:
-    text = json.dumps({"format": version, **fields}, ensure_ascii=False, indent=1)
-    write_atomically(path, f"{text}\n".encode(errors="backslashreplace"), private=True)
-
-
-def read_record(path: Path, version: int, parse: Callable[[dict[str, Any]], T]) -> T:
+def read_bytes(path: Path) -> bytes | None:
+    """None if there is no such file."""
     try:
-        fields = json.loads(_patiently(path.read_bytes))
-        if fields["format"] == version:
-            return parse(fields)
-        if fields["format"] < version:
-            raise ValueError
+        return _patiently(path.read_bytes)
+    except FileNotFoundError:
+        return None
     except OSError as error:
-        raise InputError(
-            "I cannot read {path}: {reason}.", path=str(path), reason=str(error.strerror)
-        ) from None
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
-        raise InputError(
-            "{path} is damaged. It is kept as it is; you can start afresh.", path=str(path)
-        ) from None
-    raise InputError("{path} comes from a newer version. Upgrade to open it.", path=str(path))
+        raise cannot_read(path, error) from None
+
+
+def cannot_read(path: Path, error: OSError) -> InputError:
+    return InputError("I cannot read {path}: {reason}.", path=str(path), reason=str(error.strerror))

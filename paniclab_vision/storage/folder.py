@@ -3,10 +3,14 @@
 import os
 from contextlib import AbstractContextManager
 from datetime import datetime
-from pathlib import Path
 
-from paniclab_vision.language import InputError
-from paniclab_vision.storage.files import data_folder, locked, write_atomically
+from paniclab_vision.storage.files import (
+    cannot_read,
+    data_folder,
+    locked,
+    read_bytes,
+    write_atomically,
+)
 
 
 class Folder:
@@ -14,12 +18,7 @@ class Folder:
         self.path = data_folder()
 
     def read(self, name: str) -> bytes | None:
-        try:
-            return (self.path / name).read_bytes()
-        except FileNotFoundError:
-            return None
-        except OSError as error:
-            raise _cannot_read(self.path / name, error) from None
+        return read_bytes(self.path / name)
 
     def write(self, name: str, data: bytes) -> None:
         write_atomically(self.path / name, data, private=True)
@@ -30,7 +29,7 @@ class Folder:
         except FileNotFoundError:
             return []
         except OSError as error:
-            raise _cannot_read(self.path / folder, error) from None
+            raise cannot_read(self.path / folder, error) from None
 
     def locked(self) -> AbstractContextManager[None]:
         return locked(self.path / "matches")
@@ -40,7 +39,3 @@ class Folder:
 
     def now(self) -> datetime:
         return datetime.now()
-
-
-def _cannot_read(path: Path, error: OSError) -> InputError:
-    return InputError("I cannot read {path}: {reason}.", path=str(path), reason=str(error.strerror))

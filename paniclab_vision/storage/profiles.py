@@ -6,9 +6,11 @@ from typing import Any
 
 from paniclab_vision.language import InputError
 from paniclab_vision.resources import CALIBRATION
-from paniclab_vision.storage.files import data_folder, free_path, read_record, write_record
+from paniclab_vision.session.storage import parse_record, record_bytes, set_aside
+from paniclab_vision.storage.files import read_bytes
+from paniclab_vision.storage.folder import Folder
 
-FORMAT = 1
+FORMAT, _FILE = 1, "camera.json"
 
 
 @dataclass(frozen=True)
@@ -34,22 +36,22 @@ def _parse(fields: dict[str, Any]) -> Profile:
     raise ValueError(fields)
 
 
-def _path() -> Path:
-    return data_folder() / "camera.json"
-
-
 def default_profile() -> Profile:
-    return read_record(CALIBRATION / "camera.json", FORMAT, _parse)
+    path = CALIBRATION / _FILE
+    return parse_record(read_bytes(path) or b"", str(path), {FORMAT: _parse})
 
 
 def stored_profile() -> Profile | None:
-    return read_record(_path(), FORMAT, _parse) if _path().exists() else None
+    if (data := (folder := Folder()).read(_FILE)) is None:
+        return None
+    return parse_record(data, folder.place(_FILE), {FORMAT: _parse})
 
 
 def store_profile(profile: Profile) -> Path:
+    folder = Folder()
     try:
         stored_profile()
     except InputError:
-        _path().rename(free_path(_path().with_suffix(".damaged")))
-    write_record(_path(), FORMAT, asdict(profile))
-    return _path()
+        set_aside(folder, _FILE)
+    folder.write(_FILE, record_bytes(FORMAT, asdict(profile)))
+    return folder.path / _FILE

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from paniclab_vision.language import InputError
 from paniclab_vision.vision.arrays import Array
 from paniclab_vision.vision.crops import Pyramid
 
@@ -25,6 +26,13 @@ class Picture:
 
     def in_photo(self, points: Array) -> Array:
         return (points + 0.5) * self.reduction - 0.5
+
+
+def check_pixels(pixels: int) -> None:
+    if pixels > MOST_MEGAPIXELS * 10**6:
+        raise InputError(
+            "The picture has more than {most} megapixels. Make it smaller.", most=MOST_MEGAPIXELS
+        )
 
 
 def usual_reduction(pixels: int) -> int:

@@ -20,7 +20,7 @@ from paniclab_vision.desktop.photos import jpeg, open_picture
 from paniclab_vision.desktop.referee import judge_photo, load_referee
 from paniclab_vision.desktop.session import SessionThread
 from paniclab_vision.language import InputError, Text
-from paniclab_vision.referee.verdict import Status, Verdict
+from paniclab_vision.referee.verdict import Verdict
 from paniclab_vision.resources import DEMO_PICTURE, PAGE
 from paniclab_vision.routes.exchange import RefusedError, Reply, Request, refusal
 from paniclab_vision.routes.photos import KeptPhoto
@@ -89,7 +89,7 @@ class App:
     async def _judge(self, http: HttpRequest, request: Request) -> Reply:
         options = request.options
         verdict = await self._with_photo(http, lambda data: judge_photo(data, options).verdict)
-        return Reply.of(verdict.to_dict(), 400 if verdict.status is Status.ERROR else 200)
+        return Reply.of_verdict(verdict)
 
     async def _keep(self, http: HttpRequest, _: Request) -> Reply:
         name, photo = await self._with_photo(http, _read)

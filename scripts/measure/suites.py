@@ -4,15 +4,17 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from paniclab_vision.vision.arrays import Array
+from paniclab_vision.vision.arrays import Array, length
 from scripts.measure.truth import Label, label_of, true_ruling
 from scripts.scenes import laying, tabletops
+from scripts.scenes.editions import other_edition
 from scripts.scenes.exposure import exposed
+from scripts.scenes.faults import FAULTS
 from scripts.scenes.paint import pick
 from scripts.scenes.printings import Printings
 from scripts.scenes.render import render
 from scripts.scenes.stock import box_stock, kit_stock
-from scripts.scenes.table import Table
+from scripts.scenes.table import TILE, Table
 
 
 @dataclass(frozen=True)
@@ -25,19 +27,30 @@ class Suite:
     """A hard table may lie on any top: also rugs, carpets and printed cloth."""
     harsh: bool = False
     """Whether a hard table gets training's worst darkness and blur, which can wipe out a die."""
+    faults: tuple[str, ...] = ()
+    """Each table is taken with one of these, and is of another edition."""
 
 
+_FAULTS = (*FAULTS, "480p", "wide-lens", "faint")
 SUITES = {
-    "unseen-box": Suite(500, 1_000_000, ("webcam",)),
-    "mixed": Suite(3000, 2_100_000, ("webcam", "phone", "hard")),
-    "kit": Suite(1000, 3_200_000, ("webcam", "phone"), ("shapes",), tabletops.UNSEEN),
-    "harsh": Suite(400, 5_000_000, ("hard",), ("box", "box", "box", "shapes"), harsh=True),
+    "unseen-box": Suite(500, 1_100_000, ("webcam",)),
+    "mixed": Suite(3000, 2_200_000, ("webcam", "phone", "hard")),
+    "kit": Suite(1000, 3_300_000, ("webcam", "phone"), ("shapes",), tabletops.UNSEEN),
+    "harsh": Suite(400, 5_100_000, ("hard",), ("box", "box", "box", "shapes"), harsh=True),
     "calibration": Suite(
         1200,
         4_000_000,
         ("webcam", "hard", "phone", "hard", "hard"),
         ("box", "box", "box", "shapes"),
         harsh=True,
+    ),
+    "cameras": Suite(560, 6_000_000, ("webcam", "webcam", "phone"), faults=_FAULTS),
+    "calibration-cameras": Suite(
+        900,
+        7_000_000,
+        ("webcam", "webcam", "phone"),
+        ("box", "box", "box", "box", "shapes"),
+        faults=(*_FAULTS, "lost-die", "burnt-die", "finger"),
     ),
 }
 
@@ -47,6 +60,9 @@ def make_table(suite: Suite, index: int, printings: Printings) -> tuple[Array, L
     kind, deck = suite.kinds[index % len(suite.kinds)], suite.decks[index % len(suite.decks)]
     hard = kind == "hard"
     stock = box_stock(rng, printings, 0, reprint=False) if deck == "box" else kit_stock(rng)
+    fault = suite.faults[index % len(suite.faults)] if suite.faults else None
+    if fault and deck == "box":
+        stock = other_edition(rng, stock, fading=float(fault == "faint"))
     ring = laying.lay_ring(
         rng, laying.deal(rng, deck, hard=hard), messy=hard and rng.random() < 0.7
     )
@@ -73,7 +89,24 @@ def make_table(suite: Suite, index: int, printings: Printings) -> tuple[Array, L
     else:
         size, tilt = pick(rng, [(2016, 1512), (1512, 2016)]), rng.uniform(10, 60 if hard else 45)
     camera = laying.aim(rng, table, size, tilt, rng.uniform(0.82, 0.97))
+    if fault == "480p":
+        camera = laying.aim(rng, table, size := (854, 480), rng.uniform(0, 15), 0.95)
+    elif fault == "wide-lens":
+        corners = np.vstack([tile.corners() for tile in table.tiles])
+        wide = replace(camera, focal=max(size) * 0.4, barrel=rng.uniform(0.3, 0.8))
+        camera = wide.framing(corners, 0.9 if deck == "box" else 0.75, np.zeros(2))
+    at = index % len(table.dice)
+    lost = [table.dice.pop(at)] if fault == "lost-die" else []
+    if fault == "burnt-die":
+        table.dice[at].glare = 1
+    elif fault == "finger":
+        laying.put_hand(rng, table, table.dice[at].at + rng.normal(0, 8, 2))
     scene = render(rng, table, replace(camera, mirrored=kind == "webcam" and rng.random() < 0.1))
     blur = min(size) / (1700 if hard and not suite.harsh else 1200)
     image = exposed(rng, scene.image, hard=hard, blur=blur, metered=not suite.harsh)
-    return image, {"kind": kind, **label_of(scene)}
+    if fault in FAULTS:
+        image = FAULTS[fault](rng, image, TILE * float(length(camera.axes(np.zeros(2)).T).max()))
+    table.dice[at:at] = lost
+    label = label_of(scene)
+    label["decidable"] &= fault not in ("lost-die", "burnt-die")
+    return image, {"kind": fault or kind, **label}

@@ -112,6 +112,13 @@ def label_of(scene: Rendering) -> Label:
             for tile, share in zip(table.tiles, shares, strict=True)
         ],
         "dice": dice_fields(Deck(table.stock.deck), roll_of(table)),
+        "tops": [
+            {
+                "face": die.top,
+                "center": scene.camera.project(die.at, table.stock.die_size / 2).round(1).tolist(),
+            }
+            for die in table.dice
+        ],
         "answer": None if answer is None else {"index": answer, "card": table.tiles[answer].name},
         "tokens": {number: place for number, place in tokens.items() if place is not None},
     }

@@ -41,7 +41,8 @@ def _orthogonal(matrix: Tensor) -> Tensor:
         step = torch.addmm(gram, gram, gram, beta=b, alpha=c)
         step.diagonal().add_(a)
         gram, whole = step @ gram @ step, step @ whole
-    return whole @ matrix
+    orthogonal: Tensor = whole @ matrix
+    return orthogonal
 
 
 def _matrix(weights: Tensor) -> Tensor:

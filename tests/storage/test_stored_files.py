@@ -45,7 +45,9 @@ def test_a_kill_loses_no_finished_round(rounds):
         (lambda fields: json.dumps(fields)[:30], "damaged"),
         (lambda fields: json.dumps([fields]), "damaged"),
         (
-            lambda fields: json.dumps(fields | {"entries": [{"round": 1, "result": {"wrong": [7]}}]}),
+            lambda fields: json.dumps(
+                fields | {"entries": [{"round": 1, "result": {"wrong": [7]}}]}
+            ),
             "damaged",
         ),
         (lambda fields: json.dumps(fields | {"format": 3}), "newer version"),

@@ -50,7 +50,6 @@ _WORD = re.compile(
 
 
 def in_english(text: str) -> str:
-    """Unknown words stay. A zero-width non-joiner must have become a space."""
     return _WORD.sub(lambda word: str(word.lastgroup), _VOWELS_AND_KASHIDA.sub("", text))
 
 

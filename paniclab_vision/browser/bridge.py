@@ -1,0 +1,82 @@
+"""The engine's ports, made from what a worker's JavaScript hands over."""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+from datetime import datetime
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from paniclab_vision.browser.pixels import NumpyPixels
+from paniclab_vision.vision.arrays import Array
+from paniclab_vision.vision.crops import Pyramid
+from paniclab_vision.vision.networks import Networks
+from paniclab_vision.vision.picture import Picture
+
+Js = Any
+"""A proxy of a JavaScript object. `page/app/engine.js` says what each one has."""
+
+
+def _array(typed: Js, dtype: type[np.generic], shape: tuple[int, ...]) -> Array:
+    typed.assign_to((array := np.empty(shape, dtype)).reshape(-1).data)
+    return array
+
+
+class _LazyPyramid(Pyramid):
+    """Most frames are only wanted small, and JavaScript halves them faster."""
+
+    def __init__(self, image: Js) -> None:
+        self._image, self._made, self.pixels = image, dict[int, Array](), NumpyPixels()
+
+    def level(self, index: int) -> Array:
+        index = min(index, min(self._image.width, self._image.height).bit_length() - 1)
+        if index not in self._made:
+            shape = self._image.height >> index, self._image.width >> index, 3
+            self._made[index] = _array(self._image.level(index), np.uint8, shape)
+        return self._made[index]
+
+
+def frame_picture(image: Js) -> Picture:
+    return Picture(_LazyPyramid(image), (image.width, image.height))
+
+
+def photo_picture(photo: Js, reduction: int) -> Picture:
+    again = partial(photo_picture, photo) if reduction > 1 else None
+    size = photo.width, photo.height
+    return Picture(_LazyPyramid(photo.reduced(reduction)), size, reduction, again)
+
+
+def networks_of(run: Callable[..., Js]) -> Networks:
+    async def network(name: str, images: Array) -> Array:
+        output = await run(name, np.ascontiguousarray(images).reshape(-1).data, *images.shape)
+        return _array(output.data, np.float32, tuple(output.dims))
+
+    return Networks(*(partial(network, name) for name in ("finder", "tiles", "pieces")))
+
+
+class BrowserStorage:
+    """The files are all in memory; JavaScript stores each write, and says if it could not."""
+
+    def __init__(self, files: Js, store: Callable[[str, bytes], object]) -> None:
+        self._files = {file.name: bytes(file.data.to_bytes()) for file in files}
+        self._store = store
+
+    def read(self, name: str) -> bytes | None:
+        return self._files.get(name)
+
+    def write(self, name: str, data: bytes) -> None:
+        self._files[name] = data
+        self._store(name, data)
+
+    def names(self, folder: str) -> list[str]:
+        return [name.partition("/")[2] for name in self._files if name.startswith(f"{folder}/")]
+
+    def locked(self) -> AbstractContextManager[None]:
+        return nullcontext()  # Only one tab has the table.
+
+    def place(self, name: str) -> str:
+        return name
+
+    def now(self) -> datetime:
+        return datetime.now()

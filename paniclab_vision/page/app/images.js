@@ -1,0 +1,86 @@
+// From what the browser decodes to the bytes that the engine takes.
+
+/** @typedef {{width: number, height: number, rgba: Uint8ClampedArray, levels: Record<number, Uint8Array>}} Raster */
+
+/** @param {OffscreenCanvas} canvas @param {CanvasImageSource} source @param {number} width @param {number} height */
+export function drawn(canvas, source, width, height) {
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+  const pen = /** @type {OffscreenCanvasRenderingContext2D} */ (
+    canvas.getContext("2d", { willReadFrequently: true, alpha: false })
+  );
+  pen.drawImage(source, 0, 0, width, height);
+  return pen;
+}
+
+/** @param {OffscreenCanvasRenderingContext2D} pen @returns {Raster} */
+export function rasterOf(pen) {
+  const { width, height } = pen.canvas;
+  return { width, height, rgba: pen.getImageData(0, 0, width, height).data, levels: {} };
+}
+
+/** BGR, halved `index` times. @param {Raster} raster @param {number} index */
+export function level({ width, height, rgba, levels }, index) {
+  if (levels[index]) return levels[index];
+  const [across, down, side] = [width >> index, height >> index, 1 << index];
+  const pixels = new Uint32Array(rgba.buffer);
+  const bgr = new Uint8Array(3 * across * down);
+  const sums = new Uint32Array(3 * across);
+  for (let y = 0; y < down; y++) {
+    sums.fill((side * side) >> 1);
+    for (let row = y * side; row < (y + 1) * side; row++) {
+      for (let at = row * width, to = 0; to < sums.length; to += 3) {
+        let redBlue = 0;
+        let green = 0;
+        for (const end = at + side; at < end; at++) {
+          redBlue += pixels[at] & 0xff00ff;
+          green += pixels[at] & 0xff00;
+        }
+        sums[to] += redBlue >>> 16;
+        sums[to + 1] += green >>> 8;
+        sums[to + 2] += redBlue & 0xffff;
+      }
+    }
+    for (let to = 0; to < sums.length; to++) bgr[y * sums.length + to] = sums[to] >> (2 * index);
+  }
+  return bgr;
+}
+
+/** As `bridge.py` wants a picture. @param {Raster} raster @param {(index: number) => void} [onLevel] */
+export const imageOf = (raster, onLevel) => ({
+  width: raster.width,
+  height: raster.height,
+  /** @param {number} index */
+  level(index) {
+    onLevel?.(index);
+    return level(raster, index);
+  },
+});
+
+/** As `bridge.py` wants a photo, upright; or false if it is none. @param {Blob} file */
+export async function photoOf(file) {
+  const bitmap = await createImageBitmap(file).catch(() => undefined);
+  if (!bitmap) return false;
+  const canvas = new OffscreenCanvas(1, 1);
+  const pen = (/** @type {number} */ reduction) => {
+    const [width, height] = [bitmap.width, bitmap.height].map((side) => Math.max(Math.round(side / reduction), 1));
+    Object.assign(canvas, { width, height });
+    Object.assign(canvas.getContext("2d", { willReadFrequently: true, alpha: false }) ?? {}, {
+      imageSmoothingQuality: reduction > 2 ? "high" : "low",
+    });
+    return drawn(canvas, bitmap, width, height);
+  };
+  return {
+    width: bitmap.width,
+    height: bitmap.height,
+    reduced: (/** @type {number} */ reduction) => imageOf(rasterOf(pen(reduction))),
+    jpeg: (/** @type {number} */ reduction) => jpegOf(pen(reduction).canvas, 0.93),
+    close() {
+      bitmap.close();
+      Object.assign(canvas, { width: 1, height: 1 });
+    },
+  };
+}
+
+/** @param {OffscreenCanvas} canvas @param {number} quality */
+export const jpegOf = async (canvas, quality) =>
+  new Uint8Array(await (await canvas.convertToBlob({ type: "image/jpeg", quality })).arrayBuffer());

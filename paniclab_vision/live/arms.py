@@ -14,7 +14,7 @@ from paniclab_vision.live.stage import TILE, Stage
 from paniclab_vision.vision.arrays import Array, length
 
 _FEWEST_PIXELS, _MOST_ARMS = 0.2 * TILE**2, 20
-_STRANGER = 1e6
+_STRANGER, _WORST_CONTESTED, _LEAST_STRAY = 1e6, 4.0, 0.5 * TILE**2
 _AHEAD = np.arange(2, 2.5 * TILE)
 _WELL_SHOWN = 0.45
 
@@ -92,7 +92,7 @@ class Arms:
                 owners[pieces.numbers == homes[arm]] = index
         if not len(rest := np.flatnonzero(owners < 0)):
             return owners
-        if sum(not arm.is_scrap for arm in rivals) > 1:
+        if sum(not arm.is_scrap or not arm.is_resting for arm in rivals) > 1:
             parting.find_hands(rivals)
         else:
             for arm in self.all:
@@ -109,8 +109,23 @@ class Arms:
                 cost = np.where(parting.accounted_for(arm, places[mine]), -1, cost + 2)
             cost += 1.0 * ~(is_home | is_loose)[mine]
             costs[index, mine] = np.where(is_home[mine] | (cost < 8), cost, _STRANGER)
-        owners[rest] = np.where(costs.min(axis=0) < _STRANGER, costs.argmin(axis=0), -1)
+        is_contested = (costs < _STRANGER).sum(axis=0) > 1
+        is_fit = costs.min(axis=0) < np.where(is_contested, _WORST_CONTESTED, _STRANGER)
+        owners[rest] = np.where(is_fit, costs.argmin(axis=0), -1)
+        if len(strays := rest[is_contested & ~is_fit]) > _LEAST_STRAY:
+            self._reclaim(parting, points, strays, owners)
         return owners
+
+    def _reclaim(self, parting: Parting, points: Array, strays: Array, owners: Array) -> None:
+        """A hand that no arm explains has come out from under another arm."""
+        pieces = Pieces.of(parting.chart(points[strays]))
+        for piece in np.flatnonzero(pieces.areas > _LEAST_STRAY):
+            part = strays[pieces.numbers == piece]
+            misses = [parting.miss_ahead(arm, points[part]) for arm in self.all]
+            if min(misses) < 1:
+                arm = self.all[index := int(np.argmin(misses))]
+                owners[part], arm.is_resting = index, False
+                parting.found.pop(arm, None)
 
 
 def _follow(arm: Arm, parting: Parting, pieces: Pieces, points: Array, own: Array) -> bool:
@@ -136,8 +151,10 @@ def _follow(arm: Arm, parting: Parting, pieces: Pieces, points: Array, own: Arra
     arm.is_resting = bool(arm.trail) and bool(length(pose.tip - arm.pose.tip) < 0.1 * TILE)
     arm.body, arm.colors = pieces.places[own], parting.colors
     is_clear = not is_touching or length(points[others] - pose.tip).min() > 0.8 * HAND
-    if is_clear or not arm.has_shown_hand or not found:
+    if is_clear or not arm.has_shown_hand:
         arm.likeness = Likeness(pose, arm.body, arm.colors)
+    if arm.trail and not is_touching:
+        arm.travel += float(length(pose.tip - arm.pose.tip))
     arm.has_shown_hand |= not pose.is_crowded and pose.reach > 0.7 * HAND
     arm.trail.append((parting.time, pose))
     return True
@@ -162,7 +179,8 @@ def _is_broken(arm: Arm, home: int | None, pieces: Pieces, points: Array) -> boo
 def _is_part(arm: Arm, other: Arm) -> bool:
     """Whether it is no arm of its own, but a strip of a longer one."""
     one, longer = arm.pose, other.pose
-    if arm is other or arm.has_shown_hand or one.reach >= longer.reach or len(arm.trail) < 3:
+    is_proven = arm.has_shown_hand and arm.travel > 2 * TILE
+    if arm is other or is_proven or one.reach >= longer.reach or len(arm.trail) < 3:
         return False
     aside = (np.array([one.root, one.tip]) - longer.root) @ sideways(unit(longer.tip - longer.root))
-    return bool(one.is_crowded and np.abs(aside).max() < 0.9 * TILE and arm.is_resting)
+    return bool(one.is_crowded and np.abs(aside).max() < 1.2 * TILE and arm.is_resting)

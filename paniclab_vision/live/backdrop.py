@@ -26,6 +26,8 @@ class Difference:
     """What no change of light explains."""
     faint: Array
     """That, and what may be a shadow."""
+    shaded: Array
+    """Where the table's texture shows as it did, in whatever light."""
     specks: Array
     """Small sharp changes, such as a white die on a white table."""
     slack: float
@@ -105,7 +107,14 @@ class Backdrop:
         # A finger is too thin to be sure of any one of its pixels.
         covered = (odds > 0.8) & (neighbours(np.minimum(odds, 2)) > 8.5)
         specks = sharp > _SPECK + 4 * grain + slack * self._relative_edges
-        return Difference(colors, relief, covered, without_threads(faint) | covered, specks, slack)
+        faint = without_threads(faint) | covered
+        return Difference(colors, relief, covered, faint, is_kept, specks, slack)
+
+    def unshaded(self, colors: Array, bare: Array) -> Array:
+        """As they would be without the shadows that lie on the `bare` table round them."""
+        light = np.sqrt(_dot(colors, colors)) / self._brightness
+        total, count = (smoothed(smoothed(each * bare)) for each in (light, np.float32(1)))
+        return np.asarray(colors * np.clip((count + 0.01) / (total + 0.01), 0.8, 2.5))
 
     def _learn_shade(self, lights: Array) -> None:
         """Where a shadow falls on a tile, it shows how deep this room's shadows are."""

@@ -4,6 +4,7 @@ import numpy as np
 
 from paniclab_vision.live.backdrop import Backdrop, Difference
 from paniclab_vision.live.masks import Pieces, around, grown, shrunk
+from paniclab_vision.live.palette import Palette
 from paniclab_vision.live.stage import TILE, Stage
 from paniclab_vision.vision.arrays import Array
 
@@ -17,6 +18,7 @@ _STIR = 0.11
 class Changes:
     def __init__(self, stage: Stage, time: float) -> None:
         self.backdrop = Backdrop(stage.colors)
+        self._palette = Palette()
         nothing = np.zeros(stage.size[::-1], bool)
         self.arms = self.near_arms = nothing
         self.news = nothing
@@ -25,6 +27,8 @@ class Changes:
         """Where an arm or a thing has been since the last look."""
         self.stirred = np.full(nothing.shape, time)
         """When each pixel last changed."""
+        self.appeared = self.stirred.copy()
+        """When each pixel of the news became so."""
         self.difference: Difference = self.backdrop.compare(stage.colors, stage.in_view)
         self._rested = self.difference.relief.copy()
         self._learnt, self._uncovered = time, nothing
@@ -42,14 +46,25 @@ class Changes:
         shapes = Pieces.of(grown(seen.faint & stage.in_view))
         reaching = shapes.mask((shapes.count(stage.rim) > 0) & (shapes.areas > _LEAST_LIMB))
         covered &= ~self._uncover(stage, covered & reaching)
+        # In an arm's shadow a tile changes its colours a little, but only a thing is sharp.
+        things = np.where(
+            reaching, covered & grown(seen.specks) & ~stage.on_ring, covered | seen.specks
+        )
+        doubtful = seen.faint & reaching & ~self._uncovered & ~seen.shaded
+        covered = self._palette.filled(covered, doubtful, seen.colors)
         pieces = Pieces.of(grown(covered, 2))
         areas = pieces.count(covered)
         is_tied = (pieces.count(reaching) > 0) & (areas > _LEAST_LIMB)
         is_followed = (areas > _LEAST_HAND) & self._is_near_arm(pieces, time)
-        self.arms = shrunk(grown(pieces.mask(is_tied | is_followed) & covered))
+        limbs = pieces.mask(is_tied | is_followed)
+        # A fingertip on a tile may be all that shows of a finger.
+        if (is_bit := ~is_tied & (areas > 3) & (pieces.count(reaching) > 0)).any():
+            limbs |= pieces.mask(is_bit & (pieces.count(grown(limbs, 5)) > 0))
+        self.arms = shrunk(grown(limbs & covered))
         self.near_arms = grown(self.arms, 4)
-        specks = seen.specks & ~reaching
-        self.news = (covered | specks) & ~self.near_arms & ~stage.rim & stage.in_view
+        news = things & ~self.near_arms & ~stage.rim & stage.in_view
+        self.appeared[news & ~self.news] = time
+        self.news = news
         self.touched = self.touched | self.arms | self.news
 
     def _uncover(self, stage: Stage, covered: Array) -> Array:
@@ -70,7 +85,11 @@ class Changes:
 
     def accept(self, where: Array) -> None:
         """What lies there is part of the table from now on."""
-        self.backdrop.learn(self.difference.colors, grown(where, 2) & ~grown(self.arms))
+        if not where.any():
+            return
+        seen = self.difference
+        colors = self.backdrop.unshaded(seen.colors, ~grown(seen.covered | where | self.arms))
+        self.backdrop.learn(colors, grown(where, 2) & ~grown(self.arms))
         self.news = self.news & ~where
 
     def keep_up(self, stage: Stage, time: float) -> bool:

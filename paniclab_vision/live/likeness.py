@@ -1,6 +1,7 @@
 """A hand as it looked while it was clear of the others, to find it again among them."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -31,7 +32,7 @@ def _some(values: Array) -> Array:
 
 def _places(shape: tuple[int, ...], tips: Array, offsets: Array) -> Array:
     x, y = (
-        np.clip(tips[:, axis, None] + np.round(offsets[:, axis]).astype(np.int32), 0, count - 1)
+        np.minimum(np.maximum(tips[:, axis, None] + offsets[:, axis], 0), count - 1)
         for axis, count in enumerate(shape[::-1])
     )
     return np.asarray(y * shape[1] + x)
@@ -44,6 +45,7 @@ class Likeness:
     colors: Array
     """The whole stage's."""
 
+    @cached_property
     def _parts(self) -> tuple[Array, Array]:
         """The places of the hand, and of the table just round it."""
         shape = self.colors.shape[1:]
@@ -64,7 +66,7 @@ class Likeness:
 
         `worth` says of each pixel how well it suits a hand: below 0 on bare table.
         """
-        hand, outline = self._parts()
+        hand, outline = self._parts
         if len(hand) < 8 or len(outline) < 8:
             return None
         width, pose = worth.shape[1], self.pose
@@ -72,7 +74,8 @@ class Likeness:
         (x, y), (u, v) = pose.tip - pose.root, last + step / 2 - root
         turn = np.arctan2(x * v - y * u, x * u + y * v) * min(pose.reach / (6 * TILE), 1) ** 2
         inside, round_it = (
-            (points_of(each, width) - pose.tip) @ rotation(0.8 * turn).T for each in (hand, outline)
+            ((points_of(each, width) - pose.tip) @ rotation(0.8 * turn).T).round().astype(np.int32)
+            for each in (hand, outline)
         )
         is_bare, looks = (worth < 0).ravel(), self.colors.reshape(3, -1)[:, _some(hand)]
 
@@ -86,7 +89,7 @@ class Likeness:
             seen = colors.reshape(3, -1)[:, _places(worth.shape, tips, _some(inside))]
             errors = np.abs(seen - looks[:, None]).sum(axis=0) / (0.2 * looks.sum(axis=0) + 25)
             arm = (root + _ALONG_ARM * (tips[:, None] - root)).astype(np.int32).reshape(-1, 2)
-            is_cut = is_bare.take(_places(worth.shape, arm, np.zeros((1, 2)))).reshape(
+            is_cut = is_bare.take(_places(worth.shape, arm, np.zeros((1, 2), np.int32))).reshape(
                 len(tips), -1
             )
             return np.asarray(-0.7 * np.minimum(errors, 1).mean(axis=1) - 0.2 * is_cut.mean(axis=1))

@@ -135,6 +135,8 @@ class RingMemory:
                 is_disputed = new.names[: len(labels.CARDS)].sum() > 0.5 and _denies(new, old)
                 names = (old.names + new.names) / 2 if is_disputed else old.names
                 remembered[place] = replace(kept, names=names)
+            elif _card(new) is None and not is_touched:
+                remembered[place] = replace(new, tag=old.tag, names=(old.names + new.names) / 2)
         if not is_relaid:
             return remembered
         # When cards have moved, what hands hide may have changed too.

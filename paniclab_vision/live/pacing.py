@@ -4,6 +4,7 @@ from collections import deque
 
 import numpy as np
 
+from paniclab_vision.live.rolls import Roll
 from paniclab_vision.live.scene import Scene
 from paniclab_vision.live.stage import differs
 from paniclab_vision.vision.arrays import Array
@@ -13,6 +14,8 @@ STILL_FOR = 0.19
 _EAGER_EVERY, _LOST_EVERY, _SEARCH_EVERY = 0.125, 0.25, 0.7
 _SECOND_LOOKS = (0.06, 0.15, 0.3, 0.6, 1.2)
 """The waits before each further look at a roll that leaves doubts."""
+_IN_A_RACE = 2
+"""So many of those are taken while hands are on the ring. The rest wait."""
 _LONGEST_WAIT = 1.0
 """For everything to lie still, when one thing does."""
 _GLANCE_WIDTH = 250
@@ -20,6 +23,16 @@ _GLANCE_WIDTH = 250
 
 def _glance(picture: Picture) -> Array:
     return picture.pyramid.level(max(int(np.ceil(np.log2(max(picture.size) / _GLANCE_WIDTH))), 0))
+
+
+def _matters(scene: Scene, roll: Roll | None, *, is_eager: bool) -> bool:
+    put_down = sum(not (thing.is_gone or thing.is_on_ring) for thing in scene.news)
+    if is_eager:
+        return True
+    if scene.has_arms:
+        # While hands are about, only dice cannot wait.
+        return put_down >= (2 if roll and roll.is_read else 1)
+    return roll is not None or put_down > 0 or any(thing.is_on_ring for thing in scene.news)
 
 
 class Pacing:
@@ -60,20 +73,22 @@ class Pacing:
             return False
         return self._glanced is None or differs(_glance(picture), self._glanced)
 
-    def is_look_due(self, time: float, scene: Scene, *, is_eager: bool) -> bool:
+    def is_look_due(self, time: float, scene: Scene, roll: Roll | None, *, is_eager: bool) -> bool:
         self._followed, self._glanced, waited = time, None, time - self.looked_at
-        if time >= self._again or scene.stage.has_drifted:
+        if scene.stage.has_drifted:
+            return True
+        if time >= self._again and (self._second_looks <= _IN_A_RACE or not scene.has_arms):
             return True
         if is_eager and waited >= _EAGER_EVERY and scene.moved_at > self.looked_at - STILL_FOR:
             return True
-        if not len(scene.news):
+        if not scene.news or not _matters(scene, roll, is_eager=is_eager):
             return False
         # Something that flickers all evening must not keep the networks busy.
         is_busy = len(self._looks) == self._looks.maxlen and time - self._looks[0] < 4
         if waited < (0.5 if is_busy and not is_eager else _EAGER_EVERY):
             return False
-        still = time - scene.news
-        return bool(still.min() >= STILL_FOR or min(still.max(), waited) >= _LONGEST_WAIT)
+        still = [time - thing.still_since for thing in scene.news]
+        return min(still) >= STILL_FOR or min(max(still), waited) >= _LONGEST_WAIT
 
     def is_second_look(self, time: float) -> bool:
         return time >= self._again and self._second_looks > 0

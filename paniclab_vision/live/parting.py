@@ -114,6 +114,18 @@ class Parting:
             misfits[values_at(hand, points)] = -0.5
         return np.asarray(misfits)
 
+    def miss_ahead(self, arm: Arm, points: Array) -> float:
+        """How far some points lie off the line on which an arm goes on; 1 is too far."""
+        if not arm.trail or arm.pose.reach < TILE:
+            return np.inf
+        tip = self.found[arm].tip if arm in self.found else arm.pose.tip
+        offset, reach = points.mean(axis=0) - arm.root, float(length(tip - arm.root))
+        line = arm.root + np.linspace(0, 1, 24)[:, None] * offset
+        if length(offset) < reach or values_at(self.mask, line).mean() < 0.85:
+            return np.inf
+        aside = abs(float(offset @ sideways(unit(tip - arm.root))))
+        return aside / (TILE + 0.25 * (float(length(offset)) - reach))
+
     def _line(self, arm: Arm, before: Array, reach: float, freedom: float) -> Array:
         """The way from its root along which the mask goes on furthest, up to `reach`."""
         turns = _TURNS * freedom

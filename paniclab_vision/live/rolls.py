@@ -10,7 +10,7 @@ from paniclab_vision.vision.reading import Die, Piece, Reading
 
 DICE = 4
 _FEWEST_SEEN, _MOST_DICE, _MOST_LOOKS = 2, 3, 8
-_SURE, _READ = 0.98, 0.995
+_SURE, _READ = 0.98, 0.99
 
 
 def is_seen(die: Die) -> bool:
@@ -36,15 +36,21 @@ class Roll:
     """For each die, the looks that saw it; or else the latest, which did not."""
     is_turned: bool = False
     """Whether a die or two have been given another face since."""
+    gathered: set[str] = field(default_factory=set)
+    """The dice that a look has missed from bare table."""
 
     @property
     def dice(self) -> dict[str, Die]:
         return {name: pooled(looks) for name, looks in self.looks.items()}
 
     @property
-    def pieces(self) -> list[Piece]:
-        latest = (looks[-1] for looks in self.looks.values())
-        return [die.piece for die in latest if die.piece and is_seen(die)]
+    def pieces(self) -> dict[str, Piece]:
+        latest = ((name, looks[-1]) for name, looks in self.looks.items())
+        return {name: die.piece for name, die in latest if die.piece and is_seen(die)}
+
+    @property
+    def is_gathered(self) -> bool:
+        return len(self.gathered) >= max(min(_MOST_DICE, len(self.pieces)), 1)
 
     @property
     def is_read(self) -> bool:
@@ -55,6 +61,7 @@ class Roll:
         for name, die in self._in_order(dice).items():
             looks = self.looks[name]
             known = pooled(looks)
+            self.gathered -= {name} if is_seen(die) else set()
             if not is_seen(known):
                 self.looks[name] = [die]
             elif die.piece is None or not is_seen(die):
@@ -96,7 +103,7 @@ class Rolls:
         self._left = [moved_piece(move, piece) for piece in self._left]
 
     def end(self) -> None:
-        self._left = self.current.pieces if self.current else self._left
+        self._left = list(self.current.pieces.values()) if self.current else self._left
         self.current = None
 
     def is_over(self, reading: Reading, is_bare: Callable[[Piece], bool]) -> bool:
@@ -105,13 +112,15 @@ class Rolls:
             return False
         if set(reading.dice) != set(self.current.looks):
             return True
-        old, new = self.current.pieces, seen_pieces(reading)
-        missing = [piece for piece in old if not any(_is_at(piece, other) for other in new)]
-        strangers = sum(not any(_is_at(piece, other) for other in old) for piece in new)
-        gone, is_all_missing = sum(map(is_bare, missing)), len(missing) == len(old)
-        if min(strangers, len(missing)) >= _MOST_DICE or gone >= min(_MOST_DICE, len(old)):
+        roll, new = self.current, seen_pieces(reading)
+        old = roll.pieces
+        missing = {name for name in old if not any(_is_at(old[name], other) for other in new)}
+        strangers = sum(not any(_is_at(piece, other) for other in old.values()) for piece in new)
+        roll.gathered = {name for name in missing if name in roll.gathered or is_bare(old[name])}
+        if min(strangers, len(missing)) >= _MOST_DICE or roll.is_gathered:
             return True
-        return is_all_missing and (strangers >= _MOST_DICE or min(strangers, gone) >= _FEWEST_SEEN)
+        is_replaced = strangers >= _MOST_DICE or min(strangers, len(roll.gathered)) >= _FEWEST_SEEN
+        return len(missing) == len(old) and is_replaced
 
     def is_new(self, reading: Reading) -> bool:
         """Whether a reading, while no roll lies on the table, shows one."""

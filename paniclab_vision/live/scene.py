@@ -1,5 +1,7 @@
 """The cheap part, done on every frame: steady it, find what has changed, and follow the arms."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from paniclab_vision.live.aim import Ring
@@ -15,7 +17,16 @@ from paniclab_vision.vision.reading import Tile
 
 _PLAY = 4.0 * TILE
 """How far outside the ring dice, tokens and the start marker may lie."""
-_FEWEST_PIXELS = 3
+_FEWEST_PIXELS, _MOST_NEWS = 3, 40
+
+
+@dataclass(frozen=True)
+class News:
+    """A thing that has come or gone since the last look."""
+
+    still_since: float
+    is_on_ring: bool
+    is_gone: bool
 
 
 class Scene:
@@ -25,8 +36,7 @@ class Scene:
         self.stage = Stage(picture, tiles)
         self.changes = Changes(self.stage, time)
         self.arms, self.landings = Arms(time), Landings()
-        self.news: Array = np.zeros(0)
-        """For each thing that has come or gone since the last look, when it last moved."""
+        self.news: list[News] = []
         self.moved_at = time
         """When anything near the ring last moved."""
         self._is_stale = False
@@ -51,20 +61,28 @@ class Scene:
         return True
 
     def _list_news(self) -> None:
-        news = self.changes.news & self._play
-        self.news = np.zeros(0)
-        if np.count_nonzero(news) >= _FEWEST_PIXELS:
-            things = Pieces.of(grown(news))
-            times = np.full(len(things.areas), -np.inf)
-            np.maximum.at(times, things.numbers, self.changes.stirred.take(things.places))
-            self.news = times[things.count(news) >= _FEWEST_PIXELS]
+        changes, self.news = self.changes, []
+        news = changes.news & self._play
+        if np.count_nonzero(news) < _FEWEST_PIXELS:
+            return
+        things = Pieces.of(grown(news))
+        for number in np.flatnonzero(things.count(news) >= _FEWEST_PIXELS)[:_MOST_NEWS]:
+            places = things.places[things.numbers == number]
+            appeared = changes.appeared.take(places[news.take(places)]).min()
+            now, before = (
+                float((each.relief.take(places) ** 2).sum())
+                for each in (changes.difference, changes.backdrop)
+            )
+            is_on_ring = self.stage.on_ring.take(places).mean() > 0.5
+            since = max(changes.stirred.take(places).max(), appeared)
+            self.news.append(News(float(since), bool(is_on_ring), before > 2.5 * now))
 
     def looked(self, tiles: list[Tile]) -> None:
         """A look has taken in all that lies on the table."""
         changes = self.changes
         changes.accept(changes.news)
         changes.touched = changes.arms
-        self.news, self._is_stale = np.zeros(0), True
+        self.news, self._is_stale = [], True
         if tiles:
             self._place(tiles)
             self.stage.steady_on(changes.backdrop.colors, self._ring.centers)
@@ -80,9 +98,6 @@ class Scene:
         self._play, self._inside = away < reach.max() + _PLAY, away < reach.max() + TILE / 2
 
     def stays(self, time: float, dice: Array) -> list[Stay]:
-        if not self.arms.all:
-            self.landings.until = None
-            return []
         return self.landings.see(time, self.arms.all, self._ring, self.stage.from_frame(dice))
 
     @property

@@ -61,6 +61,7 @@ class Stage:
         on_ring = np.zeros(self.size[::-1], bool)
         for across, down in centers:
             on_ring |= (np.abs(x - across) < 0.7 * TILE) & (np.abs(y - down) < 0.7 * TILE)
+        self.on_ring = on_ring
         reach = length(centers - self.middle).max() + TILE
         self.outside = (x - self.middle[0]) ** 2 + (y - self.middle[1]) ** 2 > reach**2
         self._steadier = Steadier(colors[1], on_ring)

@@ -1,6 +1,7 @@
 """Frames in, observations out. The networks look only when something has been put down."""
 
 from collections import deque
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -22,7 +23,7 @@ from paniclab_vision.live.scene import Scene
 from paniclab_vision.live.stage import tile_side, tiles_of
 from paniclab_vision.vision.arrays import Array, length
 from paniclab_vision.vision.picture import Picture
-from paniclab_vision.vision.reading import Piece, Reading
+from paniclab_vision.vision.reading import Gap, Piece, Reading, Tile
 from paniclab_vision.vision.ring import FEWEST_TILES
 from paniclab_vision.vision.table import TableReader
 
@@ -47,6 +48,8 @@ class Watcher:
         self._is_unsettled = False
         """Whether the last look saw a new roll that has not yet lain still for long enough."""
         self._unsettled_since: float | None = None
+        self._doubted: set[int] = set()
+        """Tiles that a second look has not made sure of. They are not worth one at every roll."""
         self._stays: deque[Stay] = deque(maxlen=20)
         self._told: list[Observation] = []
 
@@ -72,7 +75,7 @@ class Watcher:
         """How the picture has moved since the last look."""
         return np.asarray(scene.stage.to_frame @ np.linalg.inv(self._looked_from))
 
-    def _places(self, scene: Scene, pieces: list[Piece]) -> Array:
+    def _places(self, scene: Scene, pieces: Iterable[Piece]) -> Array:
         centers = np.array([piece.center for piece in pieces]).reshape(-1, 2)
         return moved(self._since_look(scene), centers)
 
@@ -83,7 +86,7 @@ class Watcher:
         if roll and roll.is_turned and not scene.has_arms:
             self._pacing.ask_again(time)
         is_eager = self.eager or self._reading.deck == "shapes"
-        return self._pacing.is_look_due(time, scene, is_eager=is_eager)
+        return self._pacing.is_look_due(time, scene, roll, is_eager=is_eager)
 
     async def _look(self, time: float, picture: Picture, scene: Scene | None) -> Scene | None:
         move = self._since_look(self._scene) if self._scene else np.eye(3)
@@ -167,13 +170,16 @@ class Watcher:
                 DiceSettled(since, moved_reading(self._since_look(scene), self._reading))
             )
             self._pacing.new_roll()
-            if not roll.is_read or not _is_read(self._reading):
+            doubted = _doubted_tiles(self._reading)
+            if not roll.is_read or not doubted <= self._doubted:
                 self._pacing.doubt(time)
+            self._doubted = doubted
 
     def _notice_gathering(self, scene: Scene) -> None:
-        if (roll := self._rolls.current) and len(scene.news):
-            places = self._places(scene, roll.pieces)
-            if sum(map(scene.is_vacated, places)) >= max(min(DICE - 1, len(places)), 1):
+        if (roll := self._rolls.current) and scene.news:
+            places = zip(roll.pieces, self._places(scene, roll.pieces.values()), strict=True)
+            vacated = {name for name, place in places if scene.is_vacated(place)}
+            if replace(roll, gathered=roll.gathered | vacated).is_gathered:
                 self._end_roll()
 
     def _end_roll(self) -> None:
@@ -198,14 +204,19 @@ class Watcher:
     def _tell_landings(self, time: float, scene: Scene) -> None:
         """A stay waits for its roll to be told. One that began before the dice fell has none."""
         roll = self._rolls.current
-        self._stays.extend(scene.stays(time, self._places(scene, roll.pieces if roll else [])))
+        if scene.arms.all or scene.landings.until is not None:
+            dice = self._places(scene, roll.pieces.values() if roll else [])
+            self._stays.extend(scene.stays(time, dice))
         if roll:
             self._told += [stay.landed for stay in self._stays if stay.near_since >= roll.since]
             self._stays.clear()
 
 
-def _is_read(reading: Reading) -> bool:
-    tiles = tiles_of(reading)
-    return len(tiles) == len(reading.ring) and all(
-        tile.cards.max() > 0.9 * (tile.cards.sum() + tile.absent) for tile in tiles
-    )
+def _doubted_tiles(reading: Reading) -> set[int]:
+    """Their tags. A gap goes by the tile before it."""
+    doubted, tag = set(), -1
+    for entry in reading.ring:
+        tag = entry.tag if isinstance(entry, Tile) else tag
+        if isinstance(entry, Gap) or entry.cards.max() < 0.9 * (entry.cards.sum() + entry.absent):
+            doubted.add(tag)
+    return doubted

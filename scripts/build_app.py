@@ -10,4 +10,5 @@ from scripts.environment import ROOT, python_with, run
 
 if __name__ == "__main__":
     words = [word if word.startswith("-") else os.path.abspath(word) for word in sys.argv[1:]]
-    sys.exit(run([python_with(), "-m", "scripts.web_app", *words], ROOT))
+    os.chdir(ROOT)
+    sys.exit(run([python_with(), "-m", "scripts.web_app", *words]))

@@ -7,12 +7,17 @@ import numpy as np
 from paniclab_vision.language import Language, Text
 from paniclab_vision.referee.verdict import Verdict
 from paniclab_vision.vision.arrays import length
-from paniclab_vision.vision.focus import card_crops, is_sharp
+from paniclab_vision.vision.flaws import (
+    DARKEST,
+    blacks_and_whites,
+    card_crops,
+    is_sharp,
+    washed_out,
+)
 from paniclab_vision.vision.picture import Picture
 
 _SMALLEST_DIE = 15
 _DIE_PER_TILE = 16 / 60
-_DARKEST, _MOST_BURNT = 85, 0.35
 _RACE_FPS = 24
 _RACE_ROOM = 0.4
 """In cards, from the ring to the picture's edge. An arm must be seen before it is on a card."""
@@ -42,7 +47,7 @@ def check_aim(picture: Picture, verdict: Verdict) -> list[Check]:
     if not _has_ring(verdict):
         dark = Check("light", False, Text("The table is dark. Add light."))
         return [Check("ring", False, verdict.text)] + [dark] * bool(
-            np.percentile(picture.image, 99) < _DARKEST
+            np.percentile(picture.image, 99) < DARKEST
         )
     corners = np.array([place.corners for place in verdict.table.ring])
     crops = card_crops(picture, corners)
@@ -50,10 +55,7 @@ def check_aim(picture: Picture, verdict: Verdict) -> list[Check]:
         np.median(length(corners[:, 1] - corners[:, 0])) * _DIE_PER_TILE
     ]
     die = round(float(np.median(dice)))
-    burnt = (crops.min(axis=3) > 250).mean(axis=(1, 2))
-    # Glare lifts the blacks that every card has.
-    blacks, whites = np.percentile(crops.max(axis=3), (2, 98), axis=(1, 2))
-    washed = (blacks > 0.72 * whites) | (burnt > _MOST_BURNT + 1.5 * np.median(burnt))
+    whites, washed = blacks_and_whites(crops)[1], washed_out(crops)
     return [
         _check(
             "ring",
@@ -72,13 +74,13 @@ def check_aim(picture: Picture, verdict: Verdict) -> list[Check]:
         ),
         _check(
             "focus",
-            is_sharp(picture, corners),
+            is_sharp(crops),
             Text("The picture is sharp."),
             Text("The picture is blurred. Focus the camera on the table, and wipe its lens."),
         ),
         _check(
             "light",
-            bool(np.median(whites) >= _DARKEST),
+            bool(np.median(whites) >= DARKEST),
             Text("There is enough light."),
             Text("The table is dark. Add light."),
         ),

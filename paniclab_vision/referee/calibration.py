@@ -2,6 +2,7 @@
 
 import json
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 
@@ -13,6 +14,7 @@ class Calibration:
     confidence_offset: float
     least_agreement: float
     """The share of the plausible readings that must give one verdict."""
+    die_score: Mapping[str, float]
 
     def confidence(self, agreement: float) -> float:
         """How often a verdict with that much agreement is right."""

@@ -10,6 +10,7 @@ from paniclab_vision.referee.calibration import Calibration
 from paniclab_vision.referee.decide import decide, table_of
 from paniclab_vision.referee.options import Corrections, JudgeOptions, Terms
 from paniclab_vision.referee.verdict import Status, Verdict
+from paniclab_vision.vision.die_score import DieScore
 from paniclab_vision.vision.networks import Networks
 from paniclab_vision.vision.picture import Picture
 from paniclab_vision.vision.reading import Reading
@@ -20,7 +21,10 @@ class Referee:
     def __init__(self, networks: Networks, calibration: Calibration) -> None:
         self.calibration = calibration
         self.reader = TableReader(
-            networks, calibration.tile_temperature, calibration.piece_temperature
+            networks,
+            calibration.tile_temperature,
+            calibration.piece_temperature,
+            DieScore(calibration.die_score),
         )
 
     async def read(self, picture: Picture) -> Reading:

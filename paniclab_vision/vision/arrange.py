@@ -8,7 +8,7 @@ import numpy as np
 from paniclab_vision.vision import labels
 from paniclab_vision.vision.arrays import Array, length, median
 from paniclab_vision.vision.finder import Detections
-from paniclab_vision.vision.gaps import GapReader
+from paniclab_vision.vision.gaps import TIGHTEST, GapReader
 from paniclab_vision.vision.networks import Network
 from paniclab_vision.vision.picture import Picture
 from paniclab_vision.vision.plane import Plane
@@ -41,6 +41,8 @@ async def arrange(
     following = np.roll(places, -1, 0)
     steps = length(following - places)
     spacing = float(np.sort(steps)[(len(steps) - 1) * 2 // 5])
+    if spacing < TIGHTEST / 2:
+        return Reading(picture.size, "no-game")
     spread = max(1.5 * median(np.abs(steps - spacing)), 0.11 * spacing)
     gaps = GapReader(network, picture, detections, plane, loop, points)
     poses = Poses(seen)
@@ -124,4 +126,5 @@ def _tile(picture: Picture, tile: SeenTile, deck: str, corners: Array, arrows: A
         (clockwise * shown, counter * shown, 1 - (clockwise + counter) * shown),
         tile.covered,
         tile.tag,
+        max(tile.covered, float(tile.names[len(labels.CARDS) :].sum())),
     )

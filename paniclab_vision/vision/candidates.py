@@ -9,18 +9,17 @@ from paniclab_vision.vision import labels
 from paniclab_vision.vision.arrays import Array, length
 from paniclab_vision.vision.reading import Die, Piece
 
-_DIE_MISSING, _PLAIN_SIGHT = 0.3, 800
-"""The odds of a die that is not there, and the least of one in plain sight."""
+_PLAIN_SIGHT = 200
+"""Of two dice with such odds neither is the likelier, since both are there."""
 _LIKELY_DISC = 4
 
 
 @dataclass(frozen=True)
-class Candidates:
+class DiceCandidates:
     pieces: list[Piece]
     odds: Array
-    """For each candidate and each of `labels.PIECES`, the odds against its being nothing."""
-    priors: Array
-    """The finder's part in those odds."""
+    """For each candidate and each face among `labels.PIECES`, the odds against its being no die."""
+    is_burnt: Array
 
     def dice(self, deck: str) -> dict[str, Die]:
         """Weigh every way of giving the four dice to different candidates."""
@@ -30,7 +29,7 @@ class Candidates:
         ]
         totals = [each.sum(axis=1) for each in odds]
         copies = [1 + name.startswith("shape-") for name in dice]
-        choices, weights = zip(*map(self._rivals, totals, copies), strict=True)
+        choices, weights = zip(*map(_rivals, totals, copies), strict=True)
         shares = np.zeros((len(dice), len(self.pieces) + 1))
         for chosen in product(*choices):
             seen = [index for index in chosen if index >= 0]
@@ -44,30 +43,35 @@ class Candidates:
                 )
         shares /= shares[0].sum()
         read = {}
-        for (name, faces), share, each, total in zip(
-            dice.items(), shares, odds, totals, strict=True
+        for (name, faces), share, each, total, count in zip(
+            dice.items(), shares, odds, totals, copies, strict=True
         ):
             chances = (share[:-1] / (total + 1e-30)) @ each
             piece = self.pieces[share.argmax()] if share.argmax() < len(self.pieces) else None
-            read[name] = Die(piece, dict(zip(faces, chances.tolist(), strict=True)))
+            has_rival = bool((total > _PLAIN_SIGHT / 10).sum() > count)
+            read[name] = Die(piece, dict(zip(faces, chances.tolist(), strict=True)), has_rival)
         return read
 
-    def _rivals(self, odds: Array, copies: int) -> tuple[list[int], list[float]]:
-        """The candidates worth trying for a die, and each one's weight; -1 is for none at all."""
-        least = 1e-4 * odds.max(initial=10)
-        best = [int(index) for index in np.argsort(-odds)[: 2 + copies] if odds[index] > least]
-        # The finder's doubt counts in full between rivals, but half against there being no die.
-        missing = _DIE_MISSING * self.priors[best[:copies]].min(initial=1) ** 0.5
-        # Too many, and none in plain sight: the cloth looks like dice, so the odds say less.
-        surplus = (odds > 10).sum() - copies
-        is_fooled = surplus > 0 and odds.max() < _PLAIN_SIGHT
-        if surplus > 2:
-            missing = odds.max()  # The true die may not even be among those tried.
-        return [-1, *best], [*(np.sqrt(odds) if is_fooled else odds).tolist(), missing]
+
+def _rivals(odds: Array, copies: int) -> tuple[list[int], list[float]]:
+    """The candidates worth trying for a die, and each one's weight; -1 is for none at all."""
+    least = 1e-4 * min(odds.max(initial=10), _PLAIN_SIGHT)
+    best = [int(index) for index in np.argsort(-odds)[: 2 + copies] if odds[index] > least]
+    missing = min(_PLAIN_SIGHT / odds[best[:copies]].min(initial=np.inf), 1) if best else 1
+    if len(best) < copies:
+        missing = 1
+    return [-1, *best], [*np.minimum(odds, _PLAIN_SIGHT).tolist(), missing]
+
+
+@dataclass(frozen=True)
+class DiscCandidates:
+    pieces: list[Piece]
+    odds: Array
+    """For each candidate and each of `labels.PIECES`, the odds against its being nothing."""
 
     def _likely(self, name: str) -> list[Piece]:
         odds = self.odds[:, labels.PIECES.index(name)]
-        rivals = self.odds.sum(axis=1) - odds
+        rivals = 1 + self.odds.sum(axis=1) - odds
         return [self.pieces[i] for i in np.argsort(-odds) if odds[i] > _LIKELY_DISC * rivals[i]]
 
     def tokens(self) -> dict[int, Piece]:

@@ -5,9 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from paniclab_vision.vision.arrays import Array, median
+from paniclab_vision.vision.ring import FEWEST_TILES
 
 _FOCALS = np.geomspace(0.5, 3, 16)
 _USUAL_FOCAL = 0.85
+_HORIZON, _FLATTEST = 0.05, 12
+"""Of a tile's nearness, against the middle one's; and of a square's two sides, as they are seen."""
 
 
 def _apply(matrix: Array, points: Array) -> Array:
@@ -25,7 +28,10 @@ class Plane:
     flatten: Array
 
     @classmethod
-    def fit(cls, centers: Array, axes: Array) -> "Plane":
+    def fit(cls, centers: Array, axes: Array) -> "Plane | None":
+        """None if those tiles lie on no table that a camera could see."""
+        if len(centers) < FEWEST_TILES:
+            return None
         # Under perspective the cube root of a tile's area is linear across the picture.
         middle, nearness = centers.mean(axis=0), np.abs(np.linalg.det(axes)) ** (1 / 3)
         side = median(nearness) ** 1.5
@@ -38,8 +44,12 @@ class Plane:
         upright = np.eye(3)
         upright[2, :2] = fit[:2] / fit[2] / side
         upright = upright @ np.array([[1, 0, -middle[0]], [0, 1, -middle[1]], [0, 0, 1]])
+        if (centers @ upright[2, :2] + upright[2, 2] < _HORIZON).mean() > 0.3:
+            return None
         level = _slopes(upright, centers) @ axes
         values, vectors = np.linalg.eigh(np.average(level @ level.transpose(0, 2, 1), 0, weights))
+        if not 0 < values[1] < values[0] * _FLATTEST**2:
+            return None
         square = np.eye(3)
         square[:2, :2] = vectors @ np.diag(values**-0.5) @ vectors.T
         return cls(square @ upright)

@@ -6,16 +6,17 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from paniclab_vision.vision.arrange import arrange, without_ring
-from paniclab_vision.vision.arrays import median
+from paniclab_vision.vision.arrays import UNIT_SQUARE, median
+from paniclab_vision.vision.die_score import DieScore
 from paniclab_vision.vision.finder import Detections, find, pooled
-from paniclab_vision.vision.focus import is_sharp
+from paniclab_vision.vision.flaws import card_crops, flaw_of, has_hot_spot, is_dark, washed_out
+from paniclab_vision.vision.neighbours import inside, rings_among
 from paniclab_vision.vision.networks import Networks
 from paniclab_vision.vision.picture import Picture
 from paniclab_vision.vision.pieces import PieceReader
 from paniclab_vision.vision.plane import Plane
 from paniclab_vision.vision.reading import Die, Gap, Reading, Tile
-from paniclab_vision.vision.ring import FEWEST_TILES
-from paniclab_vision.vision.tiles import SeenTile, read_tiles
+from paniclab_vision.vision.tiles import SeenTile, is_colorful, read_tiles
 
 Recall = Callable[[list[SeenTile], Detections], list[SeenTile]]
 """Adds what earlier frames showed to the tiles of this one."""
@@ -23,7 +24,7 @@ Recall = Callable[[list[SeenTile], Detections], list[SeenTile]]
 # A tile's side in the finder's pixels: the range that needs no other look, and the best.
 _SMALLEST, _LARGEST, _BEST = 24, 48, 33
 _SECOND_LOOKS = (28, 37, 45)
-_CLEAR_TILE, _MOST_CARDS = 0.35, 25
+_CLEAR_TILE, _MOST_CARDS, _RINGS_WORTH = 0.35, 25, 12
 _SHARP_TILE = 75
 """A smaller tile, in pixels, is worth decoding more of the photo for."""
 
@@ -33,6 +34,7 @@ class TableReader:
     networks: Networks
     tile_temperature: float
     piece_temperature: float
+    die_score: DieScore
 
     async def read(
         self, picture: Picture, recall: Recall | None = None, *, thorough: bool = True
@@ -46,55 +48,103 @@ class TableReader:
             return await self.read(
                 picture.at_reduction(picture.reduction // 2), recall, thorough=thorough
             )
-        if side and not _SMALLEST < side * detections.scale < _LARGEST:
-            detections = await self._look(picture, detections, side, _BEST)
+        if side is None:
+            return await self._read(picture, detections, recall)
+        centers = detections.tiles.centers[detections.tiles.heat > _CLEAR_TILE]
+        around = np.array([centers.min(axis=0) - 4 * side, centers.max(axis=0) + 4 * side])
+
+        async def look(wanted: float) -> Detections:
+            return await find(self.networks.finder, picture, wanted / side, around)
+
+        if not _SMALLEST < side * detections.scale < _LARGEST:
+            detections = await look(_BEST)
         reading = await self._read(picture, detections, recall)
-        if side and thorough and _leaves_doubts(reading):
-            looks = [await self._look(picture, detections, side, each) for each in _SECOND_LOOKS]
+        if thorough and _leaves_doubts(reading):
+            looks = [await look(wanted) for wanted in _SECOND_LOOKS]
             return await self._read(picture, pooled([detections, *looks]), recall)
         return reading
-
-    async def _look(
-        self, picture: Picture, earlier: Detections, side: float, wanted: float
-    ) -> Detections:
-        centers = earlier.tiles.centers[earlier.tiles.heat > _CLEAR_TILE]
-        around = np.array([centers.min(axis=0) - 4 * side, centers.max(axis=0) + 4 * side])
-        return await find(self.networks.finder, picture, wanted / side, around)
 
     async def _read(
         self, picture: Picture, detections: Detections, recall: Recall | None
     ) -> Reading:
         tiles = await read_tiles(self.networks.tiles, picture, detections, self.tile_temperature)
         tiles = recall(tiles, detections) if recall else tiles
-        if len(tiles) < FEWEST_TILES:
+        rings = rings_among(tiles)
+        readings = [
+            await self._read_ring(picture, detections, ring, is_alone=len(rings) == 1)
+            for ring in rings
+        ]
+        whole = [reading for reading in readings if not reading.problem]
+        played = [reading for reading in whole if sum(map(_is_seen, reading.dice.values())) > 1]
+        if len(played) == 1:
+            return played[0]
+        if len(whole) > 1:
+            return replace(whole[0], problem="two-rings", dice=_no_dice(whole[0]))
+        return _explained(picture, detections, (*whole, *readings)[0])
+
+    async def _read_ring(
+        self, picture: Picture, detections: Detections, tiles: list[SeenTile], *, is_alone: bool
+    ) -> Reading:
+        centers, axes = (
+            np.array([getattr(tile, part) for tile in tiles]) for part in ("center", "axes")
+        )
+        if (plane := Plane.fit(centers, axes)) is None:
             return without_ring(picture, tiles)
-        centers = np.array([tile.center for tile in tiles])
-        plane = Plane.fit(centers, np.array([tile.axes for tile in tiles]))
         reading = await arrange(self.networks.tiles, picture, detections, tiles, plane)
         if reading.deck is None:
             return reading
         seen = [entry for entry in reading.ring if isinstance(entry, Tile)]
-        ring = np.array([tile.center for tile in seen])
+        ring = reading.on_table(np.array([tile.center for tile in seen]))
+        if not is_alone:
+            detections = replace(detections, dice=inside(detections.dice, plane, ring))
         reader = PieceReader(
             self.networks.pieces,
             picture,
             detections,
             plane,
-            reading.on_table(ring),
+            ring,
             reading.deck,
             self.piece_temperature,
         )
-        pieces = await reader.read()
-        dice = pieces.dice(reading.deck)
-        if reading.deck == "box" and not is_sharp(
-            picture, np.array([tile.corners for tile in seen])
-        ):
-            dice = {name: _distrusted(die) for name, die in dice.items()}
-        return replace(reading, dice=dice, tokens=pieces.tokens(), markers=pieces.markers())
+        candidates, discs = await reader.dice(self.die_score), await reader.discs()
+        dice = candidates.dice(reading.deck)
+        reading = replace(reading, dice=dice, tokens=discs.tokens(), markers=discs.markers())
+        if not _leaves_doubts(reading):
+            return reading
+        corners = np.array([tile.corners for tile in seen])
+        burnt = dict(
+            zip(map(id, seen), washed_out(card_crops(picture, corners)).tolist(), strict=True)
+        )
+        return replace(
+            reading,
+            ring=[
+                replace(entry, is_burnt=burnt[id(entry)]) if isinstance(entry, Tile) else entry
+                for entry in reading.ring
+            ],
+            flaw=flaw_of(picture, corners),
+            has_burnt_die=bool(candidates.is_burnt.any()) or has_hot_spot(picture, plane, ring),
+        )
 
 
-def _distrusted(die: Die) -> Die:
-    return Die(die.piece, {face: 0.4 * chance for face, chance in die.faces.items()})
+def _is_seen(die: Die) -> bool:
+    return sum(die.faces.values()) > 0.5
+
+
+def _no_dice(reading: Reading) -> dict[str, Die]:
+    return {name: Die(None, dict.fromkeys(die.faces, 0)) for name, die in reading.dice.items()}
+
+
+def _explained(picture: Picture, detections: Detections, reading: Reading) -> Reading:
+    """Where the finder sees a ring's worth of tiles and the reader none, the picture is at fault."""
+    if reading.problem != "no-game" or reading.deck:
+        return reading
+    spots = detections.tiles.where(detections.tiles.heat > _CLEAR_TILE)
+    if len(spots.heat) < _RINGS_WORTH:
+        return replace(reading, flaw="dark" if is_dark(picture) else None)
+    corners = picture.in_photo(spots.centers[:, None] + UNIT_SQUARE @ spots.axes.transpose(0, 2, 1))
+    if not is_colorful(card_crops(picture, corners)).any():
+        return replace(reading, problem="no-color")
+    return replace(reading, flaw=flaw_of(picture, corners))
 
 
 def _leaves_doubts(reading: Reading) -> bool:

@@ -69,8 +69,7 @@ async def read_tiles(
         )
         names, poses = _chances(logits, temperature)
     covered = detections.covered(spots.centers, spots.axes)
-    sample = crops[:, 8:-8:6, 8:-8:6].astype(np.int16)
-    colorful = (sample[..., :2] - sample[..., 1:]).std(axis=(1, 2)).max(axis=1) > 2.5
+    colorful = is_colorful(crops)
     tiles = map(
         SeenTile,
         spots.centers,
@@ -82,6 +81,11 @@ async def read_tiles(
         count(),
     )
     return list(compress(tiles, _is_real(spots, names)))
+
+
+def is_colorful(crops: Array) -> Array:
+    sample = crops[:, 8:-8:6, 8:-8:6].astype(np.int16)
+    return np.asarray((sample[..., :2] - sample[..., 1:]).std(axis=(1, 2)).max(axis=1) > 2.5)
 
 
 def _is_real(spots: Spots, names: Array) -> Array:

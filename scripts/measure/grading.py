@@ -21,6 +21,12 @@ from scripts.measure.truth import Label
 LEFT_OUT_WEIGHTS = Path(__file__).with_name("left-out-weights")
 
 
+def labels_of(folder: Path) -> list[Label]:
+    """A report that was not corrected is no label."""
+    lines = (folder / "labels.jsonl").read_text(encoding="utf-8").splitlines()
+    return [label for label in map(json.loads, lines) if "disputed" not in label]
+
+
 def _judge(folder: Path, weights: Path, calibration: Calibration | None, label: Label) -> Judged:
     cv2.setNumThreads(1)
     request = JudgeOptions(
@@ -34,8 +40,7 @@ def judged(
     folder: Path, weights: Path, calibration: Calibration | None = None
 ) -> Iterator[tuple[Label, Judged]]:
     """On every core. The pictures themselves are not handed back."""
-    lines = (folder / "labels.jsonl").read_text(encoding="utf-8").splitlines()
-    labels = [label for label in map(json.loads, lines) if "disputed" not in label]
+    labels = labels_of(folder)
     with ProcessPoolExecutor() as pool:
         results = pool.map(partial(_judge, folder, weights, calibration), labels, chunksize=10)
         yield from zip(labels, results, strict=True)

@@ -115,7 +115,7 @@ def _licences(numpy: Files) -> Files:
         + mozilla,
         "python.txt": python,
         "onnxruntime.txt": b"\n\n".join(
-            onnx.locate_file(name).read_text("utf-8").encode() for name in notices
+            Path(str(onnx.locate_file(name))).read_bytes() for name in notices
         ),
         "numpy.txt": b"\n\n".join(data for name, data in numpy.items() if "/licenses/" in name),
     }

@@ -1,0 +1,61 @@
+"""What the readers made of each tile and each suspected die of a table, beside the truth."""
+
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from paniclab_vision.desktop.photos import open_picture
+from paniclab_vision.desktop.referee import load_referee
+from paniclab_vision.referee.calibration import Calibration
+from paniclab_vision.vision import labels
+from paniclab_vision.vision.arrays import Array, length
+from paniclab_vision.vision.die_score import DieScore, Suspects
+from paniclab_vision.vision.networks import finished
+from paniclab_vision.vision.reading import Tile
+from scripts.measure.fitting import Case
+from scripts.measure.grading import place_at
+from scripts.measure.truth import Label
+
+_ON_THE_DIE = 0.2
+"""In the distance from one tile to the next."""
+
+
+@dataclass(frozen=True)
+class _Recorder(DieScore):
+    seen: list[Suspects] = field(default_factory=list)
+
+    def odds(self, suspects: Suspects) -> Array:
+        self.seen.append(suspects)
+        return super().odds(suspects)
+
+
+@dataclass(frozen=True)
+class Findings:
+    tiles: list[Case]
+    suspects: list[tuple[Suspects, Array]]
+    """Of each look, with each suspect's true face among `labels.PIECES`, or -1 for no die."""
+
+
+def findings(folder: Path, weights: Path, calibration: Calibration, label: Label) -> Findings:
+    cv2.setNumThreads(1)
+    recorder = _Recorder(calibration.die_score)
+    reader = replace(load_referee(weights, calibration, 1).reader, die_score=recorder)
+    reading = finished(reader.read(open_picture(folder / label["file"])))
+    names, tiles = labels.DECK_CARDS[reading.deck or "box"], []
+    for tile in (entry for entry in reading.ring if isinstance(entry, Tile)):
+        place = place_at(label, tile.center.tolist())
+        if place is not None and (card := label["ring"][place]["card"]) in names:
+            tiles.append((tile.cards, names.index(card)))
+    ring = np.array([tile["center"] for tile in label["ring"]])
+    reach = _ON_THE_DIE * np.median(length(np.diff(ring, axis=0)))
+    tops = np.array([die["center"] for die in label["tops"]])
+    faces = np.array([labels.PIECES.index(die["face"]) for die in label["tops"]])
+
+    def truths(suspects: Suspects) -> Array:
+        apart = length(suspects.centers[:, None] - tops)
+        is_nearest = apart.argmin(axis=0)[apart.argmin(axis=1)] == np.arange(len(apart))
+        return np.where(is_nearest & (apart.min(axis=1) < reach), faces[apart.argmin(axis=1)], -1)
+
+    return Findings(tiles, [(suspects, truths(suspects)) for suspects in recorder.seen])

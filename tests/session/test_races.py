@@ -1,0 +1,186 @@
+"""The race's rulings, from scripted landings."""
+
+import pytest
+
+from scripts.scenes.film import RULEBOOK_ROLLS
+from tests.session.scripted import Evening
+
+FIRST, SECOND, _ = RULEBOOK_ROLLS
+ANSWER, NEXT_ANSWER, SEATS = 5, 6, (3, 6, 9)
+
+
+def seated(**fields):
+    (table := Evening()).begin(seats=SEATS, **fields)
+    table.roll(FIRST)
+    return table
+
+
+def called(table):
+    table.wait(2)
+    (race,) = table.events("race")
+    return race["first"], race["close"], race["wrong"]
+
+
+@pytest.mark.parametrize(
+    ("hands", "call"),
+    [
+        ([(3, ANSWER, 0.4), (6, ANSWER, 0.1)], ("A", [], [])),
+        ([(3, ANSWER, 0.4), (6, ANSWER, 0.06)], (None, ["A", "B"], [])),
+        ([(3, 10, 0.4), (6, ANSWER, 0.3)], ("B", [], ["A"])),
+        ([(3, 10, 0.4), (3, ANSWER, 0.6), (9, ANSWER, 0.5)], ("C", [], ["A"])),
+        ([(3, ANSWER, 0.4), (6, 10, 0.35)], ("A", [], ["B"])),
+        ([(3, ANSWER, 0.4), (6, 10, 0.8)], ("A", [], [])),
+        ([(3, 1, 0.4), (6, 2, 0.4), (9, 10, 0.4)], (None, [], ["A", "B", "C"])),
+        ([(4.5, ANSWER, 0.4)], (None, ["A", "B"], [])),
+        ([(4.5, 10, 0.4), (9, ANSWER, 0.4)], ("C", [], [])),
+    ],
+)
+def test_calls(hands, call):
+    table = seated()
+    for hour, index, seconds in hands:
+        table.land(hour, index, seconds=seconds)
+    assert called(table) == call
+    assert table.answer == ANSWER + 1
+    assert table.scores == [int(name == call[0]) for name in "ABC"]
+
+
+def test_a_hand_whose_tile_is_in_doubt_is_neither_credited_nor_fined():
+    table = seated()
+    table.land(3, ANSWER, chance=0.4)
+    table.land(6, ANSWER)
+    assert called(table) == (None, ["A", "B"], [])
+
+
+def test_a_hand_before_the_verdict_counts_and_one_before_the_roll_does_not():
+    (table := Evening()).begin(seats=SEATS)
+    table.land(6, ANSWER)
+    table.roll(FIRST)
+    table.land(3, ANSWER, seconds=0.15)
+    assert called(table) == ("A", [], [])
+
+
+def test_wrong_hands_end_the_race_only_when_the_dice_are_gathered():
+    table = seated()
+    table.land(3, 10)
+    table.wait(5)
+    assert table.view["secret"]
+    table.gather()
+    assert called(table) == (None, [], ["A"])
+    assert table.view["match"]["round"] == 2
+
+
+def test_a_delay_is_added_and_not_reported():
+    table = seated(handicaps=[{"delay": 0.5}])
+    table.land(3, ANSWER)
+    table.land(6, ANSWER, seconds=0.3)
+    assert called(table) == ("B", [], [])
+    assert table.get("record")["players"][1]["times"] == [0.3]
+
+
+def test_own_targets_and_no_fines():
+    table = seated(handicaps=[{"target": 2, "no_fines": True}])
+    table.post("match/won", tokens=[1])
+    table.roll(SECOND)
+    table.land(3, 1)
+    table.land(6, NEXT_ANSWER)
+    table.wait(1)
+    assert table.scores == [1, 1, 0]
+    assert table.post("match/won", tokens=[1])["match"]["winner"] == "A"
+
+
+def test_a_close_call_waits_and_holds_back_the_winner():
+    table = seated(target=1)
+    table.land(3, ANSWER)
+    table.land(6, ANSWER, seconds=0.01)
+    table.wait(1)
+    table.roll(SECOND)
+    table.land(9, NEXT_ANSWER)
+    table.wait(1)
+    board = table.view["match"]
+    assert (board["winner"], board["close_calls"]) == (None, [{"round": 1, "tokens": [1, 2]}])
+    assert table.post("match/won", tokens=[2], round=1)["match"]["winner"] == "B"
+    table.post("match/undo", **table.step)
+    assert table.post("match/won", tokens=[], round=1)["match"]["winner"] == "C"
+
+
+def test_a_new_side_is_asked_about_once_and_remembered_in_the_next_match():
+    (table := Evening()).begin()
+    table.roll(FIRST)
+    table.land(2.8, ANSWER)
+    assert called(table) == ("3", [], [])
+    (question,) = table.view["seat_questions"]
+    assert table.scores == [0, 0, 0]
+    table.post("match/seat", token=2, hour=question["hour"], claims=True)
+    assert (table.scores, table.view["match"]["close_calls"]) == ([0, 1, 0], [])
+    table.begin("C", "B")
+    table.roll(SECOND)
+    table.land(3.2, NEXT_ANSWER)
+    table.wait(1)
+    assert (table.scores, table.view["seat_questions"]) == ([0, 1], [])
+
+
+def test_a_strangers_hand_is_left_out():
+    (table := Evening()).begin(seats=SEATS[:2])
+    table.roll(FIRST)
+    table.land(11, ANSWER)
+    table.land(3, ANSWER, seconds=0.2)
+    table.wait(1)
+    table.post("match/seat", hour=11, claims=True)
+    assert (table.scores, table.view["seat_questions"]) == ([1, 0, 0], [])
+
+
+def test_one_tap_overrules_and_a_later_correction_leaves_that_alone():
+    table = seated()
+    table.land(3, ANSWER)
+    table.wait(1)
+    table.post("match/won", tokens=[3], replace=True, **table.aim)
+    table.post("table/correct", roll=table.view["roll"], die="pattern", value="striped")
+    assert (table.scores, table.answer) == ([0, 0, 1], 5)
+
+
+def test_a_corrected_die_moves_the_point_and_the_fine():
+    table = seated()
+    table.land(3, ANSWER)
+    table.land(6, 4, seconds=0.2)
+    table.wait(1)
+    table.post("table/correct", roll=table.view["roll"], die="pattern", value="striped")
+    assert (table.scores, table.view["scoring"]["wrong"]) == ([0, 1, 0], [1])
+
+
+def test_with_automatic_scoring_off_the_call_is_only_told():
+    table = seated()
+    table.post("table/settings", auto_score=False)
+    table.land(3, ANSWER)
+    table.wait(1)
+    assert table.view["last_call"]["message"] == "First on the card: A."
+    assert table.scores == [0, 0, 0]
+    table.post("match/won", tokens=[1], **table.aim)
+    assert table.get("record")["players"][0]["times"] == [0.3]
+
+
+def test_the_record_names_the_usual_slip_and_keeps_names_as_text():
+    (table := Evening()).begin("=1+1", "سارا", seats=SEATS[:2])
+    table.roll(FIRST)
+    table.land(3, 10)
+    table.land(6, ANSWER)
+    table.wait(1)
+    assert table.get("record")["players"][1]["slip"] == "the twin further on"
+    assert table.get("matches.csv").decode("utf-8-sig").splitlines()[1:] == [
+        "2026-12-25,official,1,'=1+1,1,wrong,0,0.3,11,slug-purple-dotted,twin",
+        "2026-12-25,official,1,سارا,2,won,1,0.7,6,slug-purple-dotted,",
+    ]
+
+
+def test_the_photo_finish_keeps_a_few_rounds():
+    table = seated(target=99)
+    rolls = []
+    for _ in range(9):
+        rolls.append(table.roll(FIRST))
+        for frame in range(15):
+            table.session.rounds.reel.add(table.time + frame / 30, b"%d" % frame)
+        table.land(3, ANSWER, seconds=0.5)
+        table.wait(1)
+    finish = table.get(f"finish/{rolls[-1]}")
+    assert [(hand["name"], hand["seconds"]) for hand in finish["hands"]] == [("A", 0.4)]
+    assert (len(finish["times"]), table.get(f"finish/{rolls[-1]}/3")) == (15, b"3")
+    assert table.ask("GET", f"finish/{rolls[0]}")[0] == 404

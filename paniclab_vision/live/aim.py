@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from paniclab_vision.live.arm import Arm
 from paniclab_vision.live.pose import Pose, unit
 from paniclab_vision.live.stage import TILE
 from paniclab_vision.vision.arrays import Array, length
@@ -14,7 +15,7 @@ _MIDDLE = 0.2
 """How far from a tile's centre fingers usually lie, in its sides."""
 _NO_TILE = 0.015
 """How well no tile fits, beside 1 for fingers on a tile's very middle."""
-_PALM = np.linspace(1.1, 2.3, 5) * TILE
+_PALM = np.linspace(1.25, 2.15, 5) * TILE
 """From the fingertips, for a child and for an adult."""
 
 
@@ -40,11 +41,12 @@ def tile_chances(ring: Ring, pose: Pose, dice: Array) -> dict[int, float]:
     ahead = np.linspace(0, pose.hidden, 9)
     shares = np.exp(-ahead / (0.6 * TILE))
     fingers = pose.tip + (ahead - back)[:, None] * pose.way
-    fits = _fits(ring, fingers, 0.22 if pose.is_crowded else 0.17) @ shares / shares.sum()
+    blur = float(np.interp(pose.shown, (0.2, 0.55, 0.8), (0.42, 0.22, 0.17)))
+    fits = _fits(ring, fingers, blur) @ shares / shares.sum()
     clear = float(length(ring.centers - fingers[0]).min()) / TILE
     is_past = np.interp(clear, (0.6, 0.85), (0, 1))
     is_gathering = length(dice - pose.tip).min(initial=np.inf) < 0.7 * TILE
-    palm = _fits(ring, pose.tip - _PALM[:, None] * pose.way, 0.17).mean(axis=1)
+    palm = _fits(ring, pose.tip - _PALM[:, None] * pose.way, blur).mean(axis=1)
     fits = fits + is_past * palm * (0.05 if is_gathering else 1)
     chances = fits / (fits.sum() + _NO_TILE)
     tags = zip(ring.tags, chances.tolist(), strict=True)
@@ -60,13 +62,12 @@ def _bearing(ring: Ring, point: Array, way: Array) -> float:
     return float(np.arctan2(x, -y) * 6 / np.pi)
 
 
-def seat_hour(ring: Ring, pose: Pose, entry: Array | None) -> tuple[float, float]:
+def seat_hour(ring: Ring, pose: Pose, arm: Arm) -> tuple[float, float]:
     """The hour and its doubt. The arm points back to its shoulder, and so does the hand's path."""
     by_arm = _bearing(ring, pose.root, pose.course)
-    by_path = by_arm
-    if entry is not None:
-        by_path = _bearing(ring, entry, unit(pose.tip - entry))
-    apart = (by_path - by_arm + 6) % 12 - 6
+    heading = unit(pose.tip - arm.entry) if arm.heading is None else arm.heading
+    by_path = _bearing(ring, arm.entry, heading)
+    apart = (by_arm - by_path + 6) % 12 - 6
     unseen = max(ring.radius + _SEAT - float(length(pose.root - ring.middle)), 0)
-    doubt = 0.15 + abs(apart) / 3 + 0.1 * unseen / max(pose.reach, TILE)
-    return 12 - (-by_arm - apart / 2) % 12, doubt
+    doubt = 0.06 + abs(apart) / 5 + 0.03 * unseen / max(pose.reach, TILE)
+    return 12 - (-by_path - apart / 2) % 12, doubt

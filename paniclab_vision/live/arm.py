@@ -29,6 +29,8 @@ class Arm:
     is_resting: bool = False
     has_shown_hand: bool = False
     """Whether its end has been seen clear of every other arm."""
+    heading: Array | None = None
+    """The way that its fingers set out."""
     travel: float = 0
     """How far its tip has been seen to move while clear of them."""
     trail: deque[tuple[float, Pose]] = field(default_factory=lambda: deque(maxlen=_TRAIL))

@@ -16,7 +16,7 @@ from paniclab_vision.vision.arrays import Array, length
 _FEWEST_PIXELS, _MOST_ARMS = 0.2 * TILE**2, 20
 _STRANGER, _WORST_CONTESTED, _LEAST_STRAY = 1e6, 4.0, 0.5 * TILE**2
 _AHEAD = np.arange(2, 2.5 * TILE)
-_WELL_SHOWN = 0.45
+_WELL_SHOWN, _SET_OUT = 0.45, 3.5 * TILE
 
 Homes = dict[Arm, int]
 """Each arm's piece of the mask, where it has one at the rim."""
@@ -39,7 +39,7 @@ class Arms:
             pieces, parting = Pieces.of(mask), Parting(time, mask, colors)
             points = points_of(pieces.places, mask.shape[1])
             homes = self._find_homes(stage, parting, pieces, points)
-            owners = self._share_out(parting, pieces, points, homes)
+            owners = self._share_out(stage, parting, pieces, points, homes)
             followed = [
                 arm
                 for index, arm in enumerate(self.all[:_MOST_ARMS])
@@ -75,7 +75,9 @@ class Arms:
         self.all.append(Arm(root, unit(stage.middle - root), root, self._time))
         return self.all[-1]
 
-    def _share_out(self, parting: Parting, pieces: Pieces, points: Array, homes: Homes) -> Array:
+    def _share_out(
+        self, stage: Stage, parting: Parting, pieces: Pieces, points: Array, homes: Homes
+    ) -> Array:
         """For each pixel the number of its arm, or -1."""
         owners, housed = np.full(len(points), -1), list(homes.values())
         # A part that passes for the table may cut a hand off, and leave it in another's piece.
@@ -113,11 +115,13 @@ class Arms:
         is_fit = costs.min(axis=0) < np.where(is_contested, _WORST_CONTESTED, _STRANGER)
         owners[rest] = np.where(is_fit, costs.argmin(axis=0), -1)
         if len(strays := rest[is_contested & ~is_fit]) > _LEAST_STRAY:
-            self._reclaim(parting, points, strays, owners)
+            self._reclaim(stage, parting, points, strays, owners)
         return owners
 
-    def _reclaim(self, parting: Parting, points: Array, strays: Array, owners: Array) -> None:
-        """A hand that no arm explains has come out from under another arm."""
+    def _reclaim(
+        self, stage: Stage, parting: Parting, points: Array, strays: Array, owners: Array
+    ) -> None:
+        """A hand that no arm explains has come out from under another arm, or has just come in."""
         pieces = Pieces.of(parting.chart(points[strays]))
         for piece in np.flatnonzero(pieces.areas > _LEAST_STRAY):
             part = strays[pieces.numbers == piece]
@@ -126,6 +130,11 @@ class Arms:
                 arm = self.all[index := int(np.argmin(misses))]
                 owners[part], arm.is_resting = index, False
                 parting.found.pop(arm, None)
+            elif len(root := part[values_at(stage.rim, points[part])]) > TILE:
+                middle = points[root].mean(axis=0)
+                if min(length(arm.root - middle) for arm in self.all) > 1.5 * TILE:
+                    self._enter(stage, middle)
+                    owners[part] = len(self.all) - 1
 
 
 def _follow(arm: Arm, parting: Parting, pieces: Pieces, points: Array, own: Array) -> bool:
@@ -146,8 +155,8 @@ def _follow(arm: Arm, parting: Parting, pieces: Pieces, points: Array, own: Arra
         if arm.is_resting and pose.reach < arm.pose.reach + 0.8 * TILE:
             arm.trail.append((parting.time, arm.pose))
             return True
-        is_held = found is not None and arm.has_shown_hand and found.shown > _WELL_SHOWN
-        pose = _among(pose, parting.chart(points[others]), points[others], is_held=is_held)
+        shown = found.shown if found and arm.has_shown_hand else 0
+        pose = _among(pose, parting.chart(points[others]), points[others], shown)
     arm.is_resting = bool(arm.trail) and bool(length(pose.tip - arm.pose.tip) < 0.1 * TILE)
     arm.body, arm.colors = pieces.places[own], parting.colors
     is_clear = not is_touching or length(points[others] - pose.tip).min() > 0.8 * HAND
@@ -155,18 +164,20 @@ def _follow(arm: Arm, parting: Parting, pieces: Pieces, points: Array, own: Arra
         arm.likeness = Likeness(pose, arm.body, arm.colors)
     if arm.trail and not is_touching:
         arm.travel += float(length(pose.tip - arm.pose.tip))
+    if arm.heading is None and length(pose.tip - arm.entry) > _SET_OUT:
+        arm.heading = unit(pose.tip - arm.entry)
     arm.has_shown_hand |= not pose.is_crowded and pose.reach > 0.7 * HAND
     arm.trail.append((parting.time, pose))
     return True
 
 
-def _among(pose: Pose, others: Array, points: Array, *, is_held: bool) -> Pose:
-    """With the doubts of a hand that other arms are near. `is_held` by its own outline."""
+def _among(pose: Pose, others: Array, points: Array, shown: float) -> Pose:
+    """With the doubts of a hand that other arms are near. `shown` is as in `Found`."""
     side, ahead = sideways(pose.way) * 1.5, pose.tip + _AHEAD[:, None] * pose.way
     is_hidden = values_at(others, np.stack([ahead - side, ahead, ahead + side])).any(axis=0)
-    hidden = min(float(np.cumprod(is_hidden).sum()), 0.3 * TILE if is_held else np.inf)
+    hidden = min(float(np.cumprod(is_hidden).sum()), 0.3 * TILE if shown > _WELL_SHOWN else np.inf)
     is_crowded = bool(length(points - pose.tip).min() < 0.6 * TILE)
-    return replace(pose, hidden=hidden, is_crowded=is_crowded)
+    return replace(pose, hidden=hidden, is_crowded=is_crowded, shown=shown if is_crowded else 1)
 
 
 def _is_broken(arm: Arm, home: int | None, pieces: Pieces, points: Array) -> bool:
@@ -183,4 +194,7 @@ def _is_part(arm: Arm, other: Arm) -> bool:
     if arm is other or is_proven or one.reach >= longer.reach or len(arm.trail) < 3:
         return False
     aside = (np.array([one.root, one.tip]) - longer.root) @ sideways(unit(longer.tip - longer.root))
-    return bool(one.is_crowded and np.abs(aside).max() < 1.2 * TILE and arm.is_resting)
+    is_beside = length(one.root - longer.root) < HAND
+    return bool(
+        is_beside and one.is_crowded and np.abs(aside).max() < 1.2 * TILE and arm.is_resting
+    )

@@ -36,7 +36,7 @@ class Changes:
     def see(self, stage: Stage, time: float) -> None:
         clear = stage.in_view & ~self.difference.faint
         self.difference = seen = self.backdrop.compare(stage.colors, clear)
-        leeway = _STIR + (0.2 + seen.slack / 2) * grown(np.abs(seen.relief))
+        leeway = _STIR + (0.5 if stage.sways else 0.2) * grown(np.abs(seen.relief))
         stirs = np.abs(seen.relief - self._rested) > leeway
         self.stirred[stirs] = time
         np.copyto(self._rested, seen.relief, where=grown(stirs))

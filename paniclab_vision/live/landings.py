@@ -13,7 +13,7 @@ from paniclab_vision.vision.arrays import Array, length
 
 STAY = 0.3
 _AT_REST, _NEARLY, _MOVED_ON = 0.25 * TILE, 0.55 * TILE, 0.8 * TILE
-_LEAST_CHANCE = 0.25
+_LEAST_CHANCE, _LEAST_DOUBT = 0.12, 0.01
 _LONGEST_WAIT = 0.5
 """A hand that fidgets on a tile for longer has landed, if it is not known just when."""
 
@@ -59,7 +59,7 @@ class Landings:
             tiles = tile_chances(ring, pose, dice)
             if sum(tiles.values()) > _LEAST_CHANCE:
                 arrived, doubt = _arrival(arm, times, gaps, first, nearly)
-                hour, hour_doubt = seat_hour(ring, pose, arm.entry)
+                hour, hour_doubt = seat_hour(ring, pose, arm)
                 near = _first_within(gaps, TILE)
                 near_since = float(times[near]) if near else arm.unseen_before
                 stays.append(Stay(Landed(arrived, hour, tiles, doubt, hour_doubt), near_since))
@@ -95,4 +95,6 @@ def _arrival(arm: Arm, times: Array, gaps: Array, first: int, nearly: int) -> tu
     poses = [arm.trail[index][1] for index in (first - 1, first)]
     # Under another hand, its last stretch is not seen.
     unseen = 0.02 * min(max(pose.hidden for pose in poses) / TILE, 2)
-    return float(times[first - 1]) + share * wait + (unseen - creeping) / 2, creeping / 2 + unseen
+    return float(times[first - 1]) + share * wait + (
+        unseen - creeping
+    ) / 2, creeping / 2 + unseen + _LEAST_DOUBT

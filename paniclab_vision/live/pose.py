@@ -34,6 +34,8 @@ class Pose:
     hidden: float = 0
     """How much further the fingers may reach, under or over another hand."""
     is_crowded: bool = False
+    shown: float = 1
+    """In a crowd, the share of the hand's outline that is seen."""
 
     @property
     def reach(self) -> float:

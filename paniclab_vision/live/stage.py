@@ -44,6 +44,7 @@ class Stage:
         self.size = width, height
         self.to_frame = zoom(scale, *low)
         """From the stage's pixels to the latest frame's."""
+        self._at_rest = 4
         self._first = self.to_frame
         self._to_level = np.linalg.inv(zoom(2**self._level))
         self._image = picture.pyramid.level(self._level)
@@ -80,6 +81,11 @@ class Stage:
         corners = np.array([(0, 0), (1, 0), (0, 1), (1, 1)]) * self.size
         return bool(length(self.from_frame(moved(self._first, corners)) - corners).max() > 3 * TILE)
 
+    @property
+    def sways(self) -> bool:
+        """Whether the camera has moved of late. Small things then blur and sharpen by turns."""
+        return self._at_rest < 4
+
     def is_unchanged(self, picture: Picture) -> bool:
         return not differs(picture.pyramid.level(self._level), self._image)
 
@@ -91,6 +97,7 @@ class Stage:
         guess = self._to_level @ (self.to_frame if hint is None else hint @ self.to_frame)
         if (warp := self._steadier.follow(image, guess)) is None:
             return False
+        self._at_rest = self._at_rest + 1 if warp is guess else 0
         self.to_frame, self._image = zoom(2**self._level) @ warp, image
         self._draw(picture)
         return True

@@ -97,9 +97,10 @@ class Evening:
         self.faces = []
         self.see(DiceGone(), Looked(self.reading(), has_roll=False))
 
-    def roll(self, faces):
-        """A `?` is a hidden die. The verdict comes 0.2 s after they lie still."""
+    def roll(self, faces, tokens=()):
+        """A `?` is a hidden die. The verdict comes 0.2 s after they lie still, and the `tokens`."""
         self.gather()
+        self.tokens.update(tokens)
         self.faces = [None if face == "?" else face for face in faces.split()]
         self.see(DiceSettled(self.time + 0.3, self.reading()), seconds=0.5)
         return self.view["roll"]

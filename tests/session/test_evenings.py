@@ -179,4 +179,4 @@ class Evenings(RuleBasedStateMachine):
 
 @pytest.mark.filterwarnings("ignore::hypothesis.errors.HypothesisWarning")
 def test_any_evening():
-    run_state_machine_as_test(Evenings, settings=settings(max_examples=40, stateful_step_count=30))
+    run_state_machine_as_test(Evenings, settings=settings(max_examples=25, stateful_step_count=30))

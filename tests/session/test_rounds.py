@@ -227,9 +227,7 @@ def test_a_token_scores_once_and_a_corrected_die_moves_the_point():
 def test_a_token_that_lands_before_the_verdict_counts_and_a_leftover_does_not():
     table = kit()
     table.put(2, 5)
-    table.gather()
-    table.tokens[3] = 5
-    table.roll(BLUE_CIRCLE)
+    table.roll(BLUE_CIRCLE, tokens={3: 5})
     table.wait(0.4)
     assert table.scores == [0, 0, 1]
 

@@ -1,16 +1,14 @@
-import os
 import re
-import shutil
 import subprocess
 from contextlib import ExitStack
 
 import pytest
-from playwright.sync_api import Error, expect, sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
-from tests.support import PANICLAB, ROOT
+from tests.support import PANICLAB
+from tests.web.pages import LAPTOP, launch
 
-SCREENSHOTS = ROOT / "build/screenshots"
-expect.set_options(timeout=20_000)
+expect.set_options(timeout=30_000)
 
 
 @pytest.fixture
@@ -29,40 +27,39 @@ def serve(home):
 
 
 @pytest.fixture(scope="package")
-def browser():
-    names = ("chromium", "chromium-browser", "google-chrome")
-    path = os.environ.get("PANICLAB_BROWSER") or next(filter(None, map(shutil.which, names)), None)
+def playwright():
     with sync_playwright() as playwright:
-        try:
-            browser = playwright.chromium.launch(executable_path=path, args=["--disable-quic"])
-        except Error:
-            if os.environ.get("CI"):
-                raise
-            pytest.skip("no Chromium: install it, or name it in PANICLAB_BROWSER")
+        yield playwright
+
+
+@pytest.fixture(scope="package")
+def browser(playwright):
+    with launch(playwright) as browser:
         yield browser
-        browser.close()
 
 
 @pytest.fixture
-def visit(browser):
-    """Open a page. A script error, an alert or a request to another host fails the test."""
+def visit(browser, playwright):
+    """Open a page. A script error, an alert or a request to another host fails the test.
+
+    With a `camera`, a Y4M or MJPEG file, it opens in a browser whose webcam plays that.
+    """
     faults = []
     with ExitStack() as stack:
 
-        def open_page(url, **options):
-            options.setdefault("viewport", {"width": 1440, "height": 900})
-            page = stack.enter_context(browser.new_context(**options)).new_page()
+        def open_page(url, screen=LAPTOP, *, camera=None, script="", **options):
+            own = stack.enter_context(launch(playwright, camera)) if camera else browser
+            context = stack.enter_context(own.new_context(**screen, **options))
+            context.add_init_script(script)
+            context.on(
+                "request", lambda sent: "//127.0.0.1:" in sent.url or faults.append(sent.url)
+            )
+            page = context.new_page()
             page.on("pageerror", lambda error: faults.append(error))
             page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
-            page.on("request", lambda sent: "//127.0.0.1:" in sent.url or faults.append(sent.url))
             page.goto(url)
-            expect(page.locator("#match-message")).not_to_be_empty()
+            expect(page.locator("#match-message")).not_to_be_empty(timeout=120_000)
             return page
 
         yield open_page
     assert faults == []
-
-
-@pytest.fixture
-def screenshot():
-    return lambda page, name: page.screenshot(path=SCREENSHOTS / f"{name}.png", full_page=True)

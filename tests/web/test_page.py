@@ -1,193 +1,214 @@
-"""A real browser against the real server. The screenshots go to build/screenshots."""
+"""Photos, corrections and the coach, in a real browser against the real server."""
 
 import re
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
-from scripts.scenes import laying
 from scripts.scenes.film import RULEBOOK_ROLLS
-from tests.support import IMAGES, ROOT, WEBCAM, box_table, kit_table, paniclab, save
+from tests.support import IMAGES, ROOT, WEBCAM, box_table, paniclab, save
+from tests.web.pages import (
+    PHONE,
+    SCREENS,
+    TV,
+    assert_accessible,
+    assert_in_view,
+    choose,
+    has_points,
+    press,
+    says,
+    screenshot,
+    set_up,
+    tap_card,
+)
 
-MARKUP = "<img src=x onerror=alert(1)>"
 HAND_OVER = """async kind => {
   const files = new DataTransfer();
   files.items.add(new File([await (await fetch("/api/demo")).blob()], "table.jpg"));
   dispatchEvent(kind === "drop" ? new DragEvent(kind, { dataTransfer: files })
                                 : new ClipboardEvent(kind, { clipboardData: files }));
 }"""
+NAMES = ("سارا", "Omid", "Maximiliana-Josephine the Third", *"DEFGHIJ")
 
 
-def choose(page, path):
-    with page.expect_file_chooser() as chooser:
-        page.locator("#choose").click()
-    chooser.value.set_files(path)
+@pytest.mark.parametrize("lang", ["en", "fa"])
+@pytest.mark.parametrize("screen", SCREENS)
+def test_every_part_fits_every_screen(serve, visit, screen, lang):
+    paniclab("match", "new", *NAMES[: 10 if screen == "laptop" else 3])
+    paniclab("match", "won", "Omid")
+    page = visit(f"{serve()}?lang={lang}", SCREENS[screen], reduced_motion="reduce")
+
+    def check(name, *selectors):
+        screenshot(page, f"{name}-{screen}-{lang}")
+        assert_in_view(page, *selectors)
+        assert_accessible(page)
+
+    check("welcome", "#banner", "#example")
+    page.locator("#example").click()
+    expect(page.locator("#marks .trail")).to_have_count(11)
+    expect(page.locator("html")).to_have_attribute("dir", "rtl" if lang == "fa" else "ltr")
+    score = ["#strip"] if screen == "phone" else [".points", "#undo", "#players button", "#coach"]
+    check("verdict", "#banner", "#stage", *score)
+    if screen != "phone":
+        assert page.evaluate("document.documentElement.scrollHeight <= innerHeight")
+    tap_card(page, 9)
+    page.locator("#choices .wide").click()
+    check("picker", "#picker .close")
+    page.keyboard.press("Escape")
+    for opener, dialog in (("match", "setup"), ("record", "record"), ("settings", "settings")):
+        page.locator(f"#{opener}-open").click()
+        if dialog == "setup":
+            page.locator("#names button").first.click()
+        check(dialog, f"#{dialog} .close")
+        page.locator(f"#{dialog} .close").click()
+    page.locator("#practice-open").click()
+    expect(page.locator("#marks .target")).to_have_count(19)
+    check("practice", "#banner", "#stage")
 
 
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
+def test_a_phones_photo_is_on_the_tv_and_can_be_read_on_the_phone(serve, visit):
+    paniclab("match", "new", "Sara", "Omid", "--rules", "guide")
+    tv, phone = visit(url := serve("serve", "--lan"), TV), visit(url, PHONE)
+    with phone.expect_file_chooser() as chooser:
+        phone.locator("#take").tap()
+    chooser.value.set_files(IMAGES / "kit.jpg")
+    for page in (phone, tv):
+        expect(page.locator("#call")).to_contain_text("A point for Sara!")
+        expect(page.locator("#marks .trail").first).to_be_attached()
+        expect(page.locator("#picture")).to_have_js_property("naturalWidth", 1440)
+        has_points(page, 1, 0)
+    assert_in_view(phone, "#call", "#strip")
+    screenshot(phone, "kit-phone")
+    press(tv, "Undo")
+    press(phone, "فارسی")
+    phone.reload()
+    expect(phone.locator("#marks .answer")).to_have_count(1)
+    has_points(tv, 0, 0)
 
 
-def test_a_photo_to_a_verdict(serve, visit, screenshot):
-    page = visit(serve())
-    screenshot(page, "welcome")
+def test_a_phones_marks_are_large_enough(serve, visit):
+    page = visit(serve(), PHONE)
+    set_up(page, "Keep a photo's answer secret")
     choose(page, WEBCAM)
-    expect(page.locator("#banner")).to_contain_text("The orange striped tentacle (number 7)")
-    expect(page.locator("#route li b")).to_have_text(["18", "17", "16", "9", "8", "7"])
-    expect(page.locator("#marks .trail")).to_have_count(5)
-    screenshot(page, "verdict")
-    Path("notes.jpg").write_text("eggs")
-    choose(page, "notes.jpg")
-    expect(page.locator("#banner")).to_contain_text("not a picture")
+    says(page, "Rolled!")
+    assert page.locator("#marks .badge + text").first.bounding_box()["height"] >= 12
+    assert page.locator("#marks .reach").first.bounding_box()["width"] >= 44
+    assert page.locator("#marks .outline").last.bounding_box()["width"] >= 30
+    page.locator("#stage").tap(position={"x": 6, "y": 6})
+    press(page, "A hint")
+    expect(page.locator("#notes")).to_have_text("Look for the orange striped tentacle.")
+    says(page, "Rolled!")
+    press(page, "Show the answer")
+    says(page, "(number 7)")
+    assert page.locator("#banner-art svg").bounding_box()["width"] >= 64
+
+
+def test_the_coach_steps_back_and_names_the_slip(serve, visit):
+    page = visit(serve(), reduced_motion="reduce")
+    choose(page, WEBCAM)
+    says(page, "The orange striped tentacle (number 7)")
+    expect(page.locator("#route li")).to_have_text(["18", "17", "16", "9", "8", "7"])
+    press(page, "One step back")
+    expect(page.locator("#step")).to_contain_text("This one has dots; ours has stripes.")
+    expect(page.locator("#marks .trail")).to_have_count(4)
+    tap_card(page, 22)
+    expect(page.locator("#picker")).to_contain_text("You get here by going the other way round.")
 
 
 @pytest.mark.parametrize("kind", ["drop", "paste"])
 def test_a_dropped_or_pasted_photo_and_the_changing_amoeba(serve, visit, kind):
     page = visit(serve())
     page.evaluate(HAND_OVER, kind)
-    expect(page.locator("#banner")).to_contain_text("(number 4)")
+    says(page, "(number 4)")
     expect(page.locator(".runner")).to_have_attribute("data-amoeba", "tentacle-orange-dotted")
 
 
-def test_corrections_by_tap_and_keyboard_and_a_report(serve, visit, screenshot, home):
+def test_an_error_follows_the_language(serve, visit):
+    page = visit(serve())
+    Path("notes.jpg").write_text("eggs")
+    choose(page, "notes.jpg")
+    says(page, "not a picture")
+    press(page, "فارسی")
+    expect(page.locator("#banner")).not_to_contain_text("not a picture")
+    says(page, "JPEG")
+
+
+def test_corrections_in_a_mirrored_picture_and_a_report(serve, visit, home):
     studio = box_table(RULEBOOK_ROLLS[1])
     studio.table.dice.pop(0)
+    studio.camera = replace(studio.camera, mirrored=True)
     page = visit(serve())
     choose(page, save(studio, Path("table.jpg")))
-    expect(page.locator("#banner")).to_contain_text("I cannot read the shape die")
+    says(page, "I cannot read the shape die")
+    expect(page.locator("#notes")).to_contain_text("tap the pink die")
     screenshot(page, "unsure")
     page.locator("#dice .doubt").click()
     page.locator("#choices").get_by_text("tentacle").click()
-    expect(page.locator("#banner")).to_contain_text("(number 7)")
-    page.get_by_label("Card 18: red lab").press("Enter")
-    screenshot(page, "correction")
-    page.get_by_role("button", name="red lab, turned round").press("Enter")
-    expect(page.locator("#banner")).to_contain_text("(number 22)")
+    says(page, "(number 20)")
+    expect(page.locator("#dice .corrected")).to_have_count(1)
 
-    press(page, "This was wrong")
+    def correct_the_lab():
+        page.get_by_label("Card 9: red lab").press("Enter")
+        page.locator("#choices .wide").press("Enter")
+
+    correct_the_lab()
+    press(page, "red lab")
+    expect(page.locator("#picker-title")).to_have_text("Which way do the white arrows point?")
+    screenshot(page, "arrows")
+    press(page, "This way: clockwise in the picture")
+    says(page, "(number 5)")
+    correct_the_lab()
+    press(page, "Put it back as it was read")
+    says(page, "(number 20)")
+
+    page.locator("#report").dblclick()
     expect(page.locator("#toast")).to_contain_text("Saved")
     command = [sys.executable, "-m", "scripts.evaluate", home / "reports"]
     table = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=True).stdout
     assert re.search(r"reported +1 +0 +1 +0 .* 25/25 .* 4/5", table)
 
 
-def test_a_whole_match_with_markup_for_a_name(serve, visit, screenshot):
-    page = visit(serve())
-    press(page, "New match")
-    page.get_by_label("Player 1").fill(MARKUP)
-    page.get_by_label("Player 2").fill("سارا")
-    page.get_by_label("Points to win").fill("2")
-    screenshot(page, "new-match")
-    press(page, "Start the match")
+def test_a_double_tap_picks_nothing_and_a_tap_outside_closes(serve, visit):
+    page = visit(serve(), PHONE)
+    set_up(page, "Keep a photo's answer secret")
     choose(page, WEBCAM)
-    taps = [
-        ("سارا: Won", "0", "1"),
-        ("سارا: Wrong", "0", "0"),
-        ("Undo", "0", "1"),
-        (f"{MARKUP}: Won", "1", "1"),
-    ]
-    for button, *points in taps:
-        press(page, button)
-        expect(page.locator(".points")).to_have_text(points)
-    screenshot(page, "match")
+    page.locator('[data-key="card-7"] .outline').dblclick(delay=40)
+    expect(page.locator("#picker")).to_be_visible()
+    expect(page.locator("#picker")).not_to_have_class("opening")
+    page.touchscreen.tap(3, 3)
+    expect(page.locator("#picker")).to_be_hidden()
+    expect(page.locator("#marks .corrected")).to_have_count(0)
+
+
+def test_practice(serve, visit):
+    page = visit(serve(), script="Math.random = () => 0.5")
+    press(page, "Practice")
+    page.get_by_label("Ring", exact=True).select_option("full")
+    expect(page.locator("#marks .target")).to_have_count(25)
+    verdict = page.request.get(f"{page.url}api/practice?level=full&seed=500000000").json()
+    slip = next(one for one in verdict["why_not"] if one["slip"])
+    tap_card(page, slip["position"])
+    says(page, slip["reason"])
     page.reload()
-    press(page, f"{MARKUP}: Won")
-    expect(page.locator("#winner-title")).to_have_text(f"{MARKUP} wins the match!")
-    expect(page.locator("img[src=x]")).to_have_count(0)
-    screenshot(page, "winner")
+    press(page, "A hint")
+    expect(page.locator("#notes")).to_have_text(verdict["hints"][0])
+    tap_card(page, verdict["answer"]["position"])
+    expect(page.locator("#call")).to_contain_text("Found in")
+    press(page, "Stop practising")
+    expect(page.locator("#welcome")).to_be_visible()
 
 
-def test_persian_reads_right_to_left(serve, visit, screenshot):
-    paniclab("match", "new", "سارا", "Omid")
+def test_dice_on_the_screen(serve, visit):
+    (studio := box_table()).table.dice = []
     page = visit(serve())
-    choose(page, WEBCAM)
-    expect(page.locator("#banner")).to_contain_text("(number 7)")
-    press(page, "فارسی")
-    expect(page.locator("#banner")).to_contain_text("شمارهٔ ۷")
-    expect(page.locator("html")).to_have_attribute("dir", "rtl")
-    screenshot(page, "persian")
-    page.reload()
-    expect(page.locator("#take")).to_have_text("عکس بگیر")
-
-
-def test_a_phone_with_the_token(serve, visit, screenshot):
-    paniclab("match", "new", "Sara", "Omid", "--rules", "guide")
-    phone = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True}
-    page = visit(serve("serve", "--lan"), device_scale_factor=2, **phone)
-    with page.expect_file_chooser() as chooser:
-        page.locator("#take").tap()
-    chooser.value.set_files(IMAGES / "kit.jpg")
-    expect(page.locator("#notes")).to_contain_text("On the right card: Sara")
-    expect(page.locator(".points")).to_have_text(["1", "0"])
-    assert page.evaluate("document.documentElement.scrollWidth") == 360
-    screenshot(page, "phone")
-
-
-def rolled(serve, visit):
-    studio = box_table()
-    studio.throw(RULEBOOK_ROLLS[2])
-    studio.hold(1.5)
-    page = visit(serve("watch", "--source", studio.write(Path("game.mp4"))))
-    expect(page.locator("#banner")).to_have_attribute("data-state", "rolled")
-    return page
-
-
-def test_a_live_round_is_secret_until_space_and_can_be_replayed(serve, visit, screenshot):
-    page = rolled(serve, visit)
-    state = page.evaluate("async () => (await fetch('/api/live')).text()")
-    assert '"answer"' not in state
-    assert '"path"' not in state
-    screenshot(page, "live-rolled")
+    set_up(page, "Roll the dice on the screen")
+    choose(page, save(studio, Path("ring.jpg")))
+    says(page, "The ring is ready")
+    press(page, "Roll the dice")
+    expect(page.locator("#dice")).not_to_contain_text("not seen")
     page.keyboard.press("Space")
-    expect(page.locator("#banner")).to_contain_text("The orange dotted tentacle (number 4)")
-    expect(page.locator("#marks .trail")).to_have_count(11)
-    screenshot(page, "live-shown")
-    press(page, "Replay")
-    expect(page.locator("#replay-picture")).to_have_js_property("naturalWidth", 1280)
-    last = page.locator("#frame").input_value()
-    press(page, "One frame back")
-    expect(page.locator("#frame")).to_have_value(str(int(last) - 1))
-    screenshot(page, "replay")
-
-
-def test_the_timer_shows_the_answer_and_a_tap_corrects_it(serve, visit):
-    page = rolled(serve, visit)
-    page.locator("#timer").select_option("3")
-    expect(page.locator("#banner")).to_contain_text("(number 4)")
-    page.locator('[data-key="die-lab"]').click()
-    press(page, "blue white")
-    expect(page.locator("#banner")).to_contain_text("(number 3)")
-
-
-def test_naming_the_winner_shows_the_answer_and_the_verdict_is_spoken(serve, visit):
-    paniclab("match", "new", "Sara", "Omid")
-    page = rolled(serve, visit)
-    # A headless browser has no voices.
-    page.evaluate("""() => {
-      speechSynthesis.getVoices = () => [{ localService: true, lang: "en-GB" }];
-      window.SpeechSynthesisUtterance = class { constructor(text) { this.text = text; } };
-      speechSynthesis.speak = ({ text }) => (document.title = text);
-    }""")
-    page.get_by_label("Speak the verdict").check()
-    press(page, "Omid: Won")
-    expect(page).to_have_title(re.compile(r"\(number 4\)"))
-    expect(page.locator(".points")).to_have_text(["0", "1"])
-
-
-def test_the_kits_tokens_score_by_themselves(serve, visit, screenshot):
-    paniclab("match", "new", "Sara", "Omid", "Mina", "--rules", "guide")
-    studio = kit_table()
-    studio.hold(1)
-    laying.put_token(studio.rng, studio.table, 1, 9)
-    studio.hold(1)
-    laying.put_token(studio.rng, studio.table, 3, 5)
-    studio.hold(1)
-    page = visit(serve("watch", "--source", studio.write(Path("game.mp4"))))
-    expect(page.locator(".points")).to_have_text(["0", "0", "1"])
-    expect(page.locator("#banner")).to_contain_text("The blue circle")
-    expect(page.locator("#match-message")).to_contain_text("7 cards, starting at the blue circle")
-    expect(page.locator("#marks .cross")).to_have_count(5)
-    screenshot(page, "live-kit")
+    expect(page.locator("#marks .answer")).to_have_count(1)

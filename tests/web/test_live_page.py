@@ -1,0 +1,149 @@
+"""The live table on the page, from a video and from a page's own camera."""
+
+import re
+from pathlib import Path
+
+import httpx
+from playwright.sync_api import expect
+
+from scripts.scenes import laying
+from scripts.scenes.film import RULEBOOK_ROLLS
+from scripts.web_app.driving import write_webcam
+from tests.support import WEBCAM, box_table, kit_table, paniclab
+from tests.web.films import a_match, one_race
+from tests.web.pages import (
+    PHONE,
+    TV,
+    VOICE,
+    assert_accessible,
+    assert_in_view,
+    choose,
+    has_points,
+    press,
+    says,
+    screenshot,
+)
+
+
+def rolled(serve):
+    studio = box_table()
+    studio.throw(RULEBOOK_ROLLS[2])
+    studio.hold(1.5)
+    return serve("watch", "--source", studio.write(Path("game.mp4")))
+
+
+def test_a_round_is_secret_on_every_screen_until_space(serve, visit):
+    tv, phone = visit(url := rolled(serve), TV), visit(url, PHONE)
+    says(tv, "Rolled!")
+    expect(tv.locator("#picture")).to_have_js_property("naturalWidth", 1280)
+    assert not re.search('"(answer|path)"', httpx.get(f"{url}api/live", trust_env=False).text)
+    choose(phone, WEBCAM)
+    expect(tv.locator("#notes")).to_contain_text("A photo is waiting")
+    screenshot(tv, "live-rolled")
+    tv.keyboard.press("Space")
+    says(phone, "(number 7)")
+    press(phone, "Back to the live table")
+    says(tv, "The orange dotted tentacle (number 4)")
+
+
+def test_the_timer_is_the_tables_and_a_tap_corrects_the_answer(serve, visit):
+    page = visit(rolled(serve), script="localStorage.timer = 60")
+    says(page, "Rolled!")
+    press(page, "Settings")
+    expect(page.locator("#timer")).to_have_value("0")
+    page.locator("#timer").select_option("3")
+    press(page, "Close")
+    says(page, "(number 4)")
+    page.locator('[data-key="die-lab"]').click()
+    press(page, "blue white")
+    says(page, "(number 3)")
+
+
+def test_a_match_plays_itself_but_for_the_seats_and_a_close_call(serve, visit):
+    paniclab("match", "new", "Sara", "Omid", "--target", 3)
+    page = visit(serve("watch", "--source", a_match().write(Path("match.mp4"))), script=VOICE)
+    questions = page.locator("#questions")
+    for hour, name in ((3, "Sara"), (9, "Omid")):
+        asked = questions.get_by_label(f"Whose hand came from {hour} o'clock?")
+        expect(asked).to_be_visible(timeout=60_000)
+        screenshot(page, "seat")
+        asked.get_by_role("button", name=name).click()
+    expect(page.locator("#notes")).to_contain_text("The video has ended.", timeout=90_000)
+    has_points(page, 2, 1)
+    expect(questions).to_contain_text("Round 3 is too close to call")
+    screenshot(page, "close-call")
+    assert_in_view(page, "#questions", "#stage", ".points")
+    assert_accessible(page)
+
+    press(page, "Photo finish")
+    hands = page.locator("#replay-hands li")
+    expect(hands).to_have_text([re.compile(r"Sara.*1\.0\d s"), re.compile(r"Omid.*1\.[23]\d s")])
+    expect(page.locator("#replay-gap")).to_have_text(re.compile(r"The gap: 0\.[23]\d s"))
+    expect(page.locator("#frame-time")).to_have_text(re.compile(r"1\.[01]\d s"))
+    screenshot(page, "photo-finish")
+    assert_accessible(page)
+    frame = int(page.locator("#frame").input_value())
+    press(page, "One frame back")
+    expect(page.locator("#frame")).to_have_value(str(frame - 1))
+    press(page, "Close")
+
+    page.locator(".seat", has_text="Omid").drag_to(
+        page.locator("#stage"), target_position={"x": 280, "y": 8}
+    )
+    expect(page.get_by_label("Omid sits at 12 o'clock")).to_be_visible()
+    questions.get_by_role("button", name="Sara").click()
+    expect(page.locator("#winner-title")).to_have_text("Sara wins the match!")
+    spoken = page.evaluate("spoken")
+    assert spoken[-1] == "Sara wins the match!"
+    assert "" in spoken
+    assert any(text.startswith("A point for Sara! The purple dotted slug") for text in spoken)
+
+
+def test_the_kits_tokens_score_by_themselves(serve, visit):
+    paniclab("match", "new", "Sara", "Omid", "Mina", "--rules", "guide")
+    studio = kit_table()
+    studio.hold(1)
+    for token, index in ((1, 9), (3, 5)):
+        laying.put_token(studio.rng, studio.table, token, index)
+        studio.hold(1)
+    page = visit(serve("watch", "--source", studio.write(Path("game.mp4"))), PHONE)
+    has_points(page, 0, 0, 1)
+    says(page, "The blue circle")
+    expect(page.locator("#match-message")).to_contain_text("7 cards, starting at the blue circle")
+    expect(page.locator("#marks .cross")).to_have_count(5)
+    screenshot(page, "live-kit")
+    press(page, "Photo finish")
+    expect(page.locator("#replay-hands li")).to_contain_text(["Sara", "Mina"])
+    screenshot(page, "photo-finish-phone")
+    assert_in_view(page, "#replay .close", "#replay-picture")
+
+
+def test_a_phone_is_the_computers_camera_over_https(serve, visit):
+    paniclab("match", "new", "Sara", "Omid", "--target", 99)
+    computer = visit(url := serve())
+    httpx.post(f"{url}api/match/seat", json={"token": 2, "hour": 9}, trust_env=False)
+    press(computer, "Add a phone")
+    expect(computer.locator("#phone")).to_contain_text("will warn")
+    address = computer.locator("#phone-urls li").first.inner_text()
+    screenshot(computer, "add-a-phone")
+    press(computer, "Close")
+    studio = one_race()
+    phone = visit(
+        re.sub(r"//[\d.]+", "//127.0.0.1", address),
+        PHONE,
+        camera=write_webcam(Path("camera.y4m"), studio.frames(), studio.fps),
+        ignore_https_errors=True,
+    )
+    assert phone.url.startswith("https:")
+    press(phone, "Use this camera")
+    expect(computer.locator("#call")).to_have_text("A point for Omid!", timeout=90_000)
+    expect(computer.locator("#picture")).to_have_js_property("naturalWidth", 1280)
+    screenshot(phone, "own-camera")
+    phone.close()
+    expect(computer.locator("#said")).to_contain_text("asleep or out of reach")
+
+
+def test_a_refused_camera(serve, visit):
+    page = visit(serve())
+    press(page, "Use this camera")
+    expect(page.locator("#toast")).to_contain_text("The camera is not allowed")

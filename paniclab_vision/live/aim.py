@@ -38,8 +38,8 @@ def _fits(ring: Ring, points: Array, blur: float) -> Array:
 def tile_chances(ring: Ring, pose: Pose, dice: Array) -> dict[int, float]:
     # A flat hand's fingertips reach past the tile that its fingers lie on.
     back = np.interp(pose.breadth / TILE, (0.35, 0.7), (0.12, 0.42)) * TILE
-    ahead = np.linspace(0, pose.hidden, 9)
-    shares = np.exp(-ahead / (0.6 * TILE))
+    ahead = np.linspace(0, pose.hidden, 15)
+    shares = np.exp(-ahead / max(0.6 * TILE, 0.6 * pose.hidden))
     fingers = pose.tip + (ahead - back)[:, None] * pose.way
     blur = float(np.interp(pose.shown, (0.2, 0.55, 0.8), (0.42, 0.22, 0.17)))
     fits = _fits(ring, fingers, blur) @ shares / shares.sum()

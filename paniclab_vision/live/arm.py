@@ -27,6 +27,8 @@ class Arm:
     """The stage as it was when `body` was found."""
     likeness: Likeness | None = None
     is_resting: bool = False
+    is_rooted: bool = True
+    """Whether it is seen all the way to the rim."""
     has_shown_hand: bool = False
     """Whether its end has been seen clear of every other arm."""
     heading: Array | None = None

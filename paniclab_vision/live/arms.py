@@ -14,8 +14,8 @@ from paniclab_vision.live.stage import TILE, Stage
 from paniclab_vision.vision.arrays import Array, length
 
 _FEWEST_PIXELS, _MOST_ARMS = 0.2 * TILE**2, 20
-_STRANGER, _WORST_CONTESTED, _LEAST_STRAY = 1e6, 4.0, 0.5 * TILE**2
-_AHEAD = np.arange(2, 2.5 * TILE)
+_STRANGER, _WORST_CONTESTED, _LEAST_STRAY = 1e6, 4.0, 0.25 * TILE**2
+_AHEAD = np.arange(2, 3.5 * TILE)
 _WELL_SHOWN, _SET_OUT = 0.45, 3.5 * TILE
 
 Homes = dict[Arm, int]
@@ -69,6 +69,8 @@ class Arms:
         is_lost = largest not in homes.values() and all(arm.is_scrap for arm in self.all)
         if is_lost and (pieces.areas[largest] > TILE**2 or not self.all):
             self._enter(stage, roots.nearest_rim(stage, points[pieces.numbers == largest]))
+        for arm in self.all:
+            arm.is_rooted = arm in homes
         return homes
 
     def _enter(self, stage: Stage, root: Array) -> Arm:
@@ -155,7 +157,7 @@ def _follow(arm: Arm, parting: Parting, pieces: Pieces, points: Array, own: Arra
         if arm.is_resting and pose.reach < arm.pose.reach + 0.8 * TILE:
             arm.trail.append((parting.time, arm.pose))
             return True
-        shown = found.shown if found and arm.has_shown_hand else 0
+        shown = found.shown * (1 if arm.has_shown_hand else 0.7) if found else 0
         pose = _among(pose, parting.chart(points[others]), points[others], shown)
     arm.is_resting = bool(arm.trail) and bool(length(pose.tip - arm.pose.tip) < 0.1 * TILE)
     arm.body, arm.colors = pieces.places[own], parting.colors
@@ -194,7 +196,7 @@ def _is_part(arm: Arm, other: Arm) -> bool:
     if arm is other or is_proven or one.reach >= longer.reach or len(arm.trail) < 3:
         return False
     aside = (np.array([one.root, one.tip]) - longer.root) @ sideways(unit(longer.tip - longer.root))
-    is_beside = length(one.root - longer.root) < HAND
+    is_beside = length(one.root - longer.root) < 1.3 * HAND
     return bool(
-        is_beside and one.is_crowded and np.abs(aside).max() < 1.2 * TILE and arm.is_resting
+        is_beside and one.is_crowded and np.abs(aside).max() < 1.7 * TILE and arm.is_resting
     )

@@ -15,6 +15,11 @@ _GHOST_AFTER, _FURNITURE_AFTER = 0.4, 12.0
 _STIR = 0.11
 
 
+def latest(times: Array) -> float:
+    """When a thing last moved, by its pixels. One or two of them may only have flickered."""
+    return float(np.sort(times)[-3:][0]) if len(times) else -np.inf
+
+
 class Changes:
     def __init__(self, stage: Stage, time: float) -> None:
         self.backdrop = Backdrop(stage.colors)
@@ -81,7 +86,7 @@ class Changes:
         return np.asarray(is_near & (pieces.count(self.stirred > time - 1.5) > 0))
 
     def stirred_at(self, point: Array) -> float:
-        return float(around(self.stirred, point, 2).max(initial=-np.inf))
+        return latest(around(self.stirred, point, 2).ravel())
 
     def accept(self, where: Array) -> None:
         """What lies there is part of the table from now on."""
@@ -100,13 +105,13 @@ class Changes:
         busy = grown(seen.faint | seen.specks, 2)
         # A shadow with no arm in view is a change of light that has come to stay.
         free = ~(busy if self.arms.any() else grown(seen.covered | seen.specks, 2))
-        false = grown(self._false_arms(time), 3)
+        false = grown(self._false_arms(stage, time), 3)
         bare = grown(self._uncovered, 2) & ~grown(self.arms)
         shares = np.maximum(free * _LEARNT_SHARE, false | bare)
         self.backdrop.learn(seen.colors, shares * stage.in_view)
         return bool(false.any())
 
-    def _false_arms(self, time: float) -> Array:
+    def _false_arms(self, stage: Stage, time: float) -> Array:
         """The ghost of an arm that the backdrop was learnt with, or a thing at the table's edge."""
         pieces = Pieces.of(self.arms)
         outline = grown(self.arms) & ~shrunk(self.arms)
@@ -115,4 +120,6 @@ class Changes:
             outline & (now > before + 0.03)
         )
         is_ghost &= pieces.count(self.stirred > time - _GHOST_AFTER) < 0.02 * pieces.areas
+        # A patch of shadow beside an arm has no outline of its own either.
+        is_ghost &= (pieces.count(stage.rim) > 0) | (pieces.areas.max(initial=0) == pieces.areas)
         return pieces.mask(is_ghost | (pieces.count(self.stirred > time - _FURNITURE_AFTER) == 0))

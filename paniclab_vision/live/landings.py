@@ -14,6 +14,7 @@ from paniclab_vision.vision.arrays import Array, length
 STAY = 0.3
 _AT_REST, _NEARLY, _MOVED_ON = 0.25 * TILE, 0.55 * TILE, 0.8 * TILE
 _LEAST_CHANCE, _LEAST_DOUBT = 0.12, 0.01
+_OUT_OF_REACH, _LEAST_HAND, _LOST_FRAMES = 3 * TILE, 2.5 * TILE**2, 0.11
 _LONGEST_WAIT = 0.5
 """A hand that fidgets on a tile for longer has landed, if it is not known just when."""
 
@@ -37,64 +38,77 @@ class Landings:
         for arm in arms:
             if arm in self._told and length(arm.pose.tip - self._told[arm]) < _MOVED_ON:
                 continue
-            if length(ring.centers - arm.pose.tip).min() > 3 * TILE:
+            if length(ring.centers - arm.pose.tip).min() > _OUT_OF_REACH + arm.pose.hidden:
                 continue
-            times = np.array([then for then, _ in arm.trail])
-            tips = np.array([pose.tip for _, pose in arm.trail])
-            recent = tips[times >= time - STAY + 0.04]
-            place = np.sort(recent, axis=0)[len(recent) // 2]
-            gaps = length(tips - place)
-            first = _first_within(gaps, _AT_REST)
-            nearly = _first_within(gaps, _NEARLY)
-            if nearly < len(times) and time - times[nearly] > _LONGEST_WAIT:
-                first = (
-                    min(first, nearly) if time - times[min(first, len(times) - 1)] < STAY else first
-                )
-            if first == len(times) or time - times[first] < STAY - 0.02:
-                start = _first_within(length(tips - tips[-1]), _NEARLY)
-                waiting.append(float(times[start - 1]) if start else arm.unseen_before)
+            trail = _Trail(arm, time)
+            if (first := trail.first_at_rest()) is None:
+                waiting.append(trail.earliest_arrival())
                 continue
-            self._told[arm] = place
-            pose = _typical([pose for _, pose in arm.trail][first:], place)
-            tiles = tile_chances(ring, pose, dice)
+            self._told[arm] = trail.place
+            pose = trail.typical_pose(first)
+            is_whole = arm.is_rooted or len(arm.body) > _LEAST_HAND
+            chances = tile_chances(ring, pose, dice)
+            tiles = chances if is_whole else {tag: each / 2 for tag, each in chances.items()}
             if sum(tiles.values()) > _LEAST_CHANCE:
-                arrived, doubt = _arrival(arm, times, gaps, first, nearly)
+                arrived, doubt = trail.arrival(first)
                 hour, hour_doubt = seat_hour(ring, pose, arm)
-                near = _first_within(gaps, TILE)
-                near_since = float(times[near]) if near else arm.unseen_before
+                near_since = trail.time_before(trail.first_within(TILE) + 1)
                 stays.append(Stay(Landed(arrived, hour, tiles, doubt, hour_doubt), near_since))
         self.until = min(waiting, default=None)
         return sorted(stays, key=lambda stay: stay.landed.time)
 
 
-def _first_within(gaps: Array, reach: float) -> int:
-    """From which frame on the hand kept within reach. A single frame's slip is forgiven."""
-    outside = gaps > reach
-    outside[1:-1] &= outside[:-2] | outside[2:]
-    return int(np.flatnonzero(outside).max(initial=-1)) + 1
+class _Trail:
+    """An arm's recent frames, measured from where its fingers have been of late."""
 
+    def __init__(self, arm: Arm, time: float) -> None:
+        self._arm, self._time = arm, time
+        self._times = np.array([then for then, _ in arm.trail])
+        self._poses = [pose for _, pose in arm.trail]
+        self._tips = np.array([pose.tip for pose in self._poses])
+        recent = self._tips[self._times >= time - STAY + 0.04]
+        self.place = np.sort(recent, axis=0)[len(recent) // 2]
+        self._gaps = length(self._tips - self.place)
 
-def _typical(poses: list[Pose], place: Array) -> Pose:
-    """A frame in which the fingers lay free tells more than one with another hand on them."""
-    free = [pose for pose in poses if not pose.is_crowded] or poses
-    pose = min(reversed(free), key=lambda pose: float(length(pose.tip - place)))
-    return replace(pose, breadth=sorted(each.breadth for each in free)[len(free) // 2])
+    def time_before(self, frame: int) -> float:
+        return float(self._times[frame - 1]) if frame else self._arm.unseen_before
 
+    def first_within(self, reach: float, place: Array | None = None) -> int:
+        """From which frame on the hand kept within reach. A single frame's slip is forgiven."""
+        outside = (self._gaps if place is None else length(self._tips - place)) > reach
+        outside[1:-1] &= outside[:-2] | outside[2:]
+        return int(np.flatnonzero(outside).max(initial=-1)) + 1
 
-def _arrival(arm: Arm, times: Array, gaps: Array, first: int, nearly: int) -> tuple[float, float]:
-    """When the hand got there, between two frames, and the doubt of that."""
-    if first == 0:
-        return (arm.unseen_before + float(times[0])) / 2, 0.0
-    wait = float(times[first] - times[first - 1])
-    share = 0.5
-    if first > 1 and gaps[first - 2] > gaps[first - 1]:
-        speed = (gaps[first - 2] - gaps[first - 1]) / max(times[first - 1] - times[first - 2], 1e-3)
-        # It slows down as it comes in.
-        share = min(float(1.4 * gaps[first - 1] / speed) / max(wait, 1e-3), 1.2)
-    creeping = max(float(times[first - 1] - times[nearly]), 0)
-    poses = [arm.trail[index][1] for index in (first - 1, first)]
-    # Under another hand, its last stretch is not seen.
-    unseen = 0.02 * min(max(pose.hidden for pose in poses) / TILE, 2)
-    return float(times[first - 1]) + share * wait + (
-        unseen - creeping
-    ) / 2, creeping / 2 + unseen + _LEAST_DOUBT
+    def first_at_rest(self) -> int | None:
+        """The first frame of a stay, once it has lasted long enough."""
+        for reach, wait in ((_AT_REST, STAY - 0.02), (_NEARLY, _LONGEST_WAIT)):
+            first = self.first_within(reach)
+            if first < len(self._times) and self._time - self._times[first] >= wait:
+                return first
+        return None
+
+    def earliest_arrival(self) -> float:
+        return self.time_before(self.first_within(_NEARLY, self._tips[-1]))
+
+    def typical_pose(self, first: int) -> Pose:
+        """A frame in which the fingers lay free tells more than one with another hand on them."""
+        poses = [pose for pose in self._poses[first:] if not pose.is_crowded] or self._poses[first:]
+        pose = min(reversed(poses), key=lambda pose: float(length(pose.tip - self.place)))
+        return replace(pose, breadth=sorted(each.breadth for each in poses)[len(poses) // 2])
+
+    def arrival(self, first: int) -> tuple[float, float]:
+        """When the hand got there, between two frames, and the doubt of that."""
+        times, gaps, before = self._times, self._gaps, self.time_before(first)
+        wait, share = float(times[first]) - before, 0.5
+        if first > 1 and gaps[first - 2] > gaps[first - 1]:
+            speed = (gaps[first - 2] - gaps[first - 1]) / max(before - times[first - 2], 1e-3)
+            # It slows down as it comes in.
+            share = min(float(1.4 * gaps[first - 1] / speed) / max(wait, 1e-3), 1.2)
+        last = self._poses[max(first - 1, 0) : first + 1]
+        # A hand may creep the last bit. Among other hands it may only seem to.
+        near = self.first_within(_MOVED_ON if last[0].is_crowded else _NEARLY)
+        creeping = max(before - float(times[near]), 0)
+        # Under another hand, its last stretch is not seen.
+        unseen = 0.02 * min(max(pose.hidden for pose in last) / TILE, 3)
+        doubt = _LEAST_DOUBT + creeping / 2 + unseen + (wait / 2 if wait > _LOST_FRAMES else 0)
+        return before + share * wait + (unseen - creeping) / 2, doubt

@@ -75,7 +75,7 @@ class Pacing:
 
     def is_look_due(self, time: float, scene: Scene, roll: Roll | None, *, is_eager: bool) -> bool:
         self._followed, self._glanced, waited = time, None, time - self.looked_at
-        if scene.stage.has_drifted:
+        if scene.stage.has_drifted and not scene.has_arms and waited >= _LOST_EVERY:
             return True
         if time >= self._again and (self._second_looks <= _IN_A_RACE or not scene.has_arms):
             return True

@@ -116,7 +116,9 @@ class Parting:
 
     def miss_ahead(self, arm: Arm, points: Array) -> float:
         """How far some points lie off the line on which an arm goes on; 1 is too far."""
-        if not arm.trail or arm.pose.reach < TILE or self.lies_as_before(arm):
+        if not arm.trail or arm.pose.reach < TILE:
+            return np.inf
+        if arm.pose.shown > 0.6 and not arm.pose.hidden and self.lies_as_before(arm):
             return np.inf
         tip = self.found[arm].tip if arm in self.found else arm.pose.tip
         offset, reach = points.mean(axis=0) - arm.root, float(length(tip - arm.root))

@@ -36,6 +36,8 @@ class Roll:
     """For each die, the looks that saw it; or else the latest, which did not."""
     is_turned: bool = False
     """Whether a die or two have been given another face since."""
+    has_unseen_hands: bool = False
+    """Whether hands came onto the ring while it was lost from sight."""
     gathered: set[str] = field(default_factory=set)
     """The dice that a look has missed from bare table."""
 

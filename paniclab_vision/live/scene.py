@@ -6,7 +6,7 @@ import numpy as np
 
 from paniclab_vision.live.aim import Ring
 from paniclab_vision.live.arms import Arms
-from paniclab_vision.live.changes import Changes
+from paniclab_vision.live.changes import Changes, latest
 from paniclab_vision.live.landings import Landings, Stay
 from paniclab_vision.live.masks import Pieces, around, grown, points_of
 from paniclab_vision.live.memory import Handling
@@ -74,7 +74,7 @@ class Scene:
                 for each in (changes.difference, changes.backdrop)
             )
             is_on_ring = self.stage.on_ring.take(places).mean() > 0.5
-            since = max(changes.stirred.take(places).max(), appeared)
+            since = max(latest(changes.stirred.take(places)), appeared)
             self.news.append(News(float(since), bool(is_on_ring), before > 2.5 * now))
 
     def looked(self, tiles: list[Tile]) -> None:

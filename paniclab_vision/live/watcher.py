@@ -12,6 +12,7 @@ from paniclab_vision.live.moves import moved, moved_reading
 from paniclab_vision.live.observations import (
     DiceGone,
     DiceSettled,
+    Landed,
     Looked,
     Moment,
     Observation,
@@ -99,9 +100,11 @@ class Watcher:
         has_ring = len(tiles) >= FEWEST_TILES and reading.problem != "no-game"
         if scene is None and has_ring and self._scene:
             scene = self._scene if self._scene.follow(time, picture, self._memory.nudge) else None
-        if has_ring and not (scene and scene.stage.suits(tiles)):
+        if has_ring and not (scene and (scene.has_arms or scene.stage.suits(tiles))):
             scene = Scene(time, picture, tiles)
             self._take_dice(time, reading, scene, is_fresh=True)
+            if (roll := self._rolls.current) and any(tile.covered > 0.2 for tile in tiles):
+                roll.has_unseen_hands = True
         elif scene and has_ring:
             self._take_dice(time, reading, scene, is_fresh=False)
             scene.looked(tiles)
@@ -208,8 +211,13 @@ class Watcher:
             dice = self._places(scene, roll.pieces.values() if roll else [])
             self._stays.extend(scene.stays(time, dice))
         if roll:
-            self._told += [stay.landed for stay in self._stays if stay.near_since >= roll.since]
+            landings = [stay.landed for stay in self._stays if stay.near_since >= roll.since]
+            self._told += map(_doubted, landings) if roll.has_unseen_hands else landings
             self._stays.clear()
+
+
+def _doubted(landed: Landed) -> Landed:
+    return replace(landed, tiles={tag: 0.7 * chance for tag, chance in landed.tiles.items()})
 
 
 def _doubted_tiles(reading: Reading) -> set[int]:

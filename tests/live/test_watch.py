@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-import numpy as np
 import pytest
 
 from scripts.scenes import laying
 from scripts.scenes.film import RULEBOOK_RING, RULEBOOK_ROLLS, Studio
 from scripts.scenes.table import Prop
+from tests.live.films import laid_table
 from tests.support import KIT_RING, RULEBOOK_ANSWERS, answered, index_at, kit_table, paniclab
 
 
@@ -24,21 +24,14 @@ def play(studio, faces=RULEBOOK_ROLLS[0]):
     return settled
 
 
-def watch(studio):
-    ran = paniclab("watch", "--json", "--source", studio.write(Path("game.mp4")))
+def watch(studio, *options):
+    ran = paniclab("watch", "--json", "--source", studio.write(Path("game.mp4")), *options)
     assert ran.code == 0
     return ran.lines
 
 
 def only(kind, events):
     return [event for event in events if event["event"] == kind]
-
-
-def point_at(studio, index, seconds):
-    at = studio.table.tiles[index].at * 0.88
-    studio.table.props = [Prop("hand", at, float(np.arctan2(at[1], at[0]) - np.pi / 2), 1)]
-    studio.hold(seconds)
-    studio.table.props = []
 
 
 def test_one_verdict_for_each_roll_soon_after_it_lies_still(studio):
@@ -101,21 +94,35 @@ def test_tiles_that_change_places_are_noticed_and_a_secret_answer_follows(studio
     assert [answered(studio, event) for event in only("revised", events)] == [2]
 
 
-def test_a_hand_that_rests_for_a_second_shows_the_answer(studio):
-    play(studio)
-    point_at(studio, 5, 0.6)
-    studio.hold(0.5)
-    rested = studio.time
-    point_at(studio, 5, 1.6)
-    (shown,) = only("shown", watch(studio))
-    assert shown["why"] == "hand"
-    assert 1 <= shown["time"] - rested <= 1.4
+SEATS = ("--seat", "Ann=3", "--seat", "Bo=6", "--seat", "Cy=9")
+
+
+def test_the_race_names_the_first_right_hand_and_the_wrong_one():
+    studio = laid_table(30)
+    settled = studio.throw(RULEBOOK_ROLLS[0])
+    studio.land(9, 18, settled + 0.7)
+    studio.land(3, 5, settled + 0.9)
+    studio.land(6, 5, settled + 1.1, grip="flat")
+    studio.hold(2.2)
+    (race,) = only("race", watch(studio, *SEATS))
+    assert (race["first"], race["close"], race["wrong"]) == ("Ann", [], ["Cy"])
+    assert race["time"] - (settled + 0.9) < 1.2
+
+
+def test_a_dead_heat_is_left_to_the_table():
+    studio = laid_table(30)
+    settled = studio.throw(RULEBOOK_ROLLS[0])
+    studio.land(3, 5, settled + 0.8)
+    studio.land(6, 5, settled + 0.81)
+    studio.hold(1.9)
+    (race,) = only("race", watch(studio, *SEATS))
+    assert (race["first"], sorted(race["close"])) == (None, ["Ann", "Bo"])
 
 
 def test_the_rollers_hand_shows_nothing(studio):
-    point_at(studio, 12, 0.2)
-    studio.throw(RULEBOOK_ROLLS[0])
-    point_at(studio, 12, 2.5)
+    settled = studio.throw(RULEBOOK_ROLLS[0])
+    studio.land(6, 5, settled - 0.2, stay=3)
+    studio.hold(2.5)
     events = watch(studio)
     assert (len(only("verdict", events)), only("shown", events)) == (1, [])
 

@@ -1,0 +1,88 @@
+"""Landings, as the watcher tells them from drawn films."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from paniclab_vision.browser.pixels import NumpyPixels
+from paniclab_vision.live.observations import Landed
+from scripts.scenes.gestures import Move
+from tests.live.films import flickering, laid_table, play, swaying, watch
+
+
+@pytest.fixture
+def studio():
+    return laid_table(30)
+
+
+def times(watched):
+    return [each.time for each in watched.only(Landed)]
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{}, {"camera": swaying}, {"camera": flickering}, {"pixels": NumpyPixels()}],
+    ids=["fixed", "swaying", "flickering", "browser"],
+)
+def test_two_hands_on_one_tile_and_one_on_another(studio, options):
+    settled = play(studio, seconds=1.7)
+    studio.land(9, 18, settled + 0.7)
+    studio.land(3, 5, settled + 0.85, grip="flat")
+    studio.land(6, 5, settled + 1)
+    watched = watch(studio, **options)
+    assert watched.landings(studio) == [(9, 18), (3, 5), (6, 5)]
+    assert times(watched) == pytest.approx(settled + np.array([0.7, 0.85, 1]), abs=0.04)
+    assert max(watched.looks) < settled + 0.5
+
+
+def test_no_landing_is_told_after_its_time_was_called_safe(studio):
+    settled = play(studio, seconds=1.6)
+    studio.land(12, 3, settled + 0.7)
+    studio.land(7, 14, settled + 0.9)
+    watched = watch(studio)
+    for told, landed in watched.timed(Landed):
+        assert 0.25 < told - landed.time < 0.4
+        earlier = (moment for moment in watched.moments if moment.time < told)
+        assert max(moment.landings_until or moment.time for moment in earlier) <= landed.time
+    assert (len(times(watched)), watched.moments[-1].landings_until) == (2, None)
+
+
+def test_a_palm_counts_when_the_fingers_reach_past_the_ring(studio):
+    studio.land(3, 6, play(studio, seconds=1.2) + 0.7, grip="slap")
+    assert watch(studio).landings(studio) == [(3, 6)]
+
+
+def test_pausing_and_tracing_are_no_landings_but_a_second_try_is_told(studio):
+    settled, tiles, hand = play(studio, seconds=2.8), studio.table.tiles, studio.hand(6)
+    hand.reach(tiles[5].at, settled + 0.6)
+    hand.moves.append(Move(settled + 0.72, settled + 0.9, tiles[6].at, 0))
+    for step in (1, 2, 3):
+        hand.reach(tiles[6 + step].at, settled + 0.9 + 0.17 * step)
+    hand.reach(tiles[14].at, settled + 2.3, takes=0.3)
+    hand.withdraw(settled + 3)
+    assert watch(studio).landings(studio) == [(6, 9), (6, 14)]
+
+
+def test_an_arm_across_the_ring_is_no_landing(studio):
+    settled, hand = play(studio, seconds=1.5), studio.hand(3, "flat")
+    hand.reach(np.zeros(2), settled + 0.6)
+    hand.withdraw(settled + 2)
+    watched = watch(studio)
+    assert (len(watched.story), times(watched)) == (1, [])
+
+
+def test_a_hand_that_was_there_when_the_dice_fell_is_none_but_a_quick_one_counts(studio):
+    settled = play(studio, seconds=1)
+    studio.land(6, 12, settled - 0.15)
+    studio.land(12, 1, settled + 0.12)
+    assert watch(studio).landings(studio) == [(12, 1)]
+
+
+def test_a_hand_of_the_tables_own_colour(studio):
+    settled, hand = play(studio, seconds=1.3), studio.hand(9)
+    table = studio.photo()[400:500, 590:690].mean(axis=(0, 1)).tolist()
+    hand.player = replace(hand.player, skin=table, hand=table, sleeve=table, stripes=None)
+    hand.reach(studio.table.tiles[16].at, settled + 0.7)
+    hand.withdraw(settled + 2)
+    assert watch(studio).landings(studio) == [(9, 16)]

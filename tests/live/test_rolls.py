@@ -1,0 +1,143 @@
+"""Rolls and the ring, as the watcher tells them from drawn films."""
+
+import numpy as np
+import pytest
+
+from paniclab_vision.live.observations import DiceGone, DiceSettled, Looked, Restless
+from paniclab_vision.live.stage import tiles_of
+from scripts.scenes import laying
+from scripts.scenes.film import RULEBOOK_ROLLS
+from scripts.scenes.table import Prop
+from tests.live.films import (
+    faces,
+    flickering,
+    laid_table,
+    play,
+    swaying,
+    tags,
+    watch,
+    watch_frames,
+)
+
+FIRST, SECOND, _ = RULEBOOK_ROLLS
+
+
+@pytest.fixture
+def studio():
+    return laid_table()
+
+
+@pytest.mark.parametrize("camera", [lambda time, image: image, swaying, flickering])
+def test_each_roll_is_told_once_with_one_look(studio, camera):
+    settled = [play(studio, each) for each in (FIRST, FIRST, SECOND)]
+    watched = watch(studio, camera)
+    assert watched.story == [FIRST, "gone", FIRST, "gone", SECOND]
+    for (time, roll), then in zip(watched.timed(DiceSettled), settled, strict=True):
+        assert roll.since == pytest.approx(then, abs=0.07)
+        assert time - then < 0.3
+    assert len(watched.looks) <= 6
+
+
+def test_gathered_dice_are_missed_from_an_empty_table(studio):
+    play(studio)
+    studio.table.dice, gathered = [], studio.time
+    studio.hold(0.6)
+    ((time, _),) = watch(studio).timed(DiceGone)
+    assert 0 <= time - gathered < 0.3
+
+
+def test_dice_gathered_one_by_one(studio):
+    play(studio)
+    for _ in range(3):
+        studio.table.dice.pop()
+        studio.hold(0.6)
+    assert watch(studio).story == [FIRST, "gone"]
+
+
+def test_a_hidden_die_is_not_the_last_rolls_and_is_read_when_it_shows(studio):
+    play(studio)
+    studio.throw(SECOND)
+    hidden = studio.table.dice.pop()
+    studio.hold(1)
+    studio.table.dice.append(hidden)
+    studio.hold(0.6)
+    watched = watch(studio)
+    assert watched.story == [FIRST, "gone", "tentacle orange striped"]
+    assert (watched.last_look.has_roll, faces(watched.last_look.reading)) == (True, SECOND)
+
+
+def test_a_die_turned_over_makes_a_new_roll(studio):
+    play(studio)
+    studio.table.dice[0].top = "tentacle"
+    studio.table.dice[0].at += 12
+    studio.hold(0.8)
+    assert watch(studio).story == [FIRST, "gone", FIRST.replace("slug", "tentacle")]
+
+
+def test_a_nudged_camera_keeps_the_roll_and_the_tags_and_moves_the_marks(studio):
+    play(studio)
+    before = tags(studio, watch(studio).last_look.reading)
+    for step in (20, 45, 140):
+        studio.nudge(step, -step / 3, step / 1500)
+        studio.hold(0.7)
+        watched = watch(studio)
+        assert tags(studio, watched.last_look.reading) == before
+    assert (watched.story, watched.last_look.has_roll) == ([FIRST], True)
+
+
+def test_a_turned_phone_and_a_pause_keep_the_roll_and_the_tags(studio):
+    play(studio)
+    frames = [(number / 15, image) for number, image in enumerate(studio.frames())]
+    turned = np.ascontiguousarray(np.rot90(frames[-1][1]))
+    watched = watch_frames(frames + [(30 + number / 15, turned) for number in range(9)])
+    first, *_, last = (each.reading for each in watched.only(Looked))
+    assert (watched.story, last.size) == ([FIRST], (900, 1280))
+    assert {tile.tag for tile in tiles_of(first)} == {tile.tag for tile in tiles_of(last)}
+
+
+def test_swapped_cards_get_new_tags_and_an_unreadable_one_keeps_its_own(studio):
+    studio.table.tiles[9].face_down = True
+    studio.hold(0.6)
+    play(studio)
+    before = tags(studio, watch(studio).last_look.reading)
+    one, other = studio.table.tiles[1], studio.table.tiles[5]
+    one.name, other.name = other.name, one.name
+    studio.hold(0.6)
+    studio.table.props = [Prop("hand", studio.table.tiles[9].at * 0.8, -0.9, 1)]
+    play(studio)
+    studio.table.props = []
+    play(studio)
+    after = tags(studio, watch(studio).last_look.reading)
+    assert [index for index in range(25) if before[index] != after[index]] == [1, 5]
+    assert None not in after and not {after[1], after[5]} & set(before)
+
+
+def test_dice_on_a_wildly_shaken_camera_are_restless(studio):
+    studio.roll(FIRST)
+    image, rng = studio.photo(), np.random.default_rng(0)
+    frames = [(n / 15, np.roll(image, rng.integers(-90, 90, 2), (0, 1))) for n in range(30)]
+    watched = watch_frames(frames)
+    assert (watched.story, len(watched.only(Restless))) == ([], 1)
+
+
+def test_tokens_are_looked_for_only_while_something_moves(studio):
+    play(studio)
+    studio.land(6, 12, studio.time + 0.4, stay=0.1)
+    studio.hold(2.5)
+    calm, eager = (np.array(watch(studio, eager=each).looks) for each in (False, True))
+    assert ((calm > 1.3).sum(), (eager > 2.7).sum()) == (0, 0)
+    assert (eager > 1.3).sum() >= 4
+
+
+def test_any_picture_at_any_time_is_survived(studio):
+    laying.put_hand(studio.rng, studio.table, studio.table.tiles[0].at * 0.6)
+    table, rng = studio.photo(), np.random.default_rng(0)
+    odd = [np.zeros_like(table), np.full_like(table, 255), table[:450], table[:1, :1], table[:, :3]]
+    odd += [rng.integers(0, 256, table.shape, np.uint8), table[::-1], table[::6, ::6]]
+    images = [np.ascontiguousarray(each) for image in odd for each in (table, table, image, image)]
+    times = np.cumsum(rng.choice([0, 0.03, 0.8, 0.8, -2, 100], len(images))).tolist()
+    frames = [*zip(times, images, strict=True)]
+    studio.table.props = []
+    play(studio)
+    frames += [(times[-1] + 1 + n / 15, image) for n, image in enumerate(studio.frames())]
+    assert watch_frames(frames).story == [FIRST]

@@ -32,15 +32,15 @@ LEFT_OUT_WEIGHTS = "scripts/measure/left-out-weights"
 SHARDS = {
     (LEFT_OUT, "pieces"): {"plain": 28, "decoys": 2},
     (LEFT_OUT, "tiles"): {"plain": 20, "crowded": 2, "decoys": 1},
-    (LEFT_OUT, "finder"): {"plain": 11, "kit": 1},
+    (LEFT_OUT, "finder"): {"plain": 9, "kit": 1},
     (EVERYTHING, "tiles"): {"plain": 7, "crowded": 1},
-    (EVERYTHING, "finder"): {"plain": 3},
+    (EVERYTHING, "finder"): {"plain": 2},
     (SCOUT, "finder"): {"plain": 3},
 }
 STEPS = {
     SCOUT: {"finder": 500},
-    LEFT_OUT: {"tiles": 10_000, "finder": 9_000, "pieces": 24_000},
-    EVERYTHING: {"tiles": 2_500, "finder": 1_500},
+    LEFT_OUT: {"tiles": 10_000, "finder": 6_000, "pieces": 21_000},
+    EVERYTHING: {"tiles": 2_000, "finder": 1_000},
 }
 RATES = {SCOUT: 5e-3, LEFT_OUT: 1.5e-3, EVERYTHING: 5e-4}
 

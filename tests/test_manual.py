@@ -2,6 +2,7 @@ import re
 import shlex
 import shutil
 import subprocess
+from itertools import islice
 from pathlib import Path
 
 import httpx
@@ -20,7 +21,14 @@ def serves_a_page(words):
     with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8") as child:
         try:
             url = re.search(r"http://127\S+", child.stdout.readline())[0]
-            return httpx.get(url, trust_env=False, timeout=60).is_success
+            with httpx.Client(
+                base_url=url.partition("?")[0], trust_env=False, timeout=60
+            ) as client:
+                if not (is_served := client.get(url).is_success) or words[0] == "serve":
+                    return is_served
+                with client.stream("GET", "/api/events") as events:
+                    views = islice(events.iter_lines(), 40)
+                    return any('"state":"rolled"' in line for line in views)
         finally:
             child.kill()
 

@@ -45,3 +45,10 @@ def test_the_rendered_game(score):
     total, delays = score["score_game"](SHARED / "tables", COMMAND)
     assert (total["right"], total["wrong"], total["repeated"]) == (6, 0, 0)
     assert max(delays) <= 0.5
+
+
+def test_what_cameras_do_to_rendered_tables(score):
+    totals = score["score_photos"](SHARED / "cameras", COMMAND)
+    assert sum(total["wrong"] + total["error"] for total in totals.values()) == 0
+    assert totals["readable"]["right"] >= 16
+    assert (totals["washed-out"]["explained"], totals["no-game"]["explained"]) == (5, 3)

@@ -99,8 +99,8 @@ function cardMark(entry, table, verdict, { unit, pixel, inward }, taps, isDrawn)
     svg("polygon", { class: "outline", points: (isAnswer ? grown(corners, 1.14) : corners).join(" ") }),
     verdict?.remove?.includes(position) &&
       svg("path", { class: "cross", d: `M${corners[0]}L${corners[2]}M${corners[1]}L${corners[3]}` }),
-    svg("circle", { class: "badge", cx: x, cy: y, r: text * 0.8 }),
-    svg("text", { x, y, "font-size": text }, number(position)),
+    !isAnswer && svg("circle", { class: "badge", cx: x, cy: y, r: text * 0.8 }),
+    !isAnswer && svg("text", { x, y, "font-size": text }, number(position)),
     showsReading &&
       art.icon(art.card(card && card + (entry.reversed ? ":reversed" : "")), {
         x: u,

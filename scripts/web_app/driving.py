@@ -3,14 +3,16 @@
 import os
 import shutil
 import threading
+from base64 import b64encode
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from typing import Any
 
 import cv2
-from playwright.sync_api import Browser, Playwright
+from playwright.sync_api import Browser, Page, Playwright
 
 from paniclab_vision.vision.arrays import Array
 
@@ -48,3 +50,10 @@ def write_webcam(path: Path, frames: Iterable[Array], fps: float) -> Path:
                 stream.write(f"YUV4MPEG2 {size} F{round(fps)}:1 Ip A1:1 C420jpeg\n".encode())
             stream.write(b"FRAME\n" + cv2.cvtColor(frame, cv2.COLOR_BGR2YUV_I420).tobytes())
     return path.resolve()
+
+
+def judged_in(page: Page, photo: Path) -> Any:
+    return page.evaluate(
+        "text => paniclab.judge(new Blob([Uint8Array.from(atob(text), one => one.charCodeAt())]))",
+        b64encode(photo.read_bytes()).decode(),
+    )

@@ -1,3 +1,4 @@
+import csv
 from pathlib import Path
 
 import pytest
@@ -121,9 +122,41 @@ def test_a_match_can_be_left_and_resumed():
         (["Sara", "SARA"], "Two players"),
         (["علی", "علي"], "Two players"),
         (["A", " "], "printable"),
+        (["A", "\u200f\u3164"], "printable"),
+        (["علیرضا", "علی\u200cرضا"], "Two players"),
         (["A", "\x1b[2J"], "printable"),
         (["A", "B", "--target", 0], "target"),
     ],
 )
 def test_a_match_that_cannot_be_played(words, says):
     assert says in match("new", *words)["message"]
+
+
+def test_names_are_found_however_they_were_typed():
+    board = match("new", "سارا\u200f", "علی\u200cرضا")
+    assert [player["name"] for player in board["players"]] == ["سارا", "علی\u200cرضا"]
+    assert [scores(match("won", name)) for name in ("سارا", "عليرضا")] == [[1, 0], [1, 1]]
+
+
+def test_a_photo_that_scored_is_corrected_by_judging_it_again():
+    match("new", "Sara", "Omid", "--rules", "guide")
+    assert scores(judged(kit_table(), [(1, 5), (2, 3)])["match"]) == [1, 0]
+    assert scores(match("judge", "round.jpg")["match"]) == [1, 0]
+    assert scores(match("judge", "round.jpg", "--dice", "triangle")["match"]) == [0, 1]
+
+
+def test_export_keeps_names_as_text_and_other_files_as_they_are():
+    names = ["=SUM(A1)", "007", "May 5", 'Sara, "S"']
+    match("new", *names)
+    rows = list(csv.DictReader(paniclab("match", "export").out.splitlines()))
+    assert [row["player"] for row in rows] == ["'=SUM(A1)", "'007", "'May 5", 'Sara, "S"']
+    assert [paniclab("match", "export", "--out", "all.csv").code for _ in range(2)] == [0, 0]
+    Path("mine.csv").write_text("eggs")
+    assert paniclab("match", "export", "--out", "mine.csv").code == 1
+    assert Path("mine.csv").read_text() == "eggs"
+
+
+def test_a_data_folder_that_is_a_file(home):
+    home.write_text("eggs")
+    ran = paniclab("match", "list")
+    assert (ran.code, str(home) in ran.err) == (1, True)

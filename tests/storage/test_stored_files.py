@@ -5,6 +5,8 @@ import sys
 
 import pytest
 
+from paniclab_vision.desktop.session import open_session
+from paniclab_vision.session.settings import Settings
 from paniclab_vision.storage.profiles import Profile, stored_profile
 from tests.support import ROOT, paniclab
 
@@ -63,3 +65,35 @@ def test_a_damaged_match_is_reported_and_kept(home, spoil, says):
     assert paniclab("match", "new", "A", "B").code == 0
     assert says in paniclab("match", "list").out
     assert path.read_text() == spoilt
+
+
+def test_format_1_is_undone_and_played_on_as_it_was(home):
+    """Everybody was out in its first round, and a name has a mark that is no longer accepted."""
+    erred = [{"event": "erred", "player": player} for player in (0, 1)]
+    won = [{"event": "won", "players": players} for players in ([], [], [1])]
+    fields = {"players": ["سارا\u200f", "سارا"], "rules": "guide", "target": 5}
+    (home / "matches").mkdir(parents=True)
+    path = home / "matches/2026-01-01.json"
+    path.write_text(stored := json.dumps({"format": 1, **fields, "events": erred + won}))
+    board = paniclab("match", "resume", "2026-01-01", "--json").json
+    assert (board["round"], path.read_text()) == (4, stored)
+    boards = [paniclab("match", "undo", "--json").json for _ in range(3)]
+    assert [board["round"] for board in boards] == [3, 2, 1]
+    assert [player["out"] for player in boards[-1]["players"]] == [True, False]
+    board = paniclab("match", "won", "سارا", "--json").json
+    assert [(one["name"], one["score"]) for one in board["players"]] == [
+        ("سارا\u200f", 0),
+        ("سارا", 1),
+    ]
+
+
+def test_format_2_opens_whole(home):
+    shutil.copytree(ROOT / "tests/fixtures/stored/format-2", home)
+    board = paniclab("match", "redo", "--json").json
+    assert [
+        [player[field] for field in ("name", "score", "target", "no_fines", "delay", "seat")]
+        for player in board["players"]
+    ] == [["علی‌رضا", 1, 5, False, 0, 3], ["Lena", 0, 3, True, 0, 6], ["Tom", 1, 5, False, 0.4, 9]]
+    assert board["close_calls"] == [{"round": 2, "tokens": [1, 2]}]
+    assert "Lena,2,wrong,0,0.3,11,slug-purple-dotted,wrong-lab" in paniclab("match", "export").out
+    assert open_session().rounds.settings == Settings(timer=10, hints_first=True)

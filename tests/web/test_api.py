@@ -1,10 +1,16 @@
+import os
+import re
+import signal
 import socket
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from functools import partial
+from subprocess import PIPE, Popen
 
 import httpx
 import pytest
 
-from tests.support import WEBCAM, paniclab
+from tests.support import PANICLAB, WEBCAM, paniclab
 
 PHOTO = WEBCAM.read_bytes()
 
@@ -75,12 +81,58 @@ def test_too_large_an_upload_is_refused_before_its_body(client):
         assert line.recv(100).startswith(b"HTTP/1.1 413")
 
 
-def test_a_burst_queues_or_is_refused_clearly(client):
-    with ThreadPoolExecutor(48) as pool:
-        answers = list(pool.map(lambda _: client.post("/api/judge", content=PHOTO), range(48)))
-    judged = [answer.json()["path"][-1] for answer in answers if answer.status_code != 429]
-    assert len(judged) >= 32
-    assert set(judged) == {7}
+def stalled_upload(port):
+    """It returns once the server is waiting for the body."""
+    line = socket.create_connection(("127.0.0.1", port), 60)
+    line.sendall(b"POST /api/judge HTTP/1.1\r\nHost: localhost\r\nExpect: 100-continue\r\n")
+    line.sendall(b"Content-Length: 5000\r\n\r\n")
+    assert line.recv(100).startswith(b"HTTP/1.1 100")
+    return line
+
+
+def test_slow_senders_hold_up_nobody_until_there_are_too_many(client):
+    with ExitStack() as lines:
+        for _ in range(31):
+            lines.enter_context(stalled_upload(client.base_url.port))
+        assert client.post("/api/judge", content=PHOTO).json()["path"][-1] == 7
+        lines.enter_context(stalled_upload(client.base_url.port))
+        refusal = client.post("/api/judge", content=b"a photo")
+        assert (refusal.status_code, refusal.headers["retry-after"]) == (429, "2")
+
+
+def test_a_burst_is_judged_in_turn(client):
+    with ThreadPoolExecutor(12) as pool:
+        answers = pool.map(lambda _: client.post("/api/judge", content=PHOTO), range(12))
+    assert [answer.json()["path"][-1] for answer in answers] == [7] * 12
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows cannot send Ctrl+C to one process")
+@pytest.mark.parametrize("presses", [1, 2])
+def test_ctrl_c_during_an_upload_is_quiet(presses):
+    command = [*PANICLAB, "serve", "--port", "0", "--no-browser"]
+    listens = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with Popen(command, stdout=PIPE, stderr=PIPE, text=True, preexec_fn=listens) as child:
+        with stalled_upload(int(re.search(r":(\d+)/", child.stdout.readline())[1])):
+            for _ in range(presses):
+                child.send_signal(signal.SIGINT)
+            assert child.communicate(timeout=60)[1] == ""
+        assert child.returncode in (0, 130)
+
+
+def test_a_named_round_is_won_once(client):
+    match = client.post("/api/match", json={"players": ["A", "B"]}).json()["match"]["id"]
+
+    def won(token, **more):
+        return client.post(
+            "/api/match/won", json={"tokens": [token], "match": match, "round": 1} | more
+        )
+
+    with ThreadPoolExecutor(4) as pool:
+        assert {answer.status_code for answer in pool.map(won, [1] * 4)} == {200}
+    assert won(2).status_code == 409
+    assert [one["score"] for one in won(2, replace=True).json()["match"]["players"]] == [0, 1]
+    paniclab("match", "new", "C", "D")
+    assert won(2).status_code == 409
 
 
 def test_the_page_and_the_command_line_share_the_match(client):

@@ -187,7 +187,7 @@ def test_a_double_tap_picks_nothing_and_a_tap_outside_closes(serve, visit):
 def test_practice(serve, visit):
     page = visit(serve(), script="Math.random = () => 0.5")
     press(page, "Practice")
-    page.get_by_label("Ring", exact=True).select_option("full")
+    page.locator("#level").select_option("full")
     expect(page.locator("#marks .target")).to_have_count(25)
     verdict = page.request.get(f"{page.url}api/practice?level=full&seed=500000000").json()
     slip = next(one for one in verdict["why_not"] if one["slip"])

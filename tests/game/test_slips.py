@@ -1,0 +1,82 @@
+"""Each slip that the coach names leads to its card, by a walk that shares no code with the rules."""
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from paniclab_vision.game import cards
+from paniclab_vision.game.dice import DICE
+from paniclab_vision.referee.options import JudgeOptions
+from paniclab_vision.referee.typed_table import solve
+from scripts.scenes.film import RULEBOOK_RING
+from tests.support import paniclab
+
+OTHER = {"slug": "tentacle", "orange": "purple", "striped": "dotted"}
+OTHER |= {other: one for one, other in OTHER.items()}
+
+
+def walk(ring, amoeba, at, way, *, overlooked=None, missed_vent=None):
+    amoeba, rooms = list(amoeba), 0
+    for _ in range(1000):
+        at = (at + way) % len(ring)
+        if at == missed_vent:
+            missed_vent = None
+        elif ring[at] == "vent":
+            while ring[at := (at + way) % len(ring)] != "vent":
+                pass
+        elif at != overlooked and ring[at].startswith("mutation"):
+            if (rooms := rooms + 1) == 4:
+                return at
+            trait = ("shape", "color", "pattern").index(ring[at].split("-")[1])
+            amoeba[trait] = OTHER[amoeba[trait]]
+        elif at != overlooked and ring[at] == "-".join(amoeba):
+            return at
+    return None
+
+
+@settings(max_examples=200)
+@given(
+    st.sampled_from([cards.BOX, cards.BOX_WITHOUT_ROOMS, cards.BOX_WITHOUT_VENTS]).flatmap(
+        st.permutations
+    ),
+    st.tuples(*map(st.sampled_from, DICE["box"].values())),
+    st.sets(st.sampled_from(["lab-red", "lab-blue"])),
+)
+def test_a_named_slip_leads_to_its_card(dealt, faces, turned):
+    ring, (*amoeba, lab, arrow) = [card.name for card in dealt], faces
+    typed = " ".join(name + ":reversed" * (name in turned) for name in ring)
+    verdict = solve(typed, JudgeOptions(dice=" ".join(faces))).to_dict()
+
+    def leaving(name):
+        return ring.index(name), 1 if (arrow == "white") != (name in turned) else -1
+
+    start, way = leaving(f"lab-{lab}")
+    named = [one for one in verdict["why_not"] if one["slip"]]
+    for one in named:
+        last_words = one["reason"].split(". ")[-1].replace(",", "").rstrip(".").split()
+        at = next((int(word) - 1 for word in last_words if word.isdigit()), None)
+        match one["slip"]:
+            case "other-way":
+                reached = walk(ring, amoeba, start, -way)
+            case "wrong-lab":
+                reached = walk(ring, amoeba, *leaving(f"lab-{last_words[-2]}"))
+            case "missed-vent":
+                assert ring[at] == "vent"
+                reached = walk(ring, amoeba, start, way, missed_vent=at)
+            case slip:
+                assert ring[at].startswith("mutation") == (slip == "forgotten-room")
+                reached = walk(ring, amoeba, start, way, overlooked=at)
+        assert reached == one["position"] - 1
+    if verdict["answer"] and (astray := walk(ring, amoeba, start, -way)) is not None:
+        assert astray + 1 in [verdict["answer"]["position"], *(one["position"] for one in named)]
+
+
+def test_the_json_gives_the_coachs_reasons():
+    dice = "tentacle purple striped yellow white"
+    verdict = paniclab("solve", "--ring", " ".join(RULEBOOK_RING), "--dice", dice, "--json").json
+    assert verdict["steps"][1]["reason"] == (
+        "This one is a slug; ours is a tentacle. This one has dots; ours has stripes."
+    )
+    assert verdict["why_not"][17]["reason"].startswith("The amoeba is inside the vents")
+    slips = {one["slip"] for one in verdict["why_not"]}
+    assert slips >= {"other-way", "missed-vent", "forgotten-room", "wrong-lab"}
+    assert len(verdict["hints"]) == 3

@@ -1,0 +1,146 @@
+"""The web app, built and served as plain files from a subfolder."""
+
+import json
+import math
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from paniclab_vision import judge
+from scripts.web_app.driving import judged_in, static_host, write_webcam
+from scripts.web_app.other_browsers import BROWSERS, judged_by
+from tests.support import IMAGES, ROOT, WEBCAM, paniclab
+from tests.web.films import one_race
+from tests.web.pages import PHONE, choose, has_points, needs, press, says, screenshot, tap_card
+
+SLOW = {"timeout": 180_000}
+
+
+@pytest.fixture(scope="module")
+def built(tmp_path_factory):
+    needs(shutil.which("npm"), "npm, which the build needs")
+    folder = tmp_path_factory.mktemp("host") / "games/panic lab"
+    subprocess.run([sys.executable, "-m", "scripts.web_app", folder], cwd=ROOT, check=True)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def app(built):
+    with static_host(built.parent.parent) as address:
+        yield f"{address}/games/panic%20lab/"
+
+
+def assert_as_on_a_computer(verdict, path):
+    ours = judge(path).to_dict()
+    for field in ("status", "dice", "path", "message", "size"):
+        assert verdict[field] == ours[field]
+    assert math.dist(verdict["answer"]["center"], ours["answer"]["center"]) < 3
+
+
+def begin(page):
+    press(page, "New match")
+    page.get_by_label("Player 1").fill("Sara")
+    page.get_by_label("Player 2").fill("Omid")
+    press(page, "Start the match")
+    has_points(page, 0, 0)
+
+
+def test_offline_it_judges_photos_and_plays_live_rounds(built, visit):
+    studio = one_race()
+    camera = write_webcam(Path("camera.y4m"), studio.frames(), studio.fps)
+    # The host is gone for good: a browser's own offline switch spares the service worker.
+    with static_host(built.parent.parent) as address:
+        page = visit(f"{address}/games/panic%20lab/", PHONE, camera=camera)
+        begin(page)
+    page.context.set_offline(True)
+    page.reload()
+    expect(page.locator(".points")).to_have_text(["0", "0"], **SLOW)
+    assert page.context.new_cdp_session(page).send("Page.getAppManifest")["errors"] == []
+    for name in ("webcam.jpg", "phone.jpg", "kit.jpg"):
+        assert_as_on_a_computer(judged_in(page, IMAGES / name), IMAGES / name)
+    assert "not a picture" in judged_in(page, ROOT / "LICENSE")["message"]
+
+    press(page, "Use this camera")
+    page.locator("#questions").get_by_role("button", name="Omid").click(**SLOW)
+    expect(page.locator(".points").last).to_have_text("2", **SLOW)
+    screenshot(page, "app-live")
+    press(page, "Stop the camera")
+    press(page, "Record")
+    expect(page.locator("#forms circle").first).to_be_visible()
+    with page.expect_download() as download:
+        press(page, "Save to a file")
+    (folder := Path("home/matches")).mkdir(parents=True)
+    download.value.save_as(folder / "2026-01-01.json")
+    assert paniclab("match", "resume", "2026-01-01", "--json").json["players"][1]["score"] >= 2
+    press(page, "Close")
+    press(page, "Settings")
+    with page.expect_download() as download:
+        press(page, "A4")
+    assert download.value.path().read_bytes().startswith(b"%PDF")
+
+
+def test_an_update_and_a_second_tab_lose_nothing(built, visit):
+    site = shutil.copytree(built, Path("site"))
+    (old,) = site.glob("app-*")
+    with static_host(site) as address:
+        page = visit(address)
+        begin(page)
+        choose(page, WEBCAM)
+        says(page, "(number 7)", **SLOW)
+        tap_card(page, 8)
+        page.locator("#choices .wide").click()
+        press(page, "orange striped tentacle")
+        says(page, "(number 8)")
+        press(page, "Sara: Won")
+        has_points(page, 1, 0)
+
+        new = old.rename(old.with_name("app-000000000000"))
+        for path in (site / "index.html", site / "service-worker.js", new / "files.json"):
+            path.write_text(path.read_text().replace(old.name, new.name))
+        page.evaluate("""async () => {
+          const changed = new Promise(done => (navigator.serviceWorker.oncontrollerchange = done));
+          await (await navigator.serviceWorker.ready).update();
+          await changed;
+        }""")
+        assert page.evaluate(f"async () => (await fetch('{old.name}/demo.jpg')).ok")
+        asked = []
+        page.on("request", lambda request: asked.append(request.url))
+        page.reload()
+        says(page, "(number 8)", **SLOW)
+        has_points(page, 1, 0)
+        assert (old.name in " ".join(asked), new.name in " ".join(asked)) == (False, True)
+
+        (second := page.context.new_page()).goto(address)
+        says(page, "open in another tab", **SLOW)
+        expect(second.locator(".points")).to_have_text(["1", "0"], **SLOW)
+
+
+def test_a_storage_that_is_refused_is_told(app, browser):
+    def refuse(route):
+        fault = "indexedDB.open = () => { throw new DOMException('', 'SecurityError'); };"
+        route.fulfill(body=fault + route.fetch().text(), content_type="text/javascript")
+
+    with browser.new_context(service_workers="block") as context:
+        context.route("**/storage.js", refuse)
+        (page := context.new_page()).goto(app)
+        expect(page.locator("#notes")).to_contain_text("storage is full or refused", **SLOW)
+        begin(page)
+
+
+@pytest.mark.parametrize("name", ["firefox", "webkit"])
+def test_other_browsers(built, name):
+    needs(BROWSERS[name](), name)
+    verdict = json.loads(judged_by(name, built, WEBCAM))
+    assert_as_on_a_computer(verdict, WEBCAM)
+
+
+def test_the_build_keeps_another_site_and_ships_the_licences(built):
+    Path("index.html").write_text("My own page")
+    command = [sys.executable, "-m", "scripts.web_app", Path.cwd()]
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+    assert (done.returncode, Path("index.html").read_text()) == (1, "My own page")
+    assert "Mozilla Public License" in (built / "licences/pyodide.txt").read_text()

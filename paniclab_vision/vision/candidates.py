@@ -50,6 +50,10 @@ class DiceCandidates:
             piece = self.pieces[share.argmax()] if share.argmax() < len(self.pieces) else None
             has_rival = bool((total > _PLAIN_SIGHT / 10).sum() > count)
             read[name] = Die(piece, dict(zip(faces, chances.tolist(), strict=True)), has_rival)
+        one, other = (read[name].piece if name in read else None for name in ("shape-1", "shape-2"))
+        if one and other and one.center[0] > other.center[0]:
+            # From left to right, so that each keeps its name from look to look.
+            read["shape-1"], read["shape-2"] = read["shape-2"], read["shape-1"]
         return read
 
 

@@ -26,6 +26,7 @@ def test_a_fair_match_with_markup_for_a_name(serve, visit):
     expect(page.locator("#junior")).to_be_visible()
     press(page, "Start the match")
     has_points(page, 0, 0, 0)
+    expect(page.locator("#setup")).to_be_hidden()
     page.keyboard.press("3")
     has_points(other, 0, 0, 1)
     page.reload()

@@ -30,7 +30,7 @@ ROOT = Path(__file__).resolve().parent.parent
 LEFT_OUT, EVERYTHING, SCOUT = "left-out", "everything", "scout"
 LEFT_OUT_WEIGHTS = "scripts/measure/left-out-weights"
 SHARDS = {
-    (LEFT_OUT, "pieces"): {"plain": 28, "decoys": 2},
+    (LEFT_OUT, "pieces"): {"plain": 28, "hardest": 10, "decoys": 2},
     (LEFT_OUT, "tiles"): {"plain": 20, "crowded": 2, "decoys": 1},
     (LEFT_OUT, "finder"): {"plain": 9, "kit": 1},
     (EVERYTHING, "tiles"): {"plain": 7, "crowded": 1},
@@ -67,6 +67,7 @@ class Plan:
             for write in self.examples(stage, network):
                 write()
             shards, start = sorted((self.work / stage).glob(f"{network}-*.npz")), self.start
+            shards += [shard for shard in shards if "hardest" in shard.name]
             if stage == EVERYTHING:
                 # Earlier examples stay in, so that nothing is forgotten.
                 start = self.work / LEFT_OUT

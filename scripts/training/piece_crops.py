@@ -9,6 +9,7 @@ from paniclab_vision.desktop.pixels import OPENCV
 from paniclab_vision.vision import labels
 from paniclab_vision.vision.arrays import Array, length
 from paniclab_vision.vision.crops import Pyramid
+from scripts.scenes.laying import make_die
 from scripts.scenes.paint import log_uniform, oval, pick
 from scripts.scenes.render import Rendering, render
 from scripts.scenes.table import Die, Flat
@@ -29,8 +30,11 @@ _BURNT = 232
 _TOP = np.vstack([oval(0, 0, radius, radius) for radius in (0.08, 0.18, 0.28)])
 
 
-def piece_crops(rng: Generator, stage: Stage) -> Iterator[Example]:
-    """Dice, tokens and the marker, and what could be taken for them."""
+def piece_crops(rng: Generator, stage: Stage, *, hardest: bool = False) -> Iterator[Example]:
+    """Dice, tokens and the marker, and what could be taken for them.
+
+    With `hardest` most are pattern and shape dice, in poor light: most doubts are about those.
+    """
     side, reach = log_uniform(rng, 14, 40) if rng.random() < 0.87 else rng.uniform(9, 14), 150
     stock, camera, table = stage.stock, close_camera(rng, side / 16, reach), stage.table(rng)
     table.tiles = [
@@ -47,6 +51,9 @@ def piece_crops(rng: Generator, stage: Stage) -> Iterator[Example]:
             table.chips += list(rng.normal(at, 2, (int(luck < 0.02), 2)))
         elif luck < (0.4 if stock.deck == "shapes" else 0.11):
             any_disc(rng, table, at)
+        elif hardest and rng.random() < 0.85:
+            faces = labels.DECK_DICE["box"][pick(rng, ["pattern", "pattern", "pattern", "shape"])]
+            table.dice.append(make_die(rng, faces, at))
         else:
             any_die(rng, table, at)
             if rng.random() < 0.05:
@@ -55,7 +62,7 @@ def piece_crops(rng: Generator, stage: Stage) -> Iterator[Example]:
         any_prop(rng, table, reach * 0.7)
     scene = render(rng, table, camera)
     # Drawing dice is slow, so each scene is photographed three times.
-    for luck in (rng.uniform(0.1, 0.55), rng.uniform(0.3, 0.7), 1):
+    for luck in (0.5 if hardest else rng.uniform(0.1, 0.55), rng.uniform(0.3, 0.7), 1):
         image = photographed(rng, scene.image, side * 60 / 16, min(side / 25, 1.4), luck)
         yield from _cut_pieces(rng, scene, Pyramid(image, OPENCV), decoys)
 

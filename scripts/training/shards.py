@@ -31,10 +31,12 @@ _DRAWN_SHARE = 0.3
 def write_shard(
     path: Path, network: str, kind: str, printings: Printings, photos: Sequence[Path], scout: Path
 ) -> None:
-    """`kind` is `plain`, `kit`, `crowded`, or `decoys`: the false finds of the finder `scout`."""
+    """`kind` is `plain`, `kit`, `crowded`, `hardest`, or `decoys`: the false finds of `scout`."""
     make: Callable[[Generator, Stage], Iterator[Example]] = _MAKERS[network]
     if kind == "decoys":
         make = partial(decoy_crops, OnnxNetwork(scout, threads=1), network)
+    elif kind == "hardest":
+        make = partial(piece_crops, hardest=True)
     elif kind == "crowded":
         make = partial(tile_crops, crowded=True)
     cv2.setNumThreads(1)
@@ -44,7 +46,7 @@ def write_shard(
     def examples() -> Iterator[Example]:
         while True:
             is_kit = rng.random() < _KIT_SHARE[network] or kind in ("kit", "crowded")
-            if is_kit:
+            if is_kit and kind != "hardest":
                 stock = kit_stock(rng, printings.tin)
             else:
                 stock = other_edition(rng, box_stock(rng, printings, _DRAWN_SHARE))

@@ -25,8 +25,8 @@ Recall = Callable[[list[SeenTile], Detections], list[SeenTile]]
 _SMALLEST, _LARGEST, _BEST = 24, 48, 33
 _SECOND_LOOKS = (28, 37, 45)
 _CLEAR_TILE, _MOST_CARDS, _RINGS_WORTH = 0.35, 25, 12
-_SHARP_TILE = 75
-"""A smaller tile, in pixels, is worth decoding more of the photo for."""
+_SHARP_TILE, _CLOSE_TILE = 75, 120
+"""A smaller tile, in pixels, is worth decoding more of the photo for: always, and in doubt."""
 
 
 @dataclass(frozen=True)
@@ -60,6 +60,8 @@ class TableReader:
             detections = await look(_BEST)
         reading = await self._read(picture, detections, recall)
         if thorough and _leaves_doubts(reading):
+            if side < _CLOSE_TILE and picture.at_reduction:
+                return await self.read(picture.at_reduction(picture.reduction // 2), recall)
             looks = [await look(wanted) for wanted in _SECOND_LOOKS]
             return await self._read(picture, pooled([detections, *looks]), recall)
         return reading

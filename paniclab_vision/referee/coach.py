@@ -26,7 +26,7 @@ _PATTERNS = {"striped": Text("stripes"), "dotted": Text("dots")}
 
 @dataclass(frozen=True)
 class Coach:
-    """For a ruling that has an answer."""
+    """Only its hints suit a ruling with no answer."""
 
     table: Table
     ruling: Ruling
@@ -102,7 +102,7 @@ class Coach:
         sought = Text("Look for the {card}.", card=self._sought())
         if met := detours(ruling):
             return [sought, start, Text("Careful: it goes through {detours}.", detours=listed(met))]
-        if len(ruling.route) > len(table.ring) / 2:
+        if not ruling.route or len(ruling.route) > len(table.ring) / 2:
             return [sought, start, Text("It goes at least halfway round.")]
         return [sought, start, Text("It stops before it is halfway round.")]
 
@@ -125,7 +125,7 @@ class Coach:
 
     def _sought(self) -> Text:
         if "pattern" in self.table.dice:
-            return card_text(self.ruling.route[0].amoeba or self._rolled())
+            return card_text(self._rolled())
         color = Text(self.table.dice.get("color") or "?")
         return Text("{color} {shape}", color=color, shape=self._shapes())
 

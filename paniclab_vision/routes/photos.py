@@ -50,7 +50,7 @@ class Photos:
         """The one on the screens stays, however many more come."""
         self._kept.pop(name, None)
         self._kept[name] = photo
-        shown = self._session.photo and self._session.photo.photo
+        shown = self._session.photos.current and self._session.photos.current.photo
         if len(self._kept) > _KEPT_PHOTOS:
             del self._kept[next(each for each in self._kept if each != shown)]
 
@@ -82,7 +82,8 @@ class Photos:
 
     def _lay(self, request: Request) -> Answer:
         said = request.json(_Laying)
-        self._session.lay_photo(
+        self._session.refresh()
+        self._session.photos.lay(
             said.id, self._photo(said.id).reading, said.rules, counts=said.counts, again=said.again
         )
         return table_view(self._session, request.lang)

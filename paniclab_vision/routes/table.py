@@ -92,7 +92,7 @@ def table_routes(session: Session) -> Routes:
         "POST table/throw": viewing(lambda request: session.throw(request.json(_Roll).roll)),
         "POST table/correct": viewing(correct),
         "POST table/settings": viewing(settle),
-        "POST table/clear": viewing(lambda request: session.clear_photo(request.json(_Roll).roll)),
+        "POST table/clear": viewing(lambda request: session.photos.clear(request.json(_Roll).roll)),
         "GET finish/*": lambda request, roll: photo_finish(session, filmed(roll), request.lang),
         "GET finish/*/*": frame,
         "GET practice": drill,

@@ -18,7 +18,7 @@ def scoring(session: Session, lang: Language) -> Fields | None:
     rounds, scorer = session.rounds, session.scorer
     if (match := scorer.match) is None:
         return None
-    round_ = session.live.current if session.live else session.photo
+    round_ = session.live.current if session.live else session.photos.current
     if session.live and not (round_ and round_.is_shown):
         round_ = rounds.unscored(round_) or round_
     if round_ and not (rounds.counts(round_) or scorer.is_over(round_)):

@@ -8,13 +8,13 @@ from paniclab_vision.game.match import Match
 from paniclab_vision.game.race import Call, Hand
 from paniclab_vision.game.result import Guess, Result
 from paniclab_vision.game.ruling import Rules
-from paniclab_vision.game.seats import Seats, owners, side_name
+from paniclab_vision.game.seats import Seats, apart, owners, side_name
 from paniclab_vision.live.observations import Landed
 from paniclab_vision.session.round import Landing, Roll
 
 _SIDE = "\0"
 """Begins the name of a side that nobody has claimed. No player's name can."""
-_SUPPOSED_PLAYERS = 6
+_SUPPOSED_PLAYERS, _SAME_SIDE = 6, 0.75
 
 
 def is_side(owner: str) -> bool:
@@ -23,6 +23,17 @@ def is_side(owner: str) -> bool:
 
 def owner_name(owner: str) -> str:
     return owner.removeprefix(_SIDE)
+
+
+def claimed(landings: Sequence[Landing], hour: float, name: str | None) -> list[Landing]:
+    """With the unknown side at that hour given to a player, or left out."""
+    near = (one.owners[0] for one in landings if apart(one.seen.hour, hour) <= _SAME_SIDE)
+    sides = set(filter(is_side, near))
+    renamed = (
+        (one.seen, dict.fromkeys(name if owner in sides else owner for owner in one.owners))
+        for one in landings
+    )
+    return [Landing(seen, tuple(filter(None, names))) for seen, names in renamed if any(names)]
 
 
 @dataclass(frozen=True)
@@ -50,14 +61,13 @@ class Lineup:
             places = ((table.place_of(str(tag)), chance) for tag, chance in seen.tiles.items())
             if chances := {place: chance for place, chance in places if place is not None}:
                 right = 0 if answer is None else chances.get(answer, 0)
-                # With no card to find, no hand is wrong.
                 wrong = sum(chances.values()) - right
                 place = max(chances, key=lambda place: chances[place])
                 hands.append(
                     Hand(seen.time, landing.owners, place, right, wrong, seen.time_doubt, seen.hour)
                 )
         made = race.call(hands, self.names, self.delays, frame_time)
-        if answer is None and made.hands:
+        if answer is None and made.hands:  # With no card to find, no hand is wrong.
             return replace(made, wrong=(), ends=made.hands[0].time)
         return made
 

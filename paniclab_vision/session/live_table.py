@@ -134,10 +134,17 @@ class LiveTable:
         self._rounds.judge(round_)
         self._rounds.note(round_)
 
-    def mend(self, corrections: Corrections) -> None:
+    def correct(self, round_: Round | None, corrections: Corrections) -> None:
+        """Between rolls there is no round, and a typed die begins one."""
+        if round_:
+            self._rounds.correct(round_, corrections)
+        elif self.reading:
+            table_of(self.reading, Terms(), corrections)  # It raises for those that cannot be.
         self.corrections = replace(corrections, dice={})
         if self.reading:
-            self._take_in(self.reading)
+            self._lay_out(self.reading)
+        if corrections.dice and not round_:
+            self.roll(self._rounds.time, corrections.dice)
 
     def set_away(self, *, is_away: bool) -> None:
         if is_away != self.is_away:
@@ -145,6 +152,11 @@ class LiveTable:
             self._rounds.tell("camera-lost" if is_away else "camera-back")
 
     def _take_in(self, reading: Reading) -> None:
+        self._lay_out(reading)
+        if self.table.ring:
+            self._tokens.see(self._rounds.time, self.table, reading.tokens)
+
+    def _lay_out(self, reading: Reading) -> None:
         match = self._rounds.scorer.match
         is_played = match and match.standing.winner is None
         rules = match.rules if match and is_played else self.options.rules
@@ -155,8 +167,6 @@ class LiveTable:
             self.corrections = Corrections()
             self.table = table_of(reading, terms, self.corrections)
         self.reading = reading
-        if self.table.ring:
-            self._tokens.see(self._rounds.time, self.table, reading.tokens)
 
     def _look(self, reading: Reading, *, has_roll: bool) -> None:
         self._take_in(reading)

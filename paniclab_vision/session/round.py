@@ -117,7 +117,9 @@ class Round:
     terms: Terms | None = None
     """Those that it was last judged by."""
     is_aside: bool = False
-    """A photo that settles a dispute is judged within the match, but changes nothing in it."""
+    """Such a photo is judged within the match, but changes nothing in it."""
+    is_dispute: bool = False
+    """Whether it stays aside even when it is corrected."""
     is_secret_at_first: bool = False
     """For a photo, whose answer is otherwise shown at once."""
     is_thrown: bool = False

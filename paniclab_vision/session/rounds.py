@@ -1,6 +1,5 @@
 """The rounds on the table: judging their rolls, showing their answers, and calling them."""
 
-from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
@@ -10,14 +9,13 @@ from paniclab_vision.game.match import ConflictError
 from paniclab_vision.game.race import Call
 from paniclab_vision.game.ruling import Rules
 from paniclab_vision.language import InputError, Text
-from paniclab_vision.referee import expected_ring
 from paniclab_vision.referee.calibration import Calibration
-from paniclab_vision.referee.decide import decide, table_of
+from paniclab_vision.referee.decide import decide
 from paniclab_vision.referee.options import Corrections, JudgeOptions, Terms
 from paniclab_vision.referee.verdict import Status, Verdict
-from paniclab_vision.session.calls import owner_name
+from paniclab_vision.session.calls import claimed, owner_name
 from paniclab_vision.session.reel import Reel
-from paniclab_vision.session.round import OUTSIDE, LaidToken, Roll, Round, Turn
+from paniclab_vision.session.round import OUTSIDE, LaidToken, Phase, Roll, Round, Turn
 from paniclab_vision.session.scorer import Scorer
 from paniclab_vision.session.settings import Settings
 from paniclab_vision.vision.reading import Reading
@@ -151,17 +149,36 @@ class Rounds:
         if round_.photo is None:
             self.tell("shown", why=why)
 
-    def last_played(self, reading: Reading) -> str | None:
-        """The roll of the last round of a `guide` match, if the table still shows it."""
-        match = self.scorer.match
-        if not match or match.rules is not Rules.GUIDE or (number := match.standing.round - 1) < 1:
-            return None
-        played = match.result(number).played
-        if not (played and played.roll) or played.left == played.ring:
-            return None
-        table = table_of(reading, Terms(Rules.GUIDE), Corrections())
-        is_same = Counter(expected_ring.faces_of(table)) <= Counter(played.faces)
-        return played.roll if is_same and expected_ring.starts(table, played.ring) else None
+    def correct(self, round_: Round, corrections: Corrections) -> None:
+        """Raises InputError, and changes nothing, for corrections that cannot be."""
+        roll = round_.roll
+        if corrections != roll.corrections:
+            self.verdict(round_, replace(roll, corrections=corrections))
+            if not round_.is_dispute and self.scorer.is_over(round_):
+                round_.is_aside = False  # The players are mending that round's result.
+        roll.corrections = corrections
+        self.judge(round_)
+        if round_.photo and not (round_.is_shown or round_.is_secret_at_first):
+            self.show(round_, "asked")
+        elif round_.is_shown or round_.phase is Phase.SECRET:
+            later = self.recent[self.recent.index(round_) + 1 :]
+            if all(one.is_aside for one in later):
+                self.note(round_)
+            self.call(round_)
+            if self.scorer.is_over(round_):
+                self.show(round_, "token")
+
+    def claim(self, hour: float, name: str | None) -> None:
+        """The hands from that new side were that player's; with no name, nobody's."""
+        for round_ in self.recent:
+            roll = round_.roll
+            owned = claimed(roll.landings, hour, name)
+            if owned != roll.landings and round_.match in (None, self.scorer.id):
+                roll.landings = owned
+                if round_.is_shown and self.scorer.is_over(round_):
+                    self.call(round_)
+                elif round_.is_shown:
+                    roll.call = self.scorer.lineup.call(roll, self.frame_time)
 
     def _storing(self, change: Callable[[], None]) -> None:
         """Nobody asked for this change, so a failure is told on the page."""

@@ -5,32 +5,29 @@ from dataclasses import replace
 from itertools import count
 from random import Random
 
-from paniclab_vision.game.cards import Deck
 from paniclab_vision.game.dice import DICE
 from paniclab_vision.game.match import ConflictError, Match
 from paniclab_vision.game.result import Player
 from paniclab_vision.game.rules import place_of
 from paniclab_vision.game.ruling import Rules
-from paniclab_vision.game.seats import Seats, apart, checked_hour
+from paniclab_vision.game.seats import Seats, checked_hour
 from paniclab_vision.language import InputError, Text
 from paniclab_vision.live.observations import Moment
 from paniclab_vision.referee.calibration import Calibration
 from paniclab_vision.referee.decide import table_of
 from paniclab_vision.referee.options import Corrections, JudgeOptions, Terms
 from paniclab_vision.referee.photo import typed_corrections
-from paniclab_vision.session.calls import is_side
+from paniclab_vision.referee.table import Table
 from paniclab_vision.session.live_table import LiveTable
 from paniclab_vision.session.matches import MatchStore
-from paniclab_vision.session.round import OUTSIDE, Phase, Roll, Round
+from paniclab_vision.session.photo_table import PhotoTable
+from paniclab_vision.session.round import OUTSIDE, Phase, Round
 from paniclab_vision.session.rounds import Event, Rounds
 from paniclab_vision.session.scorer import OPEN_ROUND, Meant, Scorer
 from paniclab_vision.session.settings import Settings, load_settings, store_settings
 from paniclab_vision.session.storage import Storage
 from paniclab_vision.vision.picture import Picture
 from paniclab_vision.vision.reading import Reading
-
-_SAME_SIDE = 0.75
-"""In hours."""
 
 
 class Session:
@@ -53,8 +50,7 @@ class Session:
         run, numbers = chance.randbytes(4).hex(), count(1)
         self._new_id: Callable[[], str] = lambda: f"{run}-{next(numbers)}"
         self.live: LiveTable | None = None
-        self.photo: Round | None = None
-        """The photo that is on every screen."""
+        self.photos = PhotoTable(self.rounds)
         self.notices: Sequence[Text] = ()
         """What the camera has to say of itself."""
         self.away_text: Text | None = None
@@ -64,13 +60,14 @@ class Session:
     def open_camera(self) -> LiveTable:
         """Each camera numbers its tiles afresh."""
         self.close_camera()
-        self.live, self.photo = LiveTable(self.rounds, self.options, self._new_id), None
+        self.live = LiveTable(self.rounds, self.options, self._new_id)
+        self.photos.current, self.photos.beside = None, self.options
         return self.live
 
     def close_camera(self) -> None:
         if self.live:
             self.live.gather()
-        self.live, self.notices = None, ()
+        self.live, self.photos.beside, self.notices = None, None, ()
         self.rounds.reel.cut()
 
     def see(self, moment: Moment, picture: Picture | None = None) -> None:
@@ -81,7 +78,7 @@ class Session:
             self.refresh()
         live.see(moment, picture)
         if live.rolls != rolls:
-            self.photo = None
+            self.photos.clear()
 
     def take_events(self) -> list[Event]:
         events, self.rounds.events = self.rounds.events, []
@@ -92,68 +89,8 @@ class Session:
     def judge_photo(
         self, photo: str, reading: Reading, options: JudgeOptions, *, in_match: bool
     ) -> Round:
-        """Asking again with the same options changes nothing. Raises InputError for bad ones."""
         self.refresh()
-        round_ = self.rounds.of_photo(photo)
-        is_new = round_ is None or (in_match and round_.is_aside and round_.match == OUTSIDE)
-        if round_ is None or is_new:
-            round_ = self._photo_round(photo, reading, options, in_match=in_match)
-        tried = replace(round_, options=self._photo_options(options))
-        terms = self.rounds.terms(tried.options, reading, self.scorer.number_of(tried))
-        corrections = typed_corrections(reading, terms, options)
-        asked = replace(tried.options, lang=round_.options.lang), corrections
-        if is_new or asked != (round_.options, round_.roll.corrections):
-            self.rounds.verdict(tried, replace(round_.roll, corrections=corrections))
-            round_.options = tried.options
-            self.rounds.begin(round_)
-            self._correct(round_, corrections)
-        return round_
-
-    def lay_photo(
-        self,
-        photo: str,
-        reading: Reading,
-        rules: Rules | None,
-        *,
-        counts: bool,
-        again: bool = False,
-    ) -> None:
-        """Put a photo on every screen. Beside a live table it only settles a dispute."""
-        self.refresh()
-        known, options = self.rounds.of_photo(photo), JudgeOptions(rules)
-        is_same_match = known and known.match in ((None, self.scorer.id) if counts else (OUTSIDE,))
-        if not (
-            known and is_same_match and known.options.rules == self._photo_options(options).rules
-        ):
-            in_match = counts and self.live is None
-            known = self._photo_round(photo, reading, options, in_match=in_match)
-            known.is_secret_at_first = self.rounds.settings.hints_first and self.live is None
-            known.is_aside |= again
-            known.match = known.match if counts else OUTSIDE
-            self.rounds.begin(known)
-            self._correct(known, Corrections())
-        self.photo = known
-
-    def clear_photo(self, roll: str | None) -> None:
-        if self.photo and roll in (None, self.photo.roll.id):
-            self.photo = None
-
-    def _photo_options(self, options: JudgeOptions) -> JudgeOptions:
-        rules = options.rules or (self.options.rules if self.live else None)
-        return JudgeOptions(rules, options.start, options.lang)
-
-    def _photo_round(
-        self, photo: str, reading: Reading, options: JudgeOptions, *, in_match: bool
-    ) -> Round:
-        is_dispute = self.live is not None and not in_match and options.rules is None
-        played = self.rounds.last_played(reading) if in_match or is_dispute else None
-        roll = Roll(photo, reading, Corrections(), same_as=played)
-        match = None if in_match or is_dispute else OUTSIDE
-        self.rounds.recent = [one for one in self.rounds.recent if one.photo != photo]
-        round_ = Round([roll], self._photo_options(options), photo, match)
-        # A roll that has had its result is only shown again.
-        round_.is_aside = not in_match or self.scorer.is_over(round_)
-        return round_
+        return self.photos.judge(photo, reading, options, in_match=in_match)
 
     # The round
 
@@ -171,90 +108,49 @@ class Session:
     def throw(self, after: str | None) -> None:
         """Roll the dice on the screen. `after` is the roll that the asker saw."""
         self.refresh()
-        last = self.live.round if self.live else self.photo
+        last = self.live.round if self.live else self.photos.current
         if (last and last.roll.id) != after:
             return
-        reading = self.live.reading if self.live else last.roll.reading if last else None
-        if reading is None or reading.deck is None:
+        table = self.live.table if self.live else last.roll.verdict.table if last else Table()
+        if table.deck is None:
             raise InputError("Show me the ring first.")
-        faces = {die: self._chance.choice(all_) for die, all_ in DICE[Deck(reading.deck)].items()}
+        faces = {die: self._chance.choice(each) for die, each in DICE[table.deck].items()}
         if self.live:
             self.live.roll(self.rounds.time, faces)
-            self.photo = None
+            self.photos.clear()
         elif last:
-            roll = Roll(self._new_id(), reading, replace(last.roll.corrections, dice=faces))
-            if not last.roll_again(roll):
-                match = OUTSIDE if last.match == OUTSIDE else None
-                self.photo = last = Round([roll], last.options, last.photo, match)
-                self.rounds.begin(last)
-            last.is_secret_at_first, last.is_aside, last.is_thrown = True, False, True
-            self._correct(last, roll.corrections)
+            self.photos.roll(last, self._new_id(), faces)
 
     def correct(self, roll: str | None, change: Callable[[Corrections], Corrections]) -> None:
-        """With no `roll`, correct the live table between rolls; typed dice begin one."""
+        """With no `roll`, correct the live table between rolls; a typed die begins one."""
         self.refresh()
-        if roll:
-            round_ = self.rounds.of(roll)
-            self._correct(round_, change(round_.roll.corrections))
+        round_ = self.rounds.of(roll) if roll else None
+        if round_ and not (self.live and round_ is self.live.round):
+            self.rounds.correct(round_, change(round_.roll.corrections))
             return
         live = self._live_ring()
-        if live.current:
+        if live.current and not round_:
             raise ConflictError("The dice have been rolled again since.")
-        corrections = change(live.corrections)
-        self._check(live, corrections)
-        live.mend(corrections)
-        if corrections.dice:
-            live.roll(self.rounds.time, corrections.dice)
+        live.correct(round_, change(round_.roll.corrections if round_ else live.corrections))
 
     def correct_typed(self, options: JudgeOptions) -> None:
         """Replace the live roll's corrections, or begin a roll whose dice the camera misses."""
         self.refresh()
         live = self._live_ring()
         round_ = live.current
-        reading = round_.roll.reading if round_ else live.reading
-        if reading is None:
+        if (reading := round_.roll.reading if round_ else live.reading) is None:
             return
         terms = Terms((round_.roll.verdict.table if round_ else live.table).rules)
         corrections = typed_corrections(reading, terms, options)
+        ring = table_of(reading, replace(terms, start=options.start), corrections).ring
         if options.start is not None:
-            ring = table_of(reading, replace(terms, start=options.start), corrections).ring
             corrections = replace(corrections, start=ring[place_of(options.start, len(ring))].tag)
-        if round_ is None:
-            self._check(live, corrections)
-        self._correct(round_ or live.roll(self.rounds.time), corrections)
+        live.correct(round_ or live.roll(self.rounds.time), corrections)
 
     def _live_ring(self) -> LiveTable:
-        if self.live is None or not self.live.table.ring:
+        if self.live is None or not (self.live.table.ring or self.live.current):
             raise InputError("There is no ring to correct yet.")
         return self.live
-
-    def _check(self, live: LiveTable, corrections: Corrections) -> None:
-        if live.reading:
-            table_of(live.reading, Terms(), corrections)
-
-    def _correct(self, round_: Round, corrections: Corrections) -> None:
-        roll, rounds = round_.roll, self.rounds
-        is_news = corrections != roll.corrections
-        if is_news:
-            rounds.verdict(round_, replace(roll, corrections=corrections))
-        roll.corrections = corrections
-        rounds.judge(round_)
-        if self.live and round_ is self.live.round:
-            self.live.mend(corrections)
-        if round_.is_aside and is_news and self.live is None and self.scorer.is_over(round_):
-            round_.is_aside = False  # The players are mending that round's result.
-        if round_.is_shown:
-            is_newest = round_ is (self.live.round if self.live else rounds.recent[-1])
-            if is_newest and not self.scorer.is_over(round_):
-                rounds.note(round_)
-            rounds.call(round_)
-        elif round_.photo and not round_.is_secret_at_first:
-            rounds.show(round_, "asked")
-        elif round_.phase is Phase.SECRET:
-            rounds.note(round_)
-            rounds.call(round_)
-            if self.scorer.is_over(round_):
-                rounds.show(round_, "token")
 
     def _show(self, round_: Round) -> None:
         if self.live and round_ is self.live.round:
@@ -286,8 +182,8 @@ class Session:
     def _enter_match(self) -> None:
         """A photo that has counted nowhere is judged in the new match, but scores nothing."""
         self.refresh()
-        if self.photo and self.photo.match is None and self.photo.is_shown:
-            self.rounds.judge(self.photo)
+        if (photo := self.photos.current) and photo.match is None and photo.is_shown:
+            self.rounds.judge(photo)
 
     def won(self, players: Sequence[int], meant: Meant = OPEN_ROUND) -> None:
         self._score(meant, lambda match, at: match.won(players, at, overrule=meant.replace))
@@ -305,8 +201,8 @@ class Session:
 
     def relay(self, match: str | None = None) -> None:
         self._change(match, Match.relaid)
-        if (photo := self.photo) and not photo.roll.verdict.decided:
-            self._correct(photo, photo.roll.corrections)
+        if (photo := self.photos.current) and not photo.roll.verdict.decided:
+            self.rounds.correct(photo, photo.roll.corrections)
 
     def undo(self, match: str | None = None, revision: int | None = None) -> None:
         """With a `revision` it takes back a round's whole result, once however often it is said."""
@@ -325,25 +221,8 @@ class Session:
         hour = checked_hour(hour)
         if player is not None:
             self._change(match, lambda now: now.seated(player, hour))
-        names = self.scorer.lineup.names
-        for round_ in self.rounds.recent if claims else ():
-            roll = round_.roll
-            sides = {
-                one.owners[0]
-                for one in roll.landings
-                if is_side(one.owners[0]) and apart(one.seen.hour, hour) <= _SAME_SIDE
-            }
-            if sides and round_.match in (None, self.scorer.id):
-                name = None if player is None else names[player]
-                owned = (
-                    replace(one, owners=tuple(dict.fromkeys(_renamed(one.owners, sides, name))))
-                    for one in roll.landings
-                )
-                roll.landings = [one for one in owned if one.owners]
-                if round_.is_shown and self.scorer.is_over(round_):
-                    self.rounds.call(round_)
-                elif round_.is_shown:
-                    roll.call = self.scorer.lineup.call(roll, self.rounds.frame_time)
+        if claims:
+            self.rounds.claim(hour, None if player is None else self.scorer.lineup.names[player])
 
     def _score(self, meant: Meant, step: Callable[[Match, int | None], Match]) -> None:
         self.refresh()
@@ -368,11 +247,7 @@ class Session:
             if not round_.is_aside and self.scorer.is_over(round_):
                 round_.match = self.scorer.id
                 self._show(round_)
-        open_ = self.live.round if self.live else self.photo
+        open_ = self.live.round if self.live else self.photos.current
         if open_ and (open_.phase is Phase.SECRET or (open_.phase is Phase.UNCLEAR and self.live)):
             self.rounds.judge(open_)
             self.rounds.note(open_)
-
-
-def _renamed(owners: Sequence[str], sides: set[str], name: str | None) -> list[str]:
-    return [each for owner in owners if (each := name if owner in sides else owner)]

@@ -5,6 +5,7 @@ from typing import Any
 
 from paniclab_vision.game.cards import Lab
 from paniclab_vision.language import Language, Text
+from paniclab_vision.referee.coach import Coach
 from paniclab_vision.referee.decide import table_of
 from paniclab_vision.referee.options import Corrections, Terms
 from paniclab_vision.referee.table import Table
@@ -37,7 +38,7 @@ class _Scene:
 
 
 def table_view(session: Session, lang: Language) -> View:
-    live, photo, scorer = session.live, session.photo, session.scorer
+    live, photo, scorer = session.live, session.photos.current, session.scorer
     is_withheld = bool(photo and live and live.round and live.round.phase is Phase.SECRET)
     if photo and not is_withheld:
         scene = _of_photo(session, photo)
@@ -146,14 +147,14 @@ def _fields(session: Session, scene: _Scene, lang: Language) -> View:
     round_, live = scene.round, session.live
     verdict = round_ and round_.roll.verdict
     is_told = verdict and scene.state in ("shown", "unsure")
-    coach = verdict.coach if verdict and scene.state == "rolled" else None
     notices = [*session.notices, *filter(None, [session.rounds.trouble, session.scorer.trouble])]
     if live and live.is_away and scene.state != "no-camera":
         notices.append(session.away_text or _CAMERA_GONE)
     if round_ and round_.photo and session.scorer.match and round_.match == OUTSIDE:
         notices.append(Text("This photo does not count in the match."))
-    # No card fitting is a secret too, so that roll gives no hints and says nothing of it.
-    hints = coach.hints()[: round_.roll.hints] if coach and round_ else []
+    hints = []
+    if round_ and verdict and verdict.ruling and scene.state == "rolled":
+        hints = Coach(verdict.table, verdict.ruling).hints()[: round_.roll.hints]
     return {
         "state": scene.state,
         "message": scene.text.say(lang),

@@ -78,5 +78,5 @@ def test_the_json_gives_the_coachs_reasons():
     )
     assert verdict["why_not"][17]["reason"].startswith("The amoeba is inside the vents")
     slips = {one["slip"] for one in verdict["why_not"]}
-    assert slips >= {"other-way", "missed-vent", "forgotten-room", "wrong-lab"}
+    assert slips >= {"other-way", "twin", "forgotten-room", "wrong-lab"}
     assert len(verdict["hints"]) == 3

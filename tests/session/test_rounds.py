@@ -247,6 +247,17 @@ def test_a_photo_scores_once_whatever_is_asked_again():
     assert (judged("en"), table.scores) == ("ok", [0, 0, 0])
 
 
+def test_a_photo_is_judged_again_once_its_ring_is_taken_as_it_lies():
+    table = kit(live=False)
+    table.tokens = {1: 5}
+    table.photo(BLUE_CIRCLE)
+    table.tokens = {2: 7}
+    path = f"photos/{table.keep_photo('star star green down')}/verdict"
+    assert table.post(path, {"in_match": 1})["causes"] == ["ring-differs"]
+    table.post("match/relay")
+    assert (table.post(path, {"in_match": 1})["status"], table.scores) == ("ok", [1, 1, 0])
+
+
 def test_a_second_photo_of_a_rings_last_round():
     table = kit(KIT_RING[:7], live=False)
     table.tokens = {1: 5}

@@ -1,6 +1,6 @@
 """Measure speed and memory against their limits. Run it on an idle machine.
 
-python -m scripts.benchmark [--tables DIR] [--quick]
+python -m scripts.benchmark [--tables DIR] [--races DIR] [--release CHECKOUT] [--only PART] [--quick]
 """
 
 import argparse
@@ -14,7 +14,7 @@ import numpy as np
 from PIL import Image
 
 from paniclab_vision.desktop.photos import jpeg
-from scripts.benchmarks import photos, video
+from scripts.benchmarks import matches, photos, video
 from scripts.benchmarks.figures import Figure
 from scripts.scenes.exposure import exposed
 from scripts.scenes.film import RULEBOOK_RING, RULEBOOK_ROLLS, Studio
@@ -38,7 +38,7 @@ def _is_large(path: Path) -> bool:
         return photo.width * photo.height > 11_000_000
 
 
-def _figures(tables: Path, scratch: Path, *, quick: bool) -> Iterator[Figure]:
+def _photos(tables: Path, scratch: Path, options: argparse.Namespace) -> Iterator[Figure]:
     webcam = sorted(tables.glob("webcam-*.jpg"))
     large = [path for path in sorted(tables.glob("phone-*.jpg")) if _is_large(path)]
     if not webcam or not large:
@@ -47,12 +47,29 @@ def _figures(tables: Path, scratch: Path, *, quick: bool) -> Iterator[Figure]:
         yield photos.warm(f"Warm, {name}", paths, limit)
         shares = photos.stage_shares(paths).items()
         print("    " + ", ".join(f"{stage} {share:.0%}" for stage, share in shares))
+    if options.release:
+        yield photos.beside(options.release, webcam)
     yield from photos.cold(webcam[0])
+    yield matches.listing(scratch)
+    if not options.quick:
+        yield from photos.memory(large)
+
+
+def _video(tables: Path, scratch: Path, options: argparse.Namespace) -> Iterator[Figure]:
     yield video.game(tables / "game.mp4")
     yield video.still_table(scratch)
-    if not quick:
-        yield from photos.memory(large)
+    if not options.quick:
         yield from video.an_hour(scratch)
+
+
+def _app(tables: Path, scratch: Path, options: argparse.Namespace) -> Iterator[Figure]:
+    from scripts.benchmarks.app import web_app
+
+    race = options.races and options.races / "three.json"
+    yield from web_app(tables, race, scratch, quick=options.quick)
+
+
+_PARTS = {"photos": _photos, "video": _video, "app": _app}
 
 
 def main() -> None:
@@ -60,11 +77,17 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
     parser.add_argument("--tables", type=Path, help="photos and a game; by default they are drawn")
+    parser.add_argument("--races", type=Path, help="with four.mp4, three.mp4 and their labels")
+    parser.add_argument(
+        "--release", type=Path, help="a checkout of the last release, to compare with"
+    )
+    parser.add_argument("--only", choices=_PARTS)
     parser.add_argument("--quick", action="store_true", help="leave out the long memory runs")
     options, is_met = parser.parse_args(), True
     with TemporaryDirectory() as scratch:
         tables = options.tables or _draw_tables(Path(scratch))
-        for figure in _figures(tables, Path(scratch), quick=options.quick):
+        parts = [_PARTS[options.only]] if options.only else _PARTS.values()
+        for figure in (one for part in parts for one in part(tables, Path(scratch), options)):
             is_met &= figure.is_met
             print(
                 f"{'ok' if figure.is_met else '!!'}  {figure.work:27} {figure.value:7.2f}",

@@ -13,8 +13,22 @@ import cv2
 
 from paniclab_vision.desktop.photos import jpeg
 from paniclab_vision.language import InputError
+from paniclab_vision.storage.files import write_atomically
 from scripts.measure.suites import SUITES, Suite, make_table
+from scripts.scenes.photos import photos_in
 from scripts.scenes.printings import Printings, load_printings
+
+_OTHER_THINGS = "other-things"
+
+
+def _list_photos(photos: Path, folder: Path) -> None:
+    """Those that training never used. No game is in them, so any verdict is wrong."""
+    labels = (
+        {"format": 1, "file": str(path.resolve()), "kind": "no-game", "answer": None}
+        for path in photos_in(photos, for_training=False)
+    )
+    lines = "".join(json.dumps(label) + "\n" for label in labels)
+    write_atomically(folder / "labels.jsonl", lines.encode())
 
 
 def _write(suite: Suite, printings: Printings, folder: Path, index: int) -> str:
@@ -28,7 +42,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
-    parser.add_argument("suite", choices=SUITES)
+    parser.add_argument("suite", choices=[*SUITES, _OTHER_THINGS])
     parser.add_argument("folder", type=Path)
     parser.add_argument(
         "--printings", type=Path, help="without it, the box is the project's drawings"
@@ -36,8 +50,12 @@ def main() -> None:
     parser.add_argument(
         "--box", default="scanned", help="the folder in --printings whose tiles are laid"
     )
+    parser.add_argument("--photos", type=Path, help=f"real photos, for the suite {_OTHER_THINGS}")
     parser.add_argument("--count", type=int, help="fewer tables than the suite has")
     options = parser.parse_args()
+    if options.suite == _OTHER_THINGS:
+        _list_photos(options.photos or parser.error("This suite needs --photos."), options.folder)
+        return
     try:
         printings = (
             load_printings(options.printings, [options.box]) if options.printings else Printings()

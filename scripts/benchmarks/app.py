@@ -59,7 +59,9 @@ def _same_verdicts(page: Page, tables: Path) -> Iterator[Figure]:
     for label in labels_of(tables):
         theirs = judged_in(page, tables / label["file"])
         ours = paniclab_vision.judge(tables / label["file"]).to_dict()
-        cards = (one["answer"] and place_at(label, one["answer"]["center"]) for one in (theirs, ours))
+        cards = (
+            one["answer"] and place_at(label, one["answer"]["center"]) for one in (theirs, ours)
+        )
         wrong += outcome(label, theirs) == "wrong"
         other += theirs["status"] != ours["status"] or len(set(cards)) > 1
     yield Figure("App: wrong verdicts", wrong, 0, "tables")
@@ -97,10 +99,14 @@ def _races(playwright: Playwright, address: str, labels: Path, scratch: Path) ->
     calls: list[dict[str, Any]] = list(page.evaluate("calls").values())
     right = wrong = 0
     for label in game["rounds"]:
-        if not (calls and place_at(label, calls[0]["answer"]["center"]) == label["answer"]["index"]):
+        if not (
+            calls and place_at(label, calls[0]["answer"]["center"]) == label["answer"]["index"]
+        ):
             continue
         call = calls.pop(0)
-        won, close, fined = ({names[one - 1] for one in call[key]} for key in ("won", "close", "wrong"))
+        won, close, fined = (
+            {names[one - 1] for one in call[key]} for key in ("won", "close", "wrong")
+        )
         first = {label["first"]} - {None}
         right += (won, close, fined) == (first, set(label["close"]), set(label["wrong"]))
         earned = first | set(label["close"])

@@ -6,16 +6,20 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from functools import partial
+from inspect import iscoroutinefunction
 from itertools import cycle, islice
 from pathlib import Path
 from pkgutil import resolve_name
+from subprocess import PIPE, Popen
 from time import perf_counter
+from typing import Any
 from unittest.mock import patch
 
 import cv2
 import numpy as np
 
 import paniclab_vision
+from paniclab_vision.vision.networks import finished
 from scripts.benchmarks.figures import (
     PANICLAB,
     Figure,
@@ -25,15 +29,21 @@ from scripts.benchmarks.figures import (
     run,
     seconds,
 )
+from scripts.environment import ROOT
 
 _STAGES = {
-    "decode": "paniclab_vision.referee.photo.open_picture",
+    "decode": "paniclab_vision.desktop.referee.open_picture",
     "find": "paniclab_vision.vision.table.find",
     "read tiles": "paniclab_vision.vision.table.read_tiles",
     "order the ring": "paniclab_vision.vision.table.arrange",
-    "read dice": "paniclab_vision.vision.pieces.PieceReader.read",
-    "weigh the verdict": "paniclab_vision.referee.photo.hear",
+    "read dice": "paniclab_vision.vision.pieces.PieceReader.dice",
+    "weigh the verdict": "paniclab_vision.referee.photo.decide",
 }
+_TIMER = """import sys, time, paniclab_vision
+for line in sys.stdin:
+    data, began = open(line.strip(), "rb").read(), time.perf_counter()
+    paniclab_vision.judge(data).to_dict()
+    print(time.perf_counter() - began, flush=True)"""
 _WARM_UP, _PHOTOS = 100, 1000
 # A child's peak includes its parent's at the fork, so a small process stands between.
 _PEAK = """import resource, subprocess, sys
@@ -56,17 +66,39 @@ def warm(work: str, paths: Sequence[Path], limit: float) -> Figure:
     return ratio(work, pairs, limit, "cv2.imdecode")
 
 
+def beside(checkout: Path, paths: Sequence[Path]) -> Figure:
+    """Each version runs in a process of its own, and they take turns."""
+    command = [sys.executable, "-c", _TIMER]
+    with ExitStack() as stack:
+        timers = [
+            stack.enter_context(Popen(command, cwd=folder, stdin=PIPE, stdout=PIPE, text=True))
+            for folder in (ROOT, checkout)
+        ]
+
+        def timed(timer: "Popen[str]", path: Path) -> float:
+            print(path.resolve(), file=timer.stdin, flush=True)
+            return float(next(iter(timer.stdout or ())))
+
+        pairs = [(timed(timers[0], path), timed(timers[1], path)) for path in [*paths] * 5]
+    return ratio("Warm, 1080p", pairs, 1.15, "the release")
+
+
 def stage_shares(paths: Sequence[Path]) -> dict[str, float]:
     spent: dict[str, float] = defaultdict(float)
 
-    def timed(stage: str, function: Callable[..., object]) -> Callable[..., object]:
+    def timed(stage: str, function: Callable[..., Any]) -> Callable[..., object]:
+        is_awaited = iscoroutinefunction(function)
+
         def call(*values: object) -> object:
             began = perf_counter()
-            result = function(*values)
+            result = finished(function(*values)) if is_awaited else function(*values)
             spent[stage] += perf_counter() - began
             return result
 
-        return call
+        async def awaited(*values: object) -> object:
+            return call(*values)
+
+        return awaited if is_awaited else call
 
     with ExitStack() as patches:
         for stage, name in _STAGES.items():

@@ -33,7 +33,6 @@ class Suite:
 
 _FAULTS = (*FAULTS, "480p", "wide-lens", "faint")
 SUITES = {
-    "unseen-box": Suite(500, 1_100_000, ("webcam",)),
     "mixed": Suite(3000, 2_200_000, ("webcam", "phone", "hard")),
     "kit": Suite(1000, 3_300_000, ("webcam", "phone"), ("shapes",), tabletops.UNSEEN),
     "harsh": Suite(400, 5_100_000, ("hard",), ("box", "box", "box", "shapes"), harsh=True),

@@ -5,6 +5,7 @@ import pytest
 
 from paniclab_vision.language import InputError
 from paniclab_vision.storage import files
+from tests.support import paniclab
 
 
 @pytest.mark.parametrize("below", ["", "paniclab"])
@@ -48,11 +49,11 @@ def held_open(monkeypatch, method, times):
     monkeypatch.setattr(files.time, "sleep", lambda _: None)
 
 
-def test_a_file_that_is_held_open_for_a_moment(tmp_path, monkeypatch):
+def test_a_file_that_is_held_open_for_a_moment(monkeypatch):
     held_open(monkeypatch, "replace", 3)
     held_open(monkeypatch, "read_bytes", 3)
-    files.write_record(tmp_path / "score", 1, {"chips": 4})
-    assert files.read_record(tmp_path / "score", 1, lambda fields: fields["chips"]) == 4
+    assert paniclab("match", "new", "A", "B").code == 0
+    assert paniclab("match", "won", "B", "--json").json["players"][1]["score"] == 1
 
 
 def test_a_file_that_stays_locked_is_kept(tmp_path, monkeypatch):

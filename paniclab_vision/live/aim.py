@@ -13,10 +13,12 @@ _SEAT = 7.5 * TILE
 """From the ring out to a player's shoulders."""
 _MIDDLE = 0.2
 """How far from a tile's centre fingers usually lie, in its sides."""
+_UNSEEN_ARM = 1.5
+"""The doubt, in hours, of a hand whose arm passes for the table."""
 _NO_TILE = 0.015
 """How well no tile fits, beside 1 for fingers on a tile's very middle."""
-_PALM = np.linspace(1.25, 2.15, 5) * TILE
-"""From the fingertips, for a child and for an adult."""
+_PALM = np.linspace(0.9, 2.3, 8) * TILE
+"""From the fingertips: the fingers' roots, a child's palm, an adult's."""
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,7 @@ def tile_chances(ring: Ring, pose: Pose, dice: Array) -> dict[int, float]:
     blur = float(np.interp(pose.shown, (0.2, 0.55, 0.8), (0.42, 0.22, 0.17)))
     fits = _fits(ring, fingers, blur) @ shares / shares.sum()
     clear = float(length(ring.centers - fingers[0]).min()) / TILE
-    is_past = np.interp(clear, (0.6, 0.85), (0, 1))
+    is_past = np.interp(clear, (0.5, 0.8), (0, 1))
     is_gathering = length(dice - pose.tip).min(initial=np.inf) < 0.7 * TILE
     palm = _fits(ring, pose.tip - _PALM[:, None] * pose.way, blur).mean(axis=1)
     fits = fits + is_past * palm * (0.05 if is_gathering else 1)
@@ -70,4 +72,5 @@ def seat_hour(ring: Ring, pose: Pose, arm: Arm) -> tuple[float, float]:
     apart = (by_arm - by_path + 6) % 12 - 6
     unseen = max(ring.radius + _SEAT - float(length(pose.root - ring.middle)), 0)
     doubt = 0.06 + abs(apart) / 5 + 0.03 * unseen / max(pose.reach, TILE)
+    doubt += _UNSEEN_ARM * (not arm.was_rooted)
     return 12 - (-by_path - apart / 2) % 12, doubt

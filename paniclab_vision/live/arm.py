@@ -29,12 +29,14 @@ class Arm:
     is_resting: bool = False
     is_rooted: bool = True
     """Whether it is seen all the way to the rim."""
+    was_rooted: bool = True
     has_shown_hand: bool = False
     """Whether its end has been seen clear of every other arm."""
     heading: Array | None = None
     """The way that its fingers set out."""
+    start: Array | None = None
     travel: float = 0
-    """How far its tip has been seen to move while clear of them."""
+    """How far from its `start` its tip has been seen, while clear of other arms."""
     trail: deque[tuple[float, Pose]] = field(default_factory=lambda: deque(maxlen=_TRAIL))
 
     @property

@@ -6,6 +6,7 @@ import numpy as np
 
 from paniclab_vision.live import roots
 from paniclab_vision.live.arm import Arm
+from paniclab_vision.live.backdrop import Difference
 from paniclab_vision.live.likeness import Likeness
 from paniclab_vision.live.masks import Pieces, grown, points_of, values_at, without_threads
 from paniclab_vision.live.parting import Parting
@@ -34,9 +35,9 @@ class Arms:
             arm.is_resting = True
         self._time = time
 
-    def see(self, time: float, stage: Stage, mask: Array, colors: Array) -> None:
+    def see(self, time: float, stage: Stage, mask: Array, seen: Difference) -> None:
         if mask.any():
-            pieces, parting = Pieces.of(mask), Parting(time, mask, colors)
+            pieces, parting = Pieces.of(mask), Parting(time, mask, mask | seen.faint, seen.colors)
             points = points_of(pieces.places, mask.shape[1])
             homes = self._find_homes(stage, parting, pieces, points)
             owners = self._share_out(stage, parting, pieces, points, homes)
@@ -55,7 +56,7 @@ class Arms:
         found = roots.find_roots(stage, pieces, points)
         claims = roots.claimed(self.all, found, parting.time)
         homes = {arm: root.piece for root, arms in claims.items() for arm in arms}
-        self.all = [arm for arm in self.all if arm in homes or not arm.is_scrap]
+        self.all = [arm for arm in self.all if arm in homes or not (arm.is_scrap and arm.is_rooted)]
         for root, arms in claims.items():
             if (fresh := roots.newcomer(arms, root, parting)) is not None:
                 arms.append(self._enter(stage, fresh))
@@ -65,12 +66,9 @@ class Arms:
             hosts = [arm for arm, piece in homes.items() if piece == root.piece]
             if root not in claims and not any(roots.grazes(arm, root, parting) for arm in hosts):
                 homes[self._enter(stage, root.middle)] = root.piece
-        largest = pieces.areas.argmax()
-        is_lost = largest not in homes.values() and all(arm.is_scrap for arm in self.all)
-        if is_lost and (pieces.areas[largest] > TILE**2 or not self.all):
-            self._enter(stage, roots.nearest_rim(stage, points[pieces.numbers == largest]))
         for arm in self.all:
             arm.is_rooted = arm in homes
+            arm.was_rooted |= arm.is_rooted
         return homes
 
     def _enter(self, stage: Stage, root: Array) -> Arm:
@@ -96,6 +94,8 @@ class Arms:
                 owners[pieces.numbers == homes[arm]] = index
         if not len(rest := np.flatnonzero(owners < 0)):
             return owners
+        if not self.all:
+            return self._adopt(stage, parting, pieces, points, owners)
         if sum(not arm.is_scrap or not arm.is_resting for arm in rivals) > 1:
             parting.find_hands(rivals)
         else:
@@ -112,12 +112,31 @@ class Arms:
             if arm.is_resting and arm in rivals:
                 cost = np.where(parting.accounted_for(arm, places[mine]), -1, cost + 2)
             cost += 1.0 * ~(is_home | is_loose)[mine]
-            costs[index, mine] = np.where(is_home[mine] | (cost < 8), cost, _STRANGER)
+            costs[index, mine] = np.where(is_home[mine] | (cost < 5), cost, _STRANGER)
         is_contested = (costs < _STRANGER).sum(axis=0) > 1
         is_fit = costs.min(axis=0) < np.where(is_contested, _WORST_CONTESTED, _STRANGER)
         owners[rest] = np.where(is_fit, costs.argmin(axis=0), -1)
         if len(strays := rest[is_contested & ~is_fit]) > _LEAST_STRAY:
             self._reclaim(stage, parting, points, strays, owners)
+        return self._adopt(stage, parting, pieces, points, owners)
+
+    def _adopt(
+        self, stage: Stage, parting: Parting, pieces: Pieces, points: Array, owners: Array
+    ) -> Array:
+        """A piece that no arm has a part in is a hand whose arm passes for the table."""
+        is_owned = np.bincount(pieces.numbers[owners >= 0], minlength=len(pieces.areas)) > 0
+        for orphan in np.flatnonzero(~is_owned & (pieces.areas > _LEAST_STRAY))[:3]:
+            own = pieces.numbers == orphan
+            misses, middle = (
+                [parting.miss_ahead(arm, points[own]) for arm in self.all],
+                points[own].mean(axis=0),
+            )
+            if min(misses, default=1) < 0.6:
+                owners[own] = np.argmin(misses)
+            elif length(points[owners >= 0] - middle).min(initial=np.inf) > 1.5 * TILE:
+                arm = self._enter(stage, roots.likely_root(stage, parting.faint, middle))
+                arm.is_rooted = arm.was_rooted = False
+                owners[own] = len(self.all) - 1
         return owners
 
     def _reclaim(
@@ -128,15 +147,16 @@ class Arms:
         for piece in np.flatnonzero(pieces.areas > _LEAST_STRAY):
             part = strays[pieces.numbers == piece]
             misses = [parting.miss_ahead(arm, points[part]) for arm in self.all]
-            if min(misses) < 1:
+            root = points[part][values_at(stage.rim, points[part])]
+            if len(root) > TILE and all(
+                length(arm.root - root.mean(axis=0)) > 1.5 * TILE for arm in self.all
+            ):
+                self._enter(stage, root.mean(axis=0))
+                owners[part] = len(self.all) - 1
+            elif min(misses) < 1:
                 arm = self.all[index := int(np.argmin(misses))]
                 owners[part], arm.is_resting = index, False
                 parting.found.pop(arm, None)
-            elif len(root := part[values_at(stage.rim, points[part])]) > TILE:
-                middle = points[root].mean(axis=0)
-                if min(length(arm.root - middle) for arm in self.all) > 1.5 * TILE:
-                    self._enter(stage, middle)
-                    owners[part] = len(self.all) - 1
 
 
 def _follow(arm: Arm, parting: Parting, pieces: Pieces, points: Array, own: Array) -> bool:
@@ -154,7 +174,8 @@ def _follow(arm: Arm, parting: Parting, pieces: Pieces, points: Array, own: Arra
         return is_covered
     pose = pose_of(points[own], arm.root, arm.inward)
     if is_touching:
-        if arm.is_resting and pose.reach < arm.pose.reach + 0.8 * TILE:
+        has_grown = arm.is_resting and pose.reach > arm.pose.reach + 0.8 * TILE
+        if arm.is_resting and (not has_grown or parting.lies_as_before(arm)):
             arm.trail.append((parting.time, arm.pose))
             return True
         shown = found.shown * (1 if arm.has_shown_hand else 0.7) if found else 0
@@ -164,8 +185,9 @@ def _follow(arm: Arm, parting: Parting, pieces: Pieces, points: Array, own: Arra
     is_clear = not is_touching or length(points[others] - pose.tip).min() > 0.8 * HAND
     if is_clear or not arm.has_shown_hand:
         arm.likeness = Likeness(pose, arm.body, arm.colors)
-    if arm.trail and not is_touching:
-        arm.travel += float(length(pose.tip - arm.pose.tip))
+    if not pose.is_crowded:
+        arm.start = pose.tip if arm.start is None else arm.start
+        arm.travel = max(arm.travel, float(length(pose.tip - arm.start)))
     if arm.heading is None and length(pose.tip - arm.entry) > _SET_OUT:
         arm.heading = unit(pose.tip - arm.entry)
     arm.has_shown_hand |= not pose.is_crowded and pose.reach > 0.7 * HAND
@@ -193,6 +215,8 @@ def _is_part(arm: Arm, other: Arm) -> bool:
     """Whether it is no arm of its own, but a strip of a longer one."""
     one, longer = arm.pose, other.pose
     is_proven = arm.has_shown_hand and arm.travel > 2 * TILE
+    if not (arm.was_rooted or arm.is_resting or is_proven) and other.is_rooted:
+        return one.is_crowded and bool(length(one.tip - longer.tip) < 2 * HAND)
     if arm is other or is_proven or one.reach >= longer.reach or len(arm.trail) < 3:
         return False
     aside = (np.array([one.root, one.tip]) - longer.root) @ sideways(unit(longer.tip - longer.root))

@@ -4,15 +4,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from paniclab_vision.live.light import Shadows, broad_light, gains, middle
 from paniclab_vision.live.masks import grown, neighbours, smoothed, without_threads
 from paniclab_vision.vision.arrays import Array
 
-_USUAL_SHADE, _DEEPEST_SHADE, _BRIGHTEST_LIGHT = 0.62, 0.3, 1.25
-"""Beyond these shares of its usual brightness, a pixel is not the table in another light."""
-_FAINT = 0.08
-_HUE, _TINT = 0.02, 0.09
-"""How far a colour may stray: as a share of itself, and of the light that a shadow takes away."""
-_SPECK = 0.14
+_BRIGHTEST_LIGHT, _FAINT = 1.25, 0.08
+"""A pixel's brightness against its usual: the most that is only light, and the least change."""
+_HUE = 0.02
+"""How far a colour may stray, as a share of itself."""
+_PLAIN = 3.5
+"""A colour that strays so many times further is no light's doing."""
+_OUTLINE, _SPECK, _HALF_ARM = 0.015, 0.14, 7
 _BINS, _COMMON = 16, 0.012
 
 
@@ -25,9 +27,11 @@ class Difference:
     covered: Array
     """What no change of light explains."""
     faint: Array
-    """That, and what may be a shadow."""
+    """That, what may be a shadow, and what hardly differs."""
     shaded: Array
-    """Where the table's texture shows as it did, in whatever light."""
+    """Where only the light can have changed: the texture is as it was, or no outline is near."""
+    lit: Array
+    """Where it is no darker than the table, and so no shadow."""
     specks: Array
     """Small sharp changes, such as a white die on a white table."""
     slack: float
@@ -48,19 +52,20 @@ def _bins(colors: Array) -> Array:
     return np.asarray((blue * _BINS + green) * _BINS + red)
 
 
-def _middle(values: Array) -> float:
-    return float(np.partition(values, len(values) // 2)[len(values) // 2]) if len(values) else 0
-
-
 class Backdrop:
     def __init__(self, colors: Array) -> None:
-        self.colors = colors.copy()
-        self._shade = _USUAL_SHADE
+        self.colors, self._beneath = colors.copy(), colors.copy()
+        self._shadows = Shadows()
         self._prepare()
 
     def learn(self, colors: Array, shares: Array) -> None:
         self.colors += (colors - self.colors) * shares.astype(np.float32)
         self._prepare()
+
+    def cover_up(self, colors: Array, where: Array) -> None:
+        """Learn at once what may yet turn out to be an arm, and keep what lay under it."""
+        np.copyto(self._beneath, self.colors, where=where)
+        np.copyto(self.colors, colors, where=where)
 
     def _prepare(self) -> None:
         self._squares = _dot(self.colors, self.colors) + 1
@@ -77,7 +82,7 @@ class Backdrop:
 
     def compare(self, colors: Array, clear: Array) -> Difference:
         """`clear` is where the last frame showed the bare table."""
-        colors = colors * self._gains(colors, clear)
+        colors = colors * gains(colors, self.colors, clear)
         squares, along = _dot(colors, colors), _dot(colors, self.colors)
         brightness, light = np.sqrt(squares), along / self._squares
         stray = np.sqrt(np.maximum(squares - light * along, 0))
@@ -85,30 +90,52 @@ class Backdrop:
         sharp, step = np.abs(relief - self.relief), np.abs(brightness - self._brightness)
 
         flat, steep = (each[clear.ravel()[each]] for each in (self._flat, self._steep))
-        noise = 3 + 3 * _middle(stray.take(flat))
-        slack = min(0.04 + 3 * _middle(step.take(steep) / (self._edges.take(steep) + 8)), 0.9)
+        noise = 3 + 3 * middle(stray.take(flat))
+        slack = min(0.04 + 3 * middle(step.take(steep) / (self._edges.take(steep) + 8)), 0.9)
         leeway = noise + slack * self._edges
         faint = step - leeway > _FAINT * self._brightness - noise / 2
 
         # A shadow keeps the table's texture; a sleeve of the table's colour does not.
-        grain = _middle(sharp.take(flat))
-        is_textured = self._texture > (0.01 + 3 * grain) ** 2
-        is_kept = is_textured & (smoothed(sharp * sharp) < 0.13 * self._texture)
-        is_wiped = is_textured & (smoothed(relief * relief) < 0.2 * self._texture)
-        self._learn_shade(light[is_kept & faint & (self._texture > 0.005)])
+        grain = middle(sharp.take(flat))
+        dimmest = np.minimum(brightness, self._brightness) + 30
+        hiss = (0.008 + 3 * grain) ** 2 + (0.3 * noise / dimmest) ** 2
+        texture, shared = smoothed(relief * relief), smoothed(relief * self.relief)
+        explained = np.maximum(shared, 0) ** 2 / (self._texture + hiss / 4)
+        is_textured = self._texture > hiss
+        is_kept = is_textured & (explained > 0.8 * texture) & (shared > 0.5 * self._texture)
+        is_wiped = is_textured & (texture < 0.2 * self._texture)
+        shadows = np.flatnonzero(is_kept & faint & (self._texture > 0.003))
+        self._shadows.learn(light.take(shadows), stray.take(shadows) / (step.take(shadows) + 1))
 
-        tint = _TINT * np.minimum(step, 0.5 * self._brightness)
+        tint = self._shadows.tint * np.minimum(step, 0.5 * self._brightness)
         odds = stray / (0.7 * leeway + _HUE * brightness + tint)
-        darker = self._shade * self._brightness - brightness
-        lighter = brightness - _BRIGHTEST_LIGHT * self._brightness
+        is_plain = odds > _PLAIN
+        darkest, lightest = broad_light(light)
+        darker = self._shadows.shade * darkest * self._brightness - brightness
+        lighter = brightness - _BRIGHTEST_LIGHT * lightest * self._brightness
         np.maximum(odds, 1 + np.maximum(darker, lighter) / leeway - 0.5, out=odds)
         np.maximum(odds, np.float32(1.3) * (faint & is_wiped), out=odds)
         odds *= 1 - np.float32(0.6) * is_kept
         # A finger is too thin to be sure of any one of its pixels.
-        covered = (odds > 0.8) & (neighbours(np.minimum(odds, 2)) > 8.5)
+        sums = neighbours(np.minimum(odds, 2))
+        covered = (odds > 0.8) & (sums > 8.5)
+        # A change of light has no outline, however deep or coloured it is.
+        is_new = texture - explained > 0.45 * texture + hiss + _OUTLINE**2
+        is_lost = (self._texture > 3 * hiss) & (shared < 0.35 * self._texture)
+        is_outlined = grown((is_new | is_lost) & (covered | faint), _HALF_ARM)
+        covered &= is_outlined | (is_plain & ~is_kept)
         specks = sharp > _SPECK + 4 * grain + slack * self._relative_edges
+        is_lit = light > 1 - _FAINT
+        faint |= (((odds > 0.4) & (sums > 4.5)) | (is_wiped & is_lit)) & ~is_kept
         faint = without_threads(faint) | covered
-        return Difference(colors, relief, covered, faint, is_kept, specks, slack)
+        return Difference(
+            colors, relief, covered, faint, is_kept | ~is_outlined, is_lit, specks, slack
+        )
+
+    def likeness(self, relief: Array, places: Array) -> float:
+        """How well some pixels keep the table's texture: near 1 in any light, near 0 under an arm."""
+        now, before = relief.take(places), self.relief.take(places)
+        return float(now @ before / np.sqrt((now @ now) * (before @ before) + 1e-4))
 
     def unshaded(self, colors: Array, bare: Array) -> Array:
         """As they would be without the shadows that lie on the `bare` table round them."""
@@ -116,34 +143,22 @@ class Backdrop:
         total, count = (smoothed(smoothed(each * bare)) for each in (light, np.float32(1)))
         return np.asarray(colors * np.clip((count + 0.01) / (total + 0.01), 0.8, 2.5))
 
-    def _learn_shade(self, lights: Array) -> None:
-        """Where a shadow falls on a tile, it shows how deep this room's shadows are."""
-        if len(lights) > 12:
-            deep = 0.85 * float(np.partition(lights, len(lights) // 6)[len(lights) // 6])
-            wanted = min(max(deep, _DEEPEST_SHADE), _USUAL_SHADE)
-            self._shade += (wanted - self._shade) * (0.5 if wanted < self._shade else 0.01)
-
-    def is_uncovered(self, places: Array, colors: Array) -> Array:
-        """Whether the table's own colour shows where the backdrop has a rare one."""
-        now, before = (
-            self._commonness[_bins(each.reshape(3, -1)[:, places])]
-            for each in (colors, self.colors)
+    def is_uncovered(self, places: Array, colors: Array, is_outside: Array) -> Array:
+        """Whether the table shows again: as it was before, or in its commonest colours."""
+        now, before, beneath = (
+            each.reshape(3, -1).take(places, axis=1)
+            for each in (colors, self.colors, self._beneath)
         )
-        return np.asarray((now > _COMMON) & (now > 5 * before))
+        is_back = np.abs(now - beneath).sum(axis=0) < 0.25 * np.abs(now - before).sum(axis=0)
+        common, rare = self._commonness[_bins(now)], self._commonness[_bins(before)]
+        return np.asarray(is_back | (is_outside & (common > _COMMON) & (common > 5 * rare)))
 
-    def _gains(self, colors: Array, clear: Array) -> Array:
-        """Undo the exposure and the white balance, and row by row a mains lamp's bands."""
-        ratios = (self.colors[:, :, ::5] + 2) / (colors[:, :, ::5] + 2)
-        clear = clear[:, ::5]
-        some = ratios[:, ::3][:, clear[::3]] if clear[::3].mean() > 0.2 else ratios.reshape(3, -1)
-        overall = np.partition(some, some.shape[1] // 2, axis=1)[:, some.shape[1] // 2]
-        ratios = (ratios / overall[:, None, None]).mean(axis=0)
-        ordered, counts = np.sort(np.where(clear, ratios, np.inf), axis=1), clear.sum(axis=1)
-        # Shadows only darken, so the row's lighter pixels tell its light.
-        rows = ordered[np.arange(len(ordered)), counts * 2 // 5]
-        known = np.flatnonzero(counts > clear.shape[1] // 4)
-        if len(known) < 2:
-            return np.asarray(overall[:, None, None])
-        rows = np.interp(np.arange(-1, len(rows) + 1), known, rows[known])
-        rows = np.clip((rows[:-2] + rows[1:-1] + rows[2:]) / 3, 0.6, 1.6).astype(np.float32)
-        return np.asarray(overall[:, None, None] * rows[:, None])
+    def steepening(self, colors: Array, places: Array) -> float:
+        """How much steeper the picture is at some places than the backdrop."""
+        beside = places + 2 * np.array([-1, 1, -colors.shape[2], colors.shape[2]])[:, None]
+
+        def steepness(image: Array) -> float:
+            seen = image.reshape(3, -1).take(beside, axis=1, mode="clip")
+            return float(np.abs(seen[:, ::2] - seen[:, 1::2]).sum()) + 15 * len(places) + 1
+
+        return steepness(colors) / steepness(self.colors)

@@ -2,17 +2,23 @@
 
 import numpy as np
 
+from paniclab_vision.live.arm import Arm
 from paniclab_vision.live.backdrop import Backdrop, Difference
-from paniclab_vision.live.masks import Pieces, around, grown, shrunk
+from paniclab_vision.live.masks import Pieces, around, grown, neighbours, points_of, shrunk
 from paniclab_vision.live.palette import Palette
+from paniclab_vision.live.pose import HAND
 from paniclab_vision.live.stage import TILE, Stage
-from paniclab_vision.vision.arrays import Array
+from paniclab_vision.vision.arrays import Array, length
 
-_LEAST_LIMB, _LEAST_HAND = 0.3 * TILE**2, 1.5 * TILE**2
-_LEARN_EVERY, _LEARNT_SHARE = 0.4, 0.25
-_GHOST_AFTER, _FURNITURE_AFTER = 0.4, 12.0
-"""Seconds without a move, after which an arm may be a ghost, or is part of the table."""
-_STIR = 0.11
+_LEAST_LIMB, _LEAST_HAND = 0.2 * TILE**2, 1.5 * TILE**2
+_LEARN_EVERY, _LEARNT_SHARE = 0.3, 0.4
+_FALSE_AFTER, _FURNITURE_AFTER = 0.6, 4.0
+"""Seconds without a move, after which what is not like an arm, or even what is, is the table."""
+_WIDEST_ARM, _LEAST_TRAVEL, _SHOWS_THROUGH = 3 * TILE, 1.5 * TILE, 0.55
+_SOLID, _DOUBTED = 1.35, 0.6
+_RELIT = 0.35
+"""When this share of the stage differs, the light has changed."""
+_STIR = 0.085
 
 
 def latest(times: Array) -> float:
@@ -23,9 +29,10 @@ def latest(times: Array) -> float:
 class Changes:
     def __init__(self, stage: Stage, time: float) -> None:
         self.backdrop = Backdrop(stage.colors)
+        self._is_relit = False
         self._palette = Palette()
         nothing = np.zeros(stage.size[::-1], bool)
-        self.arms = self.near_arms = nothing
+        self.arms = self.near_arms = self._reaching = nothing
         self.news = nothing
         """Things that have come or gone since the last look, clear of every arm."""
         self.touched = nothing
@@ -41,27 +48,34 @@ class Changes:
     def see(self, stage: Stage, time: float) -> None:
         clear = stage.in_view & ~self.difference.faint
         self.difference = seen = self.backdrop.compare(stage.colors, clear)
-        leeway = _STIR + (0.5 if stage.sways else 0.2) * grown(np.abs(seen.relief))
-        stirs = np.abs(seen.relief - self._rested) > leeway
+        # An edge that was there and still is may only have trembled with the camera.
+        edges = grown(np.minimum(np.abs(seen.relief), grown(np.abs(self._rested))))
+        stirs = np.abs(seen.relief - self._rested) > _STIR + (0.6 if stage.sways else 0.2) * edges
         self.stirred[stirs] = time
         np.copyto(self._rested, seen.relief, where=grown(stirs))
 
         covered = seen.covered & stage.in_view
         # A sleeve that passes for a shadow still ties its hand to the picture's edge.
-        shapes = Pieces.of(grown(seen.faint & stage.in_view))
-        reaching = shapes.mask((shapes.count(stage.rim) > 0) & (shapes.areas > _LEAST_LIMB))
-        covered &= ~self._uncover(stage, covered & reaching)
+        shapes = Pieces.of(grown(seen.faint & stage.in_view, 2))
+        reaching = shapes.mask((shapes.count(stage.rim) > 0) & (shapes.areas > 3 * _LEAST_LIMB))
+        self._reaching = reaching
+        covered &= ~self._uncover(stage, covered)
         # In an arm's shadow a tile changes its colours a little, but only a thing is sharp.
         things = np.where(
             reaching, covered & grown(seen.specks) & ~stage.on_ring, covered | seen.specks
         )
         doubtful = seen.faint & reaching & ~self._uncovered & ~seen.shaded
-        covered = self._palette.filled(covered, doubtful, seen.colors)
+        covered = self._palette.filled(covered, doubtful, seen.lit, seen.colors)
         pieces = Pieces.of(grown(covered, 2))
         areas = pieces.count(covered)
         is_tied = (pieces.count(reaching) > 0) & (areas > _LEAST_LIMB)
         is_followed = (areas > _LEAST_HAND) & self._is_near_arm(pieces, time)
-        limbs = pieces.mask(is_tied | is_followed)
+        is_limb = is_tied | is_followed
+        for number in np.flatnonzero(is_limb):
+            places = pieces.places[pieces.numbers == number]
+            likeness = self.backdrop.likeness(seen.relief, places[covered.take(places)])
+            is_limb[number] = likeness < _SHOWS_THROUGH + 0.1
+        limbs = pieces.mask(is_limb)
         # A fingertip on a tile may be all that shows of a finger.
         if (is_bit := ~is_tied & (areas > 3) & (pieces.count(reaching) > 0)).any():
             limbs |= pieces.mask(is_bit & (pieces.count(grown(limbs, 5)) > 0))
@@ -74,9 +88,10 @@ class Changes:
 
     def _uncover(self, stage: Stage, covered: Array) -> Array:
         """Learn the table where a hand that was taken for a part of it has been lifted."""
-        places, colors = np.flatnonzero(covered & stage.outside), self.difference.colors
+        places, colors = np.flatnonzero(covered), self.difference.colors
+        is_outside = (stage.outside & self._reaching).take(places)
         bare = np.zeros_like(covered)
-        bare.ravel()[places[self.backdrop.is_uncovered(places, colors)]] = True
+        bare.ravel()[places[self.backdrop.is_uncovered(places, colors, is_outside)]] = True
         self._uncovered = bare
         return bare
 
@@ -97,29 +112,53 @@ class Changes:
         self.backdrop.learn(colors, grown(where, 2) & ~grown(self.arms))
         self.news = self.news & ~where
 
-    def keep_up(self, stage: Stage, time: float) -> bool:
-        """Follow slow changes of light. True when something taken for an arm was none."""
+    def _solidity(self, arm: Arm, stage: Stage) -> float:
+        """Above 1 for an arm. Light and shadow stay near it, and an arm's ghost is below."""
+        seen, body = self.difference, np.zeros_like(self.arms)
+        body.ravel()[arm.body] = True
+        hand = arm.body[length(points_of(arm.body, body.shape[1]) - arm.pose.tip) < HAND]
+        is_slim = len(arm.body) < _WIDEST_ARM * max(arm.pose.reach, HAND)
+        shows = (self.backdrop.likeness(seen.relief, each) for each in (hand, arm.body))
+        if not is_slim or min(shows) > _SHOWS_THROUGH:
+            return 0
+        outline = np.flatnonzero(body & ~shrunk(self.arms) & ~stage.on_ring & ~stage.rim)
+        if len(outline) < TILE:
+            return _SOLID
+        # On a busy cloth an arm's edge is no steeper than the cloth, but its middle is smoother.
+        inside = self.backdrop.steepening(seen.colors, np.flatnonzero(shrunk(body, 3)))
+        return self.backdrop.steepening(seen.colors, outline) / min(inside, 1)
+
+    def belief(self, arm: Arm, since: float, stage: Stage) -> float:
+        """The chance that it is a hand, which came no earlier than `since`."""
+        stirred = around(self.stirred, arm.pose.tip - TILE * arm.pose.way, TILE).ravel()
+        solidity, has_come = self._solidity(arm, stage), arm.travel > _LEAST_TRAVEL
+        if solidity >= _SOLID and latest(stirred) >= since:
+            return _DOUBTED if self._is_relit else 1
+        return _DOUBTED * (has_come and solidity > 1)
+
+    def keep_up(self, stage: Stage, time: float, arms: list[Arm]) -> bool:
+        """Follow changes of light. True when something taken for an arm was none."""
         if time - self._learnt < _LEARN_EVERY:
             return False
         self._learnt, seen = time, self.difference
-        busy = grown(seen.faint | seen.specks, 2)
-        # A shadow with no arm in view is a change of light that has come to stay.
-        free = ~(busy if self.arms.any() else grown(seen.covered | seen.specks, 2))
-        false = grown(self._false_arms(stage, time), 3)
+        real = np.zeros_like(self.arms)
+        for arm in arms:
+            if latest(self.stirred.take(arm.body)) > time - _FURNITURE_AFTER:
+                real.ravel()[arm.body] |= self._solidity(arm, stage) >= _SOLID
+        busy = grown((seen.faint & ~seen.shaded) | seen.covered | seen.specks, 2)
+        false = grown(self.arms | (seen.covered & self._reaching), 3) & ~grown(real, 4)
+        # Patches learnt in different lights would never fit together again.
+        self._is_relit = (seen.faint & ~real).mean() > _RELIT
+        if self._is_relit:
+            false = ~grown(real, 4) & ~grown(self.news, 2)
+        elif real.any():
+            # An arm's own shadow will leave with it. Other light has come to stay.
+            near = grown(real, 3 * TILE)
+            busy |= grown(seen.faint) & near
+            false &= ~near | stage.outside
+        moving = neighbours((self.stirred > time - _FALSE_AFTER).view(np.uint8)) > 2
+        false &= ~grown(moving, TILE // 2) & stage.in_view
         bare = grown(self._uncovered, 2) & ~grown(self.arms)
-        shares = np.maximum(free * _LEARNT_SHARE, false | bare)
-        self.backdrop.learn(seen.colors, shares * stage.in_view)
-        return bool(false.any())
-
-    def _false_arms(self, stage: Stage, time: float) -> Array:
-        """The ghost of an arm that the backdrop was learnt with, or a thing at the table's edge."""
-        pieces = Pieces.of(self.arms)
-        outline = grown(self.arms) & ~shrunk(self.arms)
-        now, before = np.abs(self.difference.relief), np.abs(self.backdrop.relief)
-        is_ghost = pieces.count(outline & (before > now + 0.03)) > 2 * pieces.count(
-            outline & (now > before + 0.03)
-        )
-        is_ghost &= pieces.count(self.stirred > time - _GHOST_AFTER) < 0.02 * pieces.areas
-        # A patch of shadow beside an arm has no outline of its own either.
-        is_ghost &= (pieces.count(stage.rim) > 0) | (pieces.areas.max(initial=0) == pieces.areas)
-        return pieces.mask(is_ghost | (pieces.count(self.stirred > time - _FURNITURE_AFTER) == 0))
+        self.backdrop.cover_up(seen.colors, false)
+        self.backdrop.learn(seen.colors, np.maximum(~busy * _LEARNT_SHARE, bare) * stage.in_view)
+        return bool(false.any() or bare.any())

@@ -1,5 +1,6 @@
 """Tell when a hand has stayed on a tile, looking back along its trail from where it rests."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -32,7 +33,14 @@ class Landings:
         self.until: float | None = None
         """See `Moment.landings_until`."""
 
-    def see(self, time: float, arms: list[Arm], ring: Ring, dice: Array) -> list[Stay]:
+    def see(
+        self,
+        time: float,
+        arms: list[Arm],
+        ring: Ring,
+        dice: Array,
+        belief: Callable[[Arm, float], float],
+    ) -> list[Stay]:
         self._told = {arm: self._told[arm] for arm in arms if arm in self._told}
         stays, waiting = [], []
         for arm in arms:
@@ -46,11 +54,11 @@ class Landings:
                 continue
             self._told[arm] = trail.place
             pose = trail.typical_pose(first)
-            is_whole = arm.is_rooted or len(arm.body) > _LEAST_HAND
-            chances = tile_chances(ring, pose, dice)
-            tiles = chances if is_whole else {tag: each / 2 for tag, each in chances.items()}
+            arrived, doubt = trail.arrival(first)
+            share = belief(arm, arrived - doubt - STAY / 2)
+            share *= 1 if arm.is_rooted or len(arm.body) > _LEAST_HAND else 0.5
+            tiles = {tag: share * each for tag, each in tile_chances(ring, pose, dice).items()}
             if sum(tiles.values()) > _LEAST_CHANCE:
-                arrived, doubt = trail.arrival(first)
                 hour, hour_doubt = seat_hour(ring, pose, arm)
                 near_since = trail.time_before(trail.first_within(TILE) + 1)
                 stays.append(Stay(Landed(arrived, hour, tiles, doubt, hour_doubt), near_since))

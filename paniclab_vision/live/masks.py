@@ -9,13 +9,15 @@ from paniclab_vision.vision.arrays import Array
 
 def grown(mask: Array, reach: int = 1) -> Array:
     """Each pixel takes the greatest value within `reach`, so it serves for numbers too."""
-    for _ in range(reach):
+    done = 0
+    while step := min(done + 1, reach - done):
         tall = mask.copy()
-        np.maximum(tall[..., 1:, :], mask[..., :-1, :], out=tall[..., 1:, :])
-        np.maximum(tall[..., :-1, :], mask[..., 1:, :], out=tall[..., :-1, :])
+        np.maximum(tall[..., step:, :], mask[..., :-step, :], out=tall[..., step:, :])
+        np.maximum(tall[..., :-step, :], mask[..., step:, :], out=tall[..., :-step, :])
         mask = tall.copy()
-        np.maximum(mask[..., 1:], tall[..., :-1], out=mask[..., 1:])
-        np.maximum(mask[..., :-1], tall[..., 1:], out=mask[..., :-1])
+        np.maximum(mask[..., step:], tall[..., :-step], out=mask[..., step:])
+        np.maximum(mask[..., :-step], tall[..., step:], out=mask[..., :-step])
+        done += step
     return mask
 
 

@@ -17,7 +17,7 @@ _SECOND_LOOKS = (0.06, 0.15, 0.3, 0.6, 1.2)
 _IN_A_RACE = 2
 """So many of those are taken while hands are on the ring. The rest wait."""
 _LONGEST_WAIT = 1.0
-"""For everything to lie still, when one thing does."""
+"""For everything to lie still."""
 _GLANCE_WIDTH = 250
 
 
@@ -45,7 +45,7 @@ class Pacing:
         self._looks: deque[float] = deque([-np.inf], maxlen=8)
         self._glanced: Array | None = None
         self._again, self._second_looks = np.inf, 0
-        self._followed = -np.inf
+        self._followed = self._waiting_since = -np.inf
 
     @property
     def looked_at(self) -> float:
@@ -82,13 +82,14 @@ class Pacing:
         if is_eager and waited >= _EAGER_EVERY and scene.moved_at > self.looked_at - STILL_FOR:
             return True
         if not scene.news or not _matters(scene, roll, is_eager=is_eager):
+            self._waiting_since = time
             return False
         # Something that flickers all evening must not keep the networks busy.
         is_busy = len(self._looks) == self._looks.maxlen and time - self._looks[0] < 4
         if waited < (0.5 if is_busy and not is_eager else _EAGER_EVERY):
             return False
-        still = [time - thing.still_since for thing in scene.news]
-        return min(still) >= STILL_FOR or min(max(still), waited) >= _LONGEST_WAIT
+        is_still = all(time - thing.still_since >= STILL_FOR for thing in scene.news)
+        return is_still or min(time - self._waiting_since, waited) >= _LONGEST_WAIT
 
     def is_second_look(self, time: float) -> bool:
         return time >= self._again and self._second_looks > 0

@@ -5,7 +5,7 @@ Brown skin on wood, or a grey sleeve on a grey cloth, passes for a shadow. On a 
 
 import numpy as np
 
-from paniclab_vision.live.masks import neighbours, shrunk
+from paniclab_vision.live.masks import grown, neighbours, shrunk
 from paniclab_vision.vision.arrays import Array
 
 _HUES, _HUE_STEP, _LIGHTS, _LIGHT_STEP = 48, 0.05, 24, 0.13
@@ -26,14 +26,19 @@ class Palette:
     def __init__(self) -> None:
         self._sure, self._all = np.zeros((2, _HUES**2 * _LIGHTS), np.float32)
 
-    def filled(self, covered: Array, faint: Array, colors: Array) -> Array:
+    def filled(self, covered: Array, faint: Array, lit: Array, colors: Array) -> Array:
         """`covered`, with the faint pixels of any colour that has often been an arm's."""
         if not len(places := np.flatnonzero(faint)):
             return covered
         bins = _bins(colors.reshape(3, -1).take(places, axis=1))
-        for counts, seen in ((self._sure, bins[shrunk(covered).take(places)]), (self._all, bins)):
+        is_sure = (shrunk(covered) | (covered & lit)).take(places)
+        for counts, seen in ((self._sure, bins[is_sure]), (self._all, bins)):
             counts *= _KEPT
             np.add.at(counts, seen, np.float32(1))
         is_arm = np.zeros_like(covered)
-        is_arm.ravel()[places] = self._sure[bins] > _LEAST_SHARE * self._all[bins] + _FEWEST
-        return np.asarray(covered | (is_arm & (neighbours(is_arm.view(np.uint8)) > 3)))
+        least = _LEAST_SHARE * self._all[bins] + _FEWEST
+        # What cannot be a shadow needs less to vouch for it.
+        is_arm.ravel()[places] = self._sure[bins] > least * np.where(lit.take(places), 0.1, 1)
+        # A thin fringe is only an arm's blur.
+        is_thick = neighbours((is_arm & ~covered).view(np.uint8)) > 6
+        return np.asarray(covered | (is_arm & grown(is_thick)))

@@ -13,7 +13,7 @@ from paniclab_vision.vision.arrays import Array, length
 
 _TURNS = np.radians(np.arange(-60, 61, 3))
 _LANES = np.array([-0.35, 0, 0.35]) * TILE
-_HALF_WIDTH = 0.8 * TILE
+_HALF_WIDTH, _LONGEST_GAP = 0.8 * TILE, 3.5 * TILE
 _BARE, _TAKEN = -1.0, 0.45
 """What a pixel is worth to a hand, beside 1 for one that no other arm explains."""
 
@@ -31,6 +31,8 @@ class Parting:
 
     time: float
     mask: Array
+    faint: Array
+    """The mask, with what may be a shadow or a sleeve of the table's colour."""
     colors: Array
     found: dict[Arm, Found] = field(default_factory=dict)
 
@@ -42,12 +44,14 @@ class Parting:
         chart[y[inside], x[inside]] = True
         return chart
 
+    def _hand(self, arm: Arm) -> Array:
+        gaps = length(points_of(arm.body, self.mask.shape[1]) - arm.pose.tip)
+        return np.asarray(arm.body[gaps < gaps.min() + LENGTH])
+
     def lies_as_before(self, arm: Arm) -> bool:
         if not arm.trail:
             return False
-        points = points_of(arm.body, self.mask.shape[1])
-        hand = arm.body[length(points - arm.pose.tip) < LENGTH]
-        if not len(hand) or self.mask.take(hand).mean() < 0.93:
+        if self.mask.take(hand := self._hand(arm)).mean() < 0.93:
             return False
         now, before = (each.reshape(3, -1)[:, hand] for each in (self.colors, arm.colors))
         return bool(_alike(now, before).mean() > (0.8 if arm.is_resting else 0.9))
@@ -67,9 +71,10 @@ class Parting:
                 continue
             if found := arm.likeness.find(arm.root, last, step, slack, worth, self.colors):
                 self.found[arm] = found
-                is_covered = self.mask.take(arm.body).mean() > 0.9
-                near = (0.3 if was_resting and is_covered else 0.1) * TILE
-                arm.is_resting = bool(length(found.tip - last) < near)
+                # Another hand on top of it spoils its likeness, but does not move it.
+                is_covered = was_resting and self.mask.take(self._hand(arm)).mean() > 0.93
+                near = (0.3 if found.shown > 0.75 else 1.5) if is_covered else 0.1
+                arm.is_resting = bool(length(found.tip - last) < near * TILE)
                 worth[self.chart(found.points) & self.mask] = _TAKEN
 
     def accounted_for(self, arm: Arm, places: Array) -> Array:
@@ -118,12 +123,17 @@ class Parting:
         """How far some points lie off the line on which an arm goes on; 1 is too far."""
         if not arm.trail or arm.pose.reach < TILE:
             return np.inf
-        if arm.pose.shown > 0.6 and not arm.pose.hidden and self.lies_as_before(arm):
+        if arm.pose.shown > 0.6 and not arm.pose.hidden and arm.is_resting and arm.travel > TILE:
             return np.inf
         tip = self.found[arm].tip if arm in self.found else arm.pose.tip
         offset, reach = points.mean(axis=0) - arm.root, float(length(tip - arm.root))
         line = arm.root + np.linspace(0, 1, 24)[:, None] * offset
-        if length(offset) < reach or values_at(self.mask, line).mean() < 0.85:
+        gap = float(length(points - tip).min())
+        if (
+            gap > _LONGEST_GAP
+            or length(offset) < reach
+            or values_at(self.faint, line).mean() < 0.85
+        ):
             return np.inf
         aside = abs(float(offset @ sideways(unit(tip - arm.root))))
         return aside / (TILE + 0.25 * (float(length(offset)) - reach))

@@ -94,6 +94,9 @@ def grazes(arm: Arm, root: Root, parting: Parting) -> bool:
     return bool(misfit < WORST_FIT)
 
 
-def nearest_rim(stage: Stage, points: Array) -> Array:
-    rim = points_of(np.flatnonzero(stage.rim), stage.size[0])
-    return np.asarray(rim[length(rim - points.mean(axis=0)).argmin()] if len(rim) else points[0])
+def likely_root(stage: Stage, faint: Array, hand: Array) -> Array:
+    """For a hand with no arm to be seen: the nearest rim, or a disturbed one not much further."""
+    places = np.flatnonzero(stage.rim)
+    rim = points_of(places, stage.size[0])
+    gaps = length(rim - hand) * np.where(faint.take(places), 0.5, 1)
+    return np.asarray(rim[gaps.argmin()] if len(rim) else hand)

@@ -1,6 +1,7 @@
 """The cheap part, done on every frame: steady it, find what has changed, and follow the arms."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -47,17 +48,17 @@ class Scene:
         stage, changes = self.stage, self.changes
         if hint is None and not self._is_stale and stage.is_unchanged(picture):
             self.arms.hold(time)
-            self._is_stale = changes.arms.any() and changes.keep_up(stage, time)
+            self._is_stale = changes.arms.any() and changes.keep_up(stage, time, self.arms.all)
             return True
         if not stage.follow(picture, hint):
             self._is_stale = True
             return False
         changes.see(stage, time)
-        self.arms.see(time, stage, changes.arms, changes.difference.colors)
+        self.arms.see(time, stage, changes.arms, changes.difference)
         if np.count_nonzero((changes.stirred == time) & self._play) >= _FEWEST_PIXELS:
             self.moved_at = time
         self._list_news()
-        self._is_stale = changes.keep_up(stage, time)
+        self._is_stale = changes.keep_up(stage, time, self.arms.all)
         return True
 
     def _list_news(self) -> None:
@@ -98,7 +99,9 @@ class Scene:
         self._play, self._inside = away < reach.max() + _PLAY, away < reach.max() + TILE / 2
 
     def stays(self, time: float, dice: Array) -> list[Stay]:
-        return self.landings.see(time, self.arms.all, self._ring, self.stage.from_frame(dice))
+        belief = partial(self.changes.belief, stage=self.stage)
+        dice = self.stage.from_frame(dice)
+        return self.landings.see(time, self.arms.all, self._ring, dice, belief)
 
     @property
     def has_arms(self) -> bool:

@@ -8,7 +8,7 @@ import pytest
 from paniclab_vision.browser.pixels import NumpyPixels
 from paniclab_vision.live.observations import Landed
 from scripts.scenes.gestures import Move
-from tests.live.films import flickering, laid_table, play, swaying, watch
+from tests.live.films import flickering, laid_table, play, swaying, tags, watch
 
 
 @pytest.fixture
@@ -49,8 +49,8 @@ def test_no_landing_is_told_after_its_time_was_called_safe(studio):
 
 
 def test_a_palm_counts_when_the_fingers_reach_past_the_ring(studio):
-    studio.land(3, 6, play(studio, seconds=1.2) + 0.7, grip="slap")
-    assert watch(studio).landings(studio) == [(3, 6)]
+    studio.land(9, 19, play(studio, seconds=1.2) + 0.7, grip="slap")
+    assert watch(studio).landings(studio) == [(9, 19)]
 
 
 def test_pausing_and_tracing_are_no_landings_but_a_second_try_is_told(studio):
@@ -79,10 +79,13 @@ def test_a_hand_that_was_there_when_the_dice_fell_is_none_but_a_quick_one_counts
     assert watch(studio).landings(studio) == [(12, 1)]
 
 
-def test_a_hand_of_the_tables_own_colour(studio):
+def test_a_hand_of_the_tables_very_colour_is_not_missed(studio):
     settled, hand = play(studio, seconds=1.3), studio.hand(9)
     table = studio.photo()[400:500, 590:690].mean(axis=(0, 1)).tolist()
     hand.player = replace(hand.player, skin=table, hand=table, sleeve=table, stripes=None)
     hand.reach(studio.table.tiles[16].at, settled + 0.7)
     hand.withdraw(settled + 2)
-    assert watch(studio).landings(studio) == [(9, 16)]
+    watched = watch(studio)
+    (landed,) = watched.only(Landed)
+    assert landed.tiles[tags(studio, watched.last_look.reading)[16]] > 0.3
+    assert abs(landed.hour - 9) < 1

@@ -112,11 +112,21 @@ def test_swapped_cards_get_new_tags_and_an_unreadable_one_keeps_its_own(studio):
     assert None not in after and not {after[1], after[5]} & set(before)
 
 
-def test_dice_on_a_wildly_shaken_camera_are_restless(studio):
+def test_a_wildly_shaken_camera_still_gives_the_roll(studio):
     studio.roll(FIRST)
     image, rng = studio.photo(), np.random.default_rng(0)
-    frames = [(n / 15, np.roll(image, rng.integers(-90, 90, 2), (0, 1))) for n in range(30)]
-    watched = watch_frames(frames)
+    frames = [(n / 15, np.roll(image, rng.integers(-90, 90, 2), (0, 1))) for n in range(20)]
+    assert watch_frames(frames).story == [FIRST]
+
+
+def test_dice_that_never_lie_still_are_restless(studio):
+    studio.roll(FIRST)
+    images = []
+    for _ in range(2):
+        images.append(studio.photo())
+        for die in studio.table.dice:
+            die.at += 7
+    watched = watch_frames((number / 15, images[number % 2]) for number in range(25))
     assert (watched.story, len(watched.only(Restless))) == ([], 1)
 
 

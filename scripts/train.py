@@ -33,14 +33,14 @@ SHARDS = {
     (LEFT_OUT, "pieces"): {"plain": 28, "hardest": 10, "decoys": 2},
     (LEFT_OUT, "tiles"): {"plain": 20, "crowded": 2, "decoys": 1},
     (LEFT_OUT, "finder"): {"plain": 9, "kit": 1},
-    (EVERYTHING, "tiles"): {"plain": 7, "crowded": 1},
+    (EVERYTHING, "tiles"): {"plain": 5, "crowded": 1},
     (EVERYTHING, "finder"): {"plain": 2},
     (SCOUT, "finder"): {"plain": 3},
 }
 STEPS = {
     SCOUT: {"finder": 500},
-    LEFT_OUT: {"tiles": 10_000, "finder": 6_000, "pieces": 21_000},
-    EVERYTHING: {"tiles": 2_000, "finder": 1_000},
+    LEFT_OUT: {"tiles": 10_000, "finder": 4_500, "pieces": 19_000},
+    EVERYTHING: {"tiles": 1_500, "finder": 600},
 }
 RATES = {SCOUT: 5e-3, LEFT_OUT: 1.5e-3, EVERYTHING: 5e-4}
 

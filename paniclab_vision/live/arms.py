@@ -104,16 +104,18 @@ class Arms:
         numbers, places = pieces.numbers[rest], pieces.places[rest]
         is_loose = ~np.isin(numbers, housed)
         costs = np.full((len(self.all), len(rest)), _STRANGER)
+        is_wanted = np.zeros(costs.shape, bool)
         for index, arm in enumerate(self.all):
             is_home = numbers == homes.get(arm, -1)
             if not len(mine := np.flatnonzero(is_home | is_loose | (arm in broken))):
                 continue
+            is_wanted[index, mine] = is_home[mine] | (arm in broken and arm.travel > 2 * TILE)
             cost = parting.misfits(arm, points[rest[mine]])
             if arm.is_resting and arm in rivals:
                 cost = np.where(parting.accounted_for(arm, places[mine]), -1, cost + 2)
             cost += 1.0 * ~(is_home | is_loose)[mine]
             costs[index, mine] = np.where(is_home[mine] | (cost < 5), cost, _STRANGER)
-        is_contested = (costs < _STRANGER).sum(axis=0) > 1
+        is_contested = is_wanted.sum(axis=0) > 1
         is_fit = costs.min(axis=0) < np.where(is_contested, _WORST_CONTESTED, _STRANGER)
         owners[rest] = np.where(is_fit, costs.argmin(axis=0), -1)
         if len(strays := rest[is_contested & ~is_fit]) > _LEAST_STRAY:
@@ -173,6 +175,11 @@ def _follow(arm: Arm, parting: Parting, pieces: Pieces, points: Array, own: Arra
             arm.trail.append((parting.time, arm.pose))
         return is_covered
     pose = pose_of(points[own], arm.root, arm.inward)
+    # A finger that fades from the mask, while the picture stays the same, has not moved.
+    has_faded = arm.is_resting and pose.reach < arm.pose.reach - 0.2 * TILE
+    if has_faded and parting.lies_as_before(arm, TILE):
+        arm.trail.append((parting.time, arm.pose))
+        return True
     if is_touching:
         has_grown = arm.is_resting and pose.reach > arm.pose.reach + 0.8 * TILE
         if arm.is_resting and (not has_grown or parting.lies_as_before(arm)):

@@ -109,7 +109,7 @@ class Backdrop:
 
         tint = self._shadows.tint * np.minimum(step, 0.5 * self._brightness)
         odds = stray / (0.7 * leeway + _HUE * brightness + tint)
-        is_plain = odds > _PLAIN
+        is_plain, is_hue_edge = odds > _PLAIN, (odds > 1.8) & grown(odds < 0.5, 2)
         darkest, lightest = broad_light(light)
         darker = self._shadows.shade * darkest * self._brightness - brightness
         lighter = brightness - _BRIGHTEST_LIGHT * lightest * self._brightness
@@ -122,7 +122,9 @@ class Backdrop:
         # A change of light has no outline, however deep or coloured it is.
         is_new = texture - explained > 0.45 * texture + hiss + _OUTLINE**2
         is_lost = (self._texture > 3 * hiss) & (shared < 0.35 * self._texture)
-        is_outlined = grown((is_new | is_lost) & (covered | faint), _HALF_ARM)
+        is_outlined = grown(
+            (is_new | is_lost | (is_hue_edge & ~is_kept)) & (covered | faint), _HALF_ARM
+        )
         covered &= is_outlined | (is_plain & ~is_kept)
         specks = sharp > _SPECK + 4 * grain + slack * self._relative_edges
         is_lit = light > 1 - _FAINT
@@ -133,7 +135,7 @@ class Backdrop:
         )
 
     def likeness(self, relief: Array, places: Array) -> float:
-        """How well some pixels keep the table's texture: near 1 in any light, near 0 under an arm."""
+        """How well some pixels keep the table's texture: about 1 in any light, 0 under an arm."""
         now, before = relief.take(places), self.relief.take(places)
         return float(now @ before / np.sqrt((now @ now) * (before @ before) + 1e-4))
 

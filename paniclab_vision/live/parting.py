@@ -14,6 +14,7 @@ from paniclab_vision.vision.arrays import Array, length
 _TURNS = np.radians(np.arange(-60, 61, 3))
 _LANES = np.array([-0.35, 0, 0.35]) * TILE
 _HALF_WIDTH, _LONGEST_GAP = 0.8 * TILE, 3.5 * TILE
+_LEFT = 0.07
 _BARE, _TAKEN = -1.0, 0.45
 """What a pixel is worth to a hand, beside 1 for one that no other arm explains."""
 
@@ -44,17 +45,19 @@ class Parting:
         chart[y[inside], x[inside]] = True
         return chart
 
-    def _hand(self, arm: Arm) -> Array:
+    def _hand(self, arm: Arm, reach: float) -> tuple[float, float]:
+        """The shares of its hand's last pixels that look as they did, and that it has left."""
         gaps = length(points_of(arm.body, self.mask.shape[1]) - arm.pose.tip)
-        return np.asarray(arm.body[gaps < gaps.min() + LENGTH])
+        hand = arm.body[gaps < gaps.min() + reach]
+        now, before = (each.reshape(3, -1).take(hand, 1) for each in (self.colors, arm.colors))
+        is_alike = _alike(now, before)
+        return float(is_alike.mean()), float((~is_alike & ~self.mask.take(hand)).mean())
 
-    def lies_as_before(self, arm: Arm) -> bool:
+    def lies_as_before(self, arm: Arm, reach: float = LENGTH) -> bool:
         if not arm.trail:
             return False
-        if self.mask.take(hand := self._hand(arm)).mean() < 0.93:
-            return False
-        now, before = (each.reshape(3, -1)[:, hand] for each in (self.colors, arm.colors))
-        return bool(_alike(now, before).mean() > (0.8 if arm.is_resting else 0.9))
+        alike, left = self._hand(arm, reach)
+        return left < _LEFT and alike > (0.8 if arm.is_resting else 0.9)
 
     def find_hands(self, arms: list[Arm]) -> None:
         """The slowest first: what it explains is worth less to the others."""
@@ -72,7 +75,7 @@ class Parting:
             if found := arm.likeness.find(arm.root, last, step, slack, worth, self.colors):
                 self.found[arm] = found
                 # Another hand on top of it spoils its likeness, but does not move it.
-                is_covered = was_resting and self.mask.take(self._hand(arm)).mean() > 0.93
+                is_covered = was_resting and self._hand(arm, LENGTH)[1] < _LEFT
                 near = (0.3 if found.shown > 0.75 else 1.5) if is_covered else 0.1
                 arm.is_resting = bool(length(found.tip - last) < near * TILE)
                 worth[self.chart(found.points) & self.mask] = _TAKEN

@@ -1,28 +1,27 @@
-"""`watch --json`: a game, a still table, and an hour of play."""
+"""`watch --json`: a game, races, a still table, and an hour of play."""
 
+import json
+import subprocess
+import time
 from collections.abc import Iterator
 from functools import partial
+from math import inf
 from pathlib import Path
+from typing import Any
 
 import cv2
-from paniclab_vision.live.game import LiveGame
+import psutil
 
-from paniclab_vision.desktop.cameras import parse_source
-from paniclab_vision.desktop.feed import Feed
-from paniclab_vision.referee.options import JudgeOptions
-from paniclab_vision.referee.photo import Referee
-from paniclab_vision.storage.profiles import default_profile
-from scripts.benchmarks.figures import (
-    PANICLAB,
-    Figure,
-    growth,
-    megabytes_by_verdict,
-    ratio,
-    run,
-    seconds,
-)
+from paniclab_vision.desktop.photos import open_picture
+from paniclab_vision.desktop.referee import load_referee
+from paniclab_vision.live.watcher import Watcher
+from paniclab_vision.vision.networks import finished
+from scripts.benchmarks.figures import PANICLAB, Figure, growth, ratio, run, seconds
 from scripts.scenes.film import RULEBOOK_RING, RULEBOOK_ROLLS, Studio
 
+_SEATS: dict[str, float] = {"A": 3, "B": 6, "C": 9}
+_ANSWERS = (5, 6, 3)
+"""To RULEBOOK_ROLLS."""
 _HOUR = 3600
 
 
@@ -35,18 +34,77 @@ def drawn_game(path: Path, size: tuple[int, int], round_seconds: float) -> Studi
     return studio
 
 
-def _decode(path: Path) -> float:
+def drawn_races(path: Path, size: tuple[int, int], fps: int = 30, pause: float = 0) -> Studio:
+    """Three rounds, with their labels beside the video. A wins each, B is second and C wrong."""
+    studio, rounds = Studio(RULEBOOK_RING, "box", size=size, fps=fps, room=100), []
+    studio.hold(0.3)
+    for faces, answer in zip(RULEBOOK_ROLLS, _ANSWERS, strict=True):
+        won = studio.throw(faces) + 1
+        studio.land(_SEATS["C"], 18, won - 0.1)
+        studio.land(_SEATS["A"], answer, won)
+        studio.land(_SEATS["B"], answer, won + 0.3, grip="flat")
+        studio.hold(3.2 + pause)
+        rounds.append({"first": "A", "hands": [{"player": "A", "time": won}]})
+    studio.write(path)
+    path.with_suffix(".json").write_text(json.dumps({"seats": _SEATS, "rounds": rounds}))
+    return studio
+
+
+def _decode(path: Path, watcher: Watcher | None = None) -> float:
     """Decode every frame, and return the playing time."""
     capture, frames = cv2.VideoCapture(str(path)), 0
-    while capture.read()[0]:
+    rate = capture.get(cv2.CAP_PROP_FPS)
+    while (image := capture.read()[1]) is not None:
+        if watcher:
+            finished(watcher.see(frames / rate, open_picture(image)))
         frames += 1
-    return frames / capture.get(cv2.CAP_PROP_FPS)
+    return frames / rate
 
 
 def _follow(path: Path) -> None:
-    game = LiveGame(Referee(), JudgeOptions())
-    for frame in Feed(parse_source(str(path)), default_profile()).frames():
-        game.feed(frame)
+    _decode(path, Watcher(load_referee().reader))
+
+
+def _watch(path: Path, seats: dict[str, float]) -> list[tuple[dict[str, Any], float]]:
+    """Each race, and the command's resident megabytes when it was told."""
+    options = [word for name, hour in seats.items() for word in ("--seat", f"{name}={hour}")]
+    command, races = [*PANICLAB, "watch", "--json", "--source", str(path), *options], []
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as child:
+        process = psutil.Process(child.pid)
+        for event in map(json.loads, child.stdout or ()):
+            if event["event"] == "race":
+                races.append((event, process.memory_info().rss / 1e6))
+    return races
+
+
+def races(path: Path) -> Iterator[Figure]:
+    """A video with labels beside it. From a file, `watch --json` follows every frame."""
+    labels, began = json.loads(path.with_suffix(".json").read_text()), time.perf_counter()
+    told = _watch(path, labels["seats"])
+    yield ratio(
+        "A video of races", [(time.perf_counter() - began, _decode(path))], 0.5, "its length"
+    )
+    won = [
+        (hand["player"], hand["time"])
+        for each in labels["rounds"]
+        for hand in each["hands"]
+        if hand["player"] == each["first"]
+    ]
+    waits = [
+        min(
+            (
+                race["time"] - then
+                for race, _ in told
+                if race["first"] == name and race["time"] > then
+            ),
+            default=inf,
+        )
+        for name, then in won
+    ]
+    yield Figure("The winner named, slowest", max(waits), 1.2, "s after landing")
+    yield Figure(
+        "Memory, a video of races", max((size for _, size in told), default=inf), 500, "MB"
+    )
 
 
 def game(path: Path) -> Figure:
@@ -65,13 +123,12 @@ def still_table(folder: Path) -> Figure:
 
 def an_hour(folder: Path) -> Iterator[Figure]:
     # Transport streams play on when they are joined end to end.
-    studio = drawn_game(part := folder / "part.ts", (1280, 720), 20)
+    studio = drawn_races(part := folder / "part.ts", (1280, 720), fps=15, pause=15)
     repeats = int(1.1 * _HOUR / studio.time) + 1
     with (whole := folder / "hour.ts").open("wb") as stream:
         for _ in range(repeats):
             stream.write(part.read_bytes())
-    sizes = megabytes_by_verdict("watch", "--json", "--source", whole)
-    yield Figure(
-        "Rolls missed in the hour", max(repeats * len(RULEBOOK_ROLLS) - len(sizes), 0), 0, "rolls"
-    )
+    sizes = [size for race, size in _watch(whole, _SEATS) if race["first"] == "A"]
+    missed = abs(repeats * len(RULEBOOK_ROLLS) - len(sizes))
+    yield Figure("Races missed in the hour", missed, 0, "races")
     yield growth("Memory, an hour of video", sizes, len(sizes) // 11)

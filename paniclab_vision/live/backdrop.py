@@ -54,18 +54,13 @@ def _bins(colors: Array) -> Array:
 
 class Backdrop:
     def __init__(self, colors: Array) -> None:
-        self.colors, self._beneath = colors.copy(), colors.copy()
+        self.colors = colors.copy()
         self._shadows = Shadows()
         self._prepare()
 
     def learn(self, colors: Array, shares: Array) -> None:
         self.colors += (colors - self.colors) * shares.astype(np.float32)
         self._prepare()
-
-    def cover_up(self, colors: Array, where: Array) -> None:
-        """Learn at once what may yet turn out to be an arm, and keep what lay under it."""
-        np.copyto(self._beneath, self.colors, where=where)
-        np.copyto(self.colors, colors, where=where)
 
     def _prepare(self) -> None:
         self._squares = _dot(self.colors, self.colors) + 1
@@ -145,15 +140,13 @@ class Backdrop:
         total, count = (smoothed(smoothed(each * bare)) for each in (light, np.float32(1)))
         return np.asarray(colors * np.clip((count + 0.01) / (total + 0.01), 0.8, 2.5))
 
-    def is_uncovered(self, places: Array, colors: Array, is_outside: Array) -> Array:
-        """Whether the table shows again: as it was before, or in its commonest colours."""
-        now, before, beneath = (
-            each.reshape(3, -1).take(places, axis=1)
-            for each in (colors, self.colors, self._beneath)
+    def is_uncovered(self, places: Array, colors: Array) -> Array:
+        """Whether the table's own colour shows where the backdrop has a rare one."""
+        now, before = (
+            self._commonness[_bins(each.reshape(3, -1).take(places, axis=1))]
+            for each in (colors, self.colors)
         )
-        is_back = np.abs(now - beneath).sum(axis=0) < 0.25 * np.abs(now - before).sum(axis=0)
-        common, rare = self._commonness[_bins(now)], self._commonness[_bins(before)]
-        return np.asarray(is_back | (is_outside & (common > _COMMON) & (common > 5 * rare)))
+        return np.asarray((now > _COMMON) & (now > 5 * before))
 
     def steepening(self, colors: Array, places: Array) -> float:
         """How much steeper the picture is at some places than the backdrop."""

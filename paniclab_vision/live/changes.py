@@ -59,7 +59,7 @@ class Changes:
         shapes = Pieces.of(grown(seen.faint & stage.in_view, 2))
         reaching = shapes.mask((shapes.count(stage.rim) > 0) & (shapes.areas > 3 * _LEAST_LIMB))
         self._reaching = reaching
-        covered &= ~self._uncover(stage, covered)
+        covered &= ~self._uncover(covered & reaching & stage.outside)
         # In an arm's shadow a tile changes its colours a little, but only a thing is sharp.
         things = np.where(
             reaching, covered & grown(seen.specks) & ~stage.on_ring, covered | seen.specks
@@ -86,12 +86,11 @@ class Changes:
         self.news = news
         self.touched = self.touched | self.arms | self.news
 
-    def _uncover(self, stage: Stage, covered: Array) -> Array:
+    def _uncover(self, covered: Array) -> Array:
         """Learn the table where a hand that was taken for a part of it has been lifted."""
         places, colors = np.flatnonzero(covered), self.difference.colors
-        is_outside = (stage.outside & self._reaching).take(places)
         bare = np.zeros_like(covered)
-        bare.ravel()[places[self.backdrop.is_uncovered(places, colors, is_outside)]] = True
+        bare.ravel()[places[self.backdrop.is_uncovered(places, colors)]] = True
         self._uncovered = bare
         return bare
 
@@ -159,6 +158,6 @@ class Changes:
         moving = neighbours((self.stirred > time - _FALSE_AFTER).view(np.uint8)) > 2
         false &= ~grown(moving, TILE // 2) & stage.in_view
         bare = grown(self._uncovered, 2) & ~grown(self.arms)
-        self.backdrop.cover_up(seen.colors, false)
-        self.backdrop.learn(seen.colors, np.maximum(~busy * _LEARNT_SHARE, bare) * stage.in_view)
+        shares = np.maximum(~busy * _LEARNT_SHARE, false | bare)
+        self.backdrop.learn(seen.colors, shares * stage.in_view)
         return bool(false.any() or bare.any())

@@ -40,6 +40,7 @@ class Roll:
     """Whether hands came onto the ring while it was lost from sight."""
     gathered: set[str] = field(default_factory=set)
     """The dice that a look has missed from bare table."""
+    _vacated: set[str] = field(default_factory=set)
 
     @property
     def dice(self) -> dict[str, Die]:
@@ -57,6 +58,21 @@ class Roll:
     @property
     def is_read(self) -> bool:
         return all(max(die.faces.values()) > _READ for die in self.dice.values())
+
+    def notice(self, vacated: dict[str, bool | None], *, is_hand_near: bool) -> bool:
+        """Take in what a frame shows of each die's place. True when the roll is over."""
+        self._vacated = {
+            name
+            for name, is_bare in vacated.items()
+            if is_bare or (is_bare is None and name in self._vacated)
+        }
+        gone = len(self._vacated | self.gathered)
+        is_any_seen = any(
+            is_bare is False for name, is_bare in vacated.items() if name not in self.gathered
+        )
+        # The hand that gathers the dice hides the places of some.
+        least = _MOST_DICE if is_any_seen else 1 if is_hand_near else _FEWEST_SEEN
+        return gone >= max(min(least, len(vacated)), 1)
 
     def add(self, dice: dict[str, Die], is_disturbed: Callable[[Piece], bool]) -> None:
         self.is_turned = False

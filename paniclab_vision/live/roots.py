@@ -32,10 +32,13 @@ def find_roots(stage: Stage, pieces: Pieces, points: Array) -> list[Root]:
     order = on_rim[np.argsort(np.arctan2(y, x))]
     starts = np.flatnonzero(length(points[order] - points[np.roll(order, 1)]) > 0.6 * TILE)
     first = starts[0] if len(starts) else 0
+    groups = [
+        each for each in np.split(np.roll(order, -first), starts[1:] - first) if len(each) > 3
+    ]
+    homes = [int(np.bincount(pieces.numbers[group]).argmax()) for group in groups]
     return [
-        Root(points[group], points[group].mean(axis=0), np.bincount(pieces.numbers[group]).argmax())
-        for group in np.split(np.roll(order, -first), starts[1:] - first)
-        if len(group) > 3
+        Root(points[group], points[group].mean(axis=0), home)
+        for group, home in zip(groups, homes, strict=True)
     ]
 
 

@@ -48,7 +48,7 @@ class Scene:
         stage, changes = self.stage, self.changes
         if hint is None and not self._is_stale and stage.is_unchanged(picture):
             self.arms.hold(time)
-            self._is_stale = changes.arms.any() and changes.keep_up(stage, time, self.arms.all)
+            self._is_stale = bool(self.arms.all) and changes.keep_up(stage, time, self.arms.all)
             return True
         if not stage.follow(picture, hint):
             self._is_stale = True
@@ -125,9 +125,24 @@ class Scene:
     def is_hidden(self, center: Array) -> bool:
         return bool(around(self.changes.arms, self.stage.from_frame(center), 3).any())
 
-    def is_vacated(self, center: Array) -> bool:
-        """Whether a die's place has changed, while the table close round it has not."""
-        point, faint = self.stage.from_frame(center), self.changes.difference.faint
-        if around(self.changes.news, point, 2).sum() < _FEWEST_PIXELS:
+    def is_vacated(self, center: Array) -> bool | None:
+        """Whether a die has left its place. None when that cannot be seen."""
+        changes, point = self.changes, self.stage.from_frame(center)
+        now, before = (
+            around(each.relief, point, 2) for each in (changes.difference, changes.backdrop)
+        )
+        if around(changes.arms, point, 2).any() or not now.size:
+            return None
+        if (now * before).sum() > 0.5 * (before**2).sum():
             return False
-        return bool(around(faint, point, 7).sum() - around(faint, point, 4).sum() < 40)
+        # Round a die that has gone the table is as it was, if perhaps in a shadow.
+        covered = changes.difference.covered
+        if around(covered, point, 7).sum() - around(covered, point, 4).sum() > 50:
+            return None
+        return True if self.is_disturbed(center) else None
+
+    @property
+    def has_hand_inside(self) -> bool:
+        """Whether a hand is where the dice are thrown, well clear of the tiles."""
+        tips = [arm.pose.tip for arm in self.arms.all if not arm.is_scrap]
+        return any(length(tip - self._ring.middle) < self._ring.radius - 2 * TILE for tip in tips)

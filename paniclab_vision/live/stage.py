@@ -29,7 +29,7 @@ def differs(image: Array, other: Array) -> bool:
     """Whether more than a sensor's noise lies between two small pictures."""
     if image.shape != other.shape:
         return True
-    return np.count_nonzero(np.maximum(image, other) - np.minimum(image, other) > 11) > 5
+    return bool(np.count_nonzero(np.maximum(image, other) - np.minimum(image, other) > 11) > 5)
 
 
 class Stage:

@@ -82,7 +82,7 @@ class Steadier:
         misfits = ((seen - self._patches[::2, ::2]) ** 2).mean(axis=2) / self._contrasts[::2]
         shifted = warp.copy()
         shifted[:2, 2] += shifts[np.minimum(misfits, 1.2).sum(axis=1).argmin()]
-        return shifted
+        return np.asarray(shifted)
 
 
 def _best_cells(scores: Array) -> Array:

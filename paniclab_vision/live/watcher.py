@@ -179,11 +179,13 @@ class Watcher:
             self._doubted = doubted
 
     def _notice_gathering(self, scene: Scene) -> None:
-        if (roll := self._rolls.current) and scene.news:
-            places = zip(roll.pieces, self._places(scene, roll.pieces.values()), strict=True)
-            vacated = {name for name, place in places if scene.is_vacated(place)}
-            if replace(roll, gathered=roll.gathered | vacated).is_gathered:
-                self._end_roll()
+        roll = self._rolls.current
+        if roll is None or not (scene.news or scene.arms.all):
+            return
+        places = zip(roll.pieces, self._places(scene, roll.pieces.values()), strict=True)
+        vacated = {name: scene.is_vacated(place) for name, place in places}
+        if roll.notice(vacated, is_hand_near=scene.has_hand_inside):
+            self._end_roll()
 
     def _end_roll(self) -> None:
         self._rolls.end()

@@ -45,7 +45,7 @@ def _bones(gesture: Gesture, time: float) -> Iterator[Bone]:
 
     path = [joint(0, 0, arch + 8), np.append(elbow, 110 + height / 2), np.append(shoulder, 220)]
     done = 0.0
-    for start, end, widths in ((*path[:2], (52, 80)), (*path[1:], (80, 95))):
+    for start, end, widths in zip(path, path[1:], ((52, 80), (80, 95)), strict=False):
         for step in range(7):
             one, other = (start + (end - start) * (step + each) / 7 for each in (0, 1))
             is_bare = done < player.cuff
@@ -90,13 +90,13 @@ def _draw_arm(image: Array, camera: Camera, light: Lighting, gesture: Gesture, t
         return
     part = image[low[1] : high[1], low[0] : high[0]]
 
-    small = np.full((part.shape[0] // 2, part.shape[1] // 2, 3), 255, np.uint8)
+    small: Array = np.full((part.shape[0] // 2, part.shape[1] // 2, 3), 255, np.uint8)
     for line, bone in zip(cast - low, bones, strict=True):
         _stroke(small, line / 2, bone[2] * scale / 2, [255 * each for each in light.shadow], 8)
     small = cv2.blur(small, (int(light.softness * scale) | 1,) * 2)
     part[:] = cv2.multiply(part, cv2.resize(small, part.shape[1::-1]), scale=1 / 255)
 
-    layer = np.zeros((*part.shape[:2], 4), np.uint8)
+    layer: Array = np.zeros((*part.shape[:2], 4), np.uint8)
     for share, gain in _ROUNDNESS:
         for line, width, bone in zip(seen - low, widths, bones, strict=True):
             _stroke(layer, line, width * share, [*shade(bone[3], gain), 255], 8)

@@ -63,7 +63,7 @@ def act(rng: Generator, player: Player, landing: Landing, ring: Array, answer: i
 def _trace(rng: Generator, gesture: Gesture, ring: Array, landing: Landing) -> float:
     """A finger follows the last few tiles of a route. Returns its time for each."""
     pace, way = rng.uniform(0.09, 0.2), pick(rng, [-1, 1])
-    steps = int(min(rng.integers(2, 6), (landing.time - SETTLED - 0.4) / pace))
+    steps = min(int(rng.integers(2, 6)), int((landing.time - SETTLED - 0.4) / pace))
     for step in range(steps, 0, -1):
         there, takes = landing.time - step * pace, 0.35 if step == steps else pace
         place = ring[(landing.index - way * step) % len(ring)]

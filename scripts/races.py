@@ -5,6 +5,7 @@ python -m scripts.races --count 300 --seed 1000
 
 import argparse
 from collections import Counter, defaultdict
+from contextlib import suppress
 from statistics import median
 
 import cv2
@@ -36,15 +37,17 @@ def main() -> None:
     cv2.setNumThreads(1)
     reader, errors = load_referee(threads=1).reader, []
     totals: dict[str, Counter[str]] = defaultdict(Counter)
-    for seed in range(options.seed, options.seed + options.count):
-        film = RaceFilm(seed)
-        result = graded(film, called(film, watched(film, Watcher(reader))))
-        errors += result.errors
-        for group in _groups(film):
-            totals[group].update(["races", result.grade])
-        if options.verbose and result.grade != "right":
-            calls = ((call.first, call.close, call.wrong) for call in (result.made, result.wanted))
-            print(seed, result.grade, "{} for {}".format(*calls), flush=True)
+    # A long run that is stopped still reports what it has.
+    with suppress(KeyboardInterrupt):
+        for seed in range(options.seed, options.seed + options.count):
+            film = RaceFilm(seed)
+            result = graded(film, called(film, watched(film, Watcher(reader))))
+            errors += result.errors
+            for group in _groups(film):
+                totals[group].update(["races", result.grade])
+            if options.verbose and result.grade != "right":
+                calls = ((one.first, one.close, one.wrong) for one in (result.made, result.wanted))
+                print(seed, result.grade, "{} for {}".format(*calls), flush=True)
     print(f"{'':16}", *(f"{name:>10}" for name in ("races", *GRADES)))
     for group, total in sorted(totals.items()):
         print(f"{group:16}", *(f"{total[name]:10}" for name in ("races", *GRADES)))

@@ -37,7 +37,10 @@ class Arms:
 
     def see(self, time: float, stage: Stage, mask: Array, seen: Difference) -> None:
         if mask.any():
-            pieces, parting = Pieces.of(mask), Parting(time, mask, mask | seen.faint, seen.colors)
+            pieces, parting = (
+                Pieces.of(mask),
+                Parting(time, mask, mask | seen.faint, seen.colors, stage.on_ring),
+            )
             points = points_of(pieces.places, mask.shape[1])
             homes = self._find_homes(stage, parting, pieces, points)
             owners = self._share_out(stage, parting, pieces, points, homes)
@@ -187,6 +190,8 @@ def _follow(arm: Arm, parting: Parting, pieces: Pieces, points: Array, own: Arra
             return True
         shown = found.shown * (1 if arm.has_shown_hand else 0.7) if found else 0
         pose = _among(pose, parting.chart(points[others]), points[others], shown)
+    if not pose.hidden and not values_at(parting.on_ring, pose.tip):
+        pose = _short_of_tile(pose, parting)
     arm.is_resting = bool(arm.trail) and bool(length(pose.tip - arm.pose.tip) < 0.1 * TILE)
     arm.body, arm.colors = pieces.places[own], parting.colors
     is_clear = not is_touching or length(points[others] - pose.tip).min() > 0.8 * HAND
@@ -209,6 +214,14 @@ def _among(pose: Pose, others: Array, points: Array, shown: float) -> Pose:
     hidden = min(float(np.cumprod(is_hidden).sum()), 0.3 * TILE if shown > _WELL_SHOWN else np.inf)
     is_crowded = bool(length(points - pose.tip).min() < 0.6 * TILE)
     return replace(pose, hidden=hidden, is_crowded=is_crowded, shown=shown if is_crowded else 1)
+
+
+def _short_of_tile(pose: Pose, parting: Parting) -> Pose:
+    """A finger of the table's colour may lie on a tile ahead, where another hand has come."""
+    lanes = pose.tip + np.array([-0.3, 0, 0.3])[:, None, None] * TILE * sideways(pose.way)
+    ahead = lanes + _AHEAD[1:TILE, None] * pose.way
+    is_hidden = (values_at(parting.mask, ahead) & values_at(parting.on_ring, ahead)).any(axis=0)
+    return replace(pose, hidden=float(is_hidden.argmax() + 0.9 * TILE)) if is_hidden.any() else pose
 
 
 def _is_broken(arm: Arm, home: int | None, pieces: Pieces, points: Array) -> bool:

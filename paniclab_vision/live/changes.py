@@ -78,7 +78,8 @@ class Changes:
         limbs = pieces.mask(is_limb)
         # A fingertip on a tile may be all that shows of a finger.
         if (is_bit := ~is_tied & (areas > 3) & (pieces.count(reaching) > 0)).any():
-            limbs |= pieces.mask(is_bit & (pieces.count(grown(limbs, 5)) > 0))
+            is_bit &= pieces.count(stage.on_ring & covered) > areas / 2
+            limbs |= pieces.mask(is_bit & (pieces.count(grown(limbs, 7)) > 0))
         self.arms = shrunk(grown(limbs & covered))
         self.near_arms = grown(self.arms, 4)
         news = things & ~self.near_arms & ~stage.rim & stage.in_view
@@ -133,7 +134,9 @@ class Changes:
         solidity, has_come = self._solidity(arm, stage), arm.travel > _LEAST_TRAVEL
         if solidity >= _SOLID and latest(stirred) >= since:
             return _DOUBTED if self._is_relit else 1
-        return _DOUBTED * (has_come and solidity > 1)
+        # An arm of the table's own colour has no outline, and is first seen where it lands.
+        is_disguised = not arm.was_rooted and solidity > 0 and latest(stirred) >= since
+        return _DOUBTED * ((has_come and solidity > 1) or is_disguised)
 
     def keep_up(self, stage: Stage, time: float, arms: list[Arm]) -> bool:
         """Follow changes of light. True when something taken for an arm was none."""
@@ -152,9 +155,9 @@ class Changes:
             false = ~grown(real, 4) & ~grown(self.news, 2)
         elif real.any():
             # An arm's own shadow will leave with it. Other light has come to stay.
-            near = grown(real, 3 * TILE)
-            busy |= grown(seen.faint) & near
-            false &= ~near | stage.outside
+            shadows = grown(seen.faint & ~seen.lit, 2)
+            busy |= shadows
+            false &= ~shadows | ~grown(real, 6 * TILE)
         moving = neighbours((self.stirred > time - _FALSE_AFTER).view(np.uint8)) > 2
         false &= ~grown(moving, TILE // 2) & stage.in_view
         bare = grown(self._uncovered, 2) & ~grown(self.arms)

@@ -117,6 +117,6 @@ class _Trail:
         near = self.first_within(_MOVED_ON if last[0].is_crowded else _NEARLY)
         creeping = max(before - float(times[near]), 0)
         # Under another hand, its last stretch is not seen.
-        unseen = 0.02 * min(max(pose.hidden for pose in last) / TILE, 3)
+        unseen = 0.025 * min(max(pose.hidden for pose in last) / TILE, 3)
         doubt = _LEAST_DOUBT + creeping / 2 + unseen + (wait / 2 if wait > _LOST_FRAMES else 0)
-        return before + share * wait + (unseen - creeping) / 2, doubt
+        return before + share * wait + unseen - creeping / 2, doubt

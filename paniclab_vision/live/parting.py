@@ -35,6 +35,7 @@ class Parting:
     faint: Array
     """The mask, with what may be a shadow or a sleeve of the table's colour."""
     colors: Array
+    on_ring: Array
     found: dict[Arm, Found] = field(default_factory=dict)
 
     def chart(self, points: Array) -> Array:

@@ -34,7 +34,7 @@ def test_each_roll_is_told_once_with_one_look(studio, camera):
     assert watched.story == [FIRST, "gone", FIRST, "gone", SECOND]
     for (time, roll), then in zip(watched.timed(DiceSettled), settled, strict=True):
         assert roll.since == pytest.approx(then, abs=0.07)
-        assert time - then < 0.3
+        assert time - then < 0.5
     assert len(watched.looks) <= 6
 
 

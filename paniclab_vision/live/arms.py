@@ -1,23 +1,22 @@
 """Follow every arm from frame to frame."""
 
-from dataclasses import replace
 
 import numpy as np
 
 from paniclab_vision.live import roots
 from paniclab_vision.live.arm import Arm
 from paniclab_vision.live.backdrop import Difference
-from paniclab_vision.live.likeness import Likeness
-from paniclab_vision.live.masks import Pieces, grown, points_of, values_at, without_threads
+from paniclab_vision.live.masks import Pieces, grown, points_of, values_at
 from paniclab_vision.live.parting import Parting
-from paniclab_vision.live.pose import HAND, Pose, pose_of, sideways, unit
+from paniclab_vision.live.pose import HAND, sideways, unit
+from paniclab_vision.live.posing import take_pose
 from paniclab_vision.live.stage import TILE, Stage
 from paniclab_vision.vision.arrays import Array, length
 
-_FEWEST_PIXELS, _MOST_ARMS = 0.2 * TILE**2, 20
-_STRANGER, _WORST_CONTESTED, _LEAST_STRAY = 1e6, 4.0, 0.25 * TILE**2
-_AHEAD = np.arange(2, 3.5 * TILE)
-_WELL_SHOWN, _SET_OUT = 0.45, 3.5 * TILE
+_MOST_ARMS = 20
+_WORST_CONTESTED, _WORST_ELSEWHERE, _STRANGER = 4.0, 5.0, 1e6
+"""Misfits: the most in a piece that arms share, the most outside an arm's own piece, and none."""
+_LEAST_STRAY = 0.25 * TILE**2
 
 Homes = dict[Arm, int]
 """Each arm's piece of the mask, where it has one at the rim."""
@@ -37,17 +36,15 @@ class Arms:
 
     def see(self, time: float, stage: Stage, mask: Array, seen: Difference) -> None:
         if mask.any():
-            pieces, parting = (
-                Pieces.of(mask),
-                Parting(time, mask, mask | seen.faint, seen.colors, stage.on_ring),
-            )
+            pieces = Pieces.of(mask)
+            parting = Parting(time, mask, mask | seen.faint, seen.colors, stage.on_ring)
             points = points_of(pieces.places, mask.shape[1])
             homes = self._find_homes(stage, parting, pieces, points)
             owners = self._share_out(stage, parting, pieces, points, homes)
             followed = [
                 arm
                 for index, arm in enumerate(self.all[:_MOST_ARMS])
-                if _follow(arm, parting, pieces, points, owners == index)
+                if take_pose(arm, parting, pieces, points, owners == index)
             ]
             self.all = [arm for arm in followed if not any(_is_part(arm, one) for one in followed)]
         else:
@@ -88,9 +85,8 @@ class Arms:
         is_disputed = np.ones(len(pieces.areas), bool)
         is_disputed[[piece for piece in housed if housed.count(piece) == 1]] = False
         for arm in broken:
-            is_disputed |= (
-                pieces.count(grown(parting.chart(points_of(arm.body, pieces.shape[1])))) > 0
-            )
+            body = parting.chart(points_of(arm.body, pieces.shape[1]))
+            is_disputed |= pieces.count(grown(body)) > 0
         rivals = [arm for arm in self.all if arm in broken or is_disputed[homes[arm]]]
         for index, arm in enumerate(self.all):
             if arm in homes and not is_disputed[homes[arm]]:
@@ -117,7 +113,9 @@ class Arms:
             if arm.is_resting and arm in rivals:
                 cost = np.where(parting.accounted_for(arm, places[mine]), -1, cost + 2)
             cost += 1.0 * ~(is_home | is_loose)[mine]
-            costs[index, mine] = np.where(is_home[mine] | (cost < 5), cost, _STRANGER)
+            costs[index, mine] = np.where(
+                is_home[mine] | (cost < _WORST_ELSEWHERE), cost, _STRANGER
+            )
         is_contested = is_wanted.sum(axis=0) > 1
         is_fit = costs.min(axis=0) < np.where(is_contested, _WORST_CONTESTED, _STRANGER)
         owners[rest] = np.where(is_fit, costs.argmin(axis=0), -1)
@@ -132,10 +130,8 @@ class Arms:
         is_owned = np.bincount(pieces.numbers[owners >= 0], minlength=len(pieces.areas)) > 0
         for orphan in np.flatnonzero(~is_owned & (pieces.areas > _LEAST_STRAY))[:3]:
             own = pieces.numbers == orphan
-            misses, middle = (
-                [parting.miss_ahead(arm, points[own]) for arm in self.all],
-                points[own].mean(axis=0),
-            )
+            misses = [parting.miss_ahead(arm, points[own]) for arm in self.all]
+            middle = points[own].mean(axis=0)
             if min(misses, default=1) < 0.6:
                 owners[own] = np.argmin(misses)
             elif length(points[owners >= 0] - middle).min(initial=np.inf) > 1.5 * TILE:
@@ -162,66 +158,6 @@ class Arms:
                 arm = self.all[index := int(np.argmin(misses))]
                 owners[part], arm.is_resting = index, False
                 parting.found.pop(arm, None)
-
-
-def _follow(arm: Arm, parting: Parting, pieces: Pieces, points: Array, own: Array) -> bool:
-    """Give an arm its pose in this frame. False when it has gone."""
-    is_mine = np.zeros(len(pieces.areas), bool)
-    is_mine[pieces.numbers[own]] = True
-    others, found = ~own & is_mine[pieces.numbers], parting.found.get(arm)
-    if is_touching := bool(others.any()):
-        own = without_threads(parting.chart(points[own])).take(pieces.places)
-        if found and not arm.is_resting:
-            own = own | parting.chart(found.points).take(pieces.places)
-    if own.sum() < _FEWEST_PIXELS:
-        if is_covered := arm.is_resting and parting.mask.take(arm.body).mean() > 0.9:
-            arm.trail.append((parting.time, arm.pose))
-        return is_covered
-    pose = pose_of(points[own], arm.root, arm.inward)
-    # A finger that fades from the mask, while the picture stays the same, has not moved.
-    has_faded = arm.is_resting and pose.reach < arm.pose.reach - 0.2 * TILE
-    if has_faded and parting.lies_as_before(arm, TILE):
-        arm.trail.append((parting.time, arm.pose))
-        return True
-    if is_touching:
-        has_grown = arm.is_resting and pose.reach > arm.pose.reach + 0.8 * TILE
-        if arm.is_resting and (not has_grown or parting.lies_as_before(arm)):
-            arm.trail.append((parting.time, arm.pose))
-            return True
-        shown = found.shown * (1 if arm.has_shown_hand else 0.7) if found else 0
-        pose = _among(pose, parting.chart(points[others]), points[others], shown)
-    if not pose.hidden and not values_at(parting.on_ring, pose.tip):
-        pose = _short_of_tile(pose, parting)
-    arm.is_resting = bool(arm.trail) and bool(length(pose.tip - arm.pose.tip) < 0.1 * TILE)
-    arm.body, arm.colors = pieces.places[own], parting.colors
-    is_clear = not is_touching or length(points[others] - pose.tip).min() > 0.8 * HAND
-    if is_clear or not arm.has_shown_hand:
-        arm.likeness = Likeness(pose, arm.body, arm.colors)
-    if not pose.is_crowded:
-        arm.start = pose.tip if arm.start is None else arm.start
-        arm.travel = max(arm.travel, float(length(pose.tip - arm.start)))
-    if arm.heading is None and length(pose.tip - arm.entry) > _SET_OUT:
-        arm.heading = unit(pose.tip - arm.entry)
-    arm.has_shown_hand |= not pose.is_crowded and pose.reach > 0.7 * HAND
-    arm.trail.append((parting.time, pose))
-    return True
-
-
-def _among(pose: Pose, others: Array, points: Array, shown: float) -> Pose:
-    """With the doubts of a hand that other arms are near. `shown` is as in `Found`."""
-    side, ahead = sideways(pose.way) * 1.5, pose.tip + _AHEAD[:, None] * pose.way
-    is_hidden = values_at(others, np.stack([ahead - side, ahead, ahead + side])).any(axis=0)
-    hidden = min(float(np.cumprod(is_hidden).sum()), 0.3 * TILE if shown > _WELL_SHOWN else np.inf)
-    is_crowded = bool(length(points - pose.tip).min() < 0.6 * TILE)
-    return replace(pose, hidden=hidden, is_crowded=is_crowded, shown=shown if is_crowded else 1)
-
-
-def _short_of_tile(pose: Pose, parting: Parting) -> Pose:
-    """A finger of the table's colour may lie on a tile ahead, where another hand has come."""
-    lanes = pose.tip + np.array([-0.3, 0, 0.3])[:, None, None] * TILE * sideways(pose.way)
-    ahead = lanes + _AHEAD[1:TILE, None] * pose.way
-    is_hidden = (values_at(parting.mask, ahead) & values_at(parting.on_ring, ahead)).any(axis=0)
-    return replace(pose, hidden=float(is_hidden.argmax() + 0.9 * TILE)) if is_hidden.any() else pose
 
 
 def _is_broken(arm: Arm, home: int | None, pieces: Pieces, points: Array) -> bool:

@@ -41,6 +41,8 @@ class Scene:
         self.moved_at = time
         """When anything near the ring last moved."""
         self._is_stale = False
+        self._unlearnt = self.changes.near_arms
+        """Where an arm kept the last look from learning the table, and any die on it."""
         self._place(tiles)
 
     def follow(self, time: float, picture: Picture, hint: Array | None = None) -> bool:
@@ -82,6 +84,7 @@ class Scene:
         """A look has taken in all that lies on the table."""
         changes = self.changes
         changes.accept(changes.news)
+        self._unlearnt = changes.near_arms
         changes.touched = changes.arms
         self.news, self._is_stale = [], True
         if tiles:
@@ -131,7 +134,7 @@ class Scene:
         now, before = (
             around(each.relief, point, 2) for each in (changes.difference, changes.backdrop)
         )
-        if around(changes.arms, point, 2).any() or not now.size:
+        if any(around(each, point, 2).any() for each in (changes.arms, self._unlearnt)):
             return None
         if (now * before).sum() > 0.5 * (before**2).sum():
             return False

@@ -49,6 +49,8 @@ class Watcher:
         self._is_unsettled = False
         """Whether the last look saw a new roll that has not yet lain still for long enough."""
         self._unsettled_since: float | None = None
+        self._no_roll_at = -np.inf
+        """When the next roll was last known not to lie there. Pale dice may fall unnoticed."""
         self._doubted: set[int] = set()
         """Tiles that a second look has not made sure of. They are not worth one at every roll."""
         self._stays: deque[Stay] = deque(maxlen=20)
@@ -57,7 +59,7 @@ class Watcher:
     async def see(self, time: float, picture: Picture) -> Moment:
         self._told = []
         if not self._pacing.tick(time):
-            self._scene, self._is_unsettled = None, False
+            self._scene, self._is_unsettled, self._no_roll_at = None, False, -np.inf
             self._stays.clear()
         scene = self._scene if self._scene and self._scene.follow(time, picture) else None
         if scene:
@@ -146,7 +148,7 @@ class Watcher:
         self._reading = reading
         self._is_unsettled = rolls.current is None and rolls.is_new(reading)
         if not self._is_unsettled:
-            self._unsettled_since = None
+            self._unsettled_since, self._no_roll_at = None, time
         elif self._unsettled_since is None and len(seen_pieces(reading)) >= DICE - 1:
             self._unsettled_since = time
         self._tell_reading(np.eye(3))
@@ -162,7 +164,7 @@ class Watcher:
         if not self._is_unsettled:
             return
         places = self._places(scene, seen_pieces(self._reading))
-        since = max(map(scene.stirred_at, places))
+        since = max(self._no_roll_at, *map(scene.stirred_at, places))
         if since > self._pacing.looked_at:
             self._is_unsettled = False
             self._pacing.ask_again(time + STILL_FOR)

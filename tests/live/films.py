@@ -77,8 +77,8 @@ class Watched:
         ]
 
 
-def watch_frames(frames, pixels=OPENCV, eager=False):
-    watcher, watched = Watcher(load_referee().reader), Watched([], [])
+def watch_frames(frames, pixels=OPENCV, eager=False, reader=None):
+    watcher, watched = Watcher(reader or load_referee().reader), Watched([], [])
     watcher.eager = eager
     for time, image in frames:
         picture = Picture(Pyramid(image, pixels), image.shape[1::-1])

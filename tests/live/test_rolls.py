@@ -1,8 +1,11 @@
 """Rolls and the ring, as the watcher tells them from drawn films."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
+from paniclab_vision.desktop.referee import load_referee
 from paniclab_vision.live.observations import DiceGone, DiceSettled, Looked, Restless
 from paniclab_vision.live.stage import tiles_of
 from scripts.scenes import laying
@@ -64,6 +67,32 @@ def test_a_hidden_die_is_not_the_last_rolls_and_is_read_when_it_shows(studio):
     watched = watch(studio)
     assert watched.story == [FIRST, "gone", "tentacle orange striped"]
     assert (watched.last_look.has_roll, faces(watched.last_look.reading)) == (True, SECOND)
+
+
+def test_dice_that_no_look_is_sure_of_are_read_from_several(studio):
+    sureness = iter([0.9, 0.93, 0.9, 0.95, 0.92, 0.94, 0.91])
+
+    class ShortSighted:
+        async def read(self, picture, recall, thorough):
+            reading, chance = await load_referee().reader.read(picture, recall), next(sureness)
+            shape = replace(reading.dice["shape"], faces={"tentacle": 1 - chance, "slug": chance})
+            return replace(reading, dice={**reading.dice, "shape": shape})
+
+    play(studio, seconds=1.5)
+    watched = watch(studio, reader=ShortSighted())
+    assert (len(watched.story), watched.last_look.has_roll) == (1, True)
+    assert watched.last_look.reading.dice["shape"].faces["slug"] > 0.97
+
+
+def test_a_hand_close_to_the_dice_as_they_fall_does_not_take_them_away(studio):
+    settled, hand = studio.throw(FIRST), studio.hand(9, "flat")
+    for number, die in enumerate(studio.table.dice):
+        die.at = np.array([-40.0 * number, 62])
+    hand.reach(np.array([40.0, 0]), settled - 0.1)
+    hand.withdraw(settled + 0.6)
+    studio.hold(1.6)
+    watched = watch(studio)
+    assert (len(watched.story), faces(watched.last_look.reading)) == (1, FIRST)
 
 
 def test_a_die_turned_over_makes_a_new_roll(studio):

@@ -80,7 +80,7 @@ class Steadier:
         rows = np.clip(y + dy, 0, height - 1).astype(np.intp)
         seen = _relative(image.reshape(-1).take((rows * width + columns) * 3 + 1))
         misfits = ((seen - self._patches[::2, ::2]) ** 2).mean(axis=2) / self._contrasts[::2]
-        shifted = warp.copy()
+        shifted: Array = warp.copy()
         shifted[:2, 2] += shifts[np.minimum(misfits, 1.2).sum(axis=1).argmin()]
         return np.asarray(shifted)
 
@@ -93,7 +93,7 @@ def _best_cells(scores: Array) -> Array:
     best = np.argsort(-cells.max(axis=1))[:_MOST_PATCHES]
     best = best[cells[best].max(axis=1) > 5e-5]
     down, across = np.divmod(cells[best].argmax(axis=1), _CELL)
-    return np.stack([best % columns * _CELL + across, best // columns * _CELL + down], 1) + 3
+    return np.stack([best % columns * _CELL + across + 3, best // columns * _CELL + down + 3], 1)
 
 
 def _sampled(image: Array, points: Array) -> Array:

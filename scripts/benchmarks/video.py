@@ -36,13 +36,13 @@ def drawn_game(path: Path, size: tuple[int, int], round_seconds: float) -> Studi
 
 def drawn_races(path: Path, size: tuple[int, int], fps: int = 30, pause: float = 0) -> Studio:
     """Three rounds, with their labels beside the video. A wins each, B is second and C wrong."""
-    studio, rounds = Studio(RULEBOOK_RING, "box", size=size, fps=fps, room=100), []
+    studio, rounds = Studio(RULEBOOK_RING, "box", 2, size, fps, room=80), []
     studio.hold(0.3)
     for faces, answer in zip(RULEBOOK_ROLLS, _ANSWERS, strict=True):
         won = studio.throw(faces) + 1
         studio.land(_SEATS["C"], 18, won - 0.1)
-        studio.land(_SEATS["A"], answer, won)
-        studio.land(_SEATS["B"], answer, won + 0.3, grip="flat")
+        studio.land(_SEATS["A"], answer, won, grip="flat")
+        studio.land(_SEATS["B"], answer, won + 0.3)
         studio.hold(3.2 + pause)
         rounds.append({"first": "A", "hands": [{"player": "A", "time": won}]})
     studio.write(path)
@@ -123,7 +123,7 @@ def still_table(folder: Path) -> Figure:
 
 def an_hour(folder: Path) -> Iterator[Figure]:
     # Transport streams play on when they are joined end to end.
-    studio = drawn_races(part := folder / "part.ts", (1280, 720), fps=15, pause=15)
+    studio = drawn_races(part := folder / "part.ts", (1280, 900), fps=15, pause=15)
     repeats = int(1.1 * _HOUR / studio.time) + 1
     with (whole := folder / "hour.ts").open("wb") as stream:
         for _ in range(repeats):

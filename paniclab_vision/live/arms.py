@@ -1,12 +1,11 @@
 """Follow every arm from frame to frame."""
 
-
 import numpy as np
 
 from paniclab_vision.live import roots
 from paniclab_vision.live.arm import Arm
 from paniclab_vision.live.backdrop import Difference
-from paniclab_vision.live.masks import Pieces, grown, points_of, values_at
+from paniclab_vision.live.masks import Pieces, points_of, values_at
 from paniclab_vision.live.parting import Parting
 from paniclab_vision.live.pose import HAND, sideways, unit
 from paniclab_vision.live.posing import take_pose
@@ -81,12 +80,17 @@ class Arms:
         """For each pixel the number of its arm, or -1."""
         owners, housed = np.full(len(points), -1), list(homes.values())
         # A part that passes for the table may cut a hand off, and leave it in another's piece.
-        broken = [arm for arm in self.all if _is_broken(arm, homes.get(arm), pieces, points)]
-        is_disputed = np.ones(len(pieces.areas), bool)
+        is_disputed, broken = np.ones(len(pieces.areas), bool), []
         is_disputed[[piece for piece in housed if housed.count(piece) == 1]] = False
-        for arm in broken:
-            body = parting.chart(points_of(arm.body, pieces.shape[1]))
-            is_disputed |= pieces.count(grown(body)) > 0
+        for arm in self.all:
+            is_reached = _reached(arm, parting, pieces, homes)
+            is_reached[homes.get(arm, slice(0))] = False
+            if (is_reached[housed] & arm.has_shown_hand).any() or _is_cut(
+                arm, homes, pieces, points
+            ):
+                is_disputed |= is_reached
+                broken.append(arm)
+        is_disputed[[homes[arm] for arm in broken if arm in homes]] = True
         rivals = [arm for arm in self.all if arm in broken or is_disputed[homes[arm]]]
         for index, arm in enumerate(self.all):
             if arm in homes and not is_disputed[homes[arm]]:
@@ -160,8 +164,17 @@ class Arms:
                 parting.found.pop(arm, None)
 
 
-def _is_broken(arm: Arm, home: int | None, pieces: Pieces, points: Array) -> bool:
-    if home is None or not arm.trail:
+def _reached(arm: Arm, parting: Parting, pieces: Pieces, homes: Homes) -> Array:
+    """Which pieces lie where the arm was, or where it is going."""
+    if not arm.trail or (len(pieces.areas) == 1 and arm in homes):
+        return np.zeros(len(pieces.areas), bool)
+    body = points_of(arm.body, pieces.shape[1])
+    chart = parting.chart(np.vstack([body, body + arm.step(parting.time) / 2]))
+    return np.asarray(pieces.count(chart) > (_LEAST_STRAY if arm in homes else 0))
+
+
+def _is_cut(arm: Arm, homes: Homes, pieces: Pieces, points: Array) -> bool:
+    if (home := homes.get(arm)) is None or not arm.trail:
         return home is None
     reach = length(points[pieces.numbers == home] - arm.root).max()
     return bool(reach < arm.pose.reach - 1.5 * TILE)

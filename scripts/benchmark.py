@@ -58,6 +58,10 @@ def _photos(tables: Path, scratch: Path, options: argparse.Namespace) -> Iterato
 def _video(tables: Path, scratch: Path, options: argparse.Namespace) -> Iterator[Figure]:
     yield video.game(tables / "game.mp4")
     yield video.still_table(scratch)
+    races = (options.races or scratch) / "four.mp4"
+    if not options.races:
+        video.drawn_races(races, (1920, 1080))
+    yield from video.races(races)
     if not options.quick:
         yield from video.an_hour(scratch)
 

@@ -17,13 +17,14 @@ from paniclab_vision.desktop.calibration import load_calibration
 from paniclab_vision.referee.calibration import Calibration, log_odds
 from paniclab_vision.resources import THRESHOLDS
 from paniclab_vision.storage.files import write_atomically
+from paniclab_vision.vision import labels
 from paniclab_vision.vision.arrays import sigmoid, softmax
 from scripts.measure.fitting import logistic, temperature
 from scripts.measure.grading import LEFT_OUT_WEIGHTS, judged, labels_of, outcome
 from scripts.measure.suspects import Findings, findings
 
-_LEAST_CONFIDENCE = 0.99
-"""One wrong verdict is taken to cost as much as 100 declined ones."""
+_LEAST_CONFIDENCE = 0.98
+"""One wrong verdict is taken to cost as much as 50 declined ones."""
 _MISREAD = 0.02
 """A die whose true face gets less than this was not read, and its score should say so."""
 _BANDS = ((0, 0.7), (0.7, 0.9), (0.9, 0.97), (0.97, 0.995), (0.995, 2))
@@ -44,9 +45,10 @@ def fit_readers(found: list[Findings], old: Calibration) -> Calibration:
         chances = softmax(np.log(suspects.chances + 1e-30) / piece)
         faces = chances * (suspects.faces > 0)
         signs = replace(suspects, chances=chances, faces=faces).signs()
-        terms.append(np.column_stack(list(signs.values())))
+        is_readable = chances[:, labels.UNREADABLE] < 0.5
+        terms.append(np.column_stack(list(signs.values()))[is_readable])
         shares = faces[np.arange(len(truths)), truths] / (faces.sum(axis=1) + 1e-30)
-        is_read.append((truths >= 0) & (shares > _MISREAD))
+        is_read.append(((truths >= 0) & (shares > _MISREAD))[is_readable])
     count = len(signs)
     weights = logistic(np.vstack(terms), np.hstack(is_read), np.zeros(count), np.full(count, 0.2))
     return replace(

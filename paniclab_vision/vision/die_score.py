@@ -19,44 +19,40 @@ class Suspects:
     """The reader's, for each of `labels.PIECES`."""
     faces: Array
     """Those of them that are faces of the ring's deck."""
-    disagreement: Array
-    """Between the reader's views of it, from 0 to 1."""
     heat: Array
     misfit: Array
     """The logarithm of its size over a die's."""
     points: Array
     ring: Array
-    is_side: Array
-    covered: Array
     is_kit: bool
 
     def signs(self) -> dict[str, Array]:
-        """Each is 0 for a die in plain sight, or grows with the evidence for it."""
-        face = self.faces.sum(axis=1) + 1e-9
-        other = np.maximum(1 - face - self.chances[:, labels.UNREADABLE], 0)
-        read = np.clip(np.log(face / (other + 1e-9)), -8, 8)
+        face = self.faces.sum(axis=1)
+        read = np.clip(np.log((face + 1e-9) / (np.maximum(1 - face, 0) + 1e-9)), -8, 8)
+        heat = np.log(np.minimum(self.heat, 0.85) / 0.85)
         middle = self.ring.mean(axis=0)
         beyond = length(self.points - middle) - length(self.ring - middle).mean()
-        is_outside = beyond > 0
-        is_likely = (read > 0) & (self.heat > 0.2)
+        is_outside, is_likely = beyond > 0, (read > 0) & (self.heat > 0.2)
         return {
             "any": np.ones(len(face)),
             "read": read,
             "read clearly": np.maximum(read - 2, 0),
-            "readable": np.clip(np.log(face / (self.chances[:, labels.UNREADABLE] + 1e-9)), -5, 5)
-            - 5,
-            "two faces": 1 - self.faces.max(axis=1) / face,
-            "views disagree": self.disagreement,
-            "heat": np.log(np.minimum(self.heat, 0.85) / 0.85),
+            "heat": heat,
             "size": np.maximum(np.abs(self.misfit) - 0.15, 0),
             "on a tile": length(self.points[:, None] - self.ring).min(axis=1) < 0.5,
             "outside": is_outside * (not self.is_kit),
-            "outside alone": is_outside * ((is_likely & ~is_outside).sum() >= 3),
             "far outside": np.maximum(beyond - 2, 0),
-            "a side": self.is_side,
-            "covered": np.maximum(self.covered - 0.1, 0),
             "clutter": np.full(len(face), np.log1p(max(is_likely.sum() - 4, 0))),
+            "needed": self._is_best_of_its_kind(read + 3 * heat) & (read > 0),
         }
+
+    def _is_best_of_its_kind(self, merits: Array) -> Array:
+        """A roll has four dice, so a faint one with no rival is likelier than a spare one."""
+        dice = labels.DECK_DICE["shapes" if self.is_kit else "box"].values()
+        kinds = np.array([[name in faces for faces in dice] for name in labels.PIECES])
+        is_kind = kinds[self.faces.argmax(axis=1)]
+        betters = ((is_kind @ is_kind.T) & (merits > merits[:, None])).sum(axis=1)
+        return np.asarray(betters < is_kind.sum(axis=1))
 
 
 @dataclass(frozen=True)
@@ -65,4 +61,7 @@ class DieScore:
 
     def odds(self, suspects: Suspects) -> Array:
         signs = suspects.signs()
-        return np.asarray(np.exp(sum(self.weights[name] * sign for name, sign in signs.items())))
+        odds = np.exp(sum(self.weights[name] * sign for name, sign in signs.items()))
+        # However surely it is a die, it is no more surely read than the reader says.
+        readable = suspects.faces.sum(axis=1) / (suspects.chances[:, labels.UNREADABLE] + 1e-9)
+        return np.asarray(np.minimum(odds, readable))

@@ -48,21 +48,18 @@ class PieceReader:
         if not len(usual):
             return DiceCandidates([], np.zeros((0, len(labels.PIECES))), np.zeros(0, bool))
         sizes = usual * np.exp(0.4 * misfit)
-        centers, views = await self._examined(spots, sizes, is_die=True)
-        chances = softmax(views.mean(axis=0) / self.temperature)
+        centers, logits = await self._examined(spots, sizes, is_die=True)
+        chances = softmax(logits / self.temperature)
         own = {face for faces in labels.DECK_DICE[self.deck].values() for face in faces}
         faces = chances * [name in own for name in labels.PIECES]
         suspects = Suspects(
             self.picture.in_photo(centers),
             chances,
             faces,
-            np.abs(softmax(views) - chances).sum(axis=2).max(axis=0) / 2,
             spots.heat,
             misfit,
             self.plane.on_table(centers),
             self.ring,
-            self._is_side(spots.centers, usual),
-            self.detections.covered(centers, sizes[:, None, None] * np.eye(2)),
             self.deck == "shapes",
         )
         odds = faces / (faces.sum(axis=1, keepdims=True) + 1e-30) * score.odds(suspects)[:, None]
@@ -79,8 +76,8 @@ class PieceReader:
         for width, names in ((_TOKEN_WIDTH, labels.TOKENS), (_MARKER_WIDTH, (labels.MARKER,))):
             spots, sizes, misfit = self._worth_reading(found, width)
             if len(sizes):
-                centers, views = await self._examined(spots, sizes, is_die=False)
-                chances = softmax(views.mean(axis=0) / self.temperature)
+                centers, logits = await self._examined(spots, sizes, is_die=False)
+                chances = softmax(logits / self.temperature)
                 chances *= [name in names for name in labels.PIECES]
                 priors = np.minimum(spots.heat / _SURE_HEAT, 1)
                 priors *= np.exp(-((np.maximum(np.abs(misfit) - 0.45, 0) / 0.12) ** 2) / 2)
@@ -105,7 +102,7 @@ class PieceReader:
         return spots.where(fits), usual[fits], misfit[fits]
 
     async def _examined(self, spots: Spots, sizes: Array, *, is_die: bool) -> tuple[Array, Array]:
-        """Better centres, and six views' logits. Only what leaves a doubt is read more than twice."""
+        """Better centres, and logits. Only what leaves a doubt is read more than twice."""
         centers = spots.centers.copy()
         views = await self._logits(centers, sizes, _VIEWS, is_die=is_die)
         first = views.mean(axis=0)
@@ -123,15 +120,7 @@ class PieceReader:
                 centers[doubtful], sizes[doubtful], _MORE_VIEWS, is_die=is_die
             )
             views[len(_VIEWS) :, doubtful] = more
-        return centers, views
-
-    def _is_side(self, centers: Array, sizes: Array) -> Array:
-        """Whether a find lies just where a side of a likelier die does."""
-        rises = self.plane.rises(centers, np.array(self.picture.image.shape[1::-1]))
-        downs = -rises / (length(rises)[:, None] + 1e-9)
-        sides = centers + 0.65 * sizes[:, None] * downs
-        is_near = length(sides[:, None] - centers) < 0.5 * sizes[:, None]
-        return np.asarray(np.triu(is_near, 1).any(axis=0))
+        return centers, views.mean(axis=0)
 
     async def _centered(self, centers: Array, sizes: Array) -> Array:
         """The finder can miss a tilted die's middle; the reader tells where it looks most a die."""

@@ -1,6 +1,7 @@
 """Which of the things that look like dice, tokens and the start marker really are."""
 
 from dataclasses import dataclass
+from functools import partial
 from itertools import product
 
 import numpy as np
@@ -24,12 +25,14 @@ class DiceCandidates:
     def dice(self, deck: str) -> dict[str, Die]:
         """Weigh every way of giving the four dice to different candidates."""
         dice = labels.DECK_DICE[deck]
+        eased = np.minimum(_PLAIN_SIGHT / (self.odds.sum(axis=1) + 1e-30), 1)
         odds = [
-            self.odds[:, [labels.PIECES.index(face) for face in faces]] for faces in dice.values()
+            (self.odds * eased[:, None])[:, [labels.PIECES.index(face) for face in faces]]
+            for faces in dice.values()
         ]
         totals = [each.sum(axis=1) for each in odds]
         copies = [1 + name.startswith("shape-") for name in dice]
-        choices, weights = zip(*map(_rivals, totals, copies), strict=True)
+        choices, weights = zip(*map(partial(_rivals, eased), totals, copies), strict=True)
         shares = np.zeros((len(dice), len(self.pieces) + 1))
         for chosen in product(*choices):
             seen = [index for index in chosen if index >= 0]
@@ -48,7 +51,7 @@ class DiceCandidates:
         ):
             chances = (share[:-1] / (total + 1e-30)) @ each
             piece = self.pieces[share.argmax()] if share.argmax() < len(self.pieces) else None
-            has_rival = bool((total > _PLAIN_SIGHT / 10).sum() > count)
+            has_rival = bool((total > _PLAIN_SIGHT / 2).sum() > count)
             read[name] = Die(piece, dict(zip(faces, chances.tolist(), strict=True)), has_rival)
         one, other = (read[name].piece if name in read else None for name in ("shape-1", "shape-2"))
         if one and other and one.center[0] > other.center[0]:
@@ -57,14 +60,15 @@ class DiceCandidates:
         return read
 
 
-def _rivals(odds: Array, copies: int) -> tuple[list[int], list[float]]:
+def _rivals(eased: Array, odds: Array, copies: int) -> tuple[list[int], list[float]]:
     """The candidates worth trying for a die, and each one's weight; -1 is for none at all."""
-    least = 1e-4 * min(odds.max(initial=10), _PLAIN_SIGHT)
+    least = 1e-4 * odds.max(initial=10)
     best = [int(index) for index in np.argsort(-odds)[: 2 + copies] if odds[index] > least]
-    missing = min(_PLAIN_SIGHT / odds[best[:copies]].min(initial=np.inf), 1) if best else 1
-    if len(best) < copies:
-        missing = 1
-    return [-1, *best], [*np.minimum(odds, _PLAIN_SIGHT).tolist(), missing]
+    # Against there being no such die, the odds count in full.
+    missing = float(eased[best[copies - 1]]) if len(best) >= copies else 1
+    if missing < 1 and odds[best[copies - 1]] < _PLAIN_SIGHT / 2:
+        missing = 1  # Those odds are mostly for its being another die.
+    return [-1, *best], [*odds.tolist(), missing]
 
 
 @dataclass(frozen=True)

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from paniclab_vision.vision import labels
-from paniclab_vision.vision.arrays import Array, length, softmax
+from paniclab_vision.vision.arrays import Array, length, median, softmax
 from paniclab_vision.vision.candidates import DiceCandidates, DiscCandidates
 from paniclab_vision.vision.die_score import DieScore, Suspects
 from paniclab_vision.vision.finder import Detections, Spots
@@ -28,7 +29,8 @@ _MORE_VIEWS = ((1.1, 0, -0.08), (1.1, 0, 0.08), (1, -0.06, 0), (1, 0.06, 0))
 _SURE, _SURE_HEAT, _WARM = 0.99, 0.7, 0.25
 _NUDGES = 0.25 * np.array([[0, 0], [0, -1], [0, 1], [-1, 0], [1, 0]])
 """In a die's widths."""
-_BRIGHT = 205
+_STRONG_CAST = 0.75
+_BRIGHT = 215
 """A top that is whiter than this, print and all, has glare on it."""
 
 
@@ -133,8 +135,22 @@ class PieceReader:
     async def _logits(
         self, centers: Array, sizes: Array, views: Sequence[tuple[float, ...]], *, is_die: bool
     ) -> Array:
-        logits = await self.network(self._crops(centers, sizes, views, is_die=is_die))
+        crops = self._crops(centers, sizes, views, is_die=is_die)
+        if is_die and self._cast.min() < _STRONG_CAST:
+            crops = np.minimum(crops / self._cast, 255).astype(np.uint8)
+        logits = await self.network(crops)
         return logits.reshape(len(views), len(centers), -1)
+
+    @cached_property
+    def _cast(self) -> Array:
+        """The light's colour, from the white of the likeliest dice. Its strongest part is 1."""
+        spots = self.detections.dice.where(np.arange(len(self.detections.dice.heat)) < 4)
+        crops = self.picture.pyramid.tiles(spots.centers, spots.axes)[:, 8:-8:4, 8:-8:4]
+        colors = crops.reshape(len(crops), -1, 3).astype(float)
+        whitest = np.argsort(colors.sum(axis=2), axis=1)[:, -20:, None]
+        whites = np.take_along_axis(colors, whitest, 1).mean(axis=1) + 1
+        cast = np.array([median(part) for part in (whites / whites.max(axis=1)[:, None]).T])
+        return np.asarray(np.maximum(cast / cast.max(), 0.3))
 
     def _crops(
         self, centers: Array, sizes: Array, views: Sequence[tuple[float, ...]], *, is_die: bool

@@ -16,7 +16,6 @@ from collections.abc import Callable
 from concurrent.futures import Executor, Future, ProcessPoolExecutor
 from dataclasses import dataclass
 from functools import partial
-from itertools import product
 from multiprocessing import get_context
 from pathlib import Path
 
@@ -34,13 +33,12 @@ SHARDS = {
     (LEFT_OUT, "tiles"): {"plain": 20, "crowded": 2, "decoys": 1},
     (LEFT_OUT, "finder"): {"plain": 9, "kit": 1},
     (EVERYTHING, "tiles"): {"plain": 5, "crowded": 1},
-    (EVERYTHING, "finder"): {"plain": 2},
     (SCOUT, "finder"): {"plain": 3},
 }
 STEPS = {
     SCOUT: {"finder": 500},
     LEFT_OUT: {"tiles": 10_000, "finder": 4_500, "pieces": 19_000},
-    EVERYTHING: {"tiles": 1_500, "finder": 600},
+    EVERYTHING: {"tiles": 1_500},
 }
 RATES = {SCOUT: 5e-3, LEFT_OUT: 1.5e-3, EVERYTHING: 5e-4}
 
@@ -83,11 +81,11 @@ class Plan:
             _finish([pool.submit(self.train, (SCOUT, "finder"))])
         _finish([pool.submit(write) for write in self.examples(LEFT_OUT, "pieces")])
         # The pieces take one core as long as the rest take the other.
-        others = product((LEFT_OUT, EVERYTHING), ("tiles", "finder"))
+        others = (LEFT_OUT, "tiles"), (LEFT_OUT, "finder"), (EVERYTHING, "tiles")
         _finish([pool.submit(self.train, (LEFT_OUT, "pieces")), pool.submit(self.train, *others)])
 
     def deliver(self, checkout: Path) -> None:
-        """No box's tiles are pieces, so both folders get the one piece reader."""
+        """Only the tile reader gains from more boxes, so both folders share the other two."""
         for stages, folder in (([LEFT_OUT], LEFT_OUT_WEIGHTS), ([LEFT_OUT, EVERYTHING], "models")):
             (checkout / folder).mkdir(parents=True, exist_ok=True)
             for model in (

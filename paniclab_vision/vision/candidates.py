@@ -12,7 +12,7 @@ from paniclab_vision.vision.reading import Die, Piece
 
 _PLAIN_SIGHT = 200
 """Of two dice with such odds neither is the likelier, since both are there."""
-_LIKELY_DISC = 4
+_LIKELY_DIE = _LIKELY_DISC = 4
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,8 @@ class DiceCandidates:
         ):
             chances = (share[:-1] / (total + 1e-30)) @ each
             piece = self.pieces[share.argmax()] if share.argmax() < len(self.pieces) else None
-            has_rival = bool((total > _PLAIN_SIGHT / 2).sum() > count)
+            is_one = (total > _LIKELY_DIE) & (2 * total > self.odds.sum(axis=1) * eased)
+            has_rival = bool(is_one.sum() > count)
             read[name] = Die(piece, dict(zip(faces, chances.tolist(), strict=True)), has_rival)
         one, other = (read[name].piece if name in read else None for name in ("shape-1", "shape-2"))
         if one and other and one.center[0] > other.center[0]:

@@ -138,13 +138,15 @@ def _no_dice(reading: Reading) -> dict[str, Die]:
 
 def _explained(picture: Picture, detections: Detections, reading: Reading) -> Reading:
     """Where the finder sees a ring's worth of tiles and the reader none, the picture is at fault."""
+    if reading.problem == "no-color" and is_dark(picture):
+        return Reading(picture.size, "no-game", flaw="dark")
     if reading.problem != "no-game" or reading.deck:
         return reading
     spots = detections.tiles.where(detections.tiles.heat > _CLEAR_TILE)
     if len(spots.heat) < _RINGS_WORTH:
         return replace(reading, flaw="dark" if is_dark(picture) else None)
     corners = picture.in_photo(spots.centers[:, None] + UNIT_SQUARE @ spots.axes.transpose(0, 2, 1))
-    if not is_colorful(card_crops(picture, corners)).any():
+    if not (is_dark(picture) or is_colorful(card_crops(picture, corners)).any()):
         return replace(reading, problem="no-color")
     return replace(reading, flaw=flaw_of(picture, corners))
 

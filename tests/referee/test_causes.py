@@ -20,7 +20,7 @@ def smaller(image, scale):
 @pytest.mark.parametrize(
     "spoil",
     [
-        lambda image: cv2.GaussianBlur(image, (0, 0), 2),
+        lambda image: cv2.GaussianBlur(image, (0, 0), 1.8),
         lambda image: cv2.blur(image, (7, 1)),
         lambda image: cv2.transform(image, np.diag([0.45, 0.85, 1.1])),
         lambda image: cv2.convertScaleAbs(image, alpha=1.35),

@@ -43,7 +43,9 @@ class Suspects:
             "outside": is_outside * (not self.is_kit),
             "far outside": np.maximum(beyond - 2, 0),
             "clutter": np.full(len(face), np.log1p(max(is_likely.sum() - 4, 0))),
-            "needed": self._is_best_of_its_kind(read + 3 * heat) & (read > 0),
+            # A second die in plain sight must stay as likely as the first.
+            "needed": self._is_best_of_its_kind(read + 3 * heat) & (read > 0)
+            | (read > 4) & (self.heat > 0.6),
         }
 
     def _is_best_of_its_kind(self, merits: Array) -> Array:

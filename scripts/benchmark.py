@@ -1,6 +1,6 @@
 """Measure speed and memory against their limits. Run it on an idle machine.
 
-python -m scripts.benchmark [--tables DIR] [--races DIR] [--release CHECKOUT] [--only PART] [--quick]
+python -m scripts.benchmark [--tables DIR] [--races DIR] [--release DIR] [--only PART] [--quick]
 """
 
 import argparse

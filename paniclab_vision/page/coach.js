@@ -31,14 +31,12 @@ function draw() {
   // Each lap runs further in, so that laps do not hide each other.
   const points = steps.map(({ position }, index) => inward(position, 1.5 + (0.5 * index) / steps.length));
   redraw($("trails"), at, () =>
-    steps
-      .slice(1, at + 1)
-      .map(({ move }, index) =>
-        svg("polyline", {
-          class: move === "out-of-vent" ? "trail duct" : "trail",
-          points: `${points[index]} ${points[index + 1]}`,
-        }),
-      ),
+    steps.slice(1, at + 1).map(({ move }, index) =>
+      svg("polyline", {
+        class: move === "out-of-vent" ? "trail duct" : "trail",
+        points: `${points[index]} ${points[index + 1]}`,
+      }),
+    ),
   );
   const [x, y] = inward(step.position, at === steps.length - 1 ? 2.5 : 1.5);
   Object.assign($("runner").style, {

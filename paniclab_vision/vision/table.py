@@ -137,7 +137,7 @@ def _no_dice(reading: Reading) -> dict[str, Die]:
 
 
 def _explained(picture: Picture, detections: Detections, reading: Reading) -> Reading:
-    """Where the finder sees a ring's worth of tiles and the reader none, the picture is at fault."""
+    """If the finder sees a ring of tiles and the reader none, the picture is at fault."""
     if reading.problem == "no-color" and is_dark(picture):
         return Reading(picture.size, "no-game", flaw="dark")
     if reading.problem != "no-game" or reading.deck:

@@ -33,7 +33,8 @@ _WATCH = """async () => {
   const { onView } = await import(new URL("state.js", document.querySelector("script[src]").src));
   Object.assign(window, { calls: {}, stalls: [0] });
   onView(({ last_call: call, verdict, roll }) => {
-    if (call?.result && call.roll === roll) calls[roll] = { ...call.result, answer: verdict.answer };
+    if (call?.result && call.roll === roll)
+      calls[roll] = { ...call.result, answer: verdict.answer };
   });
   let last = performance.now();
   setInterval(() => stalls.push(-last + (last = performance.now())), 50);

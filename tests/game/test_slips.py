@@ -1,4 +1,4 @@
-"""Each slip that the coach names leads to its card, by a walk that shares no code with the rules."""
+"""Each slip that the coach names leads to its card, by a walk that is not the rules' own."""
 
 from hypothesis import given, settings
 from hypothesis import strategies as st

@@ -29,6 +29,14 @@ _MORE_VIEWS = ((1.1, 0, -0.08), (1.1, 0, 0.08), (1, -0.06, 0), (1, 0.06, 0))
 _SURE, _SURE_HEAT, _WARM = 0.99, 0.7, 0.25
 _NUDGES = 0.25 * np.array([[0, 0], [0, -1], [0, 1], [-1, 0], [1, 0]])
 """In a die's widths."""
+_BOX_ONLY = {face for faces in labels.DECK_DICE["box"].values() for face in faces} - {
+    face for faces in labels.DECK_DICE["shapes"].values() for face in faces
+}
+_DECK_PRIORS: dict[str, float | Array] = {
+    "box": 0,
+    "shapes": np.log([0.01 if name in _BOX_ONLY else 1 for name in labels.PIECES]),
+}
+"""A printer's bands make the kit's circle look like the box's striped face, which is rare there."""
 _STRONG_CAST = 0.75
 _BRIGHT = 215
 """A top that is whiter than this, print and all, has glare on it."""
@@ -51,7 +59,7 @@ class PieceReader:
             return DiceCandidates([], np.zeros((0, len(labels.PIECES))), np.zeros(0, bool))
         sizes = usual * np.exp(0.4 * misfit)
         centers, logits = await self._examined(spots, sizes, is_die=True)
-        chances = softmax(logits / self.temperature)
+        chances = softmax(logits / self.temperature + _DECK_PRIORS[self.deck])
         own = {face for faces in labels.DECK_DICE[self.deck].values() for face in faces}
         faces = chances * [name in own for name in labels.PIECES]
         suspects = Suspects(

@@ -140,7 +140,11 @@ class Scorer:
             if match.round_of(roll.key) != number:
                 return match
             old = match.result(number)
-            kept = [one for one in old.wrong if one not in roll.fined]
+            fined = set(roll.fined)
+            if round_.photo and old.by_camera and old.is_over:
+                # An earlier run of the program may have judged these tokens.
+                fined |= {token.number - 1 for token in roll.tokens}
+            kept = [one for one in old.wrong if one not in fined]
             said = said_of(roll, match, kept, self.lineup.seats)
             new = replace(old, played=_played(roll) or old.played, guesses=said.guesses)
             if (scores and said != Said()) or old.by_camera:

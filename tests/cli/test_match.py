@@ -143,6 +143,7 @@ def test_a_photo_that_scored_is_corrected_by_judging_it_again():
     assert scores(judged(kit_table(), [(1, 5), (2, 3)])["match"]) == [1, 0]
     assert scores(match("judge", "round.jpg")["match"]) == [1, 0]
     assert scores(match("judge", "round.jpg", "--dice", "triangle")["match"]) == [0, 1]
+    assert scores(match("judge", "round.jpg", "--dice", "circle")["match"]) == [1, 0]
 
 
 def test_export_keeps_names_as_text_and_other_files_as_they_are():

@@ -47,6 +47,7 @@ def call(
     # For each hand that may be on the answer, who may have put it there as their first try.
     claims: list[tuple[Hand, list[str], bool]] = []
     landed, may_have_landed, wrong, ends = set[str](), set[str](), [], None
+    goes_on = RACE_GOES_ON + max(delays.values(), default=0)
     for hand in sorted(hands, key=lambda hand: hand.time):
         if ends is not None and hand.time > ends:
             break
@@ -56,15 +57,17 @@ def call(
             continue
         is_first_try = may_have_landed.isdisjoint(hand.owners)
         is_owned = len(hand.owners) == 1
+        # A doubtful hand may have been right, and have ended the race before this one came.
+        is_late = bool(claims) and hand.time > claims[0][0].time + goes_on
         if hand.right > 1 - _SURE:
             claims.append((hand, owners, is_first_try and hand.right > _SURE))
-        elif is_owned and is_first_try and hand.wrong > _SURE:
+        elif is_owned and is_first_try and hand.wrong > _SURE and not is_late:
             wrong.append(owners[0])
         may_have_landed.update(owners)
         landed.update(owners if is_owned and on_a_tile > _SURE else ())
         counted += [hand] * (on_a_tile > 0.5 or hand.right > 1 - _SURE)
         if ends is None and hand.is_right:
-            ends = hand.time + RACE_GOES_ON + max(delays.values(), default=0)
+            ends = hand.time + goes_on
         elif ends is None and players and landed.issuperset(players):
             ends = hand.time
     close = _contenders(claims, delays, max(DEAD_HEAT, 2 * frame_time))

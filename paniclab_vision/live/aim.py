@@ -17,6 +17,8 @@ _UNSEEN_ARM = 1.5
 """The doubt, in hours, of a hand whose arm passes for the table."""
 _NO_TILE = 0.015
 """How well no tile fits, beside 1 for fingers on a tile's very middle."""
+_OTHERWISE, _UNSEEN_FINGER, _MISTAKEN = 0.15, 0.05, 0.3
+"""Beside 1 for the finger: the hand's front, a little ahead, and anywhere along it in a crowd."""
 _PALM = np.linspace(0.9, 2.3, 8) * TILE
 """From the fingertips: the fingers' roots, a child's palm, an adult's."""
 
@@ -39,12 +41,18 @@ def _fits(ring: Ring, points: Array, blur: float) -> Array:
 
 def tile_chances(ring: Ring, pose: Pose, dice: Array) -> dict[int, float]:
     # A flat hand's fingertips reach past the tile that its fingers lie on.
-    back = np.interp(pose.breadth / TILE, (0.35, 0.7), (0.12, 0.42)) * TILE
+    back = np.interp(pose.breadth / TILE, (0.35, 0.7), (0.09, 0.42)) * TILE
     ahead = np.linspace(0, pose.hidden, 15)
     shares = np.exp(-ahead / max(0.6 * TILE, 0.6 * pose.hidden))
-    fingers = pose.tip + (ahead - back)[:, None] * pose.way
+    fingers = pose.finger + (ahead - back)[:, None] * pose.way
     blur = float(np.interp(pose.shown, (0.2, 0.55, 0.8), (0.42, 0.22, 0.17)))
     fits = _fits(ring, fingers, blur) @ shares / shares.sum()
+    fits += _OTHERWISE * _fits(ring, (pose.tip - back * pose.way)[None], blur)[:, 0]
+    # A finger of the tile's own colour does not show.
+    fits += _UNSEEN_FINGER * _fits(ring, (pose.finger + 0.3 * TILE * pose.way)[None], blur)[:, 0]
+    if pose.is_crowded:
+        further = pose.finger + np.linspace(-0.8 * TILE, pose.beyond, 15)[:, None] * pose.way
+        fits += _MISTAKEN * _fits(ring, further, 0.3).mean(axis=1)
     clear = float(length(ring.centers - fingers[0]).min()) / TILE
     is_past = np.interp(clear, (0.5, 0.8), (0, 1))
     is_gathering = length(dice - pose.tip).min(initial=np.inf) < 0.7 * TILE
@@ -52,6 +60,13 @@ def tile_chances(ring: Ring, pose: Pose, dice: Array) -> dict[int, float]:
     fits = fits + is_past * palm * (0.05 if is_gathering else 1)
     chances = fits / (fits.sum() + _NO_TILE)
     tags = zip(ring.tags, chances.tolist(), strict=True)
+    return {tag: chance for tag, chance in tags if chance > 0.005}
+
+
+def lost_chances(ring: Ring, pose: Pose) -> dict[int, float]:
+    """Of a hand that has gone out of sight among the others. It may not have landed at all."""
+    fits = _fits(ring, (pose.tip + 0.5 * pose.hidden * pose.way)[None], 0.6)[:, 0] + 1e-12
+    tags = zip(ring.tags, (0.45 * fits / fits.sum()).tolist(), strict=True)
     return {tag: chance for tag, chance in tags if chance > 0.005}
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from paniclab_vision.live.aim import Ring, seat_hour, tile_chances
+from paniclab_vision.live.aim import Ring, lost_chances, seat_hour, tile_chances
 from paniclab_vision.live.arm import Arm
 from paniclab_vision.live.observations import Landed
 from paniclab_vision.live.pose import Pose
@@ -16,6 +16,8 @@ STAY = 0.3
 _AT_REST, _NEARLY, _MOVED_ON = 0.25 * TILE, 0.55 * TILE, 0.8 * TILE
 _LEAST_CHANCE, _LEAST_DOUBT = 0.12, 0.01
 _OUT_OF_REACH, _LEAST_HAND, _LOST_FRAMES = 3 * TILE, 2.5 * TILE**2, 0.11
+_SAME_SEAT, _LOST_DOUBT = 0.6, 0.1
+"""In hours, and in seconds."""
 _LONGEST_WAIT = 0.5
 """A hand that fidgets on a tile for longer has landed, if it is not known just when."""
 
@@ -29,6 +31,7 @@ class Stay:
 
 class Landings:
     def __init__(self) -> None:
+        self._arms: list[Arm] = []
         self._told: dict[Arm, Array] = {}
         self.until: float | None = None
         """See `Moment.landings_until`."""
@@ -41,8 +44,10 @@ class Landings:
         dice: Array,
         belief: Callable[[Arm, float], float],
     ) -> list[Stay]:
+        gone = (arm for arm in self._arms if arm not in arms and arm not in self._told)
+        stays = [_lost(arm, ring) for arm in gone if _is_lost(arm, arms, ring)]
         self._told = {arm: self._told[arm] for arm in arms if arm in self._told}
-        stays, waiting = [], []
+        self._arms, waiting = list(arms), []
         for arm in arms:
             if arm in self._told and length(arm.pose.tip - self._told[arm]) < _MOVED_ON:
                 continue
@@ -54,6 +59,8 @@ class Landings:
                 continue
             self._told[arm] = trail.place
             pose = trail.typical_pose(first)
+            if pose.is_crowded and _has_longer_twin(arm, arms, ring):
+                continue
             arrived, doubt = trail.arrival(first)
             share = belief(arm, arrived - doubt - STAY / 2)
             share *= 1 if arm.is_rooted or len(arm.body) > _LEAST_HAND else 0.5
@@ -64,6 +71,37 @@ class Landings:
                 stays.append(Stay(Landed(arrived, hour, tiles, doubt, hour_doubt), near_since))
         self.until = min(waiting, default=None)
         return sorted(stays, key=lambda stay: stay.landed.time)
+
+
+def _has_longer_twin(arm: Arm, arms: list[Arm], ring: Ring) -> bool:
+    """Whether it is only a strip of an arm from the same seat."""
+    hour = seat_hour(ring, arm.pose, arm)[0]
+    return any(
+        abs((seat_hour(ring, other.pose, other)[0] - hour + 6) % 12 - 6) < _SAME_SEAT
+        for other in arms
+        if other is not arm and other.pose.reach > arm.pose.reach
+    )
+
+
+def _is_lost(arm: Arm, arms: list[Arm], ring: Ring) -> bool:
+    """Whether it vanished over the ring and by another arm, where an arm that leaves does not."""
+    tip = arm.pose.tip
+    return (
+        len(arm.trail) > 2
+        and arm.was_rooted
+        and not arm.is_scrap
+        and length(tip - ring.middle) < ring.radius + TILE
+        and any(not other.is_scrap for other in arms)
+        and (arm.pose.is_crowded or not arm.is_rooted)
+        and not _has_longer_twin(arm, arms, ring)
+    )
+
+
+def _lost(arm: Arm, ring: Ring) -> Stay:
+    trail = _Trail(arm, arm.trail[-1][0])
+    since, (hour, hour_doubt) = trail.earliest_arrival(), seat_hour(ring, arm.pose, arm)
+    chances = lost_chances(ring, arm.pose)
+    return Stay(Landed(since + _LOST_DOUBT, hour, chances, _LOST_DOUBT, hour_doubt), since)
 
 
 class _Trail:

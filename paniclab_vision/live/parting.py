@@ -54,8 +54,15 @@ class Parting:
         is_alike = _alike(now, before)
         return float(is_alike.mean()), float((~is_alike & ~self.mask.take(hand)).mean())
 
+    def _goes_on(self, arm: Arm) -> bool:
+        """Whether the way ahead has filled: a forearm now lies where its hand was, and looks it."""
+        ahead = arm.pose.tip + np.arange(0.4, 1.4, 0.2)[:, None] * TILE * arm.pose.way
+        return bool(values_at(self.mask, ahead).all())
+
     def lies_as_before(self, arm: Arm, reach: float = LENGTH) -> bool:
         if not arm.trail:
+            return False
+        if length(arm.step(self.time)) > TILE and self._goes_on(arm):
             return False
         alike, left = self._hand(arm, reach)
         return left < _LEFT and alike > (0.8 if arm.is_resting else 0.9)

@@ -27,12 +27,16 @@ class Pose:
     tip: Array
     way: Array
     """Where the hand points."""
+    finger: Array
+    """What sticks out furthest from the hand. A pointing finger is beside the middle line."""
     breadth: float
     """Of the fingertips: small when only one finger is stretched out."""
     course: Array
     """The way of the arm's first stretch, which leads back to its player."""
     hidden: float = 0
     """How much further the fingers may reach, under or over another hand."""
+    beyond: float = 0
+    """How far they could at most, had the hand been mistaken for its own wrist."""
     is_crowded: bool = False
     shown: float = 1
     """In a crowd, the share of the hand's outline that is seen."""
@@ -55,4 +59,9 @@ def pose_of(points: Array, root: Array, inward: Array) -> Pose:
     across = hand[along > front - _FINGERTIPS] @ side
     upper = points[(far > 0.3 * min(reach, 6 * TILE)) & (far < 6 * TILE)]
     course = unit(upper.mean(axis=0) - root) if len(upper) else way
-    return Pose(root, way * front + side * across.mean(), way, 3.5 * float(across.std()), course)
+    fore = hand[along > front - 2 * _FINGERTIPS]
+    out = length(fore - hand.mean(axis=0))
+    ends = fore[out > out.max() - 0.7 * _FINGERTIPS]
+    finger = ends.mean(axis=0) + way * (0.35 * _FINGERTIPS)
+    breadth = 3.5 * float((ends @ side).std())
+    return Pose(root, way * front + side * across.mean(), way, finger, breadth, course)

@@ -67,9 +67,11 @@ def _among(pose: Pose, others: Array, points: Array, shown: float) -> Pose:
     """With the doubts of a hand that other arms are near. `shown` is as in `Found`."""
     side, ahead = sideways(pose.way) * 1.5, pose.tip + _AHEAD[:, None] * pose.way
     is_hidden = values_at(others, np.stack([ahead - side, ahead, ahead + side])).any(axis=0)
-    hidden = min(float(np.cumprod(is_hidden).sum()), 0.3 * TILE if shown > _WELL_SHOWN else np.inf)
+    beyond = float(np.cumprod(is_hidden).sum())
+    hidden = min(beyond, 0.3 * TILE) if shown > _WELL_SHOWN else beyond
     is_crowded = bool(length(points - pose.tip).min() < 0.6 * TILE)
-    return replace(pose, hidden=hidden, is_crowded=is_crowded, shown=shown if is_crowded else 1)
+    shown = shown if is_crowded else 1
+    return replace(pose, hidden=hidden, beyond=beyond, is_crowded=is_crowded, shown=shown)
 
 
 def _short_of_tile(pose: Pose, parting: Parting) -> Pose:

@@ -71,6 +71,12 @@ export async function once(key, action) {
   if (performance.now() < (lastTaps.get(key) ?? 0)) return;
   const began = performance.now();
   lastTaps.set(key, Number.POSITIVE_INFINITY);
-  await telling(action)();
-  lastTaps.set(key, began + DOUBLE_TAP);
+  try {
+    await action();
+    lastTaps.set(key, began + DOUBLE_TAP);
+  } catch (error) {
+    // Nothing was done, so the next tap is no second one.
+    lastTaps.delete(key);
+    toast(/** @type {Error} */ (error));
+  }
 }

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from typer.testing import CliRunner
 
-from paniclab_vision.cli.commands import app
+from paniclab_vision.cli.main import app
 from paniclab_vision.desktop.photos import jpeg
 from scripts.scenes import laying
 from scripts.scenes.film import RULEBOOK_RING, RULEBOOK_ROLLS, Studio

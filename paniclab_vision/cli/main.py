@@ -10,6 +10,15 @@ from types import FrameType
 _INTERRUPTED = 130
 
 
+def __getattr__(name: str) -> object:
+    """`app`, for programs that run the commands in their own process."""
+    if name != "app":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from paniclab_vision.cli.commands import app
+
+    return app
+
+
 def _quit(*_: object) -> None:
     os._exit(_INTERRUPTED)
 

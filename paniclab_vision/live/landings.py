@@ -86,7 +86,7 @@ def _has_longer_twin(arm: Arm, arms: list[Arm], ring: Ring) -> bool:
 def _is_lost(arm: Arm, arms: list[Arm], ring: Ring) -> bool:
     """Whether it vanished over the ring and by another arm, where an arm that leaves does not."""
     tip = arm.pose.tip
-    return (
+    return bool(
         len(arm.trail) > 2
         and arm.was_rooted
         and not arm.is_scrap

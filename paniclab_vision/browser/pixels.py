@@ -6,6 +6,7 @@ from paniclab_vision.vision.arrays import Array
 
 _STEPS = 32
 """Between two pixels. So few keep a warp's sums within 16 bits."""
+_PAIR = 0x00FF00FF
 
 
 class NumpyPixels:
@@ -52,25 +53,27 @@ class NumpyPixels:
             _steps(a * across + (b * down + c)[:, None], count)
             for (a, b, c), count in zip(warp.astype(np.float32), (width, height), strict=True)
         )
-        places = ((top * width + left) * channels).astype(np.intp)
-        right, below = channels * (width > 1), channels * width * (height > 1)
-        flat, warped = image.reshape(-1), np.empty((*places.shape, channels), np.uint8)
-        for channel in range(channels):
+        places, right, below = top * width + left, int(width > 1), width * (height > 1)
+        # A pixel as one word, in which two channels are blended at a time.
+        words = np.ndarray(height * width, "<u4", image.tobytes() + bytes(3), strides=(channels,))
+        words, left_share, upper_share = words.copy(), _STEPS - right_share, _STEPS - lower_share
+        corners = [(words[start:][places], words[start + right :][places]) for start in (0, below)]
+        warped = np.zeros(places.shape, "<u4")
+        for shift in (0, 8):
             upper, lower = (
-                flat[start:].take(places) * (_STEPS - right_share)
-                + flat[start + right :].take(places) * right_share
-                for start in (channel, channel + below)
+                ((one >> shift & _PAIR) * left_share + (other >> shift & _PAIR) * right_share) >> 3
+                & 0x03FF03FF
+                for one, other in corners
             )
-            mixed = (upper >> 3) * (_STEPS - lower_share) + (lower >> 3) * lower_share
-            warped[..., channel] = (mixed + 80) >> 7
-        return warped
+            warped |= ((upper * upper_share + lower * lower_share + 0x500050) >> 7 & _PAIR) << shift
+        return warped.view(np.uint8).reshape(*places.shape, 4)[..., :channels]
 
 
 def _steps(places: Array, count: int) -> tuple[Array, Array]:
     """The pixel before each place, and how many of `_STEPS` it lies past that one."""
     steps = (np.clip(places, 0, count - 1) * _STEPS + 0.5).astype(np.int32)
     before = np.minimum(steps >> 5, max(count - 2, 0))
-    return before, (steps - before * _STEPS).astype(np.uint16)
+    return before, (steps - before * _STEPS).astype(np.uint32)
 
 
 def _between(count: int, scale: float) -> tuple[Array, Array, Array]:

@@ -1,5 +1,6 @@
 """Masks and small pictures: growing, smoothing and telling pieces apart."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,16 +10,42 @@ from paniclab_vision.vision.arrays import Array
 
 def grown(mask: Array, reach: int = 1) -> Array:
     """Each pixel takes the greatest value within `reach`, so it serves for numbers too."""
-    done = 0
-    while step := min(done + 1, reach - done):
+    if mask.dtype == bool and mask.ndim == 2:
+        return _grown_bits(mask, reach)
+    for step in _strides(reach):
         tall = mask.copy()
         np.maximum(tall[..., step:, :], mask[..., :-step, :], out=tall[..., step:, :])
         np.maximum(tall[..., :-step, :], mask[..., step:, :], out=tall[..., :-step, :])
         mask = tall.copy()
-        np.maximum(mask[..., step:], tall[..., :-step], out=mask[..., step:])
-        np.maximum(mask[..., :-step], tall[..., step:], out=mask[..., :-step])
-        done += step
+        # One long row is faster than many. What wraps round an edge is put back.
+        old, new = tall.ravel(), mask.ravel()
+        np.maximum(new[step:], old[:-step], out=new[step:])
+        mask[..., :step] = tall[..., :step]
+        edge = mask[..., -step:].copy()
+        np.maximum(new[:-step], old[step:], out=new[:-step])
+        mask[..., -step:] = edge
     return mask
+
+
+def _strides(reach: int) -> Iterator[int]:
+    done = 0
+    while step := min(done + 1, reach - done):
+        yield step
+        done += step
+
+
+def _grown_bits(mask: Array, reach: int) -> Array:
+    """As one long number, which is several times faster in a browser."""
+    height, width = mask.shape
+    # Spare bits after each row, and spare rows, take what grows past the edge.
+    rows = np.zeros((height + reach + 1, (width + reach + 7) // 8), np.uint8)
+    rows[:height, : (width + 7) // 8] = np.packbits(mask, axis=1, bitorder="little")
+    bits = int.from_bytes(rows.tobytes(), "little")
+    for unit in (1, 8 * rows.shape[1]):
+        for step in _strides(reach):
+            bits |= bits << step * unit | bits >> step * unit
+    packed = np.frombuffer(bits.to_bytes(rows.size, "little"), np.uint8).reshape(rows.shape)
+    return np.unpackbits(packed[:height], axis=1, count=width, bitorder="little").view(bool)
 
 
 def shrunk(mask: Array, reach: int = 1) -> Array:

@@ -29,7 +29,8 @@ def differs(image: Array, other: Array) -> bool:
     """Whether more than a sensor's noise lies between two small pictures."""
     if image.shape != other.shape:
         return True
-    return bool(np.count_nonzero(np.maximum(image, other) - np.minimum(image, other) > 11) > 5)
+    # Bytes wrap round, so this is a difference of over 11 either way.
+    return bool(np.count_nonzero(image - other + 11 > 22) > 5)
 
 
 class Stage:

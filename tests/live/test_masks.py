@@ -16,6 +16,15 @@ def test_pieces_hang_together_as_in_opencv(share):
     assert len(set(zip(pieces.numbers, numbers.take(pieces.places), strict=True))) == count - 1
 
 
+@pytest.mark.parametrize("reach", [0, 1, 2, 7, 8, 72])
+@pytest.mark.parametrize("width", [1, 64, 93])
+def test_a_mask_grows_as_in_opencv(reach, width):
+    mask = np.random.default_rng(reach).random((50, width)) < 0.003
+    mask[0, -1] = mask[-1, 0] = True
+    square = np.ones((2 * reach + 1,) * 2)
+    assert np.array_equal(grown(mask, reach), cv2.dilate(mask.astype(np.uint8), square))
+
+
 def test_growing_and_smoothing():
     image = np.random.default_rng(2).random((30, 40), np.float32)
     assert np.array_equal(grown(image, 2), cv2.dilate(image, np.ones((5, 5))))

@@ -156,3 +156,38 @@ def test_the_build_keeps_another_site_and_ships_the_licences(built):
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
     assert (done.returncode, Path("index.html").read_text()) == (1, "My own page")
     assert "Mozilla Public License" in (built / "licences/pyodide.txt").read_text()
+
+
+_BESIDE_A_CANVAS = """async ([address, format, rotation, matrix, fullRange, index]) => {
+  const { colorsOf, planesOf } = await import(address);
+  const [codedWidth, codedHeight] = [96, 64];
+  const wave = (x, y, pace) => 128 + 45 * Math.sin(x / pace + y / 23);
+  const plane = (side, paces) => Array.from({ length: 6144 / side ** 2 }, (_, at) =>
+    paces.map((pace) => wave((at * side) % 96, Math.floor((at * side) / 96) * side, pace))).flat();
+  const colors = format === "NV12" ? plane(2, [31, -19]) : [...plane(2, [31]), ...plane(2, [-19])];
+  const colorSpace = { matrix, fullRange, primaries: "bt709", transfer: "iec61966-2-1" };
+  const frame = new VideoFrame(Uint8Array.from([...plane(1, [11]), ...colors]), {
+    format, rotation, colorSpace, codedWidth, codedHeight, timestamp: 0 });
+  const [width, height] = [frame.displayWidth >> index, frame.displayHeight >> index];
+  const pen = new OffscreenCanvas(width, height).getContext("2d");
+  pen.drawImage(frame, 0, 0, width, height);
+  const theirs = pen.getImageData(0, 0, width, height).data;
+  const ours = colorsOf(await planesOf(frame), index, "rgba");
+  return ours.reduce((sum, value, at) => sum + Math.abs(value - theirs[at]), 0) / theirs.length;
+}"""
+
+
+@pytest.mark.parametrize(
+    "kind",
+    [
+        ("I420", 0, "smpte170m", False, 0),
+        ("NV12", 90, "bt709", False, 1),
+        ("I420", 180, "smpte170m", True, 2),
+        ("NV12", 270, "smpte170m", False, 0),
+    ],
+)
+def test_a_cameras_planes_give_what_a_canvas_shows(browser, built, app, kind):
+    with browser.new_page() as page:
+        script = next(built.rglob("planes.js")).relative_to(built).as_posix()
+        page.goto(app + script)
+        assert page.evaluate(_BESIDE_A_CANVAS, [app + script, *kind]) < 2

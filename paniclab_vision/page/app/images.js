@@ -1,13 +1,21 @@
 // From what the browser decodes to the bytes that the engine takes.
 
-/** @typedef {{width: number, height: number, rgba: Uint8ClampedArray, levels: Record<number, Uint8Array>}} Raster */
+import { colorsOf } from "./planes.js";
+
+/** @import { Planes } from "./planes.js" */
+/** @typedef {{width: number, height: number, source: {bytes: Uint8ClampedArray} | Planes, levels: Record<number, Uint8Array>}} Raster */
+
+/** @param {OffscreenCanvas} canvas @param {number} width @param {number} height */
+export function penOf(canvas, width, height) {
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+  return /** @type {OffscreenCanvasRenderingContext2D} */ (
+    canvas.getContext("2d", { willReadFrequently: true, alpha: false })
+  );
+}
 
 /** @param {OffscreenCanvas} canvas @param {CanvasImageSource} source @param {number} width @param {number} height */
 export function drawn(canvas, source, width, height) {
-  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-  const pen = /** @type {OffscreenCanvasRenderingContext2D} */ (
-    canvas.getContext("2d", { willReadFrequently: true, alpha: false })
-  );
+  const pen = penOf(canvas, width, height);
   pen.drawImage(source, 0, 0, width, height);
   return pen;
 }
@@ -15,14 +23,15 @@ export function drawn(canvas, source, width, height) {
 /** @param {OffscreenCanvasRenderingContext2D} pen @returns {Raster} */
 export function rasterOf(pen) {
   const { width, height } = pen.canvas;
-  return { width, height, rgba: pen.getImageData(0, 0, width, height).data, levels: {} };
+  return { width, height, source: { bytes: pen.getImageData(0, 0, width, height).data }, levels: {} };
 }
 
 /** BGR, halved `index` times. @param {Raster} raster @param {number} index */
-export function level({ width, height, rgba, levels }, index) {
+export function level({ width, height, source, levels }, index) {
   if (levels[index]) return levels[index];
+  if ("layout" in source) return new Uint8Array(colorsOf(source, index, "bgr").buffer);
   const [across, down, side] = [width >> index, height >> index, 1 << index];
-  const pixels = new Uint32Array(rgba.buffer);
+  const pixels = new Uint32Array(source.bytes.buffer);
   const bgr = new Uint8Array(3 * across * down);
   const sums = new Uint32Array(3 * across);
   for (let y = 0; y < down; y++) {
@@ -63,10 +72,7 @@ export async function photoOf(file) {
   const canvas = new OffscreenCanvas(1, 1);
   const pen = (/** @type {number} */ reduction) => {
     const [width, height] = [bitmap.width, bitmap.height].map((side) => Math.max(Math.round(side / reduction), 1));
-    Object.assign(canvas, { width, height });
-    Object.assign(canvas.getContext("2d", { willReadFrequently: true, alpha: false }) ?? {}, {
-      imageSmoothingQuality: reduction > 2 ? "high" : "low",
-    });
+    penOf(canvas, width, height).imageSmoothingQuality = reduction > 2 ? "high" : "low";
     return drawn(canvas, bitmap, width, height);
   };
   return {

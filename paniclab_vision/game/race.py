@@ -1,10 +1,11 @@
 """The race: who was first on the answer, who was wrong, and when the table must decide."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-RACE_GOES_ON, DEAD_HEAT, LONGEST_DELAY = 0.7, 0.05, 1.0
-_SURE = 0.9
+STAY, RACE_GOES_ON, DEAD_HEAT, LONGEST_DELAY = 0.3, 0.7, 0.05, 1.0
+_SURE, _SURELY_WRONG = 0.9, 0.93
+"""A fine that is left out costs less than a point that is."""
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,7 @@ def call(
         if ends is not None and hand.time > ends:
             break
         owners = [name for name in hand.owners if name not in landed]
+        hand = _with_rival(hand, hands)
         on_a_tile = hand.right + hand.wrong
         if not owners or on_a_tile < 1 - _SURE:
             continue
@@ -61,7 +63,7 @@ def call(
         is_late = bool(claims) and hand.time > claims[0][0].time + goes_on
         if hand.right > 1 - _SURE:
             claims.append((hand, owners, is_first_try and hand.right > _SURE))
-        elif is_owned and is_first_try and hand.wrong > _SURE and not is_late:
+        elif is_owned and is_first_try and hand.wrong > _SURELY_WRONG and not is_late:
             wrong.append(owners[0])
         may_have_landed.update(owners)
         landed.update(owners if is_owned and on_a_tile > _SURE else ())
@@ -76,6 +78,18 @@ def call(
     )
     first = close[0] if is_clear else None
     return Call(first, () if first else close, tuple(wrong), tuple(counted), ends)
+
+
+def _with_rival(hand: Hand, hands: Sequence[Hand]) -> Hand:
+    """One hand cannot stay on two tiles at once. Seen so, it may have been on either."""
+    rights = [
+        other.right
+        for other in hands
+        if other.owners == hand.owners and 0 < other.time - hand.time < STAY
+    ]
+    if hand.is_right or (right := max(rights, default=0) / 2) <= hand.right:
+        return hand
+    return replace(hand, right=right, wrong=min(hand.wrong, 1 - right))
 
 
 def _contenders(

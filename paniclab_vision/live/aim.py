@@ -13,7 +13,7 @@ _SEAT = 7.5 * TILE
 """From the ring out to a player's shoulders."""
 _MIDDLE = 0.2
 """How far from a tile's centre fingers usually lie, in its sides."""
-_UNSEEN_ARM = 1.5
+UNSEEN_ARM = 1.5
 """The doubt, in hours, of a hand whose arm passes for the table."""
 _NO_TILE = 0.015
 """How well no tile fits, beside 1 for fingers on a tile's very middle."""
@@ -70,22 +70,22 @@ def lost_chances(ring: Ring, pose: Pose) -> dict[int, float]:
     return {tag: chance for tag, chance in tags if chance > 0.005}
 
 
-def _bearing(ring: Ring, point: Array, way: Array) -> float:
+def hour_of(ring: Ring, point: Array, way: Array) -> float:
     """The hour at which a line, followed backwards, gets as far out as the players sit."""
     offset = point - ring.middle
     along = float(offset @ way)
     back = along + np.sqrt(max(along**2 + (ring.radius + _SEAT) ** 2 - float(offset @ offset), 0))
     x, y = offset - max(back, 0) * way
-    return float(np.arctan2(x, -y) * 6 / np.pi)
+    return 12 - float(np.arctan2(-x, -y) * 6 / np.pi) % 12
 
 
 def seat_hour(ring: Ring, pose: Pose, arm: Arm) -> tuple[float, float]:
     """The hour and its doubt. The arm points back to its shoulder, and so does the hand's path."""
-    by_arm = _bearing(ring, pose.root, pose.course)
+    by_arm = hour_of(ring, pose.root, pose.course)
     heading = unit(pose.tip - arm.entry) if arm.heading is None else arm.heading
-    by_path = _bearing(ring, arm.entry, heading)
+    by_path = hour_of(ring, arm.entry, heading)
     apart = (by_arm - by_path + 6) % 12 - 6
     unseen = max(ring.radius + _SEAT - float(length(pose.root - ring.middle)), 0)
     doubt = 0.06 + abs(apart) / 5 + 0.03 * unseen / max(pose.reach, TILE)
-    doubt += _UNSEEN_ARM * (not arm.was_rooted)
+    doubt += UNSEEN_ARM * (not arm.was_rooted)
     return 12 - (-by_path - apart / 2) % 12, doubt

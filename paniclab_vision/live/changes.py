@@ -15,7 +15,8 @@ _LEARN_EVERY, _LEARNT_SHARE = 0.3, 0.4
 _FALSE_AFTER, _FURNITURE_AFTER = 0.6, 4.0
 """Seconds without a move, after which what is not like an arm, or even what is, is the table."""
 _WIDEST_ARM, _LEAST_TRAVEL, _SHOWS_THROUGH = 3 * TILE, 1.5 * TILE, 0.55
-_SOLID, _DOUBTED = 1.35, 0.6
+_SOLID, _FAINTLY, _FAR = 1.35, 1.15, 4 * TILE
+_DOUBTED, _UNLIKELY = 0.6, 0.3
 _RELIT = 0.35
 """When this share of the stage differs, the light has changed."""
 _STIR = 0.085
@@ -132,11 +133,14 @@ class Changes:
         """The chance that it is a hand, which came no earlier than `since`."""
         stirred = around(self.stirred, arm.pose.tip - TILE * arm.pose.way, TILE).ravel()
         solidity, has_come = self._solidity(arm, stage), arm.travel > _LEAST_TRAVEL
-        if solidity >= _SOLID and latest(stirred) >= since:
+        is_new, is_driven = latest(stirred) >= since, arm.travel > _FAR and solidity > _FAINTLY
+        if is_new and (solidity >= _SOLID or is_driven):
             return _DOUBTED if self._is_relit else 1
         # An arm of the table's own colour has no outline, and is first seen where it lands.
-        is_disguised = not arm.was_rooted and solidity > 0 and latest(stirred) >= since
-        return _DOUBTED * ((has_come and solidity > 1) or is_disguised)
+        is_disguised = is_new and solidity > 0
+        if (has_come and solidity > 1) or (is_disguised and not arm.was_rooted):
+            return _DOUBTED
+        return _UNLIKELY * (is_disguised and not arm.is_scrap)
 
     def keep_up(self, stage: Stage, time: float, arms: list[Arm]) -> bool:
         """Follow changes of light. True when something taken for an arm was none."""

@@ -8,7 +8,7 @@ import numpy as np
 from paniclab_vision.live.aim import Ring, lost_chances, seat_hour, tile_chances
 from paniclab_vision.live.arm import Arm
 from paniclab_vision.live.observations import Landed
-from paniclab_vision.live.pose import Pose
+from paniclab_vision.live.pose import HAND, Pose, sideways, unit
 from paniclab_vision.live.stage import TILE
 from paniclab_vision.vision.arrays import Array, length
 
@@ -18,6 +18,7 @@ _LEAST_CHANCE, _LEAST_DOUBT = 0.12, 0.01
 _OUT_OF_REACH, _LEAST_HAND, _LOST_FRAMES = 3 * TILE, 2.5 * TILE**2, 0.11
 _SAME_SEAT, _LOST_DOUBT = 0.6, 0.1
 """In hours, and in seconds."""
+_NARROW = np.cos(np.radians(45))
 _LONGEST_WAIT = 0.5
 """A hand that fidgets on a tile for longer has landed, if it is not known just when."""
 
@@ -45,13 +46,18 @@ class Landings:
         belief: Callable[[Arm, float], float],
     ) -> list[Stay]:
         gone = (arm for arm in self._arms if arm not in arms and arm not in self._told)
-        stays = [_lost(arm, ring) for arm in gone if _is_lost(arm, arms, ring)]
+        stays = [
+            _lost(arm, ring, _Trail(arm, arm.trail[-1][0]).earliest_arrival(), arm.pose)
+            for arm in gone
+            if _is_lost(arm, arms, ring)
+        ]
         self._told = {arm: self._told[arm] for arm in arms if arm in self._told}
         self._arms, waiting = list(arms), []
         for arm in arms:
             if arm in self._told and length(arm.pose.tip - self._told[arm]) < _MOVED_ON:
                 continue
-            if length(ring.centers - arm.pose.tip).min() > _OUT_OF_REACH + arm.pose.hidden:
+            is_far = length(ring.centers - arm.pose.tip).min() > _OUT_OF_REACH + arm.pose.hidden
+            if (host := _host(arm, arms)) is None and is_far:
                 continue
             trail = _Trail(arm, time)
             if (first := trail.first_at_rest()) is None:
@@ -69,6 +75,8 @@ class Landings:
                 hour, hour_doubt = seat_hour(ring, pose, arm)
                 near_since = trail.time_before(trail.first_within(TILE) + 1)
                 stays.append(Stay(Landed(arrived, hour, tiles, doubt, hour_doubt), near_since))
+            elif host:
+                stays.append(_lost(arm, ring, arrived - doubt, host.pose))
         self.until = min(waiting, default=None)
         return sorted(stays, key=lambda stay: stay.landed.time)
 
@@ -97,10 +105,20 @@ def _is_lost(arm: Arm, arms: list[Arm], ring: Ring) -> bool:
     )
 
 
-def _lost(arm: Arm, ring: Ring) -> Stay:
-    trail = _Trail(arm, arm.trail[-1][0])
-    since, (hour, hour_doubt) = trail.earliest_arrival(), seat_hour(ring, arm.pose, arm)
-    chances = lost_chances(ring, arm.pose)
+def _host(arm: Arm, arms: list[Arm]) -> Arm | None:
+    """The arm that this one runs into at a narrow angle. Its hand may lie with that one's."""
+    if not (arm.pose.is_crowded and arm.is_rooted and arm.pose.reach > 2 * HAND):
+        return None
+    for other in arms:
+        way, offset = unit(other.pose.tip - other.pose.root), arm.pose.tip - other.pose.tip
+        is_behind = offset @ way < -TILE and abs(offset @ sideways(way)) < 2 * TILE
+        if is_behind and way @ unit(arm.pose.tip - arm.root) > _NARROW:
+            return other
+    return None
+
+
+def _lost(arm: Arm, ring: Ring, since: float, near: Pose) -> Stay:
+    (hour, hour_doubt), chances = seat_hour(ring, arm.pose, arm), lost_chances(ring, near)
     return Stay(Landed(since + _LOST_DOUBT, hour, chances, _LOST_DOUBT, hour_doubt), since)
 
 
@@ -157,4 +175,5 @@ class _Trail:
         # Under another hand, its last stretch is not seen.
         unseen = 0.025 * min(max(pose.hidden for pose in last) / TILE, 3)
         doubt = _LEAST_DOUBT + creeping / 2 + unseen + (wait / 2 if wait > _LOST_FRAMES else 0)
+        doubt += wait / 4 * last[-1].is_crowded
         return before + share * wait + unseen - creeping / 2, doubt

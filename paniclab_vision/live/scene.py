@@ -11,6 +11,7 @@ from paniclab_vision.live.changes import Changes, latest
 from paniclab_vision.live.landings import Landings, Stay
 from paniclab_vision.live.masks import Pieces, around, grown, points_of
 from paniclab_vision.live.memory import Handling
+from paniclab_vision.live.overlooked import Overlooked
 from paniclab_vision.live.stage import TILE, Stage
 from paniclab_vision.vision.arrays import Array, length
 from paniclab_vision.vision.picture import Picture
@@ -37,6 +38,7 @@ class Scene:
         self.stage = Stage(picture, tiles)
         self.changes = Changes(self.stage, time)
         self.arms, self.landings = Arms(time), Landings()
+        self._overlooked = Overlooked()
         self.news: list[News] = []
         self.moved_at = time
         """When anything near the ring last moved."""
@@ -104,7 +106,8 @@ class Scene:
     def stays(self, time: float, dice: Array) -> list[Stay]:
         belief = partial(self.changes.belief, stage=self.stage)
         dice = self.stage.from_frame(dice)
-        return self.landings.see(time, self.arms.all, self._ring, dice, belief)
+        stays = self.landings.see(time, self.arms.all, self._ring, dice, belief)
+        return stays + self._overlooked.see(time, self.arms.all, self._ring, self.changes.arms)
 
     @property
     def has_arms(self) -> bool:

@@ -93,6 +93,13 @@ class Scene:
             self._place(tiles)
             self.stage.steady_on(changes.backdrop.colors, self._ring.centers)
 
+    def learn_dice(self, centers: Array) -> None:
+        """A pale die may not have shown as news, and its place would then seem deserted."""
+        places = np.zeros_like(self._play)
+        for point in self.stage.from_frame(centers):
+            around(places, point, 1)[:] = True
+        self.changes.accept(places & ~self.changes.near_arms)
+
     def _place(self, tiles: list[Tile]) -> None:
         stage = self.stage
         centers = stage.from_frame(np.array([tile.center for tile in tiles]))

@@ -21,6 +21,7 @@ from paniclab_vision.live.observations import (
 from paniclab_vision.live.pacing import STILL_FOR, Pacing
 from paniclab_vision.live.rolls import DICE, Rolls, seen_pieces, unseen
 from paniclab_vision.live.scene import Scene
+from paniclab_vision.live.settling import Settling
 from paniclab_vision.live.stage import tile_side, tiles_of
 from paniclab_vision.vision.arrays import Array, length
 from paniclab_vision.vision.picture import Picture
@@ -49,6 +50,7 @@ class Watcher:
         self._is_unsettled = False
         """Whether the last look saw a new roll that has not yet lain still for long enough."""
         self._unsettled_since: float | None = None
+        self._settling = Settling()
         self._no_roll_at = -np.inf
         """When the next roll was last known not to lie there. Pale dice may fall unnoticed."""
         self._doubted: set[int] = set()
@@ -147,6 +149,9 @@ class Watcher:
                 self._pacing.doubt(time)
         self._reading = reading
         self._is_unsettled = rolls.current is None and rolls.is_new(reading)
+        if is_fresh or not self._is_unsettled:
+            self._settling = Settling()
+        self._settling.look(reading, scene)
         if not self._is_unsettled:
             self._unsettled_since, self._no_roll_at = None, time
         elif self._unsettled_since is None and len(seen_pieces(reading)) >= DICE - 1:
@@ -163,14 +168,14 @@ class Watcher:
     def _settle(self, time: float, scene: Scene) -> None:
         if not self._is_unsettled:
             return
-        places = self._places(scene, seen_pieces(self._reading))
-        since = max(self._no_roll_at, *map(scene.stirred_at, places))
+        since = max(self._no_roll_at, self._settling.since(scene))
         if since > self._pacing.looked_at:
             self._is_unsettled = False
             self._pacing.ask_again(time + STILL_FOR)
         elif time - since >= STILL_FOR:
             self._is_unsettled, self._unsettled_since = False, None
-            roll = self._rolls.begin(since, self._reading)
+            roll, self._settling = self._rolls.begin(since, self._reading), Settling()
+            scene.learn_dice(self._places(scene, roll.pieces.values()))
             self._told.append(
                 DiceSettled(since, moved_reading(self._since_look(scene), self._reading))
             )

@@ -6,8 +6,12 @@ import numpy as np
 import pytest
 
 from paniclab_vision.browser.pixels import NumpyPixels
+from paniclab_vision.desktop.referee import load_referee
 from paniclab_vision.live.observations import Landed
+from paniclab_vision.live.watcher import Watcher
+from scripts.measure import races
 from scripts.scenes.gestures import Move
+from scripts.scenes.race_film import RaceFilm
 from tests.live.films import flickering, laid_table, play, swaying, tags, watch
 
 
@@ -89,3 +93,21 @@ def test_a_hand_of_the_tables_very_colour_is_not_missed(studio):
     tag = tags(studio, watched.last_look.reading)[16]
     (landed,) = (each for each in watched.only(Landed) if each.tiles.get(tag, 0) > 0.2)
     assert abs(landed.hour - 9) < landed.hour_doubt
+
+
+@pytest.mark.parametrize(
+    "seed",
+    [20032, 20065, 20126, 20138, 20157, 20228],
+    ids=[
+        "skin of the table's colour",
+        "a finger that shows late",
+        "an arm that comes in over another",
+        "pale dice in an arm's shadow",
+        "a hand under a neighbour's",
+        "an arm over the dice as they stop",
+    ],
+)
+def test_a_hard_race_is_called_right_or_left_to_the_table(seed):
+    film = RaceFilm(seed)
+    made = races.called(film, races.watched(film, Watcher(load_referee().reader)))
+    assert races.graded(film, made).grade in ("right", "asked")

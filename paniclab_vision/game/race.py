@@ -4,8 +4,10 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 STAY, RACE_GOES_ON, DEAD_HEAT, LONGEST_DELAY = 0.3, 0.7, 0.05, 1.0
-_SURE, _SURELY_WRONG = 0.9, 0.93
+_POSSIBLE, _SURE, _SURELY_WRONG = 0.05, 0.9, 0.93
 """A fine that is left out costs less than a point that is."""
+_LOST_TRACK = 0.08
+"""A hand whose time is more doubtful was not followed well enough to be fined."""
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,10 @@ class Hand:
     @property
     def is_right(self) -> bool:
         return self.right > 0.5
+
+    @property
+    def is_surely_wrong(self) -> bool:
+        return self.wrong > _SURELY_WRONG and self.time_doubt < _LOST_TRACK
 
 
 @dataclass(frozen=True)
@@ -61,13 +67,13 @@ def call(
         is_owned = len(hand.owners) == 1
         # A doubtful hand may have been right, and have ended the race before this one came.
         is_late = bool(claims) and hand.time > claims[0][0].time + goes_on
-        if hand.right > 1 - _SURE:
+        if hand.right > _POSSIBLE:
             claims.append((hand, owners, is_first_try and hand.right > _SURE))
-        elif is_owned and is_first_try and hand.wrong > _SURELY_WRONG and not is_late:
+        elif is_owned and is_first_try and hand.is_surely_wrong and not is_late:
             wrong.append(owners[0])
         may_have_landed.update(owners)
         landed.update(owners if is_owned and on_a_tile > _SURE else ())
-        counted += [hand] * (on_a_tile > 0.5 or hand.right > 1 - _SURE)
+        counted += [hand] * (on_a_tile > 0.5 or hand.right > _POSSIBLE)
         if ends is None and hand.is_right:
             ends = hand.time + goes_on
         elif ends is None and players and landed.issuperset(players):

@@ -57,6 +57,8 @@ class Landings:
             if arm in self._told and length(arm.pose.tip - self._told[arm]) < _MOVED_ON:
                 continue
             is_far = length(ring.centers - arm.pose.tip).min() > _OUT_OF_REACH + arm.pose.hidden
+            if (since := _cut_short(arm)) is not None:
+                stays.append(_lost(arm, ring, since, arm.trail[-2][1]))
             if (host := _host(arm, arms)) is None and is_far:
                 continue
             trail = _Trail(arm, time)
@@ -103,6 +105,20 @@ def _is_lost(arm: Arm, arms: list[Arm], ring: Ring) -> bool:
         and (arm.pose.is_crowded or not arm.is_rooted)
         and not _has_longer_twin(arm, arms, ring)
     )
+
+
+def _cut_short(arm: Arm) -> float | None:
+    """When a hand last moved, if it has just seemed to leap away as another one met it."""
+    if len(arm.trail) < 4 or arm.is_scrap or not arm.pose.is_crowded:
+        return None
+    *earlier, (last, pose), _ = arm.trail
+    since = moving = last
+    for moving, before in reversed(earlier):
+        if length(before.tip - pose.tip) > 1.5 * _AT_REST:
+            break
+        since = moving
+    has_leapt = length(arm.pose.tip - pose.tip) > _MOVED_ON
+    return moving if has_leapt and 0.05 < last - since < STAY else None
 
 
 def _host(arm: Arm, arms: list[Arm]) -> Arm | None:

@@ -89,9 +89,11 @@ def grazes(arm: Arm, root: Root, parting: Parting) -> bool:
     """Whether it is this arm's own hand or elbow that touches the rim there."""
     if not arm.trail:
         return bool(length(root.middle - arm.root) < HAND)
+    gap = length(points_of(arm.body, parting.mask.shape[1]) - root.middle).min()
     if arm.is_resting and parting.lies_as_before(arm):
-        body = points_of(arm.body, parting.mask.shape[1])
-        return bool(length(body - root.middle).min() < 0.4 * TILE)
+        return bool(gap < 0.4 * TILE)
+    if gap > TILE + 2 * length(arm.step(parting.time)):
+        return False
     was_resting, arm.is_resting = arm.is_resting, False
     misfit, arm.is_resting = parting.misfits(arm, root.middle[None])[0], was_resting
     return bool(misfit < WORST_FIT)

@@ -97,7 +97,7 @@ def test_a_hand_of_the_tables_very_colour_is_not_missed(studio):
 
 @pytest.mark.parametrize(
     "seed",
-    [20032, 20065, 20126, 20138, 20157, 20228],
+    [20032, 20065, 20126, 20138, 20157, 20228, 30104, 30181],
     ids=[
         "skin of the table's colour",
         "a finger that shows late",
@@ -105,6 +105,8 @@ def test_a_hand_of_the_tables_very_colour_is_not_missed(studio):
         "pale dice in an arm's shadow",
         "a hand under a neighbour's",
         "an arm over the dice as they stop",
+        "a hand that is covered as it lands",
+        "a hand that comes in beside a tracing finger",
     ],
 )
 def test_a_hard_race_is_called_right_or_left_to_the_table(seed):

@@ -52,7 +52,7 @@ class Plan:
     photos: list[Path]
 
     def examples(self, stage: str, network: str) -> list[Callable[[], None]]:
-        scout = (self.start or self.work / SCOUT) / "finder.onnx"
+        scout = self.start or self.work / SCOUT
         return [
             partial(write_shard, path, network, kind, self.printings[stage], self.photos, scout)
             for kind, count in SHARDS[stage, network].items()

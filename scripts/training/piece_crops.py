@@ -1,6 +1,7 @@
 """Examples for the piece reader."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.random import Generator
@@ -12,7 +13,7 @@ from paniclab_vision.vision.crops import Pyramid
 from scripts.scenes.laying import make_die
 from scripts.scenes.paint import log_uniform, oval, pick
 from scripts.scenes.render import Rendering, render
-from scripts.scenes.table import Die, Flat
+from scripts.scenes.table import Flat
 from scripts.training.staging import (
     NO_POSE,
     Example,
@@ -23,7 +24,6 @@ from scripts.training.staging import (
     close_camera,
     grid,
     photographed,
-    scale_at,
 )
 
 _BURNT = 232
@@ -61,55 +61,78 @@ def piece_crops(rng: Generator, stage: Stage, *, hardest: bool = False) -> Itera
     if rng.random() < 0.35:
         any_prop(rng, table, reach * 0.7)
     scene = render(rng, table, camera)
-    # Drawing dice is slow, so each scene is photographed three times.
-    for luck in (0.5 if hardest else rng.uniform(0.1, 0.55), rng.uniform(0.3, 0.7), 1):
+    if not (subjects := list(_subjects(rng, scene, decoys))):
+        return
+    # Drawing dice is slow, so each scene is photographed several times.
+    for luck in (0.5 if hardest else rng.uniform(0.1, 0.55), rng.uniform(0.3, 0.7), 1, 0.5, 1):
         image = photographed(rng, scene.image, side * 60 / 16, min(side / 25, 1.4), luck)
-        yield from _cut_pieces(rng, scene, Pyramid(image, OPENCV), decoys)
+        yield from _cut_pieces(rng, Pyramid(image, OPENCV), subjects)
 
 
-def _is_burnt(scene: Rendering, pyramid: Pyramid, die: Die) -> bool:
-    """Whether next to nothing is left of the print on its top."""
-    size = scene.table.stock.die_size
-    x, y = scene.camera.project(die.at + _TOP * size, size).round().astype(int).T
-    image = pyramid.level(0)
-    top = image[np.clip(y, 0, len(image) - 1), np.clip(x, 0, image.shape[1] - 1)]
-    return bool(die.glare > 0.94 or np.sort(top.min(axis=1))[len(top) // 12] > _BURNT)
+@dataclass(frozen=True)
+class _Subject:
+    name: str
+    is_die: bool
+    width: float
+    center: Array
+    slant: Array
+    rise: Array
+    top: Array | None
+    """Some pixels of a die's top face, if a burnt one is to be called unreadable."""
 
 
-def _cut_pieces(
-    rng: Generator, scene: Rendering, pyramid: Pyramid, decoys: list[Array]
-) -> Iterator[Example]:
+def _subjects(rng: Generator, scene: Rendering, decoys: list[Array]) -> Iterator[_Subject]:
     table, camera, size = scene.table, scene.camera, scene.table.stock.die_size
 
-    def example(name: str, at: Array, width: float, *, is_die: bool, sunk: float = 0) -> Example:
+    def subject(name: str, at: Array, width: float, *, is_die: bool, sunk: float = 0) -> _Subject:
         """`sunk` moves the crop down a die's side, in its widths."""
-        scale, sloppy = scale_at(camera, at), 2 if rng.random() < 0.12 else 1
-        center = camera.project(at, is_die * size / 2) + rng.normal(
-            0, 0.05 * sloppy * width * scale, 2
-        )
-        center += sunk * width * (camera.project(at) - camera.project(at, 1))
-        # The tiles give the table's slant well, but the camera's place only roughly.
-        slant = camera.axes(at) @ (np.eye(2) + rng.normal(0, 0.035, (2, 2)))
-        rise = camera.project(at, 1) - camera.project(at) + rng.normal(0, 0.1 * sloppy * scale, 2)
-        spans = np.array([width * scale * np.exp(rng.normal(0, 0.08 * sloppy))])
-        crop = pyramid.pieces(center[None], spans, slant[None], rise[None], is_die)[0]
-        return {"image": crop, "label": np.array([labels.PIECES.index(name), NO_POSE])}
+        rise, top = camera.project(at, 1) - camera.project(at), None
+        center = camera.project(at, is_die * size / 2) - sunk * width * rise
+        if name in labels.FACES:
+            top = camera.project(at + _TOP * size, size).round().astype(int)
+            top = np.clip(top, 0, np.array(camera.size) - 1)
+        return _Subject(name, is_die, width, center, camera.axes(at), rise, top)
 
     for die in table.dice:
         if (hidden := scene.die_hidden(die)) > 0.6:
             is_gone = scene.hidden(die.at, size) > 0.6
-            yield example("nothing" if is_gone else "unreadable", die.at, size, is_die=True)
+            yield subject("nothing" if is_gone else "unreadable", die.at, size, is_die=True)
         elif hidden < 0.35:
-            name = "unreadable" if _is_burnt(scene, pyramid, die) else die.top
-            yield example(name, die.at, size, is_die=True)
+            yield subject("unreadable" if die.glare > 0.94 else die.top, die.at, size, is_die=True)
             if camera.towards(die.at)[2] < 0.8 and rng.random() < 0.1:
-                yield example("nothing", die.at, size, is_die=True, sunk=rng.uniform(0.9, 1.4))
+                yield subject("nothing", die.at, size, is_die=True, sunk=rng.uniform(0.9, 1.4))
     for disc in table.discs:
         if scene.hidden(disc.at, disc.size * 0.7) < 0.4 and all(
             length(disc.at - other.at) > 20 for other in table.discs if other is not disc
         ):
-            yield example(disc.name, disc.at, disc.size, is_die=False)
+            yield subject(disc.name, disc.at, disc.size, is_die=False)
     taken = [die.at for die in table.dice] + [disc.at for disc in table.discs]
     for at in decoys:
         if camera.sees(camera.project(at)) and all(length(at - other) > 20 for other in taken):
-            yield example("nothing", at, rng.uniform(13, 24), is_die=rng.random() < 0.7)
+            yield subject("nothing", at, rng.uniform(13, 24), is_die=rng.random() < 0.7)
+
+
+def _is_burnt(image: Array, top: Array) -> bool:
+    """Whether next to nothing is left of the print on a die's top."""
+    return bool(np.sort(image[top[:, 1], top[:, 0]].min(axis=1))[len(top) // 12] > _BURNT)
+
+
+def _cut_pieces(rng: Generator, pyramid: Pyramid, subjects: list[_Subject]) -> Iterator[Example]:
+    for is_die in (True, False):
+        if not (count := len(some := [one for one in subjects if one.is_die == is_die])):
+            continue
+        widths, centers, slants, rises = (
+            np.array([getattr(one, part) for one in some])
+            for part in ("width", "center", "slant", "rise")
+        )
+        scales, sloppy = np.linalg.norm(slants, 2, axis=(1, 2)), 1 + (rng.random(count) < 0.12)
+        centers += rng.normal(0, 0.05, (count, 2)) * (sloppy * widths * scales)[:, None]
+        # The tiles give the table's slant well, but the camera's place only roughly.
+        slants = slants @ (np.eye(2) + rng.normal(0, 0.035, (count, 2, 2)))
+        rises += rng.normal(0, 0.1, (count, 2)) * (sloppy * scales)[:, None]
+        spans = widths * scales * np.exp(rng.normal(0, 0.08 * sloppy))
+        crops = pyramid.pieces(centers, spans, slants, rises, is_die)
+        for one, crop in zip(some, crops, strict=True):
+            is_burnt = one.top is not None and _is_burnt(pyramid.level(0), one.top)
+            label = labels.UNREADABLE if is_burnt else labels.PIECES.index(one.name)
+            yield {"image": crop, "label": np.array([label, NO_POSE])}

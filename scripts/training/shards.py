@@ -3,7 +3,7 @@
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import islice
+from itertools import compress, islice
 from pathlib import Path
 
 import cv2
@@ -11,7 +11,8 @@ import numpy as np
 from numpy.random import Generator
 
 from paniclab_vision.desktop.networks import OnnxNetwork
-from paniclab_vision.vision.arrays import Array
+from paniclab_vision.vision.arrays import Array, softmax
+from paniclab_vision.vision.networks import finished
 from scripts.scenes.editions import other_edition
 from scripts.scenes.printings import Printings
 from scripts.scenes.stock import box_stock, kit_stock
@@ -25,16 +26,19 @@ _MAKERS = {"finder": finder_scenes, "tiles": tile_crops, "pieces": piece_crops}
 SHARD = {"finder": 500, "tiles": 10_000, "pieces": 20_000}
 _SCENES_PER_STOCK = {"finder": 6, "tiles": 2, "pieces": 1}
 _KIT_SHARE = {"finder": 0.3, "tiles": 0.22, "pieces": 0.25}
-_DRAWN_SHARE = 0.3
+_DRAWN_SHARE, _EASY_SHARE = 0.3, 0.12
 
 
 def write_shard(
     path: Path, network: str, kind: str, printings: Printings, photos: Sequence[Path], scout: Path
 ) -> None:
-    """`kind` is `plain`, `kit`, `crowded`, `hardest`, or `decoys`: the false finds of `scout`."""
+    """`kind` is `plain`, `kit`, `crowded`, `hardest`, or `decoys`: the false finds of a finder.
+
+    `scout` is the folder of earlier weights. Its piece reader, if any, thins out the easy pieces.
+    """
     make: Callable[[Generator, Stage], Iterator[Example]] = _MAKERS[network]
     if kind == "decoys":
-        make = partial(decoy_crops, OnnxNetwork(scout, threads=1), network)
+        make = partial(decoy_crops, OnnxNetwork(scout / "finder.onnx", threads=1), network)
     elif kind == "hardest":
         make = partial(piece_crops, hardest=True)
     elif kind == "crowded":
@@ -53,7 +57,10 @@ def write_shard(
             for _ in range(_SCENES_PER_STOCK[network]):
                 yield from make(rng, Stage(stock, photos))
 
-    made = list(islice(examples(), SHARD[network]))
+    wanted = examples()
+    if network == "pieces" and kind != "decoys" and (reader := scout / "pieces.onnx").exists():
+        wanted = _mostly_doubtful(rng, OnnxNetwork(reader, threads=1), wanted)
+    made = list(islice(wanted, SHARD[network]))
     with (part := path.with_suffix(".part")).open("wb") as stream:
         np.savez(
             stream,
@@ -61,6 +68,15 @@ def write_shard(
             **{key: np.stack([one[key] for one in made]) for key in made[0]},
         )
     part.replace(path)
+
+
+def _mostly_doubtful(
+    rng: Generator, reader: OnnxNetwork, examples: Iterator[Example]
+) -> Iterator[Example]:
+    """The label has no say in what is kept, so the chances that are learnt stay true."""
+    while batch := list(islice(examples, 100)):
+        chances = softmax(finished(reader(np.stack([one["image"] for one in batch]))))
+        yield from compress(batch, rng.random(len(batch)) < _EASY_SHARE + 10 * (1 - chances.max(1)))
 
 
 def read_shards(paths: list[Path]) -> dict[str, Array]:

@@ -50,5 +50,5 @@ def test_the_rendered_game(score):
 def test_what_cameras_do_to_rendered_tables(score):
     totals = score["score_photos"](SHARED / "cameras", COMMAND)
     assert sum(total["wrong"] + total["error"] for total in totals.values()) == 0
-    assert totals["readable"]["right"] >= 15  # The aim is 16: see docs/figures.md.
+    assert totals["readable"]["right"] >= 16
     assert (totals["washed-out"]["explained"], totals["no-game"]["explained"]) == (5, 3)

@@ -33,6 +33,7 @@ class Suspects:
         middle = self.ring.mean(axis=0)
         beyond = length(self.points - middle) - length(self.ring - middle).mean()
         is_outside, is_likely = beyond > 0, (read > 0) & (self.heat > 0.2)
+        peers = ((read > read[:, None] - 2) & (self.heat > 0.2)).sum(axis=1)
         return {
             "any": np.ones(len(face)),
             "read": read,
@@ -43,6 +44,7 @@ class Suspects:
             "outside": is_outside * (not self.is_kit),
             "far outside": np.maximum(beyond - 2, 0),
             "clutter": np.full(len(face), np.log1p(max(is_likely.sum() - 4, 0))),
+            "rivals": np.log1p(np.maximum(peers - 4, 0)),
             # A second die in plain sight must stay as likely as the first.
             "needed": self._is_best_of_its_kind(read + 3 * heat) & (read > 0)
             | (read > 4) & (self.heat > 0.6),

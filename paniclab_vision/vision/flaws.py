@@ -11,8 +11,8 @@ from paniclab_vision.vision.plane import Plane
 
 DARKEST, SMALLEST_TILE = 85, 56
 """A card's whites, in grey levels; a card's side in pixels, at which a die has 15."""
-_LEAST_DETAIL = 0.15
-"""Webcam tables in focus lie above it."""
+_LEAST_DETAIL, _LEAST_EVENNESS = 0.15, 0.52
+"""Webcam tables in focus, and held still, lie above them."""
 _BURNT, _MOST_BURNT, _SAMPLES = 248, 0.35, 7
 _DISC = (
     np.array([(x, y) for x in range(-24, 25) for y in range(-24, 25) if x * x + y * y < 576]) / 24
@@ -32,6 +32,16 @@ def is_sharp(crops: Array) -> bool:
     fine, coarse = (blur @ grey @ blur.T for blur in map(_blur, (0.7, 1.4)))
     shares = (fine - coarse).std(axis=(1, 2)) / (grey.std(axis=(1, 2)) + 1)
     return median(shares) >= _LEAST_DETAIL
+
+
+def _is_shaken(picture: Picture, corners: Array) -> bool:
+    """Cards lie every way round, so their edges do too, unless the camera moved along some."""
+    grey = _blur(0.7) @ (card_crops(picture, corners) @ np.full(3, 1 / 3)) @ _blur(0.7).T
+    slopes = np.stack(np.gradient(grey, axis=(2, 1)), -1).reshape(len(grey), -1, 2)
+    sides = corners[:, [1, 3]] - corners[:, :1]
+    slopes = (slopes @ (sides / (length(sides)[..., None] + 1e-9))).reshape(-1, 2)
+    least, most = np.linalg.eigvalsh(slopes.T @ slopes)
+    return bool(least < _LEAST_EVENNESS * most)
 
 
 def _blur(spread: float) -> Array:
@@ -67,7 +77,7 @@ def flaw_of(picture: Picture, corners: Array) -> str | None:
         return "dark"
     if washed_out(crops).mean() > 0.25:
         return "glare"
-    return None if is_sharp(crops) else "blur"
+    return None if is_sharp(crops) and not _is_shaken(picture, corners) else "blur"
 
 
 def has_hot_spot(picture: Picture, plane: Plane, ring: Array) -> bool:

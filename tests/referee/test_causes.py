@@ -21,7 +21,7 @@ def smaller(image, scale):
     "spoil",
     [
         lambda image: cv2.GaussianBlur(image, (0, 0), 1.8),
-        lambda image: cv2.blur(image, (7, 1)),
+        lambda image: cv2.blur(image, (5, 1)),
         lambda image: cv2.transform(image, np.diag([0.45, 0.85, 1.1])),
         lambda image: cv2.convertScaleAbs(image, alpha=1.35),
         lambda image: cv2.resize(smaller(image, 4 / 9), image.shape[1::-1]),
@@ -54,6 +54,7 @@ def test_a_burnt_top_is_glare_and_its_side_is_not_read(die):
     ("flaw", "remedy", "spoil"),
     [
         ("blur", "focus", lambda image: cv2.GaussianBlur(image, (0, 0), 5)),
+        ("blur", "still", lambda image: cv2.blur(image, (9, 1))),
         ("dark", "Add light", lambda image: image // 60),
         ("too-small", "closer", lambda image: smaller(image, 0.22)),
     ],

@@ -26,13 +26,11 @@ def _glance(picture: Picture) -> Array:
 
 
 def _matters(scene: Scene, roll: Roll | None, *, is_eager: bool) -> bool:
-    put_down = sum(not (thing.is_gone or thing.is_on_ring) for thing in scene.news)
-    if is_eager:
+    if is_eager or not scene.has_arms:
         return True
-    if scene.has_arms:
-        # While hands are about, only dice cannot wait.
-        return put_down >= (2 if roll and roll.is_read else 1)
-    return roll is not None or put_down > 0 or any(thing.is_on_ring for thing in scene.news)
+    # While hands are about, only dice cannot wait.
+    put_down = sum(not (thing.is_gone or thing.is_on_ring) for thing in scene.news)
+    return put_down >= (2 if roll and roll.is_read else 1)
 
 
 class Pacing:

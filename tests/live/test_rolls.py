@@ -180,3 +180,11 @@ def test_any_picture_at_any_time_is_survived(studio):
     play(studio)
     frames += [(times[-1] + 1 + n / 15, image) for n, image in enumerate(studio.frames())]
     assert watch_frames(frames).story == [FIRST]
+
+
+def test_the_same_roll_after_a_bare_table_is_a_new_one(studio):
+    bare = studio.photo()
+    studio.roll(FIRST)
+    images = ([bare] * 10 + [studio.photo()] * 10) * 2
+    watched = watch_frames((number / 15, image) for number, image in enumerate(images))
+    assert watched.story == [watched.story[0], "gone", watched.story[0]]

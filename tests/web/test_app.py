@@ -53,7 +53,9 @@ def begin(page):
 
 @contextmanager
 def answering(page, button):
-    page.add_locator_handler(button, lambda: button.click(), no_wait_after=True)
+    # It may be gone already, and waiting for it would let the film play the match to its end.
+    tap = "found => found[0]?.click()"
+    page.add_locator_handler(button, lambda: button.evaluate_all(tap), no_wait_after=True)
     yield
     page.remove_locator_handler(button)
 

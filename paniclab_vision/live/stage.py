@@ -29,7 +29,7 @@ def differs(image: Array, other: Array) -> bool:
     """Whether more than a sensor's noise lies between two small pictures."""
     if image.shape != other.shape:
         return True
-    # Bytes wrap round, so this is a difference of over 11 either way.
+    # Bytes wrap round, so this is a difference of 12 to 244, either way.
     return bool(np.count_nonzero(image - other + 11 > 22) > 5)
 
 

@@ -34,6 +34,16 @@ export function serve(line, functions) {
   line.start?.();
 }
 
+/** Each call waits for the one before it to end, well or not. @param {(...values: any[]) => Promise<unknown>} work */
+export function inTurn(work) {
+  /** @type {Promise<unknown>} */
+  let last = Promise.resolve();
+  return (/** @type {unknown[]} */ ...values) => {
+    last = last.catch(() => {}).then(() => work(...values));
+    return last;
+  };
+}
+
 /** The line to the engine, which the page hands to the other two workers. @returns {Promise<MessagePort>} */
 export const lineToEngine = () =>
   new Promise((take) => addEventListener("message", ({ data }) => data.port && take(data.port)));

@@ -1,6 +1,6 @@
 // Turn the camera's frames into bytes, in a worker of its own, while the engine reads the last one.
 
-import { lineToEngine, serve } from "./calls.js";
+import { inTurn, lineToEngine, serve } from "./calls.js";
 import { drawn, jpegOf, level, penOf, rasterOf } from "./images.js";
 import { colorsOf, planesOf } from "./planes.js";
 
@@ -68,14 +68,5 @@ async function pass(frame, camera, time, afterDrops) {
   engine.postMessage({ jpeg: await filmed.jpeg, camera, time });
 }
 
-/** A camera's frames must keep their order. @type {Promise<unknown>} */
-let last = line;
-
-serve(self, {
-  /** @type {typeof pass} */
-  take(...values) {
-    const passed = last.catch(() => {}).then(() => pass(...values));
-    last = passed;
-    return passed;
-  },
-});
+// A camera's frames must keep their order.
+serve(self, { take: inTurn(pass) });

@@ -1,6 +1,6 @@
 // The three networks, in a worker of their own, so that taps are answered while they run.
 
-import { lineToEngine, serve } from "./calls.js";
+import { inTurn, lineToEngine, serve } from "./calls.js";
 
 const here = (/** @type {string} */ name) => new URL(name, import.meta.url).href;
 const line = lineToEngine();
@@ -19,21 +19,13 @@ async function load() {
 }
 
 const loaded = load();
-/** A session runs one input at a time. @type {Promise<unknown>} */
-let last = loaded;
 
-serve(await line, {
-  ready: () => loaded.then(() => true),
-  /** @param {string} name @param {Uint8Array} bytes @param {number[]} dims */
-  run(name, bytes, dims) {
-    const ran = last
-      .catch(() => {})
-      .then(async () => {
-        const { ort, sessions } = await loaded;
-        const { output } = await sessions[name].run({ bgr: new ort.Tensor("uint8", bytes, dims) });
-        return { data: output.data, dims: output.dims };
-      });
-    last = ran;
-    return ran;
-  },
-});
+/** @param {string} name @param {Uint8Array} bytes @param {number[]} dims */
+async function run(name, bytes, dims) {
+  const { ort, sessions } = await loaded;
+  const { output } = await sessions[name].run({ bgr: new ort.Tensor("uint8", bytes, dims) });
+  return { data: output.data, dims: output.dims };
+}
+
+// A session runs one input at a time.
+serve(await line, { ready: () => loaded.then(() => true), run: inTurn(run) });

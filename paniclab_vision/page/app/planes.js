@@ -1,4 +1,4 @@
-// A camera's frame as it comes, in planes of brightness and colour: a third of a canvas's memory and time.
+// A camera's frame as it comes, in planes of brightness and colour: less memory and work than a canvas.
 
 /**
  * @typedef {object} Planes

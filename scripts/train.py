@@ -1,11 +1,11 @@
-"""Train the three networks from a folder of tile photos.
+"""Train the networks from a folder of tile photos.
 
     python -m scripts.train --printings DIR --photos DIR
 
 First without the tiles of the left-out boxes, which gives the weights that measure how an unseen
 box is read; then on with every box, which gives the weights that ship. It goes on from the
-checkout's left-out weights unless --afresh. Run it again with the same --work folder to go on
-where it stopped.
+checkout's left-out weights unless --afresh. The two networks for hands always start from nothing.
+Run it again with the same --work folder to go on where it stopped.
 """
 
 import argparse
@@ -26,7 +26,7 @@ from scripts.training.fit import fit
 from scripts.training.shards import write_shard
 
 ROOT = Path(__file__).resolve().parent.parent
-LEFT_OUT, EVERYTHING, SCOUT = "left-out", "everything", "scout"
+LEFT_OUT, EVERYTHING, SCOUT, RACE = "left-out", "everything", "scout", "race"
 LEFT_OUT_WEIGHTS = "scripts/measure/left-out-weights"
 SHARDS = {
     (LEFT_OUT, "pieces"): {"plain": 28, "hardest": 10, "decoys": 2},
@@ -34,13 +34,15 @@ SHARDS = {
     (LEFT_OUT, "finder"): {"plain": 9, "kit": 1},
     (EVERYTHING, "tiles"): {"plain": 5, "crowded": 1},
     (SCOUT, "finder"): {"plain": 3},
+    (RACE, "hands"): {"plain": 6},
 }
 STEPS = {
     SCOUT: {"finder": 500},
     LEFT_OUT: {"tiles": 10_000, "finder": 4_500, "pieces": 19_000},
     EVERYTHING: {"tiles": 1_500},
+    RACE: {"arms": 30_000, "hands": 38_000},
 }
-RATES = {SCOUT: 5e-3, LEFT_OUT: 1.5e-3, EVERYTHING: 5e-4}
+RATES = {SCOUT: 5e-3, LEFT_OUT: 1.5e-3, EVERYTHING: 5e-4, RACE: 3e-3}
 
 
 @dataclass(frozen=True)
@@ -73,6 +75,12 @@ class Plan:
             steps = max(round(STEPS[stage][network] * self.effort), 1)
             fit(network, shards, steps, RATES[stage], self.work / stage, start)
 
+    def train_for_races(self, network: str) -> None:
+        """Always from nothing. The arm finder and the hand reader share their examples."""
+        steps = max(round(STEPS[RACE][network] * min(self.effort, 1)), 1)
+        shards = sorted((self.work / RACE).glob("*.npz"))
+        fit(network, shards, steps, RATES[RACE], self.work / RACE, None)
+
     def run(self, pool: Executor) -> None:
         for stage in STEPS:
             (self.work / stage).mkdir(parents=True, exist_ok=True)
@@ -83,10 +91,13 @@ class Plan:
         # The pieces take one core as long as the rest take the other.
         others = (LEFT_OUT, "tiles"), (LEFT_OUT, "finder"), (EVERYTHING, "tiles")
         _finish([pool.submit(self.train, (LEFT_OUT, "pieces")), pool.submit(self.train, *others)])
+        _finish([pool.submit(write) for write in self.examples(RACE, "hands")])
+        _finish([pool.submit(self.train_for_races, network) for network in STEPS[RACE]])
 
     def deliver(self, checkout: Path) -> None:
-        """Only the tile reader gains from more boxes, so both folders share the other two."""
-        for stages, folder in (([LEFT_OUT], LEFT_OUT_WEIGHTS), ([LEFT_OUT, EVERYTHING], "models")):
+        """Only the tile reader gains from more boxes, so both folders share the other readers."""
+        shipped = [LEFT_OUT, EVERYTHING, RACE]
+        for stages, folder in (([LEFT_OUT], LEFT_OUT_WEIGHTS), (shipped, "models")):
             (checkout / folder).mkdir(parents=True, exist_ok=True)
             for model in (
                 model for stage in stages for model in (self.work / stage).glob("*.onnx")
@@ -128,7 +139,7 @@ def main() -> None:
         options.work,
         options.effort,
         None if options.afresh else ROOT / LEFT_OUT_WEIGHTS,
-        {SCOUT: some, LEFT_OUT: some, EVERYTHING: every},
+        {SCOUT: some, LEFT_OUT: some, EVERYTHING: every, RACE: some},
         photos_in(options.photos, for_training=True),
     )
     with ProcessPoolExecutor(2, get_context("spawn")) as pool:

@@ -52,7 +52,9 @@ def networks_of(run: Callable[..., Js]) -> Networks:
         output = await run(name, np.ascontiguousarray(images).reshape(-1).data, *images.shape)
         return _array(output.data, np.float32, tuple(output.dims))
 
-    return Networks(*(partial(network, name) for name in ("finder", "tiles", "pieces")))
+    return Networks(
+        *(partial(network, name) for name in ("finder", "tiles", "pieces", "arms", "hands"))
+    )
 
 
 class BrowserStorage:

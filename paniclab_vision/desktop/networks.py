@@ -1,4 +1,4 @@
-"""Run the three ONNX files."""
+"""Run the ONNX files."""
 
 import os
 from functools import cache
@@ -50,5 +50,15 @@ class OnnxNetwork:
 
 @cache
 def load_networks(folder: Path, threads: int | None) -> Networks:
-    names = ("finder", "tiles", "pieces")
-    return Networks(*(OnnxNetwork(folder / f"{name}.onnx", threads) for name in names))
+    @cache
+    def network(name: str) -> OnnxNetwork:
+        return OnnxNetwork(folder / f"{name}.onnx", threads)
+
+    # A photo has no use for the last two, and should not wait for them to load.
+    return Networks(
+        network("finder"),
+        network("tiles"),
+        network("pieces"),
+        lambda frames: network("arms")(frames),
+        lambda crops: network("hands")(crops),
+    )

@@ -147,13 +147,3 @@ class Backdrop:
             for each in (colors, self.colors)
         )
         return np.asarray((now > _COMMON) & (now > 5 * before))
-
-    def steepening(self, colors: Array, places: Array) -> float:
-        """How much steeper the picture is at some places than the backdrop."""
-        beside = places + 2 * np.array([-1, 1, -colors.shape[2], colors.shape[2]])[:, None]
-
-        def steepness(image: Array) -> float:
-            seen = image.reshape(3, -1).take(beside, axis=1, mode="clip")
-            return float(np.abs(seen[:, ::2] - seen[:, 1::2]).sum()) + 15 * len(places) + 1
-
-        return steepness(colors) / steepness(self.colors)

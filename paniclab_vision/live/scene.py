@@ -1,25 +1,26 @@
 """The cheap part, done on every frame: steady it, find what has changed, and follow the arms."""
 
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 
 from paniclab_vision.live.aim import Ring
 from paniclab_vision.live.arms import Arms
 from paniclab_vision.live.changes import Changes, latest
+from paniclab_vision.live.hands import Hands
 from paniclab_vision.live.landings import Landings, Stay
 from paniclab_vision.live.masks import Pieces, around, grown, points_of
 from paniclab_vision.live.memory import Handling
 from paniclab_vision.live.overlooked import Overlooked
 from paniclab_vision.live.stage import TILE, Stage
 from paniclab_vision.vision.arrays import Array, length
+from paniclab_vision.vision.networks import Networks
 from paniclab_vision.vision.picture import Picture
 from paniclab_vision.vision.reading import Tile
 
 _PLAY = 4.0 * TILE
 """How far outside the ring dice, tokens and the start marker may lie."""
-_FEWEST_PIXELS, _MOST_NEWS = 3, 40
+_FEWEST_PIXELS, _LEAST_HAND, _MOST_NEWS = 3, 12, 40
 
 
 @dataclass(frozen=True)
@@ -34,11 +35,13 @@ class News:
 class Scene:
     """Points come and go in the pixels of the latest frame."""
 
-    def __init__(self, time: float, picture: Picture, tiles: list[Tile]) -> None:
+    def __init__(
+        self, time: float, picture: Picture, tiles: list[Tile], networks: Networks
+    ) -> None:
         self.stage = Stage(picture, tiles)
         self.changes = Changes(self.stage, time)
         self.arms, self.landings = Arms(time), Landings()
-        self._overlooked = Overlooked()
+        self._hands, self._overlooked = Hands(networks, self.stage.colors), Overlooked()
         self.news: list[News] = []
         self.moved_at = time
         """When anything near the ring last moved."""
@@ -47,23 +50,34 @@ class Scene:
         """Where an arm kept the last look from learning the table, and any die on it."""
         self._place(tiles)
 
-    def follow(self, time: float, picture: Picture, hint: Array | None = None) -> bool:
+    async def follow(self, time: float, picture: Picture, hint: Array | None = None) -> bool:
         """False when the table is not found in the frame."""
         stage, changes = self.stage, self.changes
         if hint is None and not self._is_stale and stage.is_unchanged(picture):
             self.arms.hold(time)
-            self._is_stale = bool(self.arms.all) and changes.keep_up(stage, time, self.arms.all)
+            self._is_stale = bool(changes.arms.any()) and changes.keep_up(stage, time)
             return True
         if not stage.follow(picture, hint):
             self._is_stale = True
             return False
-        changes.see(stage, time)
-        self.arms.see(time, stage, changes.arms, changes.difference)
+        changes.compare(stage, time)
+        changes.sort(stage, time, await self._find_arms(time))
         if np.count_nonzero((changes.stirred == time) & self._play) >= _FEWEST_PIXELS:
             self.moved_at = time
         self._list_news()
-        self._is_stale = changes.keep_up(stage, time, self.arms.all)
+        self._is_stale = changes.keep_up(stage, time)
         return True
+
+    async def _find_arms(self, time: float) -> Array:
+        seen, in_view = self.changes.difference, self.stage.in_view
+        if not self.arms.all and np.count_nonzero(seen.faint & in_view) < _LEAST_HAND:
+            self._hands.pass_over(seen.colors)
+            self.arms.see(time, [])
+            return np.zeros_like(in_view)
+        backdrop = self.changes.backdrop.colors
+        poses, mask = await self._hands.find(seen.colors, backdrop, in_view, self.arms.resting)
+        self.arms.see(time, poses)
+        return mask
 
     def _list_news(self) -> None:
         changes, self.news = self.changes, []
@@ -111,10 +125,13 @@ class Scene:
         self._play, self._inside = away < reach.max() + _PLAY, away < reach.max() + TILE / 2
 
     def stays(self, time: float, dice: Array) -> list[Stay]:
-        belief = partial(self.changes.belief, stage=self.stage)
-        dice = self.stage.from_frame(dice)
-        stays = self.landings.see(time, self.arms.all, self._ring, dice, belief)
-        return stays + self._overlooked.see(time, self.arms.all, self._ring, self.changes.arms)
+        stays = self.landings.see(self.arms.all, self._ring, self.stage.from_frame(dice))
+        return stays + self._overlooked.see(time, self._ring, self.changes.unfound)
+
+    @property
+    def is_busy(self) -> bool:
+        """Whether any arm is in view, or was a moment ago."""
+        return bool(self.arms.all or self.landings.until is not None or self.changes.arms.any())
 
     @property
     def has_arms(self) -> bool:
@@ -157,5 +174,5 @@ class Scene:
     @property
     def has_hand_inside(self) -> bool:
         """Whether a hand is where the dice are thrown, well clear of the tiles."""
-        tips = [arm.pose.tip for arm in self.arms.all if not arm.is_scrap]
+        tips = [arm.place for arm in self.arms.all if not arm.is_hidden]
         return any(length(tip - self._ring.middle) < self._ring.radius - 2 * TILE for tip in tips)

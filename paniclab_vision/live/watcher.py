@@ -63,7 +63,7 @@ class Watcher:
         if not self._pacing.tick(time):
             self._scene, self._is_unsettled, self._no_roll_at = None, False, -np.inf
             self._stays.clear()
-        scene = self._scene if self._scene and self._scene.follow(time, picture) else None
+        scene = self._scene if self._scene and await self._scene.follow(time, picture) else None
         if scene:
             self._notice_gathering(scene)
         if self._is_look_due(time, picture, scene):
@@ -103,9 +103,10 @@ class Watcher:
         self.looked_at, tiles = picture, tiles_of(reading)
         has_ring = len(tiles) >= FEWEST_TILES and reading.problem != "no-game"
         if scene is None and has_ring and self._scene:
-            scene = self._scene if self._scene.follow(time, picture, self._memory.nudge) else None
+            is_found = await self._scene.follow(time, picture, self._memory.nudge)
+            scene = self._scene if is_found else None
         if has_ring and not (scene and (scene.has_arms or scene.stage.suits(tiles))):
-            scene = Scene(time, picture, tiles)
+            scene = Scene(time, picture, tiles, self._reader.networks)
             self._take_dice(time, reading, scene, is_fresh=True)
             if (roll := self._rolls.current) and any(tile.covered > 0.2 for tile in tiles):
                 roll.has_unseen_hands = True
@@ -187,7 +188,7 @@ class Watcher:
 
     def _notice_gathering(self, scene: Scene) -> None:
         roll = self._rolls.current
-        if roll is None or not (scene.news or scene.arms.all):
+        if roll is None or not (scene.news or scene.is_busy):
             return
         places = zip(roll.pieces, self._places(scene, roll.pieces.values()), strict=True)
         vacated = {name: scene.is_vacated(place) for name, place in places}
@@ -216,7 +217,7 @@ class Watcher:
     def _tell_landings(self, time: float, scene: Scene) -> None:
         """A stay waits for its roll to be told. One that began before the dice fell has none."""
         roll = self._rolls.current
-        if scene.arms.all or scene.landings.until is not None:
+        if scene.is_busy:
             dice = self._places(scene, roll.pieces.values() if roll else [])
             self._stays.extend(scene.stays(time, dice))
         if roll:

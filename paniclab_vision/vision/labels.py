@@ -1,4 +1,4 @@
-"""What the three networks' outputs mean. The order is part of the model files."""
+"""What the networks' outputs mean. The order is part of the model files."""
 
 from itertools import product
 
@@ -56,3 +56,13 @@ TILE_GEOMETRY = slice(4, 11)
 PIECE_GEOMETRY = slice(11, 14)
 FINDER_MAPS = 14
 STRIDE = 4
+
+# The arm finder's maps: hands with their wrists, whole arms, and each cell's vote for its hand.
+HAND, ARM = range(2)
+ARM_VECTORS, ARM_DOUBTS = slice(2, 8), slice(8, 11)
+"""From the cell to the palm and to the forearm, and the way from the shoulder to the fingers.
+A doubt is the logarithm of a vector's likely error."""
+HAND_VECTORS, HAND_DOUBTS = slice(1, 9), slice(9, 13)
+"""From the hand reader, after `HAND`: the fingers, the palm, the forearm, and the fingers' step."""
+HAND_UNIT = 16
+"""In pixels: the unit of all but the way, whose length is 1."""

@@ -1,4 +1,4 @@
-"""The three networks, as the engine is handed them.
+"""The networks, as the engine is handed them.
 
 A browser runs a network asynchronously, so the engine awaits them. On a computer they answer at
 once, and `finished` runs the same code with no event loop.
@@ -20,6 +20,8 @@ class Networks:
     finder: Network
     tiles: Network
     pieces: Network
+    arms: Network
+    hands: Network
 
 
 def finished(work: Coroutine[Any, Any, T]) -> T:

@@ -33,9 +33,9 @@ class Suite:
 
 _FAULTS = (*FAULTS, "480p", "wide-lens", "faint")
 SUITES = {
-    "mixed": Suite(3000, 2_200_000, ("webcam", "phone", "hard")),
-    "kit": Suite(1000, 3_300_000, ("webcam", "phone"), ("shapes",), tabletops.UNSEEN),
-    "harsh": Suite(400, 5_100_000, ("hard",), ("box", "box", "box", "shapes"), harsh=True),
+    "mixed": Suite(3000, 2_250_000, ("webcam", "phone", "hard")),
+    "kit": Suite(1000, 3_350_000, ("webcam", "phone"), ("shapes",), tabletops.UNSEEN),
+    "harsh": Suite(400, 5_150_000, ("hard",), ("box", "box", "box", "shapes"), harsh=True),
     "calibration": Suite(
         1200,
         4_000_000,
@@ -43,7 +43,7 @@ SUITES = {
         ("box", "box", "box", "shapes"),
         harsh=True,
     ),
-    "cameras": Suite(560, 6_000_000, ("webcam", "webcam", "phone"), faults=_FAULTS),
+    "cameras": Suite(560, 6_050_000, ("webcam", "webcam", "phone"), faults=_FAULTS),
     "calibration-cameras": Suite(
         900,
         7_000_000,

@@ -1,1 +1,1 @@
-"""From generated scenes to the three ONNX files. `python -m scripts.train` runs it all."""
+"""From generated scenes to the ONNX files. `python -m scripts.train` runs it all."""

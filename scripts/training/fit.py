@@ -2,21 +2,35 @@
 
 import time
 import warnings
+from collections.abc import Callable
 from pathlib import Path
 
 import cv2
 import numpy as np
 import torch
-from torch import nn
+from numpy.random import Generator
+from torch import Tensor, nn
 
+from paniclab_vision.vision.arrays import Array
 from paniclab_vision.vision.crops import PIECE_CROP, TILE_CROP
+from paniclab_vision.vision.hand_crops import LONG, WIDE
+from scripts.training.hand_lessons import HandLessons
 from scripts.training.lessons import PATCH, finder_loss, reader_loss
 from scripts.training.muon import Optimizer
-from scripts.training.networks import build
+from scripts.training.networks import Mapper, build
 from scripts.training.resume import load_onnx
 from scripts.training.shards import read_shards
 
 _CHECKPOINT_STEPS = 1000
+_INPUTS = {
+    "finder": (PATCH, PATCH, 3),
+    "tiles": (TILE_CROP, TILE_CROP, 3),
+    "pieces": (PIECE_CROP, PIECE_CROP, 3),
+    "arms": (PATCH, PATCH, 9),
+    "hands": (WIDE, LONG, 9),
+}
+
+Lesson = Callable[[Generator, nn.Module, dict[str, Array]], Tensor]
 
 
 def fit(
@@ -39,7 +53,12 @@ def fit(
         optimizer.adam.load_state_dict(saved["adam"])
         done = saved["step"]
     data = read_shards(shards) if done < steps else {}
-    lesson = finder_loss if network == "finder" else reader_loss
+    lessons: dict[str, Lesson] = {
+        "finder": finder_loss,
+        "arms": HandLessons().finder_loss,
+        "hands": HandLessons().reader_loss,
+    }
+    lesson = lessons.get(network, reader_loss)
     rng, losses, began = np.random.default_rng([done, steps]), [], time.monotonic()
     if start and not done:
         load_onnx(model, start / f"{network}.onnx", lambda: lesson(rng, model, data))
@@ -67,13 +86,12 @@ def fit(
 
 
 def _export(network: str, model: nn.Module, folder: Path) -> None:
-    side = {"finder": PATCH, "tiles": TILE_CROP, "pieces": PIECE_CROP}[network]
-    free = {1: "height", 2: "width"} if network == "finder" else {0: "batch"}
+    free = {1: "height", 2: "width"} if isinstance(model, Mapper) else {0: "batch"}
     part = folder / f"{network}.onnx.part"
     with warnings.catch_warnings(action="ignore"):
         torch.onnx.export(
             model.eval(),
-            (torch.zeros(1, side, side, 3, dtype=torch.uint8),),
+            (torch.zeros(1, *_INPUTS[network], dtype=torch.uint8),),
             part,
             input_names=["bgr"],
             output_names=["output"],

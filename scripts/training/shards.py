@@ -18,14 +18,15 @@ from scripts.scenes.printings import Printings
 from scripts.scenes.stock import box_stock, kit_stock
 from scripts.training.decoy_crops import decoy_crops
 from scripts.training.finder_scenes import finder_scenes
+from scripts.training.hand_stock import hand_stock
 from scripts.training.piece_crops import piece_crops
 from scripts.training.staging import Example, Stage
 from scripts.training.tile_crops import tile_crops
 
-_MAKERS = {"finder": finder_scenes, "tiles": tile_crops, "pieces": piece_crops}
-SHARD = {"finder": 500, "tiles": 10_000, "pieces": 20_000}
-_SCENES_PER_STOCK = {"finder": 6, "tiles": 2, "pieces": 1}
-_KIT_SHARE = {"finder": 0.3, "tiles": 0.22, "pieces": 0.25}
+_MAKERS = {"finder": finder_scenes, "tiles": tile_crops, "pieces": piece_crops, "hands": hand_stock}
+SHARD = {"finder": 500, "tiles": 10_000, "pieces": 20_000, "hands": 500}
+_SCENES_PER_STOCK = {"finder": 6, "tiles": 2, "pieces": 1, "hands": 10}
+_KIT_SHARE = {"finder": 0.3, "tiles": 0.22, "pieces": 0.25, "hands": 0.2}
 _DRAWN_SHARE, _EASY_SHARE = 0.3, 0.12
 
 

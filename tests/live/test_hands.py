@@ -68,6 +68,15 @@ def test_pausing_and_tracing_are_no_landings_but_a_second_try_is_told(studio):
     assert watch(studio).landings(studio) == [(6, 9), (6, 14)]
 
 
+def test_a_hand_that_stays_in_view_can_land_on_the_same_tile_again(studio):
+    settled, tile, hand = play(studio, seconds=3), studio.table.tiles[7].at, studio.hand(3)
+    hand.reach(tile, settled + 0.6)
+    hand.reach(0.4 * tile, settled + 1.5)
+    hand.reach(tile, settled + 2.3)
+    hand.withdraw(settled + 3)
+    assert watch(studio).landings(studio) == [(3, 7), (3, 7)]
+
+
 def test_an_arm_across_the_ring_is_no_landing(studio):
     settled, hand = play(studio, seconds=1.5), studio.hand(3, "flat")
     hand.reach(np.zeros(2), settled + 0.6)
@@ -91,13 +100,14 @@ def test_a_hand_of_the_tables_very_colour_is_not_missed(studio):
     hand.withdraw(settled + 2)
     watched = watch(studio)
     tag = tags(studio, watched.last_look.reading)[16]
-    (landed,) = (each for each in watched.only(Landed) if each.tiles.get(tag, 0) > 0.2)
-    assert abs(landed.hour - 9) < landed.hour_doubt
+    (landed,) = watched.only(Landed)
+    assert landed.tiles[tag] > 0.9
+    assert landed.hour == pytest.approx(9, abs=0.3)
 
 
 @pytest.mark.parametrize(
     "seed",
-    [20032, 20065, 20126, 20138, 20157, 20228, 30104, 30181],
+    [20032, 20065, 20126, 20138, 20157, 20228, 30104, 30181, 20038, 20227],
     ids=[
         "skin of the table's colour",
         "a finger that shows late",
@@ -107,9 +117,23 @@ def test_a_hand_of_the_tables_very_colour_is_not_missed(studio):
         "an arm over the dice as they stop",
         "a hand that is covered as it lands",
         "a hand that comes in beside a tracing finger",
+        "a hand that is covered as it comes into view",
+        "a dead heat with one arm along the other",
     ],
 )
 def test_a_hard_race_is_called_right_or_left_to_the_table(seed):
     film = RaceFilm(seed)
     made = races.called(film, races.watched(film, Watcher(load_referee().reader)))
     assert races.graded(film, made).grade in ("right", "asked")
+
+
+def test_an_arm_that_the_networks_miss_still_raises_a_doubt(studio):
+    reader = load_referee().reader
+
+    async def blind(frames):
+        return await reader.networks.arms(frames) - 100
+
+    studio.land(3, 7, play(studio, seconds=1.3) + 0.6, grip="flat")
+    watched = watch(studio, reader=replace(reader, networks=replace(reader.networks, arms=blind)))
+    tag = tags(studio, watched.last_look.reading)[7]
+    assert 0.05 < max(each.tiles.get(tag, 0) for each in watched.only(Landed)) < 0.5

@@ -73,6 +73,8 @@ def test_dice_that_no_look_is_sure_of_are_read_from_several(studio):
     sureness = iter([0.9, 0.93, 0.9, 0.95, 0.92, 0.94, 0.91])
 
     class ShortSighted:
+        networks = load_referee().reader.networks
+
         async def read(self, picture, recall, thorough):
             reading, chance = await load_referee().reader.read(picture, recall), next(sureness)
             shape = replace(reading.dice["shape"], faces={"tentacle": 1 - chance, "slug": chance})

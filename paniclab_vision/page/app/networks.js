@@ -1,4 +1,4 @@
-// The three networks, in a worker of their own, so that taps are answered while they run.
+// The networks, in a worker of their own, so that taps are answered while they run.
 
 import { inTurn, lineToEngine, serve } from "./calls.js";
 
@@ -12,7 +12,7 @@ async function load() {
   ort.env.logLevel = "error";
   /** @type {Record<string, any>} */
   const sessions = {};
-  for (const name of ["finder", "tiles", "pieces"]) {
+  for (const name of ["finder", "tiles", "pieces", "arms", "hands"]) {
     sessions[name] = await ort.InferenceSession.create(here(`../models/${name}.onnx`), { enableMemPattern: false });
   }
   return { ort, sessions };

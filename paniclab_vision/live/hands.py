@@ -1,0 +1,83 @@
+"""The hands in a frame: one network finds them, and another reads each from close by."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from paniclab_vision.live.pose import Pose, Sighting
+from paniclab_vision.live.sightings import sightings
+from paniclab_vision.live.stage import TILE
+from paniclab_vision.vision import labels
+from paniclab_vision.vision.arrays import Array, length
+from paniclab_vision.vision.hand_crops import hand_axes, hand_crop
+from paniclab_vision.vision.networks import Networks
+
+_MULTIPLE, _ARM_LOGIT, _LEAST_CHANCE = 32, 0.3, 0.3
+_SAME_HAND = 1.1 * TILE
+
+
+class Hands:
+    def __init__(self, networks: Networks, colors: Array) -> None:
+        self._networks, self._before = networks, colors
+
+    def pass_over(self, colors: Array) -> None:
+        """A frame in which there is nothing to find."""
+        self._before = colors
+
+    async def find(
+        self, colors: Array, backdrop: Array, in_view: Array, known: list[Pose]
+    ) -> tuple[list[Pose], Array]:
+        """The hands, and a mask of their arms. `known` are those at rest a frame ago."""
+        height, width = in_view.shape
+        frames = np.zeros((height + -height % _MULTIPLE, width + -width % _MULTIPLE, 9), np.uint8)
+        planes = np.minimum(np.concatenate([colors, backdrop, self._before]), 255).astype(np.uint8)
+        frames[:height, :width], self._before = (planes * in_view).transpose(1, 2, 0), colors
+        maps = (await self._networks.arms(frames[None]))[0]
+        arms = (maps[labels.ARM] > _ARM_LOGIT).repeat(labels.STRIDE, 0).repeat(labels.STRIDE, 1)
+        poses = await self._read(frames, _merged(sightings(maps), known))
+        return poses, arms[:height, :width] & in_view
+
+    async def _read(self, frames: Array, seen: list[Sighting]) -> list[Pose]:
+        if not seen:
+            return []
+        axes = [hand_axes(one.palm, one.forearm) for one in seen]
+        crops = [hand_crop(frames, one.palm, own) for one, own in zip(seen, axes, strict=True)]
+        read = map(_pose, seen, axes, await self._networks.hands(np.stack(crops)))
+        poses: list[Pose] = []
+        for pose in sorted(read, key=lambda pose: pose.palm_doubt / (pose.chance + 1e-6)):
+            if pose.chance > _LEAST_CHANCE and all(_apart(pose, one) > _SAME_HAND for one in poses):
+                poses.append(pose)
+        return poses
+
+
+def _apart(one: Sighting, other: Sighting) -> float:
+    return float(length(one.palm - other.palm) + length(one.forearm - other.forearm))
+
+
+def _merged(seen: list[Sighting], known: list[Pose]) -> list[Sighting]:
+    """A hand at rest is read where it was, also when the finder loses it under another."""
+    kept: list[Sighting] = []
+    for pose in known:
+        twins = [one for one in seen if _apart(one, pose) < _SAME_HAND]
+        seen = [one for one in seen if _apart(one, pose) >= _SAME_HAND]
+        own = twins[0] if twins else replace(pose, shown=0)
+        kept.append(replace(own, palm=pose.palm, forearm=pose.forearm))
+    return kept + seen
+
+
+def _pose(seen: Sighting, axes: Array, read: Array) -> Pose:
+    fingers, palm, forearm, step = labels.HAND_UNIT * read[labels.HAND_VECTORS].reshape(4, 2) @ axes
+    doubts = (labels.HAND_UNIT * np.exp(np.clip(read[labels.HAND_DOUBTS], -4.5, 2))).tolist()
+    return Pose(
+        palm=seen.palm + palm,
+        forearm=seen.palm + forearm,
+        way=seen.way,
+        way_doubt=seen.way_doubt,
+        shown=seen.shown,
+        chance=float(1 + np.tanh(read[labels.HAND] / 2)) / 2,
+        fingers=seen.palm + fingers,
+        fingers_doubt=doubts[0],
+        palm_doubt=doubts[1],
+        step=step,
+        step_doubt=doubts[3],
+    )

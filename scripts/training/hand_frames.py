@@ -1,0 +1,178 @@
+"""Examples for the arm finder and the hand reader."""
+
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from paniclab_vision.live.stage import TILE
+from paniclab_vision.vision import labels
+from paniclab_vision.vision.arrays import Array, length, rotation
+from scripts.scenes.arm_shapes import ArmShape
+from scripts.scenes.paint import any_color, clouds, log_uniform, pick
+from scripts.training.hand_stock import ARMS, SIDE
+from scripts.training.reaches import Lamp, Reach, any_lamps, any_reach, any_skin, any_step
+
+PATCH = 128
+_SIZE, _CELLS = (PATCH, PATCH), PATCH // labels.STRIDE
+_CENTERS = np.indices((_CELLS, _CELLS))[::-1] * labels.STRIDE + (labels.STRIDE - 1) / 2
+_GRAIN = np.random.default_rng(0).standard_normal((2 * PATCH, 2 * PATCH, 3), np.float32)
+
+
+@dataclass(frozen=True)
+class HandFrames:
+    frames: Array
+    """A frame, its backdrop and the frame before, as nine channels."""
+    maps: Array
+    hands: Array
+    """Of each hand in it: its fingers, its palm, its forearm and its step."""
+
+
+def hand_frames(rng: Generator, stock: dict[str, Array]) -> HandFrames:
+    index = rng.integers(len(stock["table"]))
+    near = rng.choice(stock["tiles"][index]) - rng.uniform(16, PATCH - 16, 2)
+    left, top = corner = np.clip(near, 0, SIDE - PATCH).astype(int)
+    table = stock["table"][index, top : top + PATCH, left : left + PATCH].astype(np.float32)
+    tiles = stock["tiles"][index] - corner
+    tiles = tiles[((tiles > 6) & (tiles < PATCH - 6)).all(axis=1)]
+    lamps, cloth = any_lamps(rng), np.median(table[::16, ::16], axis=(0, 1))
+    reaches = _reaches(rng, stock, tiles, cloth)
+    backdrop = table.copy()
+    _haunt(rng, backdrop, table, reaches, _reaches(rng, stock, tiles, cloth)[:2], lamps)
+    table = _relit(rng, table)
+    frame, before = _swayed(rng, table)
+    _strew(rng, frame, backdrop, before)
+
+    wanted = np.zeros((labels.ARM_DOUBTS.start, _CELLS, _CELLS), np.float32)
+    shutter, hands = rng.uniform(0.05, 0.7), []
+    for reach in reaches:
+        step = any_step(rng, float(np.arctan2(reach.axes[1, 0], reach.axes[0, 0])))
+        height = rng.uniform(0, 22) if length(step) > 2 else reach.height
+        now = replace(reach, height=height, smear=step * shutter * rng.uniform(0.2, 1.2))
+        now.moved(-step, step * shutter * rng.uniform(0.6, 1.4)).draw(before, lamps)
+        _label(wanted, now, now.draw(frame, lamps))
+        hands.append([*now.marks[:3], step])
+    return HandFrames(_filmed(rng, [frame, backdrop, before], wanted), wanted, np.array(hands))
+
+
+def _reaches(rng: Generator, stock: dict[str, Array], tiles: Array, cloth: Array) -> list[Reach]:
+    """Most go for one tile, and many come from nearly the same side."""
+
+    def any_place() -> Array:
+        if len(tiles) and rng.random() < 0.5:
+            return np.asarray(rng.choice(tiles) + rng.normal(0, 1.5, 2))
+        return rng.uniform(6, PATCH - 6, 2)
+
+    goal, side, skin, reaches = any_place(), rng.uniform(0, 7), any_skin(rng), []
+    is_family = rng.random() < 0.35
+    for _ in range(pick(rng, [0, 1, 1, 2, 2, 2, 3, 3, 3, 4])):
+        turn = side + rng.uniform(0.25, 0.9) if rng.random() < 0.5 else rng.uniform(0, 7)
+        side, fingers = turn, any_place()
+        if rng.random() < 0.65:
+            short = rng.uniform(-2.5, 4) * TILE * (rng.random() < 0.35)
+            aside = rng.normal(0, pick(rng, [1.5, 1.5, TILE]), 2)
+            fingers = np.clip(goal + aside - short * rotation(turn)[:, 0], 0, PATCH)
+        at = rng.integers(len(stock["layers"])), rng.integers(ARMS)
+        shape = ArmShape(stock["layers"][at], stock["marks"][at])
+        own = skin if is_family else any_skin(rng)
+        reaches.append(any_reach(rng, shape, fingers, turn, own, cloth))
+    return [reaches[at] for at in rng.permutation(len(reaches))]
+
+
+def _haunt(
+    rng: Generator,
+    backdrop: Array,
+    table: Array,
+    reaches: list[Reach],
+    others: list[Reach],
+    lamps: list[Lamp],
+) -> None:
+    """An arm that lay still was learnt as part of the table. It may have left since."""
+    for other in others:
+        if (luck := rng.random()) < 0.07:
+            other.draw(backdrop, lamps)
+            other.moved(rng.normal(0, 0.4, 2), np.zeros(2)).draw(table, lamps)
+        elif luck < 0.27:
+            ghost, haunted = other, backdrop.copy()
+            if reaches and rng.random() < 0.6:
+                reach = pick(rng, reaches)
+                back = rotation(rng.normal(0, 0.5)) @ reach.axes[:, 0] / length(reach.axes[:, 0])
+                ghost = reach.moved(-back * rng.uniform(8, 70), np.zeros(2))
+            ghost.draw(haunted, lamps)
+            backdrop += (haunted - backdrop) * min(rng.uniform(0.1, 2), 1)
+
+
+def _relit(rng: Generator, table: Array) -> Array:
+    """Bodies that lean in, clouds, and what is left of a change of exposure."""
+    light = np.ones(_SIZE, np.float32)
+    if rng.random() < 0.35:
+        light += clouds(rng, _SIZE, int(rng.integers(2, 6))) * rng.uniform(0, 0.3)
+    if rng.random() < 0.15:
+        edge = clouds(rng, _SIZE, int(rng.integers(2, 7))) - rng.uniform(0, 0.5)
+        light *= 1 + np.clip(edge * log_uniform(rng, 2, 30), 0, 1) * rng.uniform(-0.6, 0.4)
+    if rng.random() < 0.1:
+        light *= 1 + clouds(rng, _SIZE, 1, int(rng.integers(5, 30))) * rng.uniform(0, 0.15)
+    gains = rng.normal(1, 0.02) * rng.normal(1, pick(rng, [0.003, 0.003, 0.025]), (3, 1))
+    return np.asarray(table * cv2.transform(light, gains))
+
+
+def _swayed(rng: Generator, table: Array) -> list[Array]:
+    """Steadying is never exact, and a moving camera blurs."""
+    if rng.random() < 0.6:
+        return [table, table.copy()]
+    slip = 0.7 * rng.random() ** 2
+    warps = (
+        np.eye(2, 3) + rng.normal(0, slip, (2, 3)) * (1 / PATCH, 1 / PATCH, 1) for _ in range(2)
+    )
+    return [cv2.warpAffine(table, warp, _SIZE, borderMode=cv2.BORDER_REPLICATE) for warp in warps]
+
+
+def _strew(rng: Generator, *images: Array) -> None:
+    """Dice, chips, cards and mugs that have come or gone."""
+    for _ in range(pick(rng, [0, 0, 2, 4, 8])):
+        side = rng.uniform(2.5, 5) if rng.random() < 0.75 else rng.uniform(5, 26)
+        color = [rng.uniform(170, 255)] * 3 if rng.random() < 0.5 else any_color(rng)
+        box = (
+            rng.uniform(0, PATCH, 2).tolist(),
+            (side, side * rng.uniform(1, 1.4)),
+            90 * rng.random(),
+        )
+        is_round = rng.random() < 0.4
+        for at in pick(rng, [(0,), (1,), (2,), (0, 2), (0, 2)]):
+            if is_round:
+                cv2.ellipse(images[at], box, color, -1)
+            else:
+                cv2.fillConvexPoly(images[at], cv2.boxPoints(box).astype(np.int32), color)
+
+
+def _label(wanted: Array, reach: Reach, alpha: Array) -> None:
+    """A cell speaks for the arm that shows most in it."""
+    cover = cv2.resize(alpha, (_CELLS, _CELLS), interpolation=cv2.INTER_AREA)
+    fingers, palm, forearm, wrist, shoulder = reach.marks[..., None, None]
+    behind = ((_CENTERS - wrist) * (forearm - wrist)).sum(0) / ((forearm - wrist) ** 2).sum()
+    is_own = cover > wanted[labels.ARM] * (1 - cover)
+    wanted[labels.HAND, is_own] = (np.minimum(1.3 * cover, 1) * np.clip(3 - 1.5 * behind, 0, 1))[
+        is_own
+    ]
+    wanted[labels.ARM] += cover * (1 - wanted[labels.ARM])
+    way = (fingers - shoulder) / length((fingers - shoulder).ravel())
+    vectors = [(point - _CENTERS) / labels.HAND_UNIT for point in (palm, forearm)]
+    wanted[labels.ARM_VECTORS, is_own] = np.concatenate([*vectors, way + 0 * _CENTERS])[:, is_own]
+
+
+def _filmed(rng: Generator, images: list[Array], wanted: Array) -> Array:
+    """With a lens's blur, a sensor's noise and the picture's edge."""
+    blur, noise = rng.uniform(0.3, 0.6 if rng.random() < 0.8 else 1), log_uniform(rng, 0.3, 4)
+    gain, filmed = log_uniform(rng, 0.4, 1.3) if rng.random() < 0.3 else 1, []
+    for image in images:
+        x, y = rng.integers(PATCH, size=2)
+        soft = cv2.GaussianBlur(image, (3, 3), blur * rng.uniform(0.9, 1.1))
+        grain = _GRAIN[y : y + PATCH, x : x + PATCH]
+        filmed.append(cv2.addWeighted(soft, gain, grain, noise, 0, dtype=cv2.CV_8U))
+    frames = np.concatenate(filmed, axis=2)
+    for axis in np.flatnonzero(rng.random(2) < 0.2):
+        edge = PATCH - int(rng.integers(1, 24))
+        frames.swapaxes(0, axis)[edge:] = 0
+        wanted.swapaxes(1, axis + 1)[:, round(edge / labels.STRIDE) :] = 0
+    return frames

@@ -20,7 +20,8 @@ class Arm:
     def __init__(self, unseen_before: float, time: float, pose: Pose) -> None:
         self.unseen_before = unseen_before
         """The time of the frame before the first that showed it."""
-        self.seen_at = time
+        self.seen_at = self.sighted_at = time
+        """When the hand reader last saw it, and when the arm finder did."""
         self.trail = deque([(time, pose, pose.fingers)], maxlen=_TRAIL)
         """For each frame its pose, and the place of its fingers by all the frames until then."""
         self.travel = float(length(pose.step))
@@ -81,6 +82,7 @@ class Arm:
         share = variance / (variance + pose.fingers_doubt**2)
         self._variance, self.seen_at = variance * (1 - share), time
         self.trail.append((time, pose, expected + share * (pose.fingers - expected)))
+        self.sighted_at = time if pose.shown else self.sighted_at
         self._pace = float(length(pose.step))
         self.travel += self._pace * (self._pace > max(pose.step_doubt, 1))
         self._sightings += _is_plain(pose)
@@ -88,6 +90,7 @@ class Arm:
     def hold(self, time: float) -> None:
         """Nothing has moved."""
         self._sightings += _is_plain(self.pose)
+        self.sighted_at = time if self.pose.shown else self.sighted_at
         self.seen_at = self.seen_at if self.is_hidden else time
         self.trail.append((time, replace(self.pose, step=np.zeros(2), step_doubt=0), self.place))
 

@@ -6,7 +6,7 @@ from paniclab_vision.live.stage import TILE
 from paniclab_vision.vision.arrays import length
 
 _SLOW = 0.4 * TILE
-_WORST_FIT, _LONGEST_HIDDEN = 6.0, 0.4
+_WORST_FIT, _LONGEST_HIDDEN, _LONGEST_COVERED = 6.0, 0.4, 0.6
 
 
 class Arms:
@@ -16,7 +16,9 @@ class Arms:
 
     @property
     def resting(self) -> list[Pose]:
-        return [arm.pose for arm in self.all if length(arm.pose.step) < _SLOW and arm.is_proven]
+        """Those to be read again where they were. The reader alone would keep a false one alive."""
+        recent = (arm for arm in self.all if self._time - arm.sighted_at < _LONGEST_COVERED)
+        return [arm.pose for arm in recent if length(arm.pose.step) < _SLOW and arm.is_proven]
 
     def hold(self, time: float) -> None:
         """A frame in which nothing has moved."""

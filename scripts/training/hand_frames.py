@@ -43,6 +43,13 @@ def hand_frames(rng: Generator, stock: dict[str, Array]) -> HandFrames:
     table = _relit(rng, table)
     frame, before = _swayed(rng, table)
     _strew(rng, frame, backdrop, before)
+    if rng.random() < 0.3:
+        _lean_in(rng, frame, backdrop, before)
+    if rng.random() < 0.2:
+        # The shadow of an arm that is out of view.
+        for other in _reaches(rng, stock, tiles, cloth)[:1]:
+            other.shade(frame, lamps)
+            other.moved(any_step(rng, 0), np.zeros(2)).shade(before, lamps)
 
     wanted = np.zeros((labels.ARM_DOUBTS.start, _CELLS, _CELLS), np.float32)
     shutter, hands = rng.uniform(0.05, 0.7), []
@@ -144,6 +151,21 @@ def _strew(rng: Generator, *images: Array) -> None:
                 cv2.ellipse(images[at], box, color, -1)
             else:
                 cv2.fillConvexPoly(images[at], cv2.boxPoints(box).astype(np.int32), color)
+
+
+def _lean_in(rng: Generator, *images: Array) -> None:
+    """Beyond the table's edge lie a dark floor and the players' laps, which never keep still."""
+    way, depth = rotation(rng.uniform(0, 7))[:, 0], rng.uniform(0.3, 0.5) * PATCH
+    beyond = np.tensordot(way, np.indices(_SIZE) - PATCH / 2, 1) > depth
+    floor, cloth = (np.array(any_color(rng)) * rng.random() for _ in range(2))
+    folds = 1 + 0.5 * rng.random() * clouds(rng, _SIZE, int(rng.integers(4, 20)))
+    body = clouds(rng, _SIZE, int(rng.integers(3, 9)))
+    for image, sway in zip(images, (0, 8, 2), strict=True):
+        shift = rng.normal(0, sway, 2).astype(int)
+        is_body = np.roll(body, shift, (0, 1))[beyond, None] > 0
+        image[beyond] = np.where(
+            is_body, cloth * np.roll(folds, shift, (0, 1))[beyond, None], floor
+        )
 
 
 def _label(wanted: Array, reach: Reach, alpha: Array) -> None:

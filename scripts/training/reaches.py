@@ -29,7 +29,7 @@ def any_lamps(rng: Generator) -> list[Lamp]:
     return [
         Lamp(
             rng.normal(0, pick(rng, [0.4, 0.4, 0.9]), 2),
-            rng.uniform(0.05, pick(rng, [0.5, 0.5, 0.75]))
+            rng.uniform(0.05, pick(rng, [0.5, 0.6, 0.85]))
             / count**0.5
             * np.exp(rng.normal(0, 0.1) * np.array([1, 0, -1]) + rng.normal(0, 0.02, 3)),
             log_uniform(rng, 0.4, 7),
@@ -67,11 +67,8 @@ class Reach:
         axes = rotation(float(np.clip(turn, -0.5, 0.5))) @ self.axes
         return replace(self, axes=axes, fingers=self.fingers + step, smear=smear)
 
-    def draw(self, image: Array, lamps: list[Lamp]) -> Array:
-        """On an image of floats. Returns its alpha."""
+    def shade(self, image: Array, lamps: list[Lamp]) -> None:
         size, half = image.shape[1::-1], (image.shape[1] // 2, image.shape[0] // 2)
-        layers = cv2.warpAffine(self.shape.layers, self.warp, size, borderMode=cv2.BORDER_REPLICATE)
-        layers = _smeared(layers, self.smear)
         outline = cv2.extractChannel(self.shape.layers, 3)
         for lamp in lamps:
             # The arm rises from the fingers to the shoulder, so its shadow is sheared.
@@ -79,9 +76,15 @@ class Reach:
             warp = (self.warp + np.outer(lamp.slant, rise)) / 2
             shadow = cv2.warpAffine(outline, warp, half, borderMode=cv2.BORDER_REPLICATE)
             shadow = cv2.GaussianBlur(_smeared(shadow, self.smear / 2), (0, 0), lamp.softness / 2)
-            depths = (-lamp.depth / 255).astype(np.float32)
+            depths = (-np.minimum(lamp.depth, 0.95) / 255).astype(np.float32)
             image *= cv2.resize(cv2.merge([1 + shadow * depth for depth in depths]), size)
-        floats = layers.astype(np.float32)
+
+    def draw(self, image: Array, lamps: list[Lamp]) -> Array:
+        """On an image of floats. Returns its alpha."""
+        self.shade(image, lamps)
+        size = image.shape[1::-1]
+        layers = cv2.warpAffine(self.shape.layers, self.warp, size, borderMode=cv2.BORDER_REPLICATE)
+        floats = _smeared(layers, self.smear).astype(np.float32)
         alpha = floats[..., 3] / 255
         image *= cv2.merge([1 - alpha] * 3)
         colors = np.vstack([self.colors / 204, np.zeros(3)]).astype(np.float32)

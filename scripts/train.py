@@ -40,7 +40,7 @@ STEPS = {
     SCOUT: {"finder": 500},
     LEFT_OUT: {"tiles": 10_000, "finder": 4_500, "pieces": 19_000},
     EVERYTHING: {"tiles": 1_500},
-    RACE: {"arms": 30_000, "hands": 38_000},
+    RACE: {"arms": 42_000, "hands": 38_000},
 }
 RATES = {SCOUT: 5e-3, LEFT_OUT: 1.5e-3, EVERYTHING: 5e-4, RACE: 3e-3}
 

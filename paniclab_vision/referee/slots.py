@@ -20,6 +20,8 @@ KINDS: dict[Deck, tuple[Card, ...]] = {
 PossibleRing = tuple[int, ...]
 """What each slot holds."""
 _LEAST_FIT = 1e-3
+_LEAST_ABSENT = 1e-3
+"""However sure the reader is, a card too many may be a pattern in the cloth."""
 
 
 @dataclass(frozen=True)
@@ -38,7 +40,7 @@ def slots_of(reading: Reading, deck: Deck) -> list[Slot]:
     slots, tag = [], ""
     for entry in reading.ring:
         if isinstance(entry, Tile):
-            fits, tag = np.append(entry.cards, entry.absent), str(entry.tag)
+            fits, tag = np.append(entry.cards, max(entry.absent, _LEAST_ABSENT)), str(entry.tag)
             slots.append(Slot(fits, entry, tag, 0, entry.white_arrows))
             continue
         counts = entry.counts + 1e-9

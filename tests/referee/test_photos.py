@@ -184,6 +184,15 @@ def test_tiles_in_rows_are_no_game():
     assert verdict_of(studio)["causes"] == ["no-game"]
 
 
+def test_a_vent_too_many_is_doubted_where_it_decides():
+    ring = [*RULEBOOK_RING]
+    ring.insert(RULEBOOK_ANSWERS[0] - 1, "vent")
+    verdicts = [verdict_of(box_table(roll, ring)) for roll in RULEBOOK_ROLLS]
+    doubted = [verdict for verdict in verdicts if verdict["status"] == "unsure"]
+    assert doubted
+    assert all("=vent" in verdict["correction"] for verdict in doubted)
+
+
 def test_a_rolled_lab_that_is_lost():
     verdict = verdict_of(box_table(ring=RULEBOOK_RING[1:]))
     assert (verdict["status"], verdict["causes"][0]) == ("unsure", "lab-missing")

@@ -38,9 +38,8 @@ class GapReader:
         steps = np.arange(1, min(int(span / TIGHTEST), _MOST_HIDDEN + 1) + 1)
         misfit = (span - steps * spacing) / (spread * np.sqrt(steps))
         counts = (1 + misfit**2 / 5) ** -3 * sigmoid((span / steps - TIGHTEST - 0.08) / 0.03)
-        counts += (
-            _LEFT_OPEN * (steps * spacing < span) / 4 ** (np.maximum(span / spacing - steps, 1) - 1)
-        )
+        spare = np.maximum(span / spacing - steps, 1) - 1
+        counts += _LEFT_OPEN * (steps * spacing < span) * 0.25**spare
         places = [self.loop.arc(start, end, np.arange(1, step) / step) for step in steps]
         probes = places[max(int(counts.argmax()), 1)]
         pixels, size = self.plane.in_picture(probes), np.array(self.picture.image.shape[1::-1])

@@ -9,6 +9,7 @@ from tests.support import WEBCAM
 class FailingAtFirst:
     def __init__(self):
         self.reader, self.faults = load_referee().reader, [ZeroDivisionError()]
+        self.networks = self.reader.networks
 
     async def read(self, *values, **options):
         if self.faults:

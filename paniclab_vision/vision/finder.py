@@ -1,6 +1,6 @@
 """Find tiles, dice, discs and whatever covers the table, in a reduced picture."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,6 +10,7 @@ from paniclab_vision.vision.arrays import Array, length, rotation, sigmoid
 from paniclab_vision.vision.crops import brightened
 from paniclab_vision.vision.networks import Network
 from paniclab_vision.vision.picture import Picture
+from paniclab_vision.vision.pixels import Pixels
 
 FIRST_LOOK_PIXELS = 720 * 405
 _MOST_PIXELS = 5 * FIRST_LOOK_PIXELS
@@ -67,6 +68,7 @@ async def find(
     scale: float | None = None,
     within: Array | None = None,
     bar: float = _BAR,
+    lift: Callable[[Array, Pixels], Array] = brightened,
 ) -> Detections:
     """Look at the picture, or its part `within` two corners, reduced by `scale`."""
     size = np.array(picture.image.shape[1::-1])
@@ -80,7 +82,7 @@ async def find(
     if min(part.shape[:2]) < 2:
         part = np.zeros((_BLOCK, _BLOCK, 3), np.uint8)
     pixels = picture.pyramid.pixels
-    small = brightened(pixels.resized(part, rest), pixels)
+    small = lift(pixels.resized(part, rest), pixels)
     height, width = small.shape[:2]
     padded = np.pad(small, ((0, -height % _BLOCK), (0, -width % _BLOCK), (0, 0)), "edge")
     maps = (await network(padded[None]))[

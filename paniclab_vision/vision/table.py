@@ -7,6 +7,7 @@ import numpy as np
 
 from paniclab_vision.vision.arrange import arrange, without_ring
 from paniclab_vision.vision.arrays import UNIT_SQUARE, median
+from paniclab_vision.vision.crops import evenly_lit
 from paniclab_vision.vision.die_score import DieScore
 from paniclab_vision.vision.finder import Detections, find, pooled
 from paniclab_vision.vision.flaws import card_crops, flaw_of, has_hot_spot, is_dark, washed_out
@@ -23,7 +24,7 @@ Recall = Callable[[list[SeenTile], Detections], list[SeenTile]]
 
 # A tile's side in the finder's pixels: the range that needs no other look, and the best.
 _SMALLEST, _LARGEST, _BEST = 24, 48, 33
-_SECOND_LOOKS = (28, 37, 45)
+_SECOND_LOOKS, _LIFTED_LOOKS = (28, 37, 45), (30, 37, 48, 62)
 _CLEAR_TILE, _MOST_CARDS, _RINGS_WORTH = 0.35, 25, 12
 _SHARP_TILE, _CLOSE_TILE = 75, 120
 """A smaller tile, in pixels, is worth decoding more of the photo for: always, and in doubt."""
@@ -39,7 +40,7 @@ class TableReader:
     async def read(
         self, picture: Picture, recall: Recall | None = None, *, thorough: bool = True
     ) -> Reading:
-        """If `thorough`, a table that leaves doubts gets more looks, which take thrice as long."""
+        """If `thorough`, a table that leaves doubts gets more looks, which take some time."""
         detections = await find(self.networks.finder, picture)
         if (side := _side(detections)) is None and thorough:
             detections = await find(self.networks.finder, picture, 2 * detections.scale)
@@ -59,12 +60,22 @@ class TableReader:
         if not _SMALLEST < side * detections.scale < _LARGEST:
             detections = await look(_BEST)
         reading = await self._read(picture, detections, recall)
-        if thorough and _leaves_doubts(reading):
-            if side < _CLOSE_TILE and picture.at_reduction:
-                return await self.read(picture.at_reduction(picture.reduction // 2), recall)
-            looks = [await look(wanted) for wanted in _SECOND_LOOKS]
-            return await self._read(picture, pooled([detections, *looks]), recall)
-        return reading
+        if not (thorough and _leaves_doubts(reading)):
+            return reading
+        if side < _CLOSE_TILE and picture.at_reduction:
+            return await self.read(picture.at_reduction(picture.reduction // 2), recall)
+        looks = [detections, *[await look(wanted) for wanted in _SECOND_LOOKS]]
+        reading = await self._read(picture, detections := pooled(looks), recall)
+        # A live table gets other frames to look at, and has hands to keep up with.
+        if recall or reading.problem or not _doubts_a_find(reading):
+            return reading
+        finder = self.networks.finder
+        lifted = [
+            await find(finder, picture, wanted / side, around, lift=evenly_lit)
+            for wanted in _LIFTED_LOOKS
+        ]
+        dice = pooled([*looks, *lifted]).dice
+        return await self._read(picture, replace(detections, dice=dice), recall)
 
     async def _read(
         self, picture: Picture, detections: Detections, recall: Recall | None
@@ -130,6 +141,11 @@ class TableReader:
 
 def _is_seen(die: Die) -> bool:
     return sum(die.faces.values()) > 0.5
+
+
+def _doubts_a_find(reading: Reading) -> bool:
+    """Whether a die may be none, or unfound. More finding does not help with a blurred face."""
+    return any(sum(die.faces.values()) < 0.98 for die in reading.dice.values())
 
 
 def _no_dice(reading: Reading) -> dict[str, Die]:

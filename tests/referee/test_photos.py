@@ -97,6 +97,16 @@ def test_busy_cloth_poor_light_and_a_lopsided_ring(seed):
     assert answered(studio, judge(exposed(rng, studio.photo(), hard=True)).to_dict()) == 5
 
 
+def test_dice_in_a_deep_shadow_on_a_bright_table():
+    studio = box_table(RULEBOOK_ROLLS[0])
+    photo = studio.photo()
+    light = np.ones(photo.shape[:2], np.float32)
+    for center in studio.camera.project(np.array([die.at for die in studio.table.dice])):
+        cv2.circle(light, center.astype(int).tolist(), 70, 0.1, -1)
+    photo = (photo * cv2.GaussianBlur(light, (0, 0), 10)[..., None]).astype(np.uint8)
+    assert answered(studio, judge(photo).to_dict()) == RULEBOOK_ANSWERS[0]
+
+
 def test_a_hand_elsewhere_on_the_ring_does_not_matter():
     studio = box_table()
     laying.put_hand(studio.rng, studio.table, studio.table.tiles[14].at * 0.7)

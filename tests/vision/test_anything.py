@@ -66,7 +66,7 @@ def test_degenerate_detections(seed, layout, count):
         axes = rotation(rng.uniform(0, 7, count)) * side * stretches
         return Spots(LAYOUTS[layout](rng, count), axes, np.sort(rng.uniform(0.1, 1, count))[::-1])
 
-    async def find(*_):
+    async def find(*_, **__):
         others = (spots(rng.integers(9), side) for side in (9, 14))
         return Detections(spots(count, 33), *others, rng.normal(-3, 3, (100, 100)), np.zeros(2), 1)
 

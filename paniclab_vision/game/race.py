@@ -53,7 +53,9 @@ def call(
     counted: list[Hand] = []
     # For each hand that may be on the answer, who may have put it there as their first try.
     claims: list[tuple[Hand, list[str], bool]] = []
-    landed, may_have_landed, wrong, ends = set[str](), set[str](), [], None
+    landed, wrong, ends = set[str](), list[str](), None
+    # A doubtful hand spoils a player's later one only if it may have ended the other way.
+    may_be_right, may_be_wrong = set[str](), set[str]()
     goes_on = RACE_GOES_ON + max(delays.values(), default=0)
     for hand in sorted(hands, key=lambda hand: hand.time):
         if ends is not None and hand.time > ends:
@@ -63,15 +65,16 @@ def call(
         on_a_tile = hand.right + hand.wrong
         if not owners or on_a_tile < 1 - _SURE:
             continue
-        is_first_try = may_have_landed.isdisjoint(hand.owners)
         is_owned = len(hand.owners) == 1
         # A doubtful hand may have been right, and have ended the race before this one came.
         is_late = bool(claims) and hand.time > claims[0][0].time + goes_on
         if hand.right > _POSSIBLE:
-            claims.append((hand, owners, is_first_try and hand.right > _SURE))
-        elif is_owned and is_first_try and hand.is_surely_wrong and not is_late:
+            is_sure = hand.right > _SURE and may_be_wrong.isdisjoint(hand.owners)
+            claims.append((hand, owners, is_sure))
+            may_be_right.update(owners)
+        elif is_owned and hand.is_surely_wrong and not is_late and owners[0] not in may_be_right:
             wrong.append(owners[0])
-        may_have_landed.update(owners)
+        may_be_wrong.update(owners if hand.wrong > 1 - _SURE else ())
         landed.update(owners if is_owned and on_a_tile > _SURE else ())
         counted += [hand] * (on_a_tile > 0.5 or hand.right > _POSSIBLE)
         if ends is None and hand.is_right:

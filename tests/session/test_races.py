@@ -2,6 +2,7 @@
 
 import pytest
 
+from paniclab_vision.live.observations import Landed
 from scripts.scenes.film import RULEBOOK_ROLLS
 from tests.session.scripted import Evening
 
@@ -49,6 +50,24 @@ def test_a_hand_whose_tile_is_in_doubt_is_neither_credited_nor_fined():
     table.land(3, ANSWER, chance=0.4)
     table.land(6, ANSWER)
     assert called(table) == (None, ["A", "B"], [])
+
+
+@pytest.mark.parametrize(
+    ("maybe", "surely", "call"),
+    [
+        (10, 12, ("B", [], ["A"])),
+        (ANSWER, ANSWER, ("A", [], [])),
+        (10, ANSWER, (None, ["A", "B"], [])),
+        (ANSWER, 12, (None, ["A", "B"], [])),
+    ],
+)
+def test_a_doubtful_landing_spoils_the_next_only_if_they_differ(maybe, surely, call):
+    table = seated()
+    table.wait(0.5)
+    table.see(Landed(table.time - 0.3, 3, {table.ring[maybe][1]: 0.4}))
+    table.land(3, surely)
+    table.land(6, ANSWER, seconds=0.2)
+    assert called(table) == call
 
 
 def test_a_hand_before_the_verdict_counts_and_one_before_the_roll_does_not():

@@ -6,7 +6,7 @@ from paniclab_vision.game.names import checked_names
 from paniclab_vision.language import InputError
 
 Seats = Mapping[str, float]
-_SAME_SIDE, _FURTHEST, _LEAST_LEAD = 1.25, 2.75, 0.2
+_SAME_SIDE, _FURTHEST, _LEAST_LEAD = 1.25, 2.75, 0.1
 """In hours."""
 
 

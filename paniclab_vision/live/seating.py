@@ -11,10 +11,10 @@ from paniclab_vision.vision.arrays import Array, length
 
 _SHOULDERS, _WAITING_HANDS = 9 * TILE, 6.5 * TILE
 """From the ring outward."""
-_LEAST_ERROR, _PATH_ERROR, _FAR_APART = 0.12, 0.14, 0.55
+_LEAST_ERROR, _PATH_ERROR, _ASKEW_ERROR, _FAR_APART = 0.18, 0.16, 0.12, 0.55
 """In hours."""
-_STRETCH, _VAGUE = 2.5 * TILE, 0.4 * TILE
-_RUN_UP = 6
+_STRETCH, _VAGUE = 1.5 * TILE, 0.4 * TILE
+_RUN_UP = 5
 """A hand that is first seen moving has come at most so many of its steps before."""
 
 
@@ -45,19 +45,21 @@ def _by_arm(ring: Ring, poses: Sequence[Pose]) -> tuple[Array, Array]:
     """Each pose's hour, and its likely error, which is least while the arm is short."""
     fingers, ways = np.array([(pose.fingers, pose.way) for pose in poses]).swapaxes(0, 1)
     levers = _way_back(ring, fingers, ways, _SHOULDERS) / (ring.radius + _SHOULDERS) * 6 / np.pi
-    errors = 0.6 * levers * [pose.way_doubt for pose in poses]
+    # A bent elbow is a doubt too, however well the arm is seen.
+    errors = levers * np.hypot(0.09, [0.6 * pose.way_doubt for pose in poses])
     return hour_of(ring, fingers, ways), np.hypot(_LEAST_ERROR, errors)
 
 
-def _by_path(ring: Ring, reach: Sequence[Pose]) -> float | None:
-    """From the first stretch of the hand's way in."""
+def _by_path(ring: Ring, reach: Sequence[Pose]) -> tuple[float, float] | None:
+    """From the first stretch of the hand's way in. One across the arm's line is less sure."""
     start = reach[0].fingers
     paths = (pose.fingers - start for pose in reach)
     if (path := next((each for each in paths if length(each) > _STRETCH), None)) is None:
         return None
     way = path / length(path)
     back = min(_way_back(ring, start, way, _WAITING_HANDS), _RUN_UP * length(reach[0].step))
-    return float(_hour(ring, start - back * way))
+    error = np.hypot(_PATH_ERROR, _ASKEW_ERROR * length(way - reach[0].way))
+    return float(_hour(ring, start - back * way)), float(error)
 
 
 def seat_hour(ring: Ring, moving: Sequence[Pose], resting: Sequence[Pose]) -> tuple[float, float]:
@@ -70,14 +72,14 @@ def seat_hour(ring: Ring, moving: Sequence[Pose], resting: Sequence[Pose]) -> tu
         # What disagrees with the arm at rest may have been another arm.
         apart = np.abs(_past(hours, surest) - shifts[0])
         if (is_near := apart < _FAR_APART + weights[0] ** -0.5).any():
-            shifts.append(np.average(_past(hours[is_near], surest), weights=errors[is_near] ** -4))
-            weights.append(errors[is_near].min() ** -2)
+            shifts.append(np.average(_past(hours[is_near], surest), weights=errors[is_near] ** -8))
+            weights.append(1.6 * errors[is_near].min() ** -2)
         reach = [pose for pose, gap in zip(moving, apart, strict=True) if gap < 3 * _FAR_APART]
         start = np.argmin([float(pose.fingers @ resting[-1].way) for pose in reach] or [0])
         if (path := _by_path(ring, [*reach[start:], resting[-1]])) is not None:
-            shifts.append(_past(np.array(path), surest))
+            shifts.append(_past(np.array(path[0]), surest))
             gap = abs(shifts[-1] - np.average(shifts[:-1], weights=weights))
-            weights.append(_PATH_ERROR**-2 / (1 + (gap / (2 * _FAR_APART)) ** 6))
+            weights.append(path[1] ** -2 / (1 + (gap / (1.7 * _FAR_APART)) ** 6))
     shift = np.average(shifts, weights=weights)
     scatter = np.average(np.abs(shifts - shift), weights=weights)
-    return 12 - float(-(surest + shift) % 12), float(0.6 * np.hypot(sum(weights) ** -0.5, scatter))
+    return 12 - float(-(surest + shift) % 12), float(np.hypot(sum(weights) ** -0.5, scatter / 2))

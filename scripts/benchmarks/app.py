@@ -4,19 +4,20 @@ import gzip
 import json
 import time
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import cv2
 import psutil
-from playwright.sync_api import Page, Playwright, sync_playwright
+from playwright.sync_api import Page, sync_playwright
 
 import paniclab_vision
 from scripts.benchmarks.figures import Figure, growth, ratio, seconds
 from scripts.measure.grading import labels_of, outcome, place_at
 from scripts.web_app.__main__ import build
-from scripts.web_app.driving import chromium, judged_in, static_host, write_webcam
+from scripts.web_app.driving import judged_in, loaded_alone, static_host, write_webcam
 
 _PHOTOS, _WARM_UP, _ROUNDS_NEEDED = 200, 30, 8
 _TIMED = """async url => {
@@ -48,11 +49,12 @@ def _megabytes() -> float:
     return max(one.memory_info().rss for one in pages) / 1e6
 
 
-def _open(playwright: Playwright, address: str, camera: Path | None = None) -> Page:
-    page = chromium(playwright, camera).new_page(viewport={"width": 390, "height": 750})
-    page.goto(f"{address}/app/")
-    page.locator("#match-message:not(:empty)").wait_for(timeout=120_000)
-    return page
+@contextmanager
+def _opened(address: str, camera: Path | None = None) -> Iterator[Page]:
+    with sync_playwright() as driver, loaded_alone(driver, f"{address}/app/", camera) as page:
+        page.set_viewport_size({"width": 390, "height": 750})
+        page.locator("#match-message:not(:empty)").wait_for(timeout=120_000)
+        yield page
 
 
 def _same_verdicts(page: Page, tables: Path) -> Iterator[Figure]:
@@ -82,12 +84,17 @@ def _photos(page: Page, paths: Sequence[Path], *, quick: bool) -> Iterator[Figur
         yield growth("App: 200 photos", sizes, _WARM_UP)
 
 
-def _races(playwright: Playwright, address: str, labels: Path, scratch: Path) -> Iterator[Figure]:
+def _races(address: str, labels: Path, scratch: Path) -> Iterator[Figure]:
     game = json.loads(labels.read_text(encoding="utf-8"))
-    capture, names = cv2.VideoCapture(str(labels.with_name(game["file"]))), list(game["seats"])
+    capture = cv2.VideoCapture(str(labels.with_name(game["file"])))
     length = capture.get(cv2.CAP_PROP_FRAME_COUNT) / game["fps"]
     frames = (capture.retrieve()[1] for _ in iter(capture.grab, False))
-    page = _open(playwright, address, write_webcam(scratch / "camera.y4m", frames, game["fps"]))
+    with _opened(address, write_webcam(scratch / "camera.y4m", frames, game["fps"])) as page:
+        yield from _played(page, game, length)
+
+
+def _played(page: Page, game: dict[str, Any], length: float) -> Iterator[Figure]:
+    names = list(game["seats"])
     page.evaluate(_ASK, ["post", "match", {"players": names, "target": 99}])
     for token, hour in enumerate(game["seats"].values(), 1):
         page.evaluate(_ASK, ["post", "match/seat", {"token": token, "hour": hour}])
@@ -126,11 +133,9 @@ def web_app(tables: Path, race: Path | None, scratch: Path, *, quick: bool) -> I
     size = sum(len(gzip.compress(path.read_bytes(), 6)) for path in files)
     yield Figure("App: first load", size / 1e6, 25, "MB, gzipped")
     with static_host(scratch) as address:
-        with sync_playwright() as playwright:
-            page = _open(playwright, address)
+        with _opened(address) as page:
             yield from _photos(page, sorted(tables.glob("webcam-*.jpg")), quick=quick)
             if not quick and (tables / "labels.jsonl").exists():
                 yield from _same_verdicts(page, tables)
         if race:
-            with sync_playwright() as playwright:
-                yield from _races(playwright, address, race, scratch)
+            yield from _races(address, race, scratch)

@@ -2,19 +2,32 @@
 
 import os
 import shutil
+import subprocess
 import threading
+import time
 from base64 import b64encode
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import cv2
 from playwright.sync_api import Browser, Page, Playwright
 
 from paniclab_vision.vision.arrays import Array
+
+_LOADING = 15
+"""In seconds."""
+_ALONE = (
+    *("--headless", "--no-sandbox", "--no-first-run", "--remote-debugging-port=0"),
+    *(
+        "--disable-background-networking",
+        "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    ),
+)
 
 
 class _Quiet(SimpleHTTPRequestHandler):
@@ -32,13 +45,36 @@ def static_host(folder: Path) -> Iterator[str]:
             server.shutdown()
 
 
-def chromium(playwright: Playwright, camera: Path | None = None) -> Browser:
+def _executable() -> str | None:
     names = ("chromium", "chromium-browser", "google-chrome")
-    path = os.environ.get("PANICLAB_BROWSER") or next(filter(None, map(shutil.which, names)), None)
+    return os.environ.get("PANICLAB_BROWSER") or next(filter(None, map(shutil.which, names)), None)
+
+
+def _flags(camera: Path | None) -> list[str]:
     flags = ["--disable-quic", "--use-fake-device-for-media-stream"]
     if camera:
         flags += ["--use-fake-ui-for-media-stream", f"--use-file-for-fake-video-capture={camera}"]
-    return playwright.chromium.launch(executable_path=path, args=flags)
+    return flags
+
+
+def chromium(playwright: Playwright, camera: Path | None = None) -> Browser:
+    return playwright.chromium.launch(executable_path=_executable(), args=_flags(camera))
+
+
+@contextmanager
+def loaded_alone(playwright: Playwright, url: str, camera: Path | None = None) -> Iterator[Page]:
+    """Joined only once loaded: a driver keeps copies of what a page fetches in its memory."""
+    with TemporaryDirectory(ignore_cleanup_errors=True) as profile:
+        program = _executable() or playwright.chromium.executable_path
+        command = [program, *_ALONE, *_flags(camera), f"--user-data-dir={profile}", url]
+        with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
+            try:
+                time.sleep(_LOADING)
+                port = (Path(profile) / "DevToolsActivePort").read_text("ascii").split()[0]
+                browser = playwright.chromium.connect_over_cdp(f"http://127.0.0.1:{port}")
+                yield browser.contexts[0].pages[0]
+            finally:
+                process.terminate()
 
 
 def write_webcam(path: Path, frames: Iterable[Array], fps: float) -> Path:

@@ -70,7 +70,7 @@ class Watched:
         known = tags(studio, self.last_look.reading)
         return [
             (
-                round(each.hour),
+                round(each.hour) or 12,
                 next((known.index(t) for t, p in each.tiles.items() if p > 0.9), None),
             )
             for each in self.only(Landed)

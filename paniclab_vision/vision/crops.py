@@ -1,5 +1,7 @@
 """The networks' inputs, cut from a picture. Training cuts them with the same code."""
 
+from collections.abc import Callable
+
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
@@ -9,6 +11,7 @@ from paniclab_vision.vision.pixels import Pixels
 TILE_CROP, TILE_MARGIN = 64, 1.14
 PIECE_CROP, DIE_MARGIN, DISC_MARGIN = 40, 1.5, 1.25
 _CELL = 12
+Lift = Callable[[Array, Pixels], Array]
 
 
 def brightened(image: Array, pixels: Pixels) -> Array:

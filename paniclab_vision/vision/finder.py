@@ -1,16 +1,15 @@
 """Find tiles, dice, discs and whatever covers the table, in a reduced picture."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from paniclab_vision.vision import labels, squares
 from paniclab_vision.vision.arrays import Array, length, rotation, sigmoid
-from paniclab_vision.vision.crops import brightened
+from paniclab_vision.vision.crops import Lift, brightened
 from paniclab_vision.vision.networks import Network
 from paniclab_vision.vision.picture import Picture
-from paniclab_vision.vision.pixels import Pixels
 
 FIRST_LOOK_PIXELS = 720 * 405
 _MOST_PIXELS = 5 * FIRST_LOOK_PIXELS
@@ -68,7 +67,7 @@ async def find(
     scale: float | None = None,
     within: Array | None = None,
     bar: float = _BAR,
-    lift: Callable[[Array, Pixels], Array] = brightened,
+    lift: Lift = brightened,
 ) -> Detections:
     """Look at the picture, or its part `within` two corners, reduced by `scale`."""
     size = np.array(picture.image.shape[1::-1])

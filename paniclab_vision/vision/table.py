@@ -7,7 +7,7 @@ import numpy as np
 
 from paniclab_vision.vision.arrange import arrange, without_ring
 from paniclab_vision.vision.arrays import UNIT_SQUARE, median
-from paniclab_vision.vision.crops import evenly_lit
+from paniclab_vision.vision.crops import Lift, brightened, evenly_lit
 from paniclab_vision.vision.die_score import DieScore
 from paniclab_vision.vision.finder import Detections, find, pooled
 from paniclab_vision.vision.flaws import card_crops, flaw_of, has_hot_spot, is_dark, washed_out
@@ -54,8 +54,8 @@ class TableReader:
         centers = detections.tiles.centers[detections.tiles.heat > _CLEAR_TILE]
         around = np.array([centers.min(axis=0) - 4 * side, centers.max(axis=0) + 4 * side])
 
-        async def look(wanted: float) -> Detections:
-            return await find(self.networks.finder, picture, wanted / side, around)
+        async def look(wanted: float, lift: Lift = brightened) -> Detections:
+            return await find(self.networks.finder, picture, wanted / side, around, lift=lift)
 
         if not _SMALLEST < side * detections.scale < _LARGEST:
             detections = await look(_BEST)
@@ -69,11 +69,7 @@ class TableReader:
         # A live table gets other frames to look at, and has hands to keep up with.
         if recall or reading.problem or not _doubts_a_find(reading):
             return reading
-        finder = self.networks.finder
-        lifted = [
-            await find(finder, picture, wanted / side, around, lift=evenly_lit)
-            for wanted in _LIFTED_LOOKS
-        ]
+        lifted = [await look(wanted, evenly_lit) for wanted in _LIFTED_LOOKS]
         dice = pooled([*looks, *lifted]).dice
         return await self._read(picture, replace(detections, dice=dice), recall)
 

@@ -22,11 +22,12 @@ from paniclab_vision.vision.arrays import Array
 _LOADING = 15
 """In seconds."""
 _ALONE = (
-    *("--headless", "--no-sandbox", "--no-first-run", "--remote-debugging-port=0"),
-    *(
-        "--disable-background-networking",
-        "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-    ),
+    "--headless",
+    "--no-sandbox",
+    "--no-first-run",
+    "--remote-debugging-port=0",
+    "--disable-background-networking",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 )
 
 

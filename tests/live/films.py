@@ -7,6 +7,7 @@ import numpy as np
 
 from paniclab_vision.desktop.pixels import OPENCV
 from paniclab_vision.desktop.referee import load_referee
+from paniclab_vision.game.seats import side_name
 from paniclab_vision.live.observations import DiceGone, DiceSettled, Landed, Looked
 from paniclab_vision.live.stage import tiles_of
 from paniclab_vision.live.watcher import Watcher
@@ -70,7 +71,7 @@ class Watched:
         known = tags(studio, self.last_look.reading)
         return [
             (
-                round(each.hour) or 12,
+                int(side_name(each.hour)),
                 next((known.index(t) for t, p in each.tiles.items() if p > 0.9), None),
             )
             for each in self.only(Landed)

@@ -1,9 +1,12 @@
 """The race: who was first on the answer, who was wrong, and when the table must decide."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from math import inf
 
-STAY, RACE_GOES_ON, DEAD_HEAT, LONGEST_DELAY = 0.3, 0.7, 0.05, 1.0
+RACE_GOES_ON, DEAD_HEAT, LONGEST_DELAY = 0.7, 0.05, 5.0
+_HIDES_A_REACH = 0.6
+"""Seconds of blackout in which a hand can come, touch a tile and go, all unseen."""
 _POSSIBLE, _SURE, _SURELY_WRONG = 0.05, 0.9, 0.93
 """A fine that is left out costs less than a point that is."""
 _LOST_TRACK = 0.08
@@ -11,27 +14,40 @@ _LOST_TRACK = 0.08
 
 
 @dataclass(frozen=True)
-class Hand:
-    """A landing."""
+class Touch:
+    """A hand has touched a tile, or may have. Each is told once, also a hand's second."""
 
     time: float
+    hour: float
+    """Where its player sits, from above 0 to 12: the top of the picture that first had the ring."""
+    tiles: Mapping[str, float]
+    """By tag, the chance that it touched that tile. What is left of 1 is for a hover."""
+    time_doubt: float = 0.0
+    """It may have been that much earlier or later, beyond what the frame rate allows."""
+    hour_doubt: float = 0.0
+    """The player may sit that many hours to either side."""
+    frame_time: float = 1 / 30
+    """The longest wait between the frames around it."""
+
+
+@dataclass(frozen=True)
+class Blackout:
+    """The frames between these times were lost, or are not to be trusted."""
+
+    since: float
+    until: float
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """A touch that counts in the race."""
+
+    touch: Touch
     owners: tuple[str, ...]
     """Whose it may be, the likeliest first."""
-    place: int
+    tag: str
     """The likeliest tile."""
-    right: float
-    wrong: float
-    """The chances that it is on the answer, and on another tile. The rest is for no tile."""
-    time_doubt: float = 0.0
-    hour: float = 12.0
-
-    @property
-    def is_right(self) -> bool:
-        return self.right > 0.5
-
-    @property
-    def is_surely_wrong(self) -> bool:
-        return self.wrong > _SURELY_WRONG and self.time_doubt < _LOST_TRACK
+    is_right: bool
 
 
 @dataclass(frozen=True)
@@ -40,84 +56,116 @@ class Call:
     close: tuple[str, ...] = ()
     """Those whom the table must choose between. It may choose nobody."""
     wrong: tuple[str, ...] = ()
-    hands: tuple[Hand, ...] = ()
-    """Each player's first landing, in order."""
+    attempts: tuple[Attempt, ...] = ()
+    """Each player's first touch, in order."""
     ends: float | None = None
     """When the race is over; None while only the table can end it."""
 
 
+@dataclass(frozen=True)
+class _Claim:
+    """One of these players may have reached the answer between these times, as their first try."""
+
+    names: tuple[str, ...]
+    earliest: float
+    latest: float
+    frame_time: float = 0.0
+    is_sure: bool = False
+
+
 def call(
-    hands: Sequence[Hand], players: Collection[str], delays: Mapping[str, float], frame_time: float
+    touches: Sequence[Touch],
+    owners: Sequence[tuple[str, ...]],
+    answer: str | None,
+    players: Collection[str],
+    delays: Mapping[str, float],
+    blackouts: Sequence[Blackout] = (),
 ) -> Call:
-    """`players` may be empty, when nobody knows who plays."""
-    counted: list[Hand] = []
-    # For each hand that may be on the answer, who may have put it there as their first try.
-    claims: list[tuple[Hand, list[str], bool]] = []
-    landed, wrong, ends = set[str](), list[str](), None
-    # A doubtful hand spoils a player's later one only if it may have ended the other way.
-    may_be_right, may_be_wrong = set[str](), set[str]()
+    """`owners[i]` are those whose `touches[i]` may be. `players` is empty if nobody knows them."""
+    owned = sorted(
+        ((touch, whose) for touch, whose in zip(touches, owners, strict=True) if whose),
+        key=lambda pair: pair[0].time,
+    )
+    if answer is None:
+        return _without_answer(owned)
     goes_on = RACE_GOES_ON + max(delays.values(), default=0)
-    for hand in sorted(hands, key=lambda hand: hand.time):
-        if ends is not None and hand.time > ends:
+    attempts, claims, wrong, ends = list[Attempt](), list[_Claim](), list[str](), None
+    landed: dict[str, float] = {}
+    # A doubtful touch spoils a player's later one only if it may have ended the other way.
+    may_be_right, may_be_wrong = set[str](), set[str]()
+    blind = [each for each in blackouts if each.until - each.since >= _HIDES_A_REACH]
+    blind_since = min((each.since for each in blind), default=inf)
+    for touch, whose in owned:
+        if ends is not None and touch.time > ends:
             break
-        owners = [name for name in hand.owners if name not in landed]
-        hand = _with_rival(hand, hands)
-        on_a_tile = hand.right + hand.wrong
-        if not owners or on_a_tile < 1 - _SURE:
+        names = tuple(name for name in whose if name not in landed)
+        chance, right = sum(touch.tiles.values()), touch.tiles.get(answer, 0)
+        if not names or chance < _POSSIBLE:
             continue
-        is_owned = len(hand.owners) == 1
-        # A doubtful hand may have been right, and have ended the race before this one came.
-        is_late = bool(claims) and hand.time > claims[0][0].time + goes_on
-        if hand.right > _POSSIBLE:
-            is_sure = hand.right > _SURE and may_be_wrong.isdisjoint(hand.owners)
-            claims.append((hand, owners, is_sure))
-            may_be_right.update(owners)
-        elif is_owned and hand.is_surely_wrong and not is_late and owners[0] not in may_be_right:
-            wrong.append(owners[0])
-        may_be_wrong.update(owners if hand.wrong > 1 - _SURE else ())
-        landed.update(owners if is_owned and on_a_tile > _SURE else ())
-        counted += [hand] * (on_a_tile > 0.5 or hand.right > _POSSIBLE)
-        if ends is None and hand.is_right:
-            ends = hand.time + goes_on
-        elif ends is None and players and landed.issuperset(players):
-            ends = hand.time
-    close = _contenders(claims, delays, max(DEAD_HEAT, 2 * frame_time))
-    is_clear = len(close) == 1 and any(
-        is_sure and hand.owners == close for hand, _, is_sure in claims
-    )
+        earliest, latest = _span(touch, blackouts)
+        is_owned, was_watched = len(whose) == 1, latest < blind_since
+        if right > _POSSIBLE:
+            is_sure = right > _SURE and may_be_wrong.isdisjoint(whose)
+            claims.append(_Claim(names, earliest, latest, touch.frame_time, is_sure))
+            may_be_right.update(names)
+        elif is_owned and was_watched and chance - right > _SURELY_WRONG:
+            # A doubtful touch may have been right, and have ended the race before this one.
+            is_late = bool(claims) and touch.time > claims[0].latest + goes_on
+            if latest - earliest < 2 * _LOST_TRACK and not is_late and names[0] not in may_be_right:
+                wrong.append(names[0])
+        may_be_wrong.update(names if chance - right > 1 - _SURE else ())
+        if is_owned and chance > _SURE:
+            landed[names[0]] = latest
+        if chance > 0.5 or right > _POSSIBLE:
+            attempts.append(Attempt(touch, whose, _likeliest(touch), right > 0.5))
+        if ends is None and right > 0.5:
+            ends = touch.time + goes_on
+        elif ends is None and players and landed.keys() >= set(players):
+            ends = touch.time
+    for each in blind:
+        free = tuple(name for name in players if landed.get(name, inf) > each.since)
+        claims.append(_Claim(free, each.since, each.until))
+    close = _contenders(claims, delays)
+    is_clear = any(claim.is_sure and claim.names == close for claim in claims) and len(close) == 1
     first = close[0] if is_clear else None
-    return Call(first, () if first else close, tuple(wrong), tuple(counted), ends)
+    return Call(first, () if first else close, tuple(wrong), tuple(attempts), ends)
 
 
-def _with_rival(hand: Hand, hands: Sequence[Hand]) -> Hand:
-    """One hand cannot stay on two tiles at once. Seen so, it may have been on either."""
-    rights = [
-        other.right
-        for other in hands
-        if other.owners == hand.owners and 0 < other.time - hand.time < STAY
-    ]
-    if hand.is_right or (right := max(rights, default=0) / 2) <= hand.right:
-        return hand
-    return replace(hand, right=right, wrong=min(hand.wrong, 1 - right))
+def _likeliest(touch: Touch) -> str:
+    return max(touch.tiles, key=lambda tag: touch.tiles[tag])
 
 
-def _contenders(
-    claims: Sequence[tuple[Hand, list[str], bool]], delays: Mapping[str, float], margin: float
-) -> tuple[str, ...]:
-    """All who may have been there before the first sure hand, or too soon after it to tell."""
-    latest = min(
-        (
-            hand.time + hand.time_doubt + max(delays.get(name, 0) for name in owners)
-            for hand, owners, is_sure in claims
-            if is_sure
-        ),
-        default=float("inf"),
-    )
+def _without_answer(owned: Sequence[tuple[Touch, tuple[str, ...]]]) -> Call:
+    """With no card to find no hand is wrong, and the first ends the race."""
+    for touch, whose in owned:
+        if sum(touch.tiles.values()) > 0.5:
+            attempt = Attempt(touch, whose, _likeliest(touch), is_right=False)
+            return Call(attempts=(attempt,), ends=touch.time)
+    return Call()
+
+
+def _span(touch: Touch, blackouts: Sequence[Blackout]) -> tuple[float, float]:
+    """The earliest and the latest that it can have been."""
+    earliest, latest = touch.time - touch.time_doubt, touch.time + touch.time_doubt
+    for each in blackouts:
+        if each.since <= latest and earliest <= each.until:
+            earliest, latest = min(earliest, each.since), max(latest, each.until)
+    return earliest, latest
+
+
+def _contenders(claims: Sequence[_Claim], delays: Mapping[str, float]) -> tuple[str, ...]:
+    """All who may have been there before every sure touch, or too soon after it to tell."""
+
+    def is_beaten(name: str, claim: _Claim, by: _Claim) -> bool:
+        margin = max(DEAD_HEAT, claim.frame_time + by.frame_time)
+        latest = by.latest + max(delays.get(other, 0) for other in by.names)
+        return by.is_sure and claim.earliest + delays.get(name, 0) >= latest + margin
+
     return tuple(
         dict.fromkeys(
             name
-            for hand, owners, _ in claims
-            for name in owners
-            if hand.time - hand.time_doubt + delays.get(name, 0) < latest + margin
+            for claim in claims
+            for name in claim.names
+            if not any(is_beaten(name, claim, other) for other in claims)
         )
     )

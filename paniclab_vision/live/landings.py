@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from paniclab_vision.game.race import Touch
 from paniclab_vision.live.aim import Ring, tile_chances
 from paniclab_vision.live.arm import Arm
-from paniclab_vision.live.observations import Landed
 from paniclab_vision.live.seating import seat_hour
 from paniclab_vision.live.stage import TILE
 from paniclab_vision.live.trail import Trail
@@ -19,7 +19,7 @@ _CROWD, _SCRAP, _SAME_SEAT = 3 * TILE, 8, 0.6
 
 @dataclass(frozen=True)
 class Stay:
-    landed: Landed
+    landed: Touch
     near_since: float
     """Since when the hand had been within a tile's side of that place."""
 
@@ -29,7 +29,7 @@ class Landings:
         self._told: dict[Arm, tuple[Array, float]] = {}
         """Where each has landed, and how far it had travelled by then."""
         self.until: float | None = None
-        """See `Moment.landings_until`."""
+        """See `Moment.touches_until`."""
 
     def see(self, arms: list[Arm], ring: Ring, dice: Array) -> list[Stay]:
         self._told = {
@@ -56,7 +56,7 @@ class Landings:
 
 def _landed(
     arm: Arm, trail: Trail, first: int, others: list[Arm], ring: Ring, dice: Array
-) -> Landed | None:
+) -> Touch | None:
     pose, resting = trail.typical_pose(first), trail.poses[first:]
     is_crowded = any(length(other.pose.palm - pose.fingers) < _CROWD for other in others)
     belief = float(np.interp(np.mean([each.chance for each in resting]), (0, 0.6), (0.2, 1)))
@@ -75,8 +75,8 @@ def _landed(
     chances = tile_chances(ring, pose, dice, is_crowded=is_crowded)
     if belief * sum(chances.values()) < _LEAST_CHANCE:
         return None
-    tiles = {tag: belief * chance for tag, chance in chances.items()}
-    return Landed(arrived, hour, tiles, doubt, hour_doubt)
+    tiles = {str(tag): belief * chance for tag, chance in chances.items()}
+    return Touch(arrived, hour, tiles, doubt, hour_doubt)
 
 
 def _is_twin(arm: Arm, hour: float, other: Arm, ring: Ring) -> bool:

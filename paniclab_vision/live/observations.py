@@ -1,8 +1,9 @@
 """What following a video tells the session. Times are seconds on the frames' own clock."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
+from math import inf
 
+from paniclab_vision.game.race import Blackout, Touch
 from paniclab_vision.vision.reading import Reading
 
 
@@ -33,23 +34,7 @@ class Restless:
     """Dice have been in view for a second, but the picture moves too much to call them still."""
 
 
-@dataclass(frozen=True)
-class Landed:
-    """A hand has stayed on a tile. Each stay is told once, also a hand's second."""
-
-    time: float
-    """When it arrived."""
-    hour: float
-    """Where its player sits: from above 0 to 12, which is the picture's top."""
-    tiles: Mapping[int, float]
-    """By `Tile.tag`, the chance that it is on that tile. What is left is for no tile."""
-    time_doubt: float = 0.0
-    """The arrival may be that much earlier or later, beyond what the frame rate allows."""
-    hour_doubt: float = 0.0
-    """The player may sit that many hours to either side."""
-
-
-Observation = Looked | DiceSettled | DiceGone | Restless | Landed
+Observation = Looked | DiceSettled | DiceGone | Restless | Touch | Blackout
 
 
 @dataclass(frozen=True)
@@ -58,7 +43,11 @@ class Moment:
 
     time: float
     observations: tuple[Observation, ...] = ()
-    landings_until: float | None = None
-    """Every hand that arrived before this has been told. None when no hand is on its way."""
-    frame_time: float = 1 / 30
-    """The longest recent wait from one frame to the next."""
+    touches_until: float = inf
+    """Every touch before this has been told. It is `time` when no hand is on its way."""
+    turn: float = 0.0
+    is_flipped: bool = False
+    """An hour h of the table lies in the present picture at `(-h if is_flipped else h) + turn`."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "touches_until", min(self.touches_until, self.time))

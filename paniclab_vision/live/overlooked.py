@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from paniclab_vision.game.race import Touch
 from paniclab_vision.live.aim import Ring
 from paniclab_vision.live.landings import Stay
 from paniclab_vision.live.masks import values_at
-from paniclab_vision.live.observations import Landed
 from paniclab_vision.live.seating import hour_of
 from paniclab_vision.live.stage import TILE
 from paniclab_vision.live.trail import STAY
@@ -33,7 +33,7 @@ class Overlooked:
                 reaches = values_at(mask, places[tag] + _WAYS[:, None] * _STEPS).sum(axis=1)
                 hour = float(hour_of(ring, places[tag], -_WAYS[reaches.argmax()]))
                 near = np.argsort(length(ring.centers - places[tag]))[:3]
-                chances = {ring.tags[at]: _CHANCE for at in near}
-                landed = Landed(since, hour, chances, _TIME_DOUBT, _HOUR_DOUBT)
+                chances = {str(ring.tags[at]): _CHANCE for at in near}
+                landed = Touch(since, hour, chances, _TIME_DOUBT, _HOUR_DOUBT)
                 stays.append(Stay(landed, since))
         return stays

@@ -6,13 +6,13 @@ from dataclasses import replace
 
 import numpy as np
 
+from paniclab_vision.game.race import Touch
 from paniclab_vision.live.landings import Stay
 from paniclab_vision.live.memory import RingMemory
 from paniclab_vision.live.moves import moved, moved_reading
 from paniclab_vision.live.observations import (
     DiceGone,
     DiceSettled,
-    Landed,
     Looked,
     Moment,
     Observation,
@@ -74,7 +74,7 @@ class Watcher:
             self._tell_landings(time, scene)
         self._notice_restlessness(time)
         until = scene.landings.until if scene else None
-        return Moment(time, tuple(self._told), until, self._pacing.frame_time)
+        return Moment(time, tuple(self._told), time if until is None else until)
 
     def _since_look(self, scene: Scene) -> Array:
         """How the picture has moved since the last look."""
@@ -221,12 +221,16 @@ class Watcher:
             dice = self._places(scene, roll.pieces.values() if roll else [])
             self._stays.extend(scene.stays(time, dice))
         if roll:
-            landings = [stay.landed for stay in self._stays if stay.near_since >= roll.since]
+            landings = [
+                replace(stay.landed, frame_time=self._pacing.frame_time)
+                for stay in self._stays
+                if stay.near_since >= roll.since
+            ]
             self._told += map(_doubted, landings) if roll.has_unseen_hands else landings
             self._stays.clear()
 
 
-def _doubted(landed: Landed) -> Landed:
+def _doubted(landed: Touch) -> Touch:
     return replace(landed, tiles={tag: 0.7 * chance for tag, chance in landed.tiles.items()})
 
 

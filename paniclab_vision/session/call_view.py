@@ -49,7 +49,7 @@ def _who(owner: str) -> Text | str:
 
 
 def _race_text(call: Call | None) -> Text | None:
-    if call is None or not call.hands:
+    if call is None or not call.attempts:
         return None
     if call.first:
         return Text("First on the card: {name}.", name=_who(call.first))
@@ -75,8 +75,8 @@ def photo_finish(session: Session, round_: Round, lang: Language) -> Fields:
     roll, names = round_.roll, session.scorer.lineup.names
     table, answer = roll.verdict.table, roll.verdict.answer
     landed: list[tuple[float, Text, int | None]] = [
-        (hand.time, listed(map(_who, hand.owners)), hand.place)
-        for hand in (roll.call.hands if roll.call else ())
+        (hand.touch.time, listed(map(_who, hand.owners)), table.place_of(hand.tag))
+        for hand in (roll.call.attempts if roll.call else ())
     ]
     for token in roll.tokens:
         name = Text("token {number}", number=token.number)
@@ -108,8 +108,8 @@ def seat_questions(session: Session) -> list[Fields]:
         if call is None or number is None:
             continue
         matters = {call.first, *call.close, *call.wrong}
-        for hand in call.hands:
-            is_new = all(apart(hand.hour, one["hour"]) > 0.5 for one in questions)
+        for hand in call.attempts:
+            is_new = all(apart(hand.touch.hour, one["hour"]) > 0.5 for one in questions)
             if is_side(hand.owners[0]) and hand.owners[0] in matters and is_new:
-                questions.append({"hour": hand.hour, "roll": round_.roll.id, "round": number})
+                questions.append({"hour": hand.touch.hour, "roll": round_.roll.id, "round": number})
     return questions

@@ -5,11 +5,10 @@ from dataclasses import dataclass, replace
 
 from paniclab_vision.game import race
 from paniclab_vision.game.match import Match
-from paniclab_vision.game.race import Call, Hand
+from paniclab_vision.game.race import Call, Touch
 from paniclab_vision.game.result import Guess, Result
 from paniclab_vision.game.ruling import Rules
 from paniclab_vision.game.seats import Seats, apart, owners, side_name
-from paniclab_vision.live.observations import Landed
 from paniclab_vision.session.round import Landing, Roll
 
 _SIDE = "\0"
@@ -44,7 +43,7 @@ class Lineup:
     seats: Seats
     delays: Mapping[str, float]
 
-    def landing(self, seen: Landed, earlier: Sequence[Landing]) -> Landing:
+    def landing(self, seen: Touch, earlier: Sequence[Landing]) -> Landing:
         sides = {one.owners[0]: one.seen.hour for one in earlier if is_side(one.owners[0])}
         count = max(len(self.names), len(sides) + 1, _SUPPOSED_PLAYERS)
         return Landing(
@@ -54,22 +53,16 @@ class Lineup:
             or (_SIDE + side_name(seen.hour),),
         )
 
-    def call(self, roll: Roll, frame_time: float) -> Call:
-        table, answer, hands = roll.verdict.table, roll.verdict.answer, []
-        for landing in roll.landings:
-            seen = landing.seen
-            places = ((table.place_of(str(tag)), chance) for tag, chance in seen.tiles.items())
-            if chances := {place: chance for place, chance in places if place is not None}:
-                right = 0 if answer is None else chances.get(answer, 0)
-                wrong = sum(chances.values()) - right
-                place = max(chances, key=lambda place: chances[place])
-                hands.append(
-                    Hand(seen.time, landing.owners, place, right, wrong, seen.time_doubt, seen.hour)
-                )
-        made = race.call(hands, self.names, self.delays, frame_time)
-        if answer is None and made.hands:  # With no card to find, no hand is wrong.
-            return replace(made, wrong=(), ends=made.hands[0].time)
-        return made
+    def call(self, roll: Roll) -> Call:
+        table, answer = roll.verdict.table, roll.verdict.answer
+        tags = {place.tag for place in table.ring}
+        touches = [
+            replace(one.seen, tiles={tag: p for tag, p in one.seen.tiles.items() if tag in tags})
+            for one in roll.landings
+        ]
+        whose = [one.owners for one in roll.landings]
+        tag = None if answer is None else table.ring[answer].tag
+        return race.call(touches, whose, tag, self.names, self.delays)
 
 
 @dataclass(frozen=True)
@@ -88,7 +81,7 @@ def said_of(roll: Roll, match: Match, out: Sequence[int], seated: Seats) -> Said
         return Said()
     if match.rules is Rules.GUIDE:
         return _by_tokens(roll, match, out)
-    return _by_hands(roll, roll.call, match, seated) if roll.call and roll.call.hands else Said()
+    return _by_hands(roll, roll.call, match, seated) if roll.call and roll.call.attempts else Said()
 
 
 def _guess(roll: Roll, player: int, place: int, time: float | None) -> Guess:
@@ -110,8 +103,8 @@ def _by_hands(roll: Roll, call: Call, match: Match, seated: Seats) -> Said:
         unseated = [name for name in match.names if name not in seated] or match.names
         close = tuple(dict.fromkeys([*close, *players(unseated)]))
     guesses = tuple(
-        _guess(roll, player, hand.place, hand.time)
-        for hand in call.hands
+        _guess(roll, player, roll.verdict.table.place_of(hand.tag) or 0, hand.touch.time)
+        for hand in call.attempts
         if len(hand.owners) == 1
         for player in players(hand.owners)
     )

@@ -4,13 +4,13 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from paniclab_vision.game.dice import Roll as Faces
+from paniclab_vision.game.race import Touch
 from paniclab_vision.game.result import Names
 from paniclab_vision.game.ruling import Rules
 from paniclab_vision.language import InputError, Text
 from paniclab_vision.live.observations import (
     DiceGone,
     DiceSettled,
-    Landed,
     Looked,
     Moment,
     Restless,
@@ -48,7 +48,7 @@ class LiveTable:
         self._picture: Picture | None = None
         self._ring: Names | None = None
         self._tokens = Tokens()
-        self._landings: list[Landed] = []
+        self._landings: list[Touch] = []
 
     @property
     def current(self) -> Round | None:
@@ -63,7 +63,7 @@ class LiveTable:
         return self.table.rules is Rules.GUIDE
 
     def see(self, moment: Moment, picture: Picture | None) -> None:
-        self._rounds.time, self._rounds.frame_time = moment.time, moment.frame_time
+        self._rounds.time = moment.time
         self._picture = picture or self._picture
         has_dice = not self._rounds.settings.screen_dice
         for seen in moment.observations:
@@ -79,10 +79,9 @@ class LiveTable:
                 case Restless() if has_dice and not self.is_restless:
                     self.is_restless = True
                     self._rounds.tell("restless", message=RESTLESS.say(self.options.lang))
-                case Landed():
+                case Touch():
                     self._landings = [*self._landings[-_KEPT_LANDINGS:], seen]
-        until = moment.landings_until
-        self.go_on(moment.time if until is None else until)
+        self.go_on(moment.touches_until)
 
     def go_on(self, landings_until: float) -> None:
         """Do what is due in the round."""
@@ -94,7 +93,7 @@ class LiveTable:
             if round_.roll.verdict.table.rules is Rules.GUIDE:
                 self._take_tokens(round_)
             elif self.take_hands():
-                ends = self._rounds.scorer.lineup.call(round_.roll, self._rounds.frame_time).ends
+                ends = self._rounds.scorer.lineup.call(round_.roll).ends
                 if ends is not None and ends <= landings_until:
                     self._rounds.show(round_, "hand")
             if timer and self._rounds.time - round_.roll.began >= timer:
@@ -126,8 +125,8 @@ class LiveTable:
 
     def end_race(self) -> None:
         if self.round and self.take_hands():
-            call = self._rounds.scorer.lineup.call(self.round.roll, self._rounds.frame_time)
-            if call.hands:
+            call = self._rounds.scorer.lineup.call(self.round.roll)
+            if call.attempts:
                 self._rounds.show(self.round, "hand")
 
     def judge(self, round_: Round) -> None:

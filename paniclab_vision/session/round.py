@@ -4,9 +4,8 @@ import hashlib
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
-from paniclab_vision.game.race import Call
+from paniclab_vision.game.race import Call, Touch
 from paniclab_vision.language import Text
-from paniclab_vision.live.observations import Landed
 from paniclab_vision.referee.options import Corrections, JudgeOptions, Terms
 from paniclab_vision.referee.verdict import Status, Verdict
 from paniclab_vision.vision.picture import Picture
@@ -62,7 +61,7 @@ def photo_id(data: bytes) -> str:
 
 @dataclass(frozen=True)
 class Landing:
-    seen: Landed
+    seen: Touch
     owners: tuple[str, ...]
 
 

@@ -30,7 +30,7 @@ class Rounds:
         self.scorer, self.calibration, self.settings = scorer, calibration, settings
         self.recent: list[Round] = []
         self.reel = Reel()
-        self.time, self.frame_time = 0.0, 1 / 30
+        self.time = 0.0
         self.events: list[Event] = []
         self.told = 0
         self.trouble: Text | None = None
@@ -125,7 +125,7 @@ class Rounds:
     def call(self, round_: Round) -> None:
         roll = round_.roll
         if round_.is_shown and round_.photo is None and roll.verdict.table.rules is Rules.OFFICIAL:
-            roll.call = self.scorer.lineup.call(roll, self.frame_time)
+            roll.call = self.scorer.lineup.call(roll)
         if round_.photo and not round_.is_thrown:
             table = roll.verdict.table
             roll.tokens = [LaidToken(one.number, table.ring[one.place].tag) for one in table.tokens]
@@ -144,7 +144,7 @@ class Rounds:
             self.reel.keep(roll.id, since, self.time + _REPLAY_AFTER * (not roll.landings))
         self.note(round_)
         self.call(round_)
-        if roll.call and roll.call.hands:
+        if roll.call and roll.call.attempts:
             self.tell("race", **_race_fields(roll.call, roll.verdict))
         if round_.photo is None:
             self.tell("shown", why=why)
@@ -178,7 +178,7 @@ class Rounds:
                 if round_.is_shown and self.scorer.is_over(round_):
                     self.call(round_)
                 elif round_.is_shown:
-                    roll.call = self.scorer.lineup.call(roll, self.frame_time)
+                    roll.call = self.scorer.lineup.call(roll)
 
     def _storing(self, change: Callable[[], None]) -> None:
         """Nobody asked for this change, so a failure is told on the page."""
@@ -199,11 +199,12 @@ def _race_fields(call: Call, verdict: Verdict) -> Event:
         "hands": [
             {
                 "player": owner_name(hand.owners[0]),
-                "position": hand.place + 1,
-                "center": verdict.table.pointer(hand.place)["center"],
-                "landed": round(hand.time, 3),
+                "position": place + 1,
+                "center": verdict.table.pointer(place)["center"],
+                "landed": round(hand.touch.time, 3),
                 "right": hand.is_right,
             }
-            for hand in call.hands
+            for hand in call.attempts
+            if (place := verdict.table.place_of(hand.tag)) is not None
         ],
     }

@@ -1,13 +1,13 @@
 """Play a generated race to the watcher and the rulings, and grade their call."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
 from paniclab_vision.desktop.pixels import OPENCV
 from paniclab_vision.game import race
 from paniclab_vision.game.seats import owners
-from paniclab_vision.live.observations import DiceSettled, Landed, Looked, Moment
+from paniclab_vision.live.observations import DiceSettled, Looked, Moment
 from paniclab_vision.live.stage import tiles_of
 from paniclab_vision.live.watcher import Watcher
 from paniclab_vision.vision.arrays import Array, length
@@ -72,34 +72,25 @@ def true_call(truth: Truth) -> race.Call:
 
 def called(truth: Truth, moments: Iterable[Moment]) -> race.Call:
     """As the session would: the call stands once every hand before the race's end is told."""
-    places: dict[int, int] = {}
-    hands, made = list[race.Hand](), race.Call()
+    answer, touches, made = None, list[race.Touch](), race.Call()
     for moment in moments:
         for seen in moment.observations:
-            if isinstance(seen, Looked | DiceSettled):
-                centers = truth.centers(moment.time)
-                for tile in tiles_of(seen.reading):
-                    places[tile.tag] = int(length(centers - tile.center).argmin())
-            elif isinstance(seen, Landed):
-                hands.append(_hand(seen, truth, places))
-        made = race.call(hands, truth.seats, {}, moment.frame_time)
-        until = moment.time if moment.landings_until is None else moment.landings_until
-        if made.ends is not None and made.ends <= until:
+            if isinstance(seen, Looked | DiceSettled) and (tiles := tiles_of(seen.reading)):
+                center = truth.centers(moment.time)[truth.answer]
+                answer = str(min(tiles, key=lambda tile: float(length(center - tile.center))).tag)
+            elif isinstance(seen, race.Touch):
+                touches.append(seen)
+        seats = truth.seats
+        whose = [owners(one.hour, one.hour_doubt, seats, len(seats)) or ("?",) for one in touches]
+        made = race.call(touches, whose, answer, seats, {})
+        if made.ends is not None and made.ends <= moment.touches_until:
             break
     return made
 
 
-def _hand(seen: Landed, truth: Truth, places: Mapping[int, int]) -> race.Hand:
-    right = sum(chance for tag, chance in seen.tiles.items() if places[tag] == truth.answer)
-    whose = owners(seen.hour, seen.hour_doubt, truth.seats, len(truth.seats)) or ("?",)
-    place = places[max(seen.tiles, key=lambda tag: seen.tiles[tag])]
-    wrong = sum(seen.tiles.values()) - right
-    return race.Hand(seen.time, whose, place, right, wrong, seen.time_doubt, seen.hour)
-
-
 def graded(truth: Truth, made: race.Call) -> Graded:
     wanted, names = true_call(truth), list(truth.seats)
-    times = {hand.owners: hand.time for hand in reversed(made.hands)}
+    times = {hand.owners: hand.touch.time for hand in reversed(made.attempts)}
     errors = [
         abs(times[whose] - one.time)
         for one in truth.landings
@@ -116,7 +107,7 @@ def _grade(made: race.Call, wanted: race.Call) -> str:
 
     if named(made) == named(wanted):
         return "right"
-    if not made.hands:
+    if not made.attempts:
         return "missed"
     passed_over = {wanted.first, *wanted.close} - {None, made.first, *made.close}
     if set(made.wrong) - set(wanted.wrong) or made.first not in (None, wanted.first) or passed_over:

@@ -7,8 +7,9 @@ import numpy as np
 
 from paniclab_vision.desktop.pixels import OPENCV
 from paniclab_vision.desktop.referee import load_referee
+from paniclab_vision.game.race import Touch
 from paniclab_vision.game.seats import side_name
-from paniclab_vision.live.observations import DiceGone, DiceSettled, Landed, Looked
+from paniclab_vision.live.observations import DiceGone, DiceSettled, Looked
 from paniclab_vision.live.stage import tiles_of
 from paniclab_vision.live.watcher import Watcher
 from paniclab_vision.vision.crops import Pyramid
@@ -72,9 +73,9 @@ class Watched:
         return [
             (
                 int(side_name(each.hour)),
-                next((known.index(t) for t, p in each.tiles.items() if p > 0.9), None),
+                next((known.index(int(t)) for t, p in each.tiles.items() if p > 0.9), None),
             )
-            for each in self.only(Landed)
+            for each in self.only(Touch)
         ]
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from paniclab_vision.browser.pixels import NumpyPixels
 from paniclab_vision.desktop.referee import load_referee
-from paniclab_vision.live.observations import Landed
+from paniclab_vision.game.race import Touch
 from paniclab_vision.live.watcher import Watcher
 from scripts.measure import races
 from scripts.scenes.gestures import Move
@@ -21,7 +21,7 @@ def studio():
 
 
 def times(watched):
-    return [each.time for each in watched.only(Landed)]
+    return [each.time for each in watched.only(Touch)]
 
 
 @pytest.mark.parametrize(
@@ -45,11 +45,11 @@ def test_no_landing_is_told_after_its_time_was_called_safe(studio):
     studio.land(12, 3, settled + 0.7)
     studio.land(7, 14, settled + 0.9)
     watched = watch(studio)
-    for told, landed in watched.timed(Landed):
+    for told, landed in watched.timed(Touch):
         assert 0.25 < told - landed.time < 0.4
         earlier = (moment for moment in watched.moments if moment.time < told)
-        assert max(moment.landings_until or moment.time for moment in earlier) <= landed.time
-    assert (len(times(watched)), watched.moments[-1].landings_until) == (2, None)
+        assert max(moment.touches_until for moment in earlier) <= landed.time
+    assert (len(times(watched)), watched.moments[-1].touches_until) == (2, watched.moments[-1].time)
 
 
 def test_a_palm_counts_when_the_fingers_reach_past_the_ring(studio):
@@ -99,8 +99,8 @@ def test_a_hand_of_the_tables_very_colour_is_not_missed(studio):
     hand.reach(studio.table.tiles[16].at, settled + 0.7)
     hand.withdraw(settled + 2)
     watched = watch(studio)
-    tag = tags(studio, watched.last_look.reading)[16]
-    (landed,) = watched.only(Landed)
+    tag = str(tags(studio, watched.last_look.reading)[16])
+    (landed,) = watched.only(Touch)
     assert landed.tiles[tag] > 0.9
     assert landed.hour == pytest.approx(9, abs=0.3)
 
@@ -135,5 +135,5 @@ def test_an_arm_that_the_networks_miss_still_raises_a_doubt(studio):
 
     studio.land(3, 7, play(studio, seconds=1.3) + 0.6, grip="flat")
     watched = watch(studio, reader=replace(reader, networks=replace(reader.networks, arms=blind)))
-    tag = tags(studio, watched.last_look.reading)[7]
-    assert 0.05 < max(each.tiles.get(tag, 0) for each in watched.only(Landed)) < 0.5
+    tag = str(tags(studio, watched.last_look.reading)[7])
+    assert 0.05 < max(each.tiles.get(tag, 0) for each in watched.only(Touch)) < 0.5

@@ -9,7 +9,8 @@ from random import Random
 import numpy as np
 
 from paniclab_vision.desktop.calibration import load_calibration
-from paniclab_vision.live.observations import DiceGone, DiceSettled, Landed, Looked, Moment
+from paniclab_vision.game.race import Touch
+from paniclab_vision.live.observations import DiceGone, DiceSettled, Looked, Moment
 from paniclab_vision.routes.exchange import Request
 from paniclab_vision.routes.photos import KeptPhoto
 from paniclab_vision.routes.router import Router
@@ -107,8 +108,8 @@ class Evening:
 
     def land(self, hour, index, *, ago=0.3, seconds=0.4, chance=1.0, **doubts):
         self.time += seconds
-        tiles = {self.ring[index][1]: chance, self.ring[index - 1][1]: 1 - chance}
-        self.see(Landed(self.time - ago, hour, tiles, **doubts), seconds=0)
+        tiles = {str(self.ring[index][1]): chance, str(self.ring[index - 1][1]): 1 - chance}
+        self.see(Touch(self.time - ago, hour, tiles, **doubts), seconds=0)
 
     def put(self, token, index):
         self.tokens[token] = index

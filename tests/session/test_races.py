@@ -2,7 +2,7 @@
 
 import pytest
 
-from paniclab_vision.live.observations import Landed
+from paniclab_vision.game.race import Touch
 from scripts.scenes.film import RULEBOOK_ROLLS
 from tests.session.scripted import Evening
 
@@ -64,7 +64,7 @@ def test_a_hand_whose_tile_is_in_doubt_is_neither_credited_nor_fined():
 def test_a_doubtful_landing_spoils_the_next_only_if_they_differ(maybe, surely, call):
     table = seated()
     table.wait(0.5)
-    table.see(Landed(table.time - 0.3, 3, {table.ring[maybe][1]: 0.4}))
+    table.see(Touch(table.time - 0.3, 3, {str(table.ring[maybe][1]): 0.4}))
     table.land(3, surely)
     table.land(6, ANSWER, seconds=0.2)
     assert called(table) == call

@@ -1,53 +1,46 @@
-"""Open each kind of source with OpenCV."""
+"""Open a camera of this computer, and take its frames."""
 
-import os
+import time
+from collections.abc import Generator
 
 import cv2
 
 from paniclab_vision.desktop import macos
-from paniclab_vision.desktop.cameras import Kind, Source, backend, find_camera, why_not_open
+from paniclab_vision.desktop.cameras import Source, backend, find_camera, why_not_open
+from paniclab_vision.desktop.photos import open_picture
 from paniclab_vision.language import InputError
 from paniclab_vision.storage.profiles import Profile
+from paniclab_vision.vision.picture import Picture
 
-PATIENCE_SECONDS = 4
+Stamped = Generator[tuple[float | None, Picture], None, None]
+"""Each frame with the time of its capture, by its source's own clock, if that is known."""
+SILENCE_SECONDS = 2.0
 _SILENT = 0
 
 
-def silence_decoders() -> None:
-    """Their own complaints would drown ours."""
-    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
-    # The function moved in OpenCV 4.13.
-    getattr(cv2.utils, "logging", cv2).setLogLevel(_SILENT)
+def captured(capture: cv2.VideoCapture) -> Stamped:
+    """Until the camera is lost."""
+    last_good, has_stamps = time.monotonic(), backend() == cv2.CAP_V4L2
+    try:
+        while capture.grab():
+            stamp = capture.get(cv2.CAP_PROP_POS_MSEC) / 1000 if has_stamps else None
+            try:
+                got, image = capture.retrieve()
+            except cv2.error:  # A USB camera now and then sends a frame that is no JPEG.
+                got = False
+            if got:
+                last_good = time.monotonic()
+                yield stamp, open_picture(image)
+            elif time.monotonic() - last_good > SILENCE_SECONDS:
+                return
+    finally:
+        capture.release()
 
 
 def open_capture(source: Source, profile: Profile) -> tuple[cv2.VideoCapture, InputError]:
     """The capture, and what to raise if it gives no picture."""
-    if source.kind is Kind.CAMERA:
-        return _open_camera(source, profile)
-    if source.kind is Kind.URL:
-        wait = PATIENCE_SECONDS * 1000
-        limits = [cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, wait, cv2.CAP_PROP_READ_TIMEOUT_MSEC, wait]
-        capture = cv2.VideoCapture(_valid(source.address), cv2.CAP_FFMPEG, limits)
-        problem = InputError(
-            "No video comes from {name}. Check the address, and that the camera is on.",
-            name=source.name,
-        )
-    else:
-        capture = cv2.VideoCapture(_valid(source.address))
-        problem = InputError(
-            "{name} is not a video that I can play. Try an MP4 file.", name=source.name
-        )
-    # OpenCV 4.11 leaves a phone's video on its side unless it is told.
-    capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)
-    return capture, problem
-
-
-def _valid(address: str) -> str:
-    """OpenCV crashes on a name that is not valid UTF-8."""
-    return address.encode(errors="replace").decode()
-
-
-def _open_camera(source: Source, profile: Profile) -> tuple[cv2.VideoCapture, InputError]:
+    # Its own complaints would drown ours. The function moved in OpenCV 4.13.
+    getattr(cv2.utils, "logging", cv2).setLogLevel(_SILENT)
     camera = find_camera(source.address)
     macos.get_permission()
     capture, compressed = (

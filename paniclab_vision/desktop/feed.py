@@ -1,16 +1,23 @@
 """Frames from a video file, a still picture, a camera or a stream."""
 
+import shutil
 import threading
 import time
 from collections import deque
 from collections.abc import Generator
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from http.client import HTTPException
+from tempfile import TemporaryFile
+from typing import IO
+from urllib.request import urlopen
 
+import av
 import cv2
 
-from paniclab_vision.desktop import links
 from paniclab_vision.desktop.cameras import Kind, Source
-from paniclab_vision.desktop.capture import open_capture, silence_decoders
+from paniclab_vision.desktop.capture import Stamped, captured, open_capture
+from paniclab_vision.desktop.decoding import PATIENCE_SECONDS, Decoder
 from paniclab_vision.desktop.formats import is_photo
 from paniclab_vision.desktop.photos import open_picture
 from paniclab_vision.desktop.recording import Still, Video
@@ -18,49 +25,97 @@ from paniclab_vision.desktop.streaming import Arrival, Stream
 from paniclab_vision.language import InputError, Text
 from paniclab_vision.storage.profiles import Profile
 from paniclab_vision.vision.arrays import Array
+from paniclab_vision.vision.picture import Picture
 
 _FEWEST_LINES, _FEWEST_FPS = 720, 10
 _MEASURED_FRAMES = 45
+_STAMPED_STREAMS = ("rtsp", "rtmp", "srt")
+"""FFmpeg invents the stamps of MJPEG over HTTP."""
 
 
 @dataclass(frozen=True)
 class Frame:
     time: float
-    image: Array | None
+    picture: Picture | None
     """None while the camera is away."""
+
+    @property
+    def image(self) -> Array | None:
+        return self.picture.image if self.picture else None
+
+
+def _decoder(address: str | IO[bytes], problem: InputError) -> Decoder:
+    try:
+        return Decoder(address)
+    except (av.FFmpegError, UnicodeError):
+        raise problem from None
+
+
+def _open_file(source: Source) -> Still | Video:
+    if is_photo(source.address):
+        return Still(open_picture(source.address, reduction=1))
+    with open(source.address, "rb") as stream:
+        is_mp4 = stream.read(8).endswith(b"ftyp")
+    problem = (
+        InputError(
+            "{name} is cut off, and none of it can be played. Copy it again.", name=source.name
+        )
+        if is_mp4
+        else InputError("{name} is not a video that I can play. Try an MP4 file.", name=source.name)
+    )
+    return Video(_decoder(f"file:{source.address}", problem), problem)
+
+
+def _open_link(source: Source) -> Video | Stream:
+    problem = InputError(
+        "No video comes from {name}. Check the address, and that the camera is on.",
+        name=source.name,
+    )
+
+    def streamed(decoder: Decoder) -> Stamped:
+        has_stamps = source.address.lower().startswith(_STAMPED_STREAMS)
+        for stamp, picture in decoder.pictures():
+            yield stamp if has_stamps else None, picture
+
+    def connect() -> Decoder:
+        return _decoder(source.address, problem)
+
+    if not (decoder := connect()).has_end:
+        return Stream(streamed(decoder), lambda: streamed(connect()), problem)
+    with suppress(InputError):
+        return Video(decoder, problem)
+    # Most MP4 files end with their index, and a plain server cannot go back from there.
+    copy = TemporaryFile()  # noqa: SIM115
+    try:
+        with urlopen(source.address, timeout=PATIENCE_SECONDS) as answer:
+            shutil.copyfileobj(answer, copy)
+    except (OSError, ValueError, HTTPException):
+        raise problem from None
+    copy.seek(0)
+    return Video(_decoder(copy, problem), problem)
 
 
 def _open(source: Source, profile: Profile) -> Still | Video | Stream:
-    if source.kind is Kind.FILE and is_photo(source.address):
-        return Still(open_picture(source.address, reduction=1).image)
+    if source.kind is not Kind.CAMERA:
+        return _open_file(source) if source.kind is Kind.FILE else _open_link(source)
     capture, problem = open_capture(source, profile)
-    if source.kind is Kind.FILE:
-        return Video(source, capture, problem)
-    if source.kind is Kind.CAMERA or not links.is_file(source, capture):
-        return Stream(source, profile, capture, problem)
-    try:
-        return Video(source, capture, problem)
-    except InputError:
-        # Most MP4 files end with their index, and a plain server cannot go back from there.
-        copy = links.download(source, problem)
-        return Video(copy, open_capture(copy, profile)[0], problem)
+    return Stream(captured(capture), lambda: captured(open_capture(source, profile)[0]), problem)
 
 
 class Feed:
     def __init__(self, source: Source, profile: Profile) -> None:
         """Opens the source at once, so that a bad one is an error and not a silent wait."""
-        silence_decoders()
         self.source, self._profile = source, profile
         self._reader = _open(source, profile)
-        self.size: tuple[int, int] = self._reader.first.shape[1], self._reader.first.shape[0]
+        self.size = self._reader.first.size
         self._arrivals: deque[float] = deque(maxlen=_MEASURED_FRAMES)
         self._closing = threading.Event()
 
     def frames(self, *, paced: bool = False) -> Generator[Frame, None, None]:
         """Every frame of a file, at its own speed if `paced`.
 
-        Of a camera or a stream, every frame with the time of its capture, as long as the caller
-        is less than half a second behind. Beyond that the oldest are dropped.
+        Of a camera or a stream, every frame with the time of its capture, as long as those that
+        wait fit in the backlog. Beyond that the oldest are dropped.
         """
         frames = (
             self._reader.frames(self._closing, self._note)
@@ -68,10 +123,11 @@ class Feed:
             else self._play(self._reader, paced)
         )
         try:
-            for moment, image in frames:
-                if self._profile.mirrored and image is not None:
-                    image = cv2.flip(image, 1)
-                yield Frame(moment, image)
+            for moment, picture in frames:
+                if self._profile.mirrored and picture:
+                    flipped = open_picture(cv2.flip(picture.image, 1))
+                    picture = replace(picture, pyramid=flipped.pyramid)
+                yield Frame(moment, picture)
         finally:
             frames.close()
 
@@ -130,34 +186,36 @@ class Feed:
         is_enough = span > 0.9 or (span > 0 and len(arrivals) == _MEASURED_FRAMES)
         return (len(arrivals) - 1) / span if is_enough else None
 
-    def _note(self, moment: float, image: Array | None) -> None:
-        if image is None:
+    def _note(self, moment: float, picture: Picture | None) -> None:
+        if picture is None:
             self._arrivals.clear()
         else:
-            self.size = image.shape[1], image.shape[0]
+            self.size = picture.size
             self._arrivals.append(moment)
 
     def _play(self, recording: Still | Video, paced: bool) -> Generator[Arrival, None, None]:
-        frames, began = recording.frames(), time.monotonic()
+        frames, began = recording.frames(), None
         try:
-            for moment, image in frames:
+            for moment, picture in frames:
+                began = began or time.monotonic() - moment
                 if self._closing.wait(max(began + moment - time.monotonic(), 0) if paced else 0):
                     return
                 # A still picture has no rate, and a gap that damage left is not a low one.
                 if recording.rate and not recording.damaged:
-                    self._note(moment, image)
-                yield moment, image
+                    self._note(moment, picture)
+                yield moment, picture
         finally:
             frames.close()
 
 
 def settled_picture(feed: Feed, seconds: float = 1.5) -> Array:
     """A frame once the exposure has settled; a shorter file's last."""
-    image = None
+    picture = None
     for frame in (frames := feed.frames()):
-        image = image if frame.image is None else frame.image
+        if frame.picture and not frame.picture.is_damaged:
+            picture = frame.picture
         if frame.time >= seconds:
             frames.close()
-    if image is None:
+    if picture is None:
         raise InputError("The camera has stopped sending pictures. Check its cable.")
-    return image
+    return picture.image

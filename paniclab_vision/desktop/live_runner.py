@@ -13,7 +13,7 @@ from typing import Protocol
 import cv2
 
 from paniclab_vision.desktop.feed import Feed, Frame
-from paniclab_vision.desktop.photos import jpeg, open_picture
+from paniclab_vision.desktop.photos import jpeg
 from paniclab_vision.desktop.referee import load_referee
 from paniclab_vision.desktop.session import SessionThread
 from paniclab_vision.language import Text
@@ -51,9 +51,8 @@ def events_of(session: Session, feed: Feed) -> Iterator[list[Event]]:
 
 def _report(camera: Camera, session: Session, frame: Frame, notices: list[Text]) -> Report:
     live = session.live  # Only read: from another thread, a stale answer costs one look.
-    picture = None if frame.image is None else open_picture(frame.image)
     eager = bool(live and live.wants_tokens)
-    return finished(camera.report(frame.time, picture, notices, eager=eager))
+    return finished(camera.report(frame.time, frame.picture, notices, eager=eager))
 
 
 class LiveRunner:

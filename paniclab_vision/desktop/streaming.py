@@ -5,23 +5,19 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Generator
-
-import cv2
+from contextlib import suppress
 
 from paniclab_vision.desktop import macos
-from paniclab_vision.desktop.cameras import Kind, Source, backend
-from paniclab_vision.desktop.capture import PATIENCE_SECONDS, open_capture
+from paniclab_vision.desktop.capture import SILENCE_SECONDS, Stamped
+from paniclab_vision.desktop.decoding import PATIENCE_SECONDS
 from paniclab_vision.language import InputError
-from paniclab_vision.storage.profiles import Profile
-from paniclab_vision.vision.arrays import Array
+from paniclab_vision.vision.picture import Picture
 
-Arrival = tuple[float, Array | None]
-_QUEUE_SECONDS, _QUEUE_BYTES = 0.5, 100_000_000
+Arrival = tuple[float, Picture | None]
+_QUEUE_BYTES = 200_000_000
 _RETRY_SECONDS = 0.5
-_SILENCE_SECONDS = 2.0
 _GLANCE_SECONDS = 0.2
 _MOST_LAG = 1.0
-_STAMPED_STREAMS = ("rtsp", "rtmp", "srt")
 
 
 class Backlog:
@@ -31,14 +27,12 @@ class Backlog:
         self._frames: deque[Arrival] = deque()
         self._changed = threading.Condition()
 
-    def put(self, moment: float, image: Array | None) -> None:
+    def put(self, moment: float, picture: Picture | None) -> None:
         with self._changed:
             frames = self._frames
-            frames.append((moment, image))
-            while len(frames) > 1 and (
-                moment - frames[0][0] > _QUEUE_SECONDS
-                or sum(kept.nbytes for _, kept in frames if kept is not None) > _QUEUE_BYTES
-            ):
+            frames.append((moment, picture))
+            size = 3 * math.prod(picture.size) if picture else 0
+            while len(frames) > 1 and len(frames) * size > _QUEUE_BYTES:
                 frames.popleft()
             self._changed.notify()
 
@@ -67,29 +61,22 @@ class Stream:
     rate: float | None = None
 
     def __init__(
-        self, source: Source, profile: Profile, capture: cv2.VideoCapture, problem: InputError
+        self, pictures: Stamped, reopen: Callable[[], Stamped], problem: InputError
     ) -> None:
-        self._source, self._profile, self._capture = source, profile, capture
-        got, self.first = capture.read()
-        if not got:
-            capture.release()
+        self._pictures, self._reopen = pictures, reopen
+        if (first := next(pictures, None)) is None:
             raise problem
-        # The other back ends have no stamps, and FFmpeg invents those of MJPEG over HTTP.
-        self._has_stamps = (
-            backend() == cv2.CAP_V4L2
-            if source.kind is Kind.CAMERA
-            else source.address.lower().startswith(_STAMPED_STREAMS)
-        )
+        self.first = first[1]
 
     def frames(
-        self, closing: threading.Event, on_arrival: Callable[[float, Array | None], None]
+        self, closing: threading.Event, on_arrival: Callable[[float, Picture | None], None]
     ) -> Generator[Arrival, None, None]:
         """`on_arrival` hears of every frame, the dropped ones too, on the reader's thread."""
         backlog, began, now = Backlog(), time.monotonic(), 0.0
 
-        def deliver(moment: float, image: Array | None) -> None:
-            on_arrival(moment - began, image)
-            backlog.put(moment - began, image)
+        def deliver(moment: float, picture: Picture | None) -> None:
+            on_arrival(moment - began, picture)
+            backlog.put(moment - began, picture)
 
         reader = threading.Thread(target=self._read, args=(closing, deliver), daemon=True)
         reader.start()
@@ -98,7 +85,7 @@ class Stream:
             while not closing.is_set():
                 if not (arrival := backlog.take(_GLANCE_SECONDS)):
                     macos.attend_to_cameras()
-                    if time.monotonic() - began - now < _SILENCE_SECONDS:
+                    if time.monotonic() - began - now < SILENCE_SECONDS:
                         continue
                     arrival = time.monotonic() - began, None
                 now = max(arrival[0], now + 1e-4)
@@ -108,39 +95,19 @@ class Stream:
             reader.join(PATIENCE_SECONDS + 1)
 
     def _read(
-        self, closing: threading.Event, deliver: Callable[[float, Array | None], None]
+        self, closing: threading.Event, deliver: Callable[[float, Picture | None], None]
     ) -> None:
         while not closing.is_set():
-            self._read_until_lost(closing, deliver)
-            self._capture.release()
+            clock = CaptureClock()
+            for stamp, picture in self._pictures:
+                arrived = time.monotonic()
+                deliver(arrived if stamp is None else clock.taken(arrived, stamp), picture)
+                if closing.is_set():
+                    break
+            self._pictures.close()
             deliver(time.monotonic(), None)
-            self._reopen(closing)
-        self._capture.release()
-
-    def _read_until_lost(
-        self, closing: threading.Event, deliver: Callable[[float, Array | None], None]
-    ) -> None:
-        capture, clock, last_good = self._capture, CaptureClock(), time.monotonic()
-        while not closing.is_set() and capture.grab():
-            moment = arrived = time.monotonic()
-            if self._has_stamps:
-                moment = clock.taken(arrived, capture.get(cv2.CAP_PROP_POS_MSEC) / 1000)
-            try:
-                got, image = capture.retrieve()
-            except cv2.error:  # A USB camera now and then sends a frame that is no JPEG.
-                got = False
-            if got:
-                last_good = arrived
-                deliver(moment, image)
-            elif arrived - last_good > _SILENCE_SECONDS:
-                return
-
-    def _reopen(self, closing: threading.Event) -> None:
-        while not closing.wait(_RETRY_SECONDS):
-            try:
-                self._capture, _ = open_capture(self._source, self._profile)
-            except InputError:
-                continue
-            if self._capture.grab():
-                return
-            self._capture.release()
+            if not closing.wait(_RETRY_SECONDS):
+                with suppress(InputError):
+                    self._pictures = self._reopen()
+                    next(self._pictures, None)  # The first may be an old one.
+        self._pictures.close()

@@ -18,6 +18,8 @@ class Picture:
     """The upright photo's width and height."""
     reduction: int = 1
     at_reduction: Callable[[int], "Picture"] | None = None
+    is_damaged: bool = False
+    """Of a video's frame: it may be smeared with older ones."""
 
     @property
     def image(self) -> Array:

@@ -46,7 +46,7 @@ class PostedFrames:
             if self._waiting:
                 last, jpeg = self._waiting.popleft()
                 try:
-                    yield Frame(last, open_picture(jpeg, reduction=1).image)
+                    yield Frame(last, open_picture(jpeg, reduction=1))
                 except InputError:
                     self._dropped_at = time.monotonic()
             elif not self._arrived.wait(SILENCE):

@@ -5,8 +5,8 @@ import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
-from types import SimpleNamespace
 
+import av
 import cv2
 import numpy as np
 import pytest
@@ -104,12 +104,67 @@ def test_a_phones_video_is_turned_upright():
     assert played(path)[0].size == (64, 96)
 
 
-def test_opencv_before_4_13_has_its_log_level_elsewhere(monkeypatch):
-    levels = []
-    monkeypatch.setattr(cv2, "utils", SimpleNamespace())
-    monkeypatch.setattr(cv2, "setLogLevel", levels.append, raising=False)
-    played(video())
-    assert levels == [0]
+def encoded(codec, images, options=(), stamps=None, **colors):
+    with av.open(path := "encoded.mp4", "w") as container:
+        stream = container.add_stream(
+            codec, 25, {"g": "25", "preset": "veryfast", "sc_threshold": "0", **dict(options)}
+        )
+        stream.height, stream.width = images[0].shape[:2]
+        for name, value in colors.items():
+            setattr(stream.codec_context, name, value)
+        for stamp, image in zip(stamps or range(len(images)), images, strict=True):
+            frame = av.VideoFrame.from_ndarray(image, "bgr24")
+            frame.pts = stamp
+            container.mux(stream.encode(frame))
+        container.mux(stream.encode())
+    return Path(path)
+
+
+def frames_of(path):
+    return list(Feed(parse_source(str(path)), default_profile()).frames())
+
+
+def drifting(count):
+    cloth = np.random.default_rng(0).integers(0, 256, (192, 256 + count, 3), np.uint8)
+    return [cv2.blur(cloth[:, at : at + 256], (2, 2 + at % 3)) for at in range(count)]
+
+
+@pytest.mark.parametrize(
+    ("codec", "filling"),
+    [("libx264", bytes(64)), ("libx264", np.random.default_rng(0).bytes(64)), ("libx265", bytes(64))],
+    ids=["zeros", "rubbish", "HEVC"],
+)
+def test_every_frame_that_damage_smears_is_marked(codec, filling):
+    path = encoded(codec, drifting(75), {"x265-params": "log-level=none:open-gop=0:scenecut=0"})
+    sound = {frame.time: frame.image for frame in frames_of(path)}
+    with av.open(path) as container:
+        hit = max(list(container.demux())[27:40], key=lambda packet: packet.size)
+    data = bytearray(path.read_bytes())
+    data[hit.pos + hit.size // 3 : hit.pos + hit.size // 3 + 64] = filling
+    path.write_bytes(data)
+    frames = frames_of(path)
+    smeared = {frame.time for frame in frames if (frame.image != sound[frame.time]).any()}
+    marked = {frame.time for frame in frames if frame.picture.is_damaged}
+    assert smeared
+    assert smeared <= marked
+    assert 0.9 < min(marked) < max(marked) < 2
+
+
+def test_a_stall_keeps_its_times_and_is_no_damage():
+    stamps = [5, 6, 7, 15, 16, 17]
+    feed, times = played(encoded("libx264", drifting(6), stamps=stamps))
+    assert (times, feed.damaged) == (pytest.approx(np.array(stamps) / 25), False)
+
+
+@pytest.mark.parametrize(
+    ("curve", "stored"), [(18, (89, 176, 131)), (16, (89, 134, 114))], ids=["HLG", "PQ"]
+)
+def test_an_hdr_video_gets_its_colours_back(curve, stored):
+    """That is how a tile's green, about (60, 200, 110), is stored."""
+    images = [np.full((64, 64, 3), stored, np.uint8)] * 2
+    path = encoded("libx264", images, pix_fmt="yuv420p10le", color_trc=curve, color_primaries=9)
+    blue, green, red = frames_of(path)[0].image[32, 32].tolist()
+    assert (blue / green, red / green) == pytest.approx((0.3, 0.55), abs=0.15)
 
 
 @pytest.mark.parametrize("kind", ["mp4", "avi", "mkv"])

@@ -13,6 +13,7 @@ import pytest
 
 from paniclab_vision.cli.camera import open_feed
 from paniclab_vision.desktop import cameras, capture, macos, streaming
+from paniclab_vision.desktop.photos import open_picture
 from paniclab_vision.language import InputError, Language
 from paniclab_vision.storage.profiles import default_profile
 
@@ -61,9 +62,6 @@ class Scripted:
 
     def retrieve(self):
         return True, np.full((2, 2, 3), self.number, np.uint8)
-
-    def read(self):
-        return self.retrieve() if self.grab() else (False, None)
 
     def get(self, _):
         return 0
@@ -165,8 +163,7 @@ def test_a_mac_finds_a_replugged_camera(webcam, listed, monkeypatch):
     finish(feed, frames, webcam)
 
 
-def test_the_reader_does_not_wait_for_a_busy_caller_who_still_gets_every_frame(webcam, monkeypatch):
-    monkeypatch.setattr(streaming, "_QUEUE_SECONDS", 600)
+def test_the_reader_does_not_wait_for_a_busy_caller_who_still_gets_every_frame(webcam):
     frames = (feed := open_feed(None, Language.EN)).frames()
     next(frames)
     for number in range(1, 11):
@@ -178,11 +175,11 @@ def test_the_reader_does_not_wait_for_a_busy_caller_who_still_gets_every_frame(w
     finish(feed, frames, webcam)
 
 
-@pytest.mark.parametrize(("lines", "kept"), [(720, 17), (2160, 4)])
-def test_the_backlog_keeps_half_a_second_in_bounded_memory(lines, kept):
+@pytest.mark.parametrize(("lines", "kept"), [(720, 72), (2160, 8)])
+def test_the_backlog_keeps_the_newest_in_bounded_memory(lines, kept):
     backlog, image = streaming.Backlog(), np.empty((lines, lines * 16 // 9, 3), np.uint8)
     for index in range(100):
-        backlog.put(index / 32, image)
+        backlog.put(index / 32, open_picture(image))
     moments = [moment for moment, _ in iter(lambda: backlog.take(0), None)]
     assert moments == [index / 32 for index in range(100 - kept, 100)]
 

@@ -50,7 +50,7 @@ def _photos(tables: Path, scratch: Path, options: argparse.Namespace) -> Iterato
     if options.release:
         yield photos.beside(options.release, webcam)
     yield from photos.cold(webcam[0])
-    yield matches.listing(scratch)
+    yield from matches.stored_matches(scratch)
     if not options.quick:
         yield from photos.memory(large)
 

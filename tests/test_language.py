@@ -1,8 +1,9 @@
 import ast
+import re
 from string import Formatter
 
 from paniclab_vision.game.dice import DICE
-from paniclab_vision.language.persian import PHRASES
+from paniclab_vision.language.persian import PHRASES, page
 from tests.support import ROOT
 
 
@@ -11,10 +12,21 @@ def templates():
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
             match node:
                 case ast.Call(
-                    ast.Name("Text" | "InputError" | "ConflictError"),
+                    ast.Name("Text" | "InputError" | "ConflictError" | "MissingError"),
                     [ast.Constant(str(template)), *_],
                 ):
                     yield template
+
+
+def page_templates():
+    for path in (ROOT / "paniclab_vision/page").rglob("*.js"):
+        for _, text in re.findall(
+            r"""\b(?:t|Trouble)\(\s*(?:\w+ \?\? )?(["'])(.+?)\1[,)\s]""", path.read_text("utf-8")
+        ):
+            yield text
+    markup = (ROOT / "paniclab_vision/page/index.html").read_text("utf-8")
+    for attributes, text in re.findall(r"<([^<>]* data-t\b[^<>]*)>([^<]*)", markup):
+        yield (re.findall('aria-label="(.*?)"', attributes) or [text])[0]
 
 
 def fields(template):
@@ -36,5 +48,10 @@ def test_no_persian_sentence_is_left_over():
     assert {template for template in PHRASES if " " in template} - set(templates()) == set()
 
 
+def test_the_page_has_each_of_its_sentences_in_persian_and_no_other():
+    assert set(page_templates()) ^ page.PHRASES.keys() == set()
+
+
 def test_both_languages_have_the_same_fields():
-    assert [one for one, other in PHRASES.items() if fields(one) != fields(other)] == []
+    both = PHRASES | page.PHRASES
+    assert [one for one, other in both.items() if fields(one) != fields(other)] == []

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
+from dataclasses import fields
 from datetime import datetime
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from paniclab_vision.vision.networks import Networks
 from paniclab_vision.vision.picture import Picture
 
 Js = Any
-"""A proxy of a JavaScript object. `page/app/engine.js` says what each one has."""
+"""A proxy of a JavaScript object. `page/hosts/app/engine.js` says what each one has."""
 
 
 def _array(typed: Js, dtype: type[np.generic], shape: tuple[int, ...]) -> Array:
@@ -27,13 +28,13 @@ class _LazyPyramid(Pyramid):
     """Most frames are only wanted small, and JavaScript halves them faster."""
 
     def __init__(self, image: Js) -> None:
-        self._image, self._made, self.pixels = image, dict[int, Array](), NumpyPixels()
+        self.image, self._made, self.pixels = image, dict[int, Array](), NumpyPixels()
 
     def level(self, index: int) -> Array:
-        index = min(index, min(self._image.width, self._image.height).bit_length() - 1)
+        index = min(index, min(self.image.width, self.image.height).bit_length() - 1)
         if index not in self._made:
-            shape = self._image.height >> index, self._image.width >> index, 3
-            self._made[index] = _array(self._image.level(index), np.uint8, shape)
+            shape = self.image.height >> index, self.image.width >> index, 3
+            self._made[index] = _array(self.image.level(index), np.uint8, shape)
         return self._made[index]
 
 
@@ -47,21 +48,23 @@ def photo_picture(photo: Js, reduction: int) -> Picture:
     return Picture(_LazyPyramid(photo.reduced(reduction)), size, reduction, again)
 
 
+async def encoded(picture: Picture) -> bytes:
+    return bytes((await cast("_LazyPyramid", picture.pyramid).image.jpeg()).to_bytes())
+
+
 def networks_of(run: Callable[..., Js]) -> Networks:
     async def network(name: str, images: Array) -> Array:
         output = await run(name, np.ascontiguousarray(images).reshape(-1).data, *images.shape)
         return _array(output.data, np.float32, tuple(output.dims))
 
-    return Networks(
-        *(partial(network, name) for name in ("finder", "tiles", "pieces", "arms", "hands"))
-    )
+    return Networks(*(partial(network, one.name) for one in fields(Networks)))
 
 
 class BrowserStorage:
     """The files are all in memory; JavaScript stores each write, and says if it could not."""
 
     def __init__(self, files: Js, store: Callable[[str, bytes], object]) -> None:
-        self._files = {file.name: bytes(file.data.to_bytes()) for file in files}
+        self._files = {name: bytes(data.to_bytes()) for name, data in files}
         self._store = store
 
     def read(self, name: str) -> bytes | None:

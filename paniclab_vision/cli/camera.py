@@ -95,9 +95,9 @@ def calibrate(
 
     Example: paniclab calibrate --source logitech
     """
-    from paniclab_vision.desktop.aiming import Check, check_aim, check_race
     from paniclab_vision.desktop.feed import settled_picture
     from paniclab_vision.desktop.referee import judge_photo
+    from paniclab_vision.referee.aiming import Check, check_aim, check_race
     from paniclab_vision.storage.profiles import default_profile, store_profile
 
     with plain_errors(lang, as_json=as_json):
@@ -106,11 +106,14 @@ def calibrate(
         )
         if judged.picture is None:
             raise InputError("{one}", one=judged.verdict.text)
+        verdict, causes = judged.verdict, {doubt.cause for doubt in judged.verdict.doubts}
+        is_whole = verdict.table.ring and causes.isdisjoint(("no-game", "ring-cut", "ring-open"))
+        no_ring = None if is_whole else verdict.text
         checks = [
             *(Check("mode", False, text) for text in feed.complaints()),
-            *check_aim(judged.picture, judged.verdict),
+            *check_aim(judged.picture, verdict.table, no_ring),
         ]
-        advice = check_race(judged.picture, judged.verdict, feed.fps)
+        advice = check_race(verdict.table, no_ring, feed.fps)
         (width, height), mirrored = feed.size, judged.verdict.table.mirrored
         path = store_profile(
             replace(

@@ -1,23 +1,29 @@
 """`paniclab match`."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
+from functools import reduce
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Exit, Option, Typer
 
 from paniclab_vision.cli import options
 from paniclab_vision.cli.judging import Reporter
 from paniclab_vision.cli.output import exit_with, plain_errors, say, say_json
+from paniclab_vision.game.names import find_player
 from paniclab_vision.game.result import USUAL_TARGET, Player
 from paniclab_vision.game.ruling import Rules
 from paniclab_vision.language import InputError, Language, Text
 from paniclab_vision.referee.options import JudgeOptions
+from paniclab_vision.referee.verdict import Status, Verdict
 
 if TYPE_CHECKING:
-    from paniclab_vision.session.session import Session
+    from paniclab_vision.desktop.referee import Judged
+    from paniclab_vision.records.keeper import Keeper
+    from paniclab_vision.views.score import Board
 
 app = Typer(
     help="Keep the score.\n\nExample: paniclab match new Sara Omid",
@@ -25,21 +31,26 @@ app = Typer(
     rich_markup_mode=None,
 )
 Players = Annotated[list[str], Argument(metavar="PLAYER", help="Names, or token numbers.")]
+Stored = Annotated[str, Argument(metavar="ID", help="As the list shows it.")]
 
 
-def _session() -> "Session":
-    from paniclab_vision.desktop.session import open_session
+def _keeper() -> "Keeper":
+    from paniclab_vision.desktop.session import open_keeper
 
-    return open_session()
+    return open_keeper()
 
 
-def _show(session: "Session", as_json: bool, lang: Language) -> None:
-    from paniclab_vision.session.scoreboard import scoreboard
+def _board(keeper: "Keeper", lang: Language) -> "Board":
+    from paniclab_vision.session.play import NO_MATCH
+    from paniclab_vision.views.score import scoreboard
 
-    board = scoreboard(session.scorer.id, session.scorer.needed, lang)
-    if as_json:
-        say_json(board)
-        return
+    keeper.check()
+    if not ((now := keeper.view()).id and now.match):
+        raise InputError("{one}", one=keeper.unopened or NO_MATCH)
+    return scoreboard(now.id, now.match, lang)
+
+
+def _show(board: "Board", lang: Language) -> None:
     for player in board["players"]:
         score, out = player["score"], Text("(wrong card)").say(lang) if player["out"] else ""
         pips = "*" * score + "." * (player["target"] - score)
@@ -48,11 +59,35 @@ def _show(session: "Session", as_json: bool, lang: Language) -> None:
 
 
 @contextmanager
-def _scoring(as_json: bool, lang: Language) -> Iterator["Session"]:
+def _scoring(as_json: bool, lang: Language) -> Iterator["Keeper"]:
     """Then show the score."""
     with plain_errors(lang, as_json=as_json):
-        yield (session := _session())
-        _show(session, as_json, lang)
+        yield (keeper := _keeper())
+        board = _board(keeper, lang)
+        say_json(board) if as_json else _show(board, lang)
+
+
+def _heed(kind: str, as_json: bool, lang: Language, players: Sequence[str] = ()) -> None:
+    """The table's word, by the name of its command."""
+    from paniclab_vision.routes.table import heed
+    from paniclab_vision.session.commands import Fine, Redo, Relay, Undo, Win, Word
+    from paniclab_vision.session.scoring import heeding
+
+    with _scoring(as_json, lang) as keeper:
+        names = [player["name"] for player in _board(keeper, lang)["players"]]
+        tokens = tuple(find_player(player, names) + 1 for player in players)
+        words: dict[str, Sequence[Word]] = {
+            "won": [Win(tokens)],
+            "wrong": list(map(Fine, tokens)),
+            "relay": [Relay()],
+            "undo": [Undo()],
+            "redo": [Redo()],
+        }
+        if match := keeper.view().match:
+            reduce(heeding, words[kind], match)  # If one is refused, none is made.
+        for word in words[kind]:
+            for said in heed(keeper, word, lang).values():
+                say(said, aside=as_json)
 
 
 @app.command()
@@ -73,8 +108,8 @@ def new(
 
     Example: paniclab match new Sara Omid --rules guide --target 7
     """
-    with _scoring(as_json, lang) as session:
-        session.begin([Player(name) for name in players], rules, target)
+    with _scoring(as_json, lang) as keeper:
+        keeper.begin([Player(name) for name in players], rules, target)
 
 
 @app.command()
@@ -83,8 +118,8 @@ def show(as_json: options.Json = False, lang: options.Lang = Language.EN) -> Non
 
     Example: paniclab match show --json
     """
-    with plain_errors(lang, as_json=as_json):
-        _show(_session(), as_json, lang)
+    with _scoring(as_json, lang):
+        pass
 
 
 @app.command()
@@ -101,23 +136,39 @@ def judge(
 
     Example: paniclab match judge table.jpg
     """
-    from paniclab_vision.desktop.referee import judge_in_match
-    from paniclab_vision.session.scoreboard import scoreboard
+    from paniclab_vision.session.scoring import check_open
 
     with plain_errors(lang, as_json=as_json):
-        (before := (session := _session()).scorer.needed).check_open()
-        judged = judge_in_match(
-            photo, JudgeOptions(None, start, lang, dice, tuple(cards or ())), session
-        )
-        board = scoreboard(session.scorer.id, session.scorer.needed, lang)
+        before = _board(keeper := _keeper(), lang)
+        if match := keeper.view().match:
+            check_open(match)
+        judged = _judged(keeper, photo, JudgeOptions(None, start, lang, dice, tuple(cards or ())))
+        board = _board(keeper, lang)
         status = Reporter(as_json, out).report(judged, photo, match=board)
         if not as_json:
-            _show(session, as_json, lang)
+            _show(board, lang)
             if any(doubt.cause == "ring-differs" for doubt in judged.verdict.doubts):
                 say(Text("To play the ring as it lies: paniclab match relay"), lang)
-            elif judged.verdict.answer is not None and board["round"] == before.standing.round:
+            elif judged.verdict.answer is not None and board["round"] == before["round"]:
                 say(Text("Who was first? Say so with: paniclab match won NAME"), lang)
     exit_with([status])
+
+
+def _judged(keeper: "Keeper", photo: str, asked: JudgeOptions) -> "Judged":
+    from paniclab_vision.desktop.photos import encoded, open_picture, read_photo
+    from paniclab_vision.desktop.referee import Judged, load_referee
+    from paniclab_vision.session.commands import JudgePhoto
+    from paniclab_vision.session.photo_input import taken_in
+    from paniclab_vision.vision.networks import finished
+
+    try:
+        picture = open_picture(data := read_photo(photo))
+        keeper.apply(kept := finished(taken_in(data, picture, load_referee().reader, encoded)))
+        keeper.apply(JudgePhoto(kept.id, asked, counts=True))
+    except InputError as error:
+        return Judged(Verdict(Status.ERROR, error.text, asked.lang, photo))
+    roll = keeper.view().rolls[keeper.view().judged or ""]
+    return Judged(replace(roll.verdict, lang=asked.lang, source=photo), picture, roll.reading)
 
 
 @app.command()
@@ -126,8 +177,7 @@ def won(players: Players, as_json: options.Json = False, lang: options.Lang = La
 
     Example: paniclab match won Sara
     """
-    with _scoring(as_json, lang) as session:
-        session.won(list(map(session.scorer.needed.player, players)))
+    _heed("won", as_json, lang, players)
 
 
 @app.command()
@@ -140,8 +190,7 @@ def wrong(
 
     Example: paniclab match wrong Omid
     """
-    with _scoring(as_json, lang) as session:
-        session.erred(list(map(session.scorer.needed.player, players)))
+    _heed("wrong", as_json, lang, players)
 
 
 @app.command()
@@ -150,8 +199,7 @@ def skip(as_json: options.Json = False, lang: options.Lang = Language.EN) -> Non
 
     Example: paniclab match skip
     """
-    with _scoring(as_json, lang) as session:
-        session.won([])
+    _heed("won", as_json, lang)
 
 
 @app.command()
@@ -160,18 +208,16 @@ def relay(as_json: options.Json = False, lang: options.Lang = Language.EN) -> No
 
     Example: paniclab match relay
     """
-    with _scoring(as_json, lang) as session:
-        session.relay()
+    _heed("relay", as_json, lang)
 
 
 @app.command()
 def undo(as_json: options.Json = False, lang: options.Lang = Language.EN) -> None:
-    """Take back the last entry.
+    """Take back the last thing that changed the score, and say what that was.
 
     Example: paniclab match undo
     """
-    with _scoring(as_json, lang) as session:
-        session.undo()
+    _heed("undo", as_json, lang)
 
 
 @app.command()
@@ -180,30 +226,55 @@ def redo(as_json: options.Json = False, lang: options.Lang = Language.EN) -> Non
 
     Example: paniclab match redo
     """
-    with _scoring(as_json, lang) as session:
-        session.redo()
+    _heed("redo", as_json, lang)
 
 
 @app.command("list")
-def list_matches(as_json: options.Json = False, lang: options.Lang = Language.EN) -> None:
+def list_matches(
+    removed: Annotated[bool, Option("--removed", help="List the removed ones instead.")] = False,
+    as_json: options.Json = False,
+    lang: options.Lang = Language.EN,
+) -> None:
     """List the stored matches.
 
     Example: paniclab match list
     """
-    from paniclab_vision.session.scoreboard import scoreboards
+    from paniclab_vision.views.history import History
 
     with plain_errors(lang, as_json=as_json):
-        boards = scoreboards(_session().scorer.store, lang)
+        history = History(lang)
+        for name, match in _keeper().shelf.every():
+            history.add(name, match)
+    boards: list[Any] = history.listing(removed=removed)
     if not boards and not as_json:
         say(Text("No match is stored yet."), lang)
     for board in boards:
         if as_json:
             say_json(board)
         else:
-            scores = ", ".join(
-                f"{player['name']} {player['score']}" for player in board.get("players", ())
-            )
+            scores = ", ".join(f"{one['name']} {one['score']}" for one in board.get("players", ()))
             say(f"{board['id']}  {board.get('error') or scores}  {board.get('message', '')}")
+
+
+@app.command()
+def remove(name: Stored, lang: options.Lang = Language.EN) -> None:
+    """Take a match out of the list, the standings and the export. Its file stays.
+
+    Example: paniclab match remove 2026-12-25
+    """
+    with plain_errors(lang):
+        _keeper().remove(name)
+    say(Text("To bring it back: paniclab match restore {name}", name=name), lang)
+
+
+@app.command()
+def restore(name: Stored, lang: options.Lang = Language.EN) -> None:
+    """Bring back a match that was removed.
+
+    Example: paniclab match restore 2026-12-25
+    """
+    with plain_errors(lang):
+        _keeper().remove(name, is_removed=False)
 
 
 @app.command()
@@ -215,26 +286,25 @@ def export(
 
     Example: paniclab match export --out matches.csv
     """
-    from paniclab_vision.session.record import HEADING, spreadsheet
+    from paniclab_vision.records.export import HEADING, spreadsheet
     from paniclab_vision.storage.files import check_replaceable, holds, write_atomically
 
     with plain_errors(lang):
-        stored = list(_session().scorer.store.every())
-        text = spreadsheet(stored)
+        damaged = list[tuple[str, InputError]]()
+        text = "".join(spreadsheet(_keeper().shelf.every(), damaged))
         if out:
             check_replaceable(out, lambda path: holds(path, HEADING, within=200))
-            write_atomically(out, text.encode("utf-8-sig"))
+            write_atomically(out, text.encode())
         else:
-            sys.stdout.write(text.replace("\r\n", "\n"))
-    damaged = [match for _, match in stored if isinstance(match, InputError)]
-    for error in damaged:
+            sys.stdout.write(text.removeprefix("\ufeff").replace("\r\n", "\n"))
+    for _, error in damaged:
         say(error.text, lang, aside=True)
     raise Exit(int(bool(damaged)))
 
 
 @app.command()
 def resume(
-    name: Annotated[str, Argument(metavar="ID", help="As the list shows it.")],
+    name: Stored,
     as_json: options.Json = False,
     lang: options.Lang = Language.EN,
 ) -> None:
@@ -242,8 +312,8 @@ def resume(
 
     Example: paniclab match resume 2026-12-25
     """
-    with _scoring(as_json, lang) as session:
-        session.resume(name)
+    with _scoring(as_json, lang) as keeper:
+        keeper.resume(name)
 
 
 @app.command()
@@ -253,5 +323,5 @@ def leave(lang: options.Lang = Language.EN) -> None:
     Example: paniclab match leave
     """
     with plain_errors(lang):
-        _session().resume(None)
+        _keeper().resume(None)
     say(Text("No match is being played. Start a new one, or resume one."), lang)

@@ -3,7 +3,7 @@
 import json
 import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
@@ -22,7 +22,7 @@ def say(line: Text | str, lang: Language = Language.EN, *, aside: bool = False) 
     print(_CONTROLS.sub("?", text), file=sys.stderr if aside else sys.stdout, flush=True)
 
 
-def say_json(fields: dict[str, Any]) -> None:
+def say_json(fields: Mapping[str, Any]) -> None:
     print(json.dumps(fields), flush=True)
 
 

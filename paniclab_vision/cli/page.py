@@ -14,7 +14,7 @@ from paniclab_vision.referee.options import JudgeOptions
 
 if TYPE_CHECKING:
     from paniclab_vision.desktop.feed import Feed
-    from paniclab_vision.session.session import Session
+    from paniclab_vision.web.server import PageServer
 
 
 def watch(
@@ -40,16 +40,15 @@ def watch(
 
     Example: paniclab watch --source game.mp4
     """
-    from paniclab_vision.desktop.session import open_session
-
     with plain_errors(lang), suppress(KeyboardInterrupt):
-        seats = _seats(seat or [], lang)
-        feed = open_feed(source, lang)
-        session = open_session(JudgeOptions(rules, start, lang), seats, keeps_score=not as_json)
+        seats, asked = _seats(seat or [], lang), JudgeOptions(rules, start, lang)
         if as_json:
-            _print_events(session, feed)
+            _print_events(open_feed(source, lang), asked, seats)
         else:
-            _run_page(session, feed, port, lan=lan, browser=not no_browser)
+            # Before the camera is opened, which the program that has the table may hold.
+            server = _server(port, lan=lan)
+            server.open(open_feed(source, lang), asked, seats)
+            _run_page(server, lang, lan=lan, browser=not no_browser)
 
 
 def _seats(typed: list[str], lang: Language) -> Seats:
@@ -69,38 +68,40 @@ def serve(
 
     Example: paniclab serve --lan
     """
-    from paniclab_vision.desktop.session import open_session
-
     with plain_errors(lang), suppress(KeyboardInterrupt):
-        _run_page(
-            open_session(JudgeOptions(lang=lang)), None, port, lan=lan, browser=not no_browser
-        )
+        (server := _server(port, lan=lan)).open(None, JudgeOptions(lang=lang), None)
+        _run_page(server, lang, lan=lan, browser=not no_browser)
 
 
-def _print_events(session: "Session", feed: "Feed") -> None:
+def _print_events(feed: "Feed", asked: JudgeOptions, seats: Seats) -> None:
     from paniclab_vision.desktop.live_runner import events_of
+    from paniclab_vision.desktop.referee import load_referee
+    from paniclab_vision.desktop.session import new_session
+    from paniclab_vision.session.situation import Snapshot
 
-    said = set()
-    for events in events_of(session, feed):
+    said, session = set(), new_session(Snapshot(), asked, seats)
+    for events in events_of(session, feed.frames(), load_referee().reader):
         for event in events:
             say_json(event | {"source": feed.source.name})
-        for notice in session.notices:
+        live = session.view().live
+        for notice in (*feed.complaints(), *(live.notices if live else ())):
             if notice.template not in said:
                 said.add(notice.template)
-                say(notice, session.options.lang, aside=True)
+                say(notice, asked.lang, aside=True)
     raise Exit(int(feed.damaged))
 
 
-def _run_page(
-    session: "Session", feed: "Feed | None", port: int | None, *, lan: bool, browser: bool
-) -> None:
+def _server(port: int | None, *, lan: bool) -> "PageServer":
+    from paniclab_vision.web.server import PageServer
+
+    return PageServer(port, lan=lan)
+
+
+def _run_page(server: "PageServer", lang: Language, *, lan: bool, browser: bool) -> None:
     import webbrowser
 
     import segno
 
-    from paniclab_vision.web.server import PageServer
-
-    server, lang = PageServer(session, feed, port, lan=lan), session.options.lang
     say(Text("The page is at {url}", url=server.url), lang)
     if lan and not server.phone_urls:
         say(Text("This computer is on no network, so no phone can reach it."), lang, aside=True)

@@ -3,33 +3,34 @@
 import logging
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
-from queue import Empty, Full, Queue
 from typing import Protocol
 
 import cv2
 
-from paniclab_vision.desktop.feed import Feed, Frame
+from paniclab_vision.desktop.feed import Frame
+from paniclab_vision.desktop.handover import Handover
 from paniclab_vision.desktop.photos import jpeg
-from paniclab_vision.desktop.referee import load_referee
 from paniclab_vision.desktop.session import SessionThread
 from paniclab_vision.language import Text
-from paniclab_vision.live.observations import Moment
-from paniclab_vision.session.camera import Camera, Report
-from paniclab_vision.session.rounds import Event
+from paniclab_vision.session.camera import Attention, Camera
+from paniclab_vision.session.commands import CloseCamera, Film, See
+from paniclab_vision.session.play import Event
 from paniclab_vision.session.session import Session
-from paniclab_vision.vision.arrays import Array
 from paniclab_vision.vision.networks import finished
+from paniclab_vision.vision.picture import Picture
 from paniclab_vision.vision.table import TableReader
 
-_MOST_WIDTH, _WAITING_FRAMES, _TICK = 1280, 12, 0.1
+_MOST_WIDTH, _UNFILMED_BYTES, _TICK, _LAST_PICTURE_SECONDS = 1280, 60_000_000, 0.1, 1
 
 
 class Frames(Protocol):
     """A camera or a video of this computer, or a page's camera."""
+
+    @property
+    def fps(self) -> float | None: ...
 
     def frames(self, *, paced: bool) -> Iterator[Frame]: ...
 
@@ -38,21 +39,15 @@ class Frames(Protocol):
     def close(self) -> None: ...
 
 
-def events_of(session: Session, feed: Feed) -> Iterator[list[Event]]:
+def events_of(
+    session: Session, frames: Iterable[Frame], reader: TableReader
+) -> Iterator[list[Event]]:
     """Follow every frame in this thread, with no page, and give each one's events."""
-    camera = Camera(load_referee().reader)
-    for frame in feed.frames():
-        _report(camera, session, frame, feed.complaints()).deliver(session)
-        yield session.take_events()
-    session.close_camera()
-    session.notices = feed.complaints()
-    yield session.take_events()
-
-
-def _report(camera: Camera, session: Session, frame: Frame, notices: list[Text]) -> Report:
-    live = session.live  # Only read: from another thread, a stale answer costs one look.
-    eager = bool(live and live.wants_tokens)
-    return finished(camera.report(frame.time, frame.picture, notices, eager=eager))
+    camera = Camera(reader)
+    for frame in frames:
+        yield session.apply(finished(camera.see(frame.time, frame.picture)))
+        camera.attention = Attention.of(session.view())
+    yield session.apply(CloseCamera(has_ended=True))
 
 
 class LiveRunner:
@@ -61,7 +56,7 @@ class LiveRunner:
         self.is_wanted = True
         """False while another camera has the table."""
         self._stopping = threading.Event()
-        self._to_encode: Queue[tuple[float, Array]] = Queue(_WAITING_FRAMES)
+        self._unfilmed = Handover[tuple[float, Picture]](_UNFILMED_BYTES)
         self._threads = [
             threading.Thread(target=job, daemon=True) for job in (self._follow, self._encode)
         ]
@@ -80,52 +75,54 @@ class LiveRunner:
             thread.join(10)
 
     def _follow(self) -> None:
-        frame, ending = Frame(0, None), Text("The video has ended.")
+        frame, seen, ending = Frame(0, None), None, Text("The video has ended.")
         try:
             for frame in self.source.frames(paced=True):
-                self._take(frame)
+                seen = self._take(frame) or seen
+                if frame.picture and self.is_wanted:
+                    size = 3 * frame.picture.size[0] * frame.picture.size[1]
+                    self._unfilmed.put((frame.time, frame.picture), size)
         except Exception:
             logging.getLogger(__name__).exception("The camera failed.")
             ending = Text("A fault in the program has stopped the camera. Start it again.")
         # The last picture stays on the table: its round can still be called, shown and timed.
         since, has_raced = time.monotonic() - frame.time, False
         while not self._stopping.wait(_TICK):
-            now = time.monotonic() - since
-            if now < frame.time + 1:
-                self._take(replace(frame, time=now), ending, is_filmed=False)
-                continue
-            report = Report(Moment(now), notices=[*self.source.complaints(), ending])
-            self._table.tell(partial(self._deliver, report, ends_race=not has_raced))
-            has_raced = True
+            if (now := time.monotonic() - since) < frame.time + _LAST_PICTURE_SECONDS:
+                seen = self._take(replace(frame, time=now), ending) or seen
+            elif seen:
+                moment = replace(seen.moment, time=now, observations=(), touches_until=now)
+                notices = [*self.source.complaints(), ending]
+                sighting = See(moment, has_ended=not has_raced, notices=notices, fps=seen.fps)
+                self._table.tell(partial(self._deliver, sighting))
+                has_raced = True
 
-    def _take(self, frame: Frame, *notices: Text, is_filmed: bool = True) -> None:
+    def _take(self, frame: Frame, *notices: Text) -> See | None:
         if not self.is_wanted:
             self._camera.forget()
-            return
+            return None
         said = [*self.source.complaints(), *notices]
-        report = _report(self._camera, self._table.session, frame, said)
-        self._table.tell(partial(self._deliver, report))
-        if frame.image is not None and is_filmed:
-            with suppress(Full):
-                self._to_encode.put_nowait((frame.time, frame.image))
+        sighting = finished(self._camera.see(frame.time, frame.picture, said, self.source.fps))
+        self._table.tell(partial(self._deliver, sighting))
+        return sighting
 
-    def _deliver(self, report: Report, *, ends_race: bool = False) -> None:
-        session = self._table.session
-        if self.is_wanted and (report.deliver(session) or ends_race):
-            if ends_race and session.live:
-                session.live.end_race()
-            self._table.on_change()
+    def _deliver(self, sighting: See) -> None:
+        if self.is_wanted:
+            events = self._table.keeper.apply(sighting)
+            self._camera.attention = Attention.of(self._table.keeper.view())
+            if events or sighting.moment.observations:
+                self._table.on_change()
 
     def _encode(self) -> None:
         while not self._stopping.is_set():
-            with suppress(Empty):
-                moment, image = self._to_encode.get(timeout=_TICK)
+            if taken := self._unfilmed.take(_TICK):
+                image = taken[1].image
                 while image.shape[1] > _MOST_WIDTH:
                     scale = max(_MOST_WIDTH / image.shape[1], 0.5)
                     image = cv2.resize(image, None, fx=scale, fy=scale)
-                self._table.tell(partial(self._film, moment, jpeg(image, 80)))
+                self._table.tell(partial(self._film, Film(taken[0], jpeg(image, 80))))
 
-    def _film(self, moment: float, data: bytes) -> None:
+    def _film(self, film: Film) -> None:
         if self.is_wanted:
-            self._table.session.rounds.reel.add(moment, data)
-            self._table.on_picture()
+            self._table.keeper.apply(film)
+            self._table.on_picture(film.jpeg)

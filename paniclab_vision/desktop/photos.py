@@ -2,6 +2,8 @@
 
 import os
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from io import BytesIO
 from typing import BinaryIO
@@ -37,15 +39,24 @@ def open_picture(photo: Photo, reduction: int | None = None) -> Picture:
         return _decode(BytesIO(photo), photo, reduction)
     if not isinstance(photo, str | os.PathLike):
         raise InputError("A photo is a path, the bytes of a file, or a BGR array.")
+    with _opened(photo) as stream:
+        return (
+            _decode(stream, photo, reduction) if stream.seekable() else open_picture(stream.read())
+        )
+
+
+def read_photo(path: str) -> bytes:
+    with _opened(path) as stream:
+        return stream.read()
+
+
+@contextmanager
+def _opened(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     try:
-        if os.path.isdir(photo):
+        if os.path.isdir(path):
             raise InputError("This is a folder with no photo in it.")
-        with open(photo, "rb") as stream:
-            return (
-                _decode(stream, photo, reduction)
-                if stream.seekable()
-                else open_picture(stream.read())
-            )
+        with open(path, "rb") as stream:
+            yield stream
     except InputError:
         raise
     except (FileNotFoundError, ValueError):
@@ -58,6 +69,11 @@ def open_picture(photo: Photo, reduction: int | None = None) -> Picture:
 
 def jpeg(image: Array, quality: int) -> bytes:
     return cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
+
+
+async def encoded(picture: Picture) -> bytes:
+    """Fine enough to be judged again."""
+    return jpeg(picture.image, 93)
 
 
 def _from_array(image: Array) -> Picture:

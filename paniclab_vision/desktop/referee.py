@@ -3,7 +3,6 @@
 import os
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from paniclab_vision.desktop.calibration import load_calibration
 from paniclab_vision.desktop.networks import load_networks
@@ -17,9 +16,6 @@ from paniclab_vision.resources import MODELS
 from paniclab_vision.vision.networks import finished
 from paniclab_vision.vision.picture import Picture
 from paniclab_vision.vision.reading import Reading
-
-if TYPE_CHECKING:
-    from paniclab_vision.session.session import Session
 
 
 @dataclass(frozen=True)
@@ -43,18 +39,3 @@ def judge_photo(photo: Photo, options: JudgeOptions, referee: Referee | None = N
     except InputError as error:
         return Judged(Verdict(Status.ERROR, error.text, options.lang, source))
     return Judged(replace(verdict, source=source), picture, reading)
-
-
-def judge_in_match(photo: str, options: JudgeOptions, session: "Session") -> Judged:
-    from paniclab_vision.session.round import photo_id
-
-    try:
-        picture = open_picture(photo)
-        reading = finished(load_referee().read(picture))
-        name = photo_id(picture.image.tobytes())
-        verdict = session.judge_photo(name, reading, options, in_match=True).roll.verdict
-    except InputError as error:
-        return Judged(Verdict(Status.ERROR, error.text, options.lang, photo))
-    if session.rounds.trouble:
-        raise InputError("{one}", one=session.rounds.trouble)
-    return Judged(replace(verdict, source=photo), picture, reading)

@@ -9,26 +9,34 @@ from typing import TypeVar
 
 from paniclab_vision.desktop.calibration import load_calibration
 from paniclab_vision.game.seats import Seats
+from paniclab_vision.records.keeper import Keeper
 from paniclab_vision.referee.options import JudgeOptions
 from paniclab_vision.session.session import Session
+from paniclab_vision.session.situation import Snapshot
 from paniclab_vision.storage.folder import Folder
 
 T = TypeVar("T")
 
 
-def open_session(
-    options: JudgeOptions | None = None, seats: Seats | None = None, *, keeps_score: bool = True
+def new_session(
+    snapshot: Snapshot, options: JudgeOptions | None = None, seats: Seats | None = None
 ) -> Session:
-    return Session(Folder() if keeps_score else None, load_calibration(), Random(), options, seats)
+    return Session(snapshot, load_calibration(), Random(), options, seats)
+
+
+def open_keeper(
+    options: JudgeOptions | None = None, seats: Seats | None = None, *, has_table: bool = False
+) -> Keeper:
+    return Keeper(Folder(), lambda stored: new_session(stored, options, seats), has_table=has_table)
 
 
 class SessionThread:
     """Jobs run in the order in which they come, so the session needs no lock."""
 
-    def __init__(self, session: Session) -> None:
-        self.session = session
+    def __init__(self, keeper: Keeper) -> None:
+        self.keeper = keeper
         self.on_change: Callable[[], object] = lambda: None
-        self.on_picture: Callable[[], object] = lambda: None
+        self.on_picture: Callable[[bytes], object] = lambda _: None
         self._thread = ThreadPoolExecutor(1, "session")
 
     def ask(self, job: Callable[[], T]) -> "Future[T]":

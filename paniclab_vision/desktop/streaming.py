@@ -3,13 +3,13 @@
 import math
 import threading
 import time
-from collections import deque
 from collections.abc import Callable, Generator
 from contextlib import suppress
 
 from paniclab_vision.desktop import macos
 from paniclab_vision.desktop.capture import SILENCE_SECONDS, Stamped
 from paniclab_vision.desktop.decoding import PATIENCE_SECONDS
+from paniclab_vision.desktop.handover import Handover
 from paniclab_vision.language import InputError
 from paniclab_vision.vision.picture import Picture
 
@@ -18,28 +18,6 @@ _QUEUE_BYTES = 200_000_000
 _RETRY_SECONDS = 0.5
 _GLANCE_SECONDS = 0.2
 _MOST_LAG = 1.0
-
-
-class Backlog:
-    """The frames that have not been taken yet. When it is full, the oldest go."""
-
-    def __init__(self) -> None:
-        self._frames: deque[Arrival] = deque()
-        self._changed = threading.Condition()
-
-    def put(self, moment: float, picture: Picture | None) -> None:
-        with self._changed:
-            frames = self._frames
-            frames.append((moment, picture))
-            size = 3 * math.prod(picture.size) if picture else 0
-            while len(frames) > 1 and len(frames) * size > _QUEUE_BYTES:
-                frames.popleft()
-            self._changed.notify()
-
-    def take(self, seconds: float) -> Arrival | None:
-        with self._changed:
-            has_one = self._changed.wait_for(lambda: self._frames, seconds)
-            return self._frames.popleft() if has_one else None
 
 
 class CaptureClock:
@@ -72,11 +50,11 @@ class Stream:
         self, closing: threading.Event, on_arrival: Callable[[float, Picture | None], None]
     ) -> Generator[Arrival, None, None]:
         """`on_arrival` hears of every frame, the dropped ones too, on the reader's thread."""
-        backlog, began, now = Backlog(), time.monotonic(), 0.0
+        backlog, began, now = Handover[Arrival](_QUEUE_BYTES), time.monotonic(), 0.0
 
         def deliver(moment: float, picture: Picture | None) -> None:
             on_arrival(moment - began, picture)
-            backlog.put(moment - began, picture)
+            backlog.put((moment - began, picture), 3 * math.prod(picture.size) if picture else 0)
 
         reader = threading.Thread(target=self._read, args=(closing, deliver), daemon=True)
         reader.start()

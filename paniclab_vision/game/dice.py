@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from paniclab_vision.game.cards import CREATURE_COLORS, CREATURE_SHAPES, LAB_COLORS, TRAITS, Deck
 
-Roll = Mapping[str, str]
+Faces = Mapping[str, str]
 """The face that each die shows. The box's lab die counts as two: `lab` and `arrow`."""
 
 SHAPE_DICE = ("shape-1", "shape-2")

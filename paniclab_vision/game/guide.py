@@ -3,20 +3,20 @@
 from itertools import islice
 
 from paniclab_vision.game.cards import Amoeba, Card, Creature
-from paniclab_vision.game.dice import SHAPE_DICE, Roll
+from paniclab_vision.game.dice import SHAPE_DICE, Faces
 from paniclab_vision.game.ruling import Move, Ring, Ruling, Step, walk
 
 FEWEST_CARDS = 5
 """With fewer left, all the cards are laid out again."""
 
 
-def rule(ring: Ring, roll: Roll, start: int, *, mirrored: bool = False) -> Ruling:
+def rule(ring: Ring, roll: Faces, start: int, *, mirrored: bool = False) -> Ruling:
     """`mirrored` says that the ring is listed counter-clockwise, as a mirror shows it."""
     clockwise = ((roll.get("direction") or roll["arrow"]) in ("right", "down", "white")) != mirrored
     return follow(ring, roll, start, clockwise=clockwise)
 
 
-def follow(ring: Ring, roll: Roll, start: int, *, clockwise: bool) -> Ruling:
+def follow(ring: Ring, roll: Faces, start: int, *, clockwise: bool) -> Ruling:
     route = [Step(start, Move.START)]
     for place, card in islice(walk(ring, start, clockwise=clockwise), len(ring)):
         if _matches(card, roll):
@@ -26,7 +26,7 @@ def follow(ring: Ring, roll: Roll, start: int, *, clockwise: bool) -> Ruling:
     return Ruling(start, clockwise)
 
 
-def _matches(card: Card, roll: Roll) -> bool:
+def _matches(card: Card, roll: Faces) -> bool:
     match card:
         case Creature(shape, color):
             return color == roll["color"] and shape in (roll[die] for die in SHAPE_DICE)

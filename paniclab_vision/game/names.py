@@ -35,20 +35,33 @@ def name_key(name: str) -> str:
     return "".join(words.split())
 
 
-def checked_names(names: Iterable[str]) -> tuple[str, ...]:
-    players = tuple(map(cleaned, names))
-    keys = list(map(name_key, players))
-    for number, (name, key) in enumerate(zip(players, keys, strict=True), 1):
-        kinds = set(map(unicodedata.category, name))
-        is_blank = all(unicodedata.category(letter).startswith("M") for letter in key)
-        if is_blank or len(name) > LONGEST_NAME or kinds & {"Cc", "Cs"}:
+def check_printable(names: Iterable[str]) -> None:
+    """What every release has asked of a name."""
+    for number, name in enumerate(names, 1):
+        is_sized = len(name) <= LONGEST_NAME and name.strip()
+        if not is_sized or {"Cc", "Cs"} & set(map(unicodedata.category, name)):
             raise InputError(
                 "Player {number} needs a name of 1 to {most} printable characters.",
                 number=number,
                 most=LONGEST_NAME,
             )
+
+
+def check_distinct(names: Sequence[str], keys: Sequence[str]) -> None:
+    for name, key in zip(names, keys, strict=True):
         if keys.count(key) > 1:
             raise InputError("Two players are called {name}. Give them different names.", name=name)
+
+
+def checked_names(names: Iterable[str]) -> tuple[str, ...]:
+    check_printable(players := tuple(map(cleaned, names)))
+    keys = list(map(name_key, players))
+    # Accents with no letter under them show nothing either.
+    check_printable(
+        name if any(unicodedata.category(letter)[0] != "M" for letter in key) else ""
+        for name, key in zip(players, keys, strict=True)
+    )
+    check_distinct(players, keys)
     return players
 
 

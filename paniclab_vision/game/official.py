@@ -3,7 +3,7 @@
 from itertools import islice
 
 from paniclab_vision.game.cards import Amoeba, Lab, MutationRoom, Vent
-from paniclab_vision.game.dice import Roll
+from paniclab_vision.game.dice import Faces
 from paniclab_vision.game.ruling import Move, Ring, Ruling, Step, walk
 from paniclab_vision.language import InputError, Text
 
@@ -18,13 +18,13 @@ def labs_of(ring: Ring, color: str) -> list[int]:
     ]
 
 
-def rule(ring: Ring, roll: Roll) -> Ruling:
+def rule(ring: Ring, roll: Faces) -> Ruling:
     start, clockwise = _leave_lab(ring, roll)
     return follow(ring, roll, start, clockwise=clockwise)
 
 
 def follow(
-    ring: Ring, roll: Roll, start: int, *, clockwise: bool, missed_vent: int | None = None
+    ring: Ring, roll: Faces, start: int, *, clockwise: bool, missed_vent: int | None = None
 ) -> Ruling:
     """A player who has `missed_vent` walks past it once."""
     amoeba = Amoeba(roll["shape"], roll["color"], roll["pattern"])
@@ -52,7 +52,7 @@ def follow(
     return Ruling(start, clockwise)
 
 
-def _leave_lab(ring: Ring, roll: Roll) -> tuple[int, bool]:
+def _leave_lab(ring: Ring, roll: Faces) -> tuple[int, bool]:
     labs, color = labs_of(ring, roll["lab"]), Text(roll["lab"])
     if not labs:
         raise InputError("The {color} lab was rolled, but it is not in the ring.", color=color)

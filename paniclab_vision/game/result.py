@@ -1,10 +1,12 @@
-"""What a match keeps of its players and of each round."""
+"""What a match keeps of its players and of each round's outcome."""
 
 from dataclasses import dataclass
 
+from paniclab_vision.game.opponent import Level
+
 USUAL_TARGET = 5
 Names = tuple[str | None, ...]
-"""Cards clockwise on the real table; None for one that was not seen."""
+"""Cards in their order round the ring; None for one that was not seen."""
 
 
 @dataclass(frozen=True)
@@ -16,24 +18,14 @@ class Player:
     delay: float = 0.0
     """Seconds added to their time in a race."""
     seat: float | None = None
+    """Where they sat when the match began."""
+    level: Level | None = None
+    """Only the referee has one, when it plays."""
 
 
 @dataclass(frozen=True)
-class Played:
-    """The roll that a round was played with."""
-
-    left: Names
-    """The ring once the round is over. Under the `guide` rules it begins at the next start."""
-    roll: str | None = None
-    """The roll's identity. No roll is in two rounds."""
-    ring: Names = ()
-    """As it lay; under the `guide` rules, from its start."""
-    faces: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True)
-class Guess:
-    """A player's hand or token on a card."""
+class Placing:
+    """Where a player's hand or token was placed."""
 
     player: int
     position: int
@@ -51,11 +43,19 @@ class Result:
     wrong: tuple[int, ...] = ()
     close: tuple[int, ...] = ()
     """The table has yet to choose one of these, or nobody. Play goes on meanwhile."""
-    guesses: tuple[Guess, ...] = ()
-    played: Played | None = None
+    sides: tuple[float, ...] = ()
+    """The hours of hands that are to be credited or fined, once it is known whose they are."""
+    claimants: tuple[int, ...] = ()
+    """Those who may turn out to have won with such a hand."""
+    offer: int | None = None
+    """Whose the point would be, since a correction moved the answer after the table gave it."""
+    placings: tuple[Placing, ...] = ()
+    left: Names | None = None
+    """The ring afterwards, clockwise on the real table; under the `guide` rules, from its start."""
     relaid: bool = False
     """Whether the ring is taken as it lies, whatever the last round left."""
-    by_camera: bool = False
+    is_unscored: bool = False
+    """Play went on before anybody said who had won."""
 
     @property
     def is_over(self) -> bool:

@@ -1,23 +1,32 @@
 """Where the players sit, as hours of a clock: 12 is the picture's top, 3 its right."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 from paniclab_vision.game.names import checked_names
+from paniclab_vision.game.race import Blackout, Call, Touch, call
 from paniclab_vision.language import InputError
 
 Seats = Mapping[str, float]
 _SAME_SIDE, _FURTHEST, _LEAST_LEAD = 1.25, 2.75, 0.1
 """In hours."""
+_SUPPOSED_PLAYERS = 6
+_SIDE, _STRANGER = "\0", "\1"
+"""They begin the owner of a hand from an unclaimed side, and of one that does not play."""
 
 
 def apart(one: float, other: float) -> float:
     return abs((one - other + 6) % 12 - 6)
 
 
+def on_the_clock(hour: float) -> float:
+    return round(hour % 12, 2) or 12
+
+
 def checked_hour(hour: float) -> float:
     if not 0 <= hour <= 12:
         raise InputError("A seat is an hour from 1 to 12, as on a clock laid on the picture.")
-    return round(hour, 2) or 12
+    return on_the_clock(hour)
 
 
 def parse_seats(typed: Sequence[str]) -> Seats:
@@ -33,19 +42,102 @@ def parse_seats(typed: Sequence[str]) -> Seats:
     return dict(zip(checked_names(names), map(checked_hour, hours), strict=True))
 
 
-def side_name(hour: float) -> str:
+def side_of(owner: str) -> int | None:
+    """The hour that an owner goes by, if it is no player."""
+    return int(owner[1:]) if owner.startswith((_SIDE, _STRANGER)) else None
+
+
+def is_unclaimed(owner: str) -> bool:
+    return owner.startswith(_SIDE)
+
+
+@dataclass(frozen=True)
+class Bearing:
+    """How one clock lies on another."""
+
+    turn: float = 0.0
+    is_flipped: bool = False
+
+    def of(self, hour: float) -> float:
+        return on_the_clock((-hour if self.is_flipped else hour) + self.turn)
+
+    def then(self, other: "Bearing") -> "Bearing":
+        return Bearing(other.of(self.turn) % 12, self.is_flipped != other.is_flipped)
+
+    @property
+    def back(self) -> "Bearing":
+        return self if self.is_flipped else Bearing(-self.turn)
+
+
+@dataclass(frozen=True)
+class Lineup:
+    """Who races, and where they sit. With no `names` nobody knows who plays."""
+
+    names: tuple[str, ...] = ()
+    seats: Seats = field(default_factory=dict)
+    delays: Mapping[str, float] = field(default_factory=dict)
+    strangers: tuple[float, ...] = ()
+    """The hours of people who do not play."""
+    opponent: str | None = None
+    """The one of the `names` that is the referee."""
+
+    @property
+    def people(self) -> tuple[str, ...]:
+        return tuple(name for name in self.names if name != self.opponent)
+
+    def call(
+        self,
+        touches: Sequence[Touch],
+        answer: str | None,
+        blackouts: Sequence[Blackout],
+        opponent: float | None,
+    ) -> Call:
+        """`opponent` is when the referee reached the answer, if it has."""
+        sides: dict[str, float] = {}
+        owners = [self._owners(touch, sides) for touch in touches]
+        if self.opponent and answer and opponent is not None:
+            touches = (*touches, Touch(opponent, 0, {answer: 1}, frame_time=0))
+            owners.append((self.opponent,))
+        return call(touches, owners, answer, self.names, self.delays, blackouts)
+
+    def claimed(self, name: str, hour: float) -> float:
+        """The seat of a player whose hand came from there. It may have been their other hand."""
+        seat = self.seats.get(name)
+        if seat is None or apart(seat, hour) > 1.9 * _reach(len(self.people)):
+            return hour
+        return on_the_clock(seat + ((hour - seat + 6) % 12 - 6) / 2)
+
+    def _owners(self, touch: Touch, sides: dict[str, float]) -> tuple[str, ...]:
+        if self.opponent and len(self.people) == 1:
+            return self.people
+        strangers = {
+            _STRANGER + _whole(hour): hour
+            for hour in self.strangers
+            if all(apart(hour, seat) > _reach(len(self.people)) for seat in self.seats.values())
+        }
+        is_full = len(self.seats) >= len(self.people) > 0
+        # Until all are seated, the hand may be that of a neighbour who has no seat yet.
+        reach = _FURTHEST if is_full else _reach(len(self.people))
+        if known := _nearest(touch, {**self.seats, **strangers}, reach):
+            return () if strangers.keys() >= set(known) else known
+        reach = _reach(max(len(self.people), len(sides) + 1, _SUPPOSED_PLAYERS))
+        if not _nearest(touch, sides, reach):
+            sides[_SIDE + _whole(touch.hour)] = touch.hour
+        return _nearest(touch, sides, reach)
+
+
+def _whole(hour: float) -> str:
     return str(round(hour) % 12 or 12)
 
 
-def owners(hour: float, doubt: float, seats: Seats, players: int) -> tuple[str, ...]:
-    """Whose a hand from there may be, the likeliest first. None, if it comes from a new side.
+def _reach(players: int) -> float:
+    return min(_SAME_SIDE, 4.8 / max(players, 1))
 
-    `players` counts those with no seat too, and is 0 when nobody knows how many there are.
-    """
-    names = sorted(seats, key=lambda name: apart(seats[name], hour))
-    # The hand may be that of a neighbour who has no seat yet.
-    reach = _FURTHEST if len(seats) >= players > 0 else min(_SAME_SIDE, 4.8 / max(players, 1))
-    if not names or (nearest := apart(seats[names[0]], hour)) > reach:
+
+def _nearest(touch: Touch, seats: Seats, reach: float) -> tuple[str, ...]:
+    """Whose that hand may be, the likeliest first."""
+    names = sorted(seats, key=lambda name: apart(seats[name], touch.hour))
+    if not names or (nearest := apart(seats[names[0]], touch.hour)) > reach:
         return ()
-    lead = 2 * doubt + _LEAST_LEAD
-    return tuple(name for name in names if apart(seats[name], hour) - nearest < lead)
+    lead = 2 * touch.hour_doubt + _LEAST_LEAD
+    return tuple(name for name in names if apart(seats[name], touch.hour) - nearest < lead)

@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from paniclab_vision.game import guide, official
 from paniclab_vision.game.cards import Card, Lab, MutationRoom, Vent
-from paniclab_vision.game.dice import Roll
+from paniclab_vision.game.dice import Faces
 from paniclab_vision.game.ruling import Move, Ring, Rules, Ruling
 
 _PLAIN = Lab("none")
@@ -25,10 +25,13 @@ class Kind(StrEnum):
 class Slip:
     kind: Kind
     at: int | None = None
-    """The place of the vent, room or lab where it happens, or of the card that was overlooked."""
+    """The place of the vent, room or lab where it happens, or of the card that was overlooked.
+
+    None for the other way round, and for forgetting every room.
+    """
 
 
-def slips(ring: Ring, roll: Roll, rules: Rules, ruling: Ruling) -> dict[int, Slip]:
+def slips(ring: Ring, roll: Faces, rules: Rules, ruling: Ruling) -> dict[int, Slip]:
     """For each wrong card that one slip leads to, the likeliest such slip."""
     found: dict[int, Slip] = {}
     for slip, astray in _astray(ring, roll, rules, ruling):
@@ -37,7 +40,7 @@ def slips(ring: Ring, roll: Roll, rules: Rules, ruling: Ruling) -> dict[int, Sli
     return found
 
 
-def _astray(ring: Ring, roll: Roll, rules: Rules, ruling: Ruling) -> Iterator[tuple[Slip, Ruling]]:
+def _astray(ring: Ring, roll: Faces, rules: Rules, ruling: Ruling) -> Iterator[tuple[Slip, Ruling]]:
     def walked(
         cards: Ring = ring,
         start: int = ruling.start,
@@ -53,16 +56,21 @@ def _astray(ring: Ring, roll: Roll, rules: Rules, ruling: Ruling) -> Iterator[tu
 
     if (answer := ruling.answer) is None:
         return
-    if ruling.route[-1].move is Move.FOUND:
-        further = walked(without(answer))
-        if further.answer is not None and ring[further.answer] == ring[answer]:
-            yield Slip(Kind.TWIN, answer), further
+    rooms = {step.place for step in ruling.route if step.move is Move.MUTATE}
     yield Slip(Kind.OTHER_WAY), walked(clockwise=not ruling.clockwise)
     for place, move, _ in ruling.route:
         if isinstance(ring[place], Vent) and move is Move.INTO_VENT:
             yield Slip(Kind.MISSED_VENT, place), walked(missed_vent=place)
         elif isinstance(ring[place], MutationRoom) and move is Move.MUTATE:
             yield Slip(Kind.FORGOTTEN_ROOM, place), walked(without(place))
+    if rooms:
+        unmutated = [_PLAIN if isinstance(card, MutationRoom) else card for card in ring]
+        yield Slip(Kind.FORGOTTEN_ROOM), walked(unmutated)
+    further = walked(without(answer))
+    is_passed = any(step.place == further.answer for step in ruling.route)
+    is_twin = further.answer is not None and ring[further.answer] == ring[answer]
+    if ruling.route[-1].move is Move.FOUND and is_twin and not is_passed:
+        yield Slip(Kind.TWIN, answer), further
     for place, card in enumerate(ring if rules is Rules.OFFICIAL else ()):
         if isinstance(card, Lab) and card.reversed is not None and place != ruling.start:
             clockwise = (roll["arrow"] == "white") != card.reversed

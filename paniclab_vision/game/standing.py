@@ -1,6 +1,6 @@
 """The score, as it follows from the rounds' results."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from paniclab_vision.game.guide import FEWEST_CARDS
@@ -19,65 +19,55 @@ class Standing:
     lay_out_again: bool = False
     winner: int | None = None
     hopes: tuple[int, ...] = ()
-    """For each player, the close calls that may yet go to them."""
-    waits_for_call: bool = False
-    """Whether such a call could change who has won."""
+    """For each player, the open questions that may yet bring them a point."""
+    waits_for_answer: bool = False
+    """Whether such a question could change who has won."""
 
 
-@dataclass(frozen=True)
-class Scoring:
-    players: Sequence[Player]
-    rules: Rules
-    target: int
+def standings(
+    players: Sequence[Player], rules: Rules, target: int, results: Iterable[Result]
+) -> Iterator[Standing]:
+    """At the start, and after each result up to the open or the winning round's."""
+    nothing, rivals = (0,) * len(players), set[int]()
+    yield (now := Standing(nothing, hopes=nothing))
+    for result in results:
+        now = _after(now, result, players, is_guide=rules is Rules.GUIDE)
+        if not result.is_over:
+            yield now
+            return
+        leads = [now.scores[at] - (player.target or target) for at, player in enumerate(players)]
+        best = max(leads)
+        # Whoever could be home by now, had the open questions gone their way.
+        rivals |= {
+            player
+            for player, hope in enumerate(now.hopes)
+            if hope and leads[player] + hope >= max(best, 0)
+        }
+        if best >= 0 and leads.count(best) == 1:
+            rivals.add(leads.index(best))
+            if len(rivals) == 1:
+                yield replace(now, winner=leads.index(best), waits_for_answer=False)
+                return
+        yield (now := replace(now, waits_for_answer=bool(rivals)))
 
-    def target_of(self, player: int) -> int:
-        return self.players[player].target or self.target
 
-    def standing(self, results: Sequence[Result]) -> Standing:
-        """Rounds after the winning one do not count; only a late correction leaves any."""
-        nothing = (0,) * len(self.players)
-        now, rivals = Standing(nothing, hopes=nothing), set[int]()
-        for result in results:
-            now = self._after(now, result)
-            if not result.is_over:
-                break
-            leads = [score - self.target_of(player) for player, score in enumerate(now.scores)]
-            best = max(leads)
-            # Whoever could be home by now, had the open calls gone to them.
-            rivals |= {
-                player
-                for player, hope in enumerate(now.hopes)
-                if hope and leads[player] + hope >= max(best, 0)
-            }
-            if best >= 0 and leads.count(best) == 1:
-                rivals.add(leads.index(best))
-                if len(rivals) == 1:
-                    return replace(now, winner=leads.index(best), waits_for_call=False)
-            now = replace(now, waits_for_call=bool(rivals))
-        return now
-
-    def _after(self, now: Standing, result: Result) -> Standing:
-        scores, is_guide = list(now.scores), self.rules is Rules.GUIDE
-        fined = [player for player in result.wrong if not self.players[player].no_fines]
-        for player in () if is_guide else fined:
-            scores[player] = max(scores[player] - 1, 0)
-        ring = None if result.relaid else now.ring
-        if result.winners is None:
-            again = now.lay_out_again and result.played is None
-            out = frozenset(fined if is_guide else ())
-            return replace(now, scores=tuple(scores), out=out, ring=ring, lay_out_again=again)
-        for player in set(result.winners):
-            scores[player] += 1
-        left = result.played.left if result.played else None
-        if is_guide and result.played and result.winners and left == result.played.ring:
-            left = None  # No card fitted that roll, so they won with one that was not seen.
-        too_few = is_guide and left is not None and len(left) < FEWEST_CARDS
-        return replace(
-            now,
-            scores=tuple(scores),
-            round=now.round + 1,
-            out=frozenset(),
-            ring=(None if too_few else left) if is_guide else left or ring,
-            lay_out_again=too_few,
-            hopes=tuple(hope + (player in result.close) for player, hope in enumerate(now.hopes)),
-        )
+def _after(now: Standing, result: Result, players: Sequence[Player], *, is_guide: bool) -> Standing:
+    scores = list(now.scores)
+    fined = [player for player in result.wrong if not players[player].no_fines]
+    for player in () if is_guide else fined:
+        scores[player] = max(scores[player] - 1, 0)
+    ring, left = None if result.relaid else now.ring, result.left
+    if result.winners is None:
+        again, out = now.lay_out_again and left is None, frozenset(fined if is_guide else ())
+        return replace(now, scores=tuple(scores), out=out, ring=ring, lay_out_again=again)
+    for player in set(result.winners):
+        scores[player] += 1
+    too_few = is_guide and left is not None and len(left) < FEWEST_CARDS
+    hopeful = (*result.close, *result.claimants)
+    return Standing(
+        tuple(scores),
+        now.round + 1,
+        ring=(None if too_few else left) if is_guide else left or ring,
+        lay_out_again=too_few,
+        hopes=tuple(hope + (player in hopeful) for player, hope in enumerate(now.hopes)),
+    )

@@ -117,6 +117,12 @@ def parse_card(word: str) -> Card:
     return card
 
 
+def card_word(card: Card | None) -> str:
+    """As `--set` takes it."""
+    turned = ":reversed" if isinstance(card, Lab) and card.reversed else ""
+    return f"{card.name}{turned}" if card else "none"
+
+
 def parse_ring(text: str) -> list[Card]:
     ring: list[Card] = []
     for words in _phrases(text):

@@ -62,3 +62,11 @@ class InputError(ValueError):
     def __init__(self, template: str, /, **values: Text | str | int) -> None:
         self.text = Text(template, **values)
         super().__init__(self.text.say())
+
+
+class ConflictError(InputError):
+    """What was said no longer fits the table: somebody else was quicker."""
+
+
+class MissingError(InputError):
+    """What was asked for is not there, or is no longer kept."""

@@ -1,34 +1,36 @@
-// Start the page.
+// Put the panels together, and follow the table.
 
-import * as art from "./art.js";
-import { resumeCamera } from "./camera.js";
-import { telling, toast } from "./dialogs.js";
-import { $, deviceMemory, write } from "./dom.js";
-import { get, request } from "./host.js";
-import { lang, setLanguage, word } from "./language.js";
-import "./match-setup.js";
-import "./phone.js";
-import "./photo.js";
-import { resumePractice } from "./practice.js";
-import "./questions.js";
-import "./record.js";
-import "./score.js";
-import "./seats.js";
-import "./settings.js";
-import { follow, paint, state } from "./state.js";
-import "./table.js";
+import * as art from "./core/art.js";
+import { telling } from "./core/dialogs.js";
+import { $, deviceMemory, showIf, write } from "./core/dom.js";
+import { follow, paint, state } from "./core/state.js";
+import { lang, setLanguage, t } from "./core/words.js";
+import { get, request } from "./hosts/host.js";
+import { resumeCamera } from "./panels/camera.js";
+import "./panels/ending.js";
+import "./panels/history.js";
+import "./panels/keep.js";
+import "./panels/match-setup.js";
+import "./panels/menu.js";
+import "./panels/phone.js";
+import "./panels/photo.js";
+import { resumePractice } from "./panels/practice.js";
+import "./panels/questions.js";
+import "./panels/ready.js";
+import "./panels/report.js";
+import "./panels/score.js";
+import "./panels/seats.js";
+import "./panels/settings.js";
+import "./panels/show.js";
+import "./panels/table.js";
 
 /** @param {string | null} wanted With none, the referee's own. */
 async function speakIn(wanted) {
   const known = wanted === "en" || wanted === "fa" ? wanted : null;
-  if (!state.view) {
-    setLanguage(known ?? (navigator.language.startsWith("fa") ? "fa" : "en"));
-    write("banner-text", word("loading"));
-  }
+  await setLanguage(known ?? (navigator.language.startsWith("fa") ? "fa" : "en"));
+  if (!state.view && !state.aside) write("banner-text", t("Getting ready…"));
   state.setup = await get("setup", { lang: known });
-  setLanguage(state.setup.lang);
-  Object.assign($("language"), { textContent: word("otherLanguage"), lang: lang === "fa" ? "en" : "fa" });
-  toast();
+  await setLanguage(state.setup.lang);
   paint();
   await Promise.all([follow(), resumePractice()]);
 }
@@ -46,6 +48,7 @@ Object.assign(window, {
 });
 
 $("parade").replaceChildren(...art.parade());
+showIf({ welcome: true });
 const asked = new URLSearchParams(location.search).get("lang");
 if (asked) deviceMemory.set("lang", asked);
 // The token now lives in a cookie, and need not show in the address bar.
@@ -53,4 +56,5 @@ history.replaceState(null, "", location.pathname);
 speakIn(asked ?? deviceMemory.get("lang")).then(resumeCamera, (error) => {
   $("banner").dataset.state = "error";
   write("banner-text", error.message);
+  showIf({ retry: true, loading: false });
 });

@@ -69,15 +69,20 @@ class Coach:
         return Text("Whichever card this is, it cannot be ours.")
 
     def why_not(self, place: int) -> Text:
-        visits = [step for step in self.ruling.route if step.place == place]
-        if visits:
-            reason = self.reason(visits[-1])
-        elif place in self._skipped:
-            reason = Text("The amoeba is inside the vents as it passes this card.")
-        else:
-            reason = Text("The amoeba stops before it gets here.")
-        slip = self.slips.get(place)
+        reason, slip = self._passing(place), self.slips.get(place)
         return sentences(reason, self._slip_text(slip)) if slip else reason
+
+    def nudge(self, place: int) -> Text:
+        """For a player who is still looking. To name the twin would give the answer away."""
+        slip = self.slips.get(place)
+        return self._passing(place) if slip and slip.kind is Kind.TWIN else self.why_not(place)
+
+    def _passing(self, place: int) -> Text:
+        if visits := [step for step in self.ruling.route if step.place == place]:
+            return self.reason(visits[-1])
+        if place in self._skipped:
+            return Text("The amoeba is inside the vents as it passes this card.")
+        return Text("The amoeba stops before it gets here.")
 
     def why_not_fields(self, lang: Language) -> list[dict[str, Any]]:
         return [
@@ -160,6 +165,8 @@ class Coach:
                 return Text("You get here by starting at the {lab}.", lab=lab)
             case Kind.MISSED_VENT:
                 return Text("You get here by missing the vent at number {at}.", at=at + 1)
+            case Kind.FORGOTTEN_ROOM if slip.at is None:
+                return Text("You get here by forgetting that the rooms change the amoeba.")
             case Kind.FORGOTTEN_ROOM:
                 return Text("You get here by forgetting the room at number {at}.", at=at + 1)
             case Kind.TWIN:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from paniclab_vision.game.cards import CARDS
-from paniclab_vision.game.result import Names, Played
+from paniclab_vision.game.result import Names
 from paniclab_vision.game.ruling import Rules, Ruling
 from paniclab_vision.language import Text, listed
 from paniclab_vision.referee.ruling_text import card_text
@@ -74,19 +74,8 @@ def differences(table: Table, expected: Names) -> list[Text]:
     return [Text("Changed places: {cards}.", cards=listed(cards))]
 
 
-def played(table: Table, ruling: Ruling, roll: str) -> Played:
-    """What a match needs to know of a roll."""
-    is_guide = table.rules is Rules.GUIDE
-    ring = _on_the_table(table, ruling.start if is_guide else 0)
-    left = _on_the_table(table, ruling.answer) if is_guide and ruling.answer is not None else ring
-    return Played(
-        _names(table, [place for place in left if place not in ruling.remove]),
-        roll,
-        _names(table, ring),
-        faces_of(table),
-    )
-
-
-def faces_of(table: Table) -> tuple[str, ...]:
-    """Sorted, since the two shape dice can be read in either order."""
-    return tuple(sorted(filter(None, table.dice.values())))
+def left_by(table: Table, ruling: Ruling) -> Names:
+    """The ring once the round is over. Under the `guide` rules it begins at the next start."""
+    first = ruling.start if ruling.answer is None else ruling.answer
+    places = _on_the_table(table, first if table.rules is Rules.GUIDE else 0)
+    return _names(table, [place for place in places if place not in ruling.remove])

@@ -1,16 +1,17 @@
 """A page's own camera: which one has the table, and what became of it."""
 
+from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import count
 
-from paniclab_vision.game.match import ConflictError
-from paniclab_vision.language import Text
+from paniclab_vision.language import ConflictError, Text
+from paniclab_vision.records.keeper import Keeper
 from paniclab_vision.routes.exchange import Answer, Request, Routes
-from paniclab_vision.session.session import Session
+from paniclab_vision.session.commands import CloseCamera, OpenCamera
 
-SILENCE = 2.0
-"""Seconds without a frame, after which a page's camera is away."""
+SILENCE, TOLD_FOR = 2.0, 3.0
+"""Seconds without a frame after which a page's camera is away, and for which a loss is told."""
 PAUSED = Text("The camera's page is asleep or out of reach. Wake it; the match goes on.")
 DROPPING = Text("Some pictures are being dropped, so close races will be left to you.")
 
@@ -20,10 +21,20 @@ class _Camera:
     camera: int
 
 
+class FrameRate:
+    def __init__(self) -> None:
+        self._times: deque[float] = deque(maxlen=45)
+        self.fps: float | None = None
+
+    def note(self, time: float) -> None:
+        self._times.append(time)
+        if (span := time - self._times[0]) > 0.7:
+            self.fps = (len(self._times) - 1) / span
+
+
 class PageCamera:
-    def __init__(self, session: Session, switch: Callable[[bool], None]) -> None:
-        """`switch` is told whenever a page takes the table, or gives it back."""
-        self._session, self._switch, self._numbers = session, switch, count(1)
+    def __init__(self, keeper: Keeper, switch: Callable[[bool], None]) -> None:
+        self._keeper, self._switch, self._numbers = keeper, switch, count(1)
         self.number: int | None = None
 
     @property
@@ -37,13 +48,12 @@ class PageCamera:
     def _on(self, _: Request) -> Answer:
         self.number = next(self._numbers)
         self._switch(True)
-        self._session.away_text = PAUSED
-        self._session.open_camera()
+        self._keeper.apply(OpenCamera(PAUSED))
         return {"camera": self.number}
 
     def _off(self, request: Request) -> Answer:
         if request.json(_Camera).camera == self.number:
-            self.number, self._session.away_text = None, None
-            self._session.close_camera()
+            self.number = None
+            self._keeper.apply(CloseCamera())
             self._switch(False)
         return {}

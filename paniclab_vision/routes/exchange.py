@@ -1,17 +1,17 @@
 """A request and its reply."""
 
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any, TypeVar
 
-from paniclab_vision.game.match import ConflictError
 from paniclab_vision.game.ruling import Rules
 from paniclab_vision.game.typed import parse_position
-from paniclab_vision.language import InputError, Language, Text
+from paniclab_vision.language import ConflictError, InputError, Language, MissingError, Text
+from paniclab_vision.records.converter import from_json
+from paniclab_vision.records.storage import MISFITS
 from paniclab_vision.referee.options import JudgeOptions
 from paniclab_vision.referee.verdict import Status, Verdict
-from paniclab_vision.session.shapes import from_json
 
 T = TypeVar("T")
 _FLAGS = dict.fromkeys(("1", "true", "t", "yes", "y", "on"), True)
@@ -60,12 +60,13 @@ class Request:
             tuple(self.query.get("set", ())),
         )
 
-    def json(self, shape: type[T]) -> T:
+    def json(self, shape: type[T], **usual: object) -> T:
+        """The `usual` values stand where the body names none."""
         try:
-            return from_json(shape, json.loads(self.body or b"{}"))
+            return from_json(shape, usual | json.loads(self.body.strip() or b"{}"))
         except InputError:
             raise
-        except (ValueError, RecursionError):
+        except MISFITS:
             names = ", ".join(each.name for each in fields(shape))  # type: ignore[arg-type]
             raise InputError(
                 "The request needs JSON with these fields: {fields}.", fields=names
@@ -90,7 +91,9 @@ class Reply:
 
 def refusal(error: InputError | RefusedError, lang: str | None) -> Reply:
     """Every refusal has the form of a verdict whose status is `error`."""
-    status = 409 if isinstance(error, ConflictError) else 400
+    status = (
+        409 if isinstance(error, ConflictError) else 404 if isinstance(error, MissingError) else 400
+    )
     verdict = Verdict(Status.ERROR, error.text, Language.FA if lang == "fa" else Language.EN)
     # A page may change its language while the message is up.
     both = {"messages": {each.value: error.text.say(each) for each in Language}}
@@ -99,10 +102,10 @@ def refusal(error: InputError | RefusedError, lang: str | None) -> Reply:
 
 def picture(jpeg: bytes | None) -> Reply:
     if jpeg is None:
-        raise RefusedError(404, Text("There is no such picture."))
+        raise MissingError("There is no such picture.")
     return Reply(jpeg, "image/jpeg")
 
 
 Answer = Reply | Mapping[str, Any]
-Routes = dict[str, Callable[..., Answer]]
+Routes = dict[str, Callable[..., Answer | Awaitable[Answer]]]
 """By method and path. Each `*` in a path is handed on, after the request."""

@@ -1,17 +1,26 @@
-"""Routes for the match and the record."""
+"""Routes for the match that is being played, and for the stored ones."""
 
-from dataclasses import dataclass, replace
-from typing import TypeVar
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from functools import partial
 
+from paniclab_vision.game.opponent import Level
 from paniclab_vision.game.result import USUAL_TARGET, Player
 from paniclab_vision.game.ruling import Rules
 from paniclab_vision.language import InputError, Text
+from paniclab_vision.records.export import Export, bundle, spreadsheet
+from paniclab_vision.records.keeper import Keeper
+from paniclab_vision.records.match_file import match_bytes, parse_chosen, without_secret
+from paniclab_vision.records.shelf import Shelf
 from paniclab_vision.routes.exchange import Answer, Reply, Request, Routes
-from paniclab_vision.session.match_file import match_bytes, parse_match, without_secret
-from paniclab_vision.session.record import record, spreadsheet
-from paniclab_vision.session.scoreboard import scoreboard, scoreboards
-from paniclab_vision.session.scorer import Meant
-from paniclab_vision.session.session import Session
+from paniclab_vision.routes.table import heed
+from paniclab_vision.session.commands import Fine, Redo, Relay, Undo, Win, Word
+from paniclab_vision.views.history import History
+from paniclab_vision.views.score import scoreboard
+
+Pause = Callable[[], Awaitable[object]]
+"""Lets whatever else is waiting have its turn."""
+_RECENT_MATCHES = 40
 
 
 @dataclass(frozen=True)
@@ -19,6 +28,7 @@ class _Handicap:
     target: int | None = None
     no_fines: bool = False
     delay: float = 0.0
+    level: Level | None = None
 
 
 @dataclass(frozen=True)
@@ -26,23 +36,8 @@ class _NewMatch:
     players: tuple[str, ...]
     rules: Rules = Rules.OFFICIAL
     target: int = USUAL_TARGET
+    by_deck: bool = False
     handicaps: tuple[_Handicap, ...] = ()
-
-
-@dataclass(frozen=True, kw_only=True)
-class _Winners(Meant):
-    tokens: tuple[int, ...]
-
-
-@dataclass(frozen=True, kw_only=True)
-class _Player(Meant):
-    token: int
-
-
-@dataclass(frozen=True)
-class _Step:
-    match: str | None = None
-    revision: int | None = None
 
 
 @dataclass(frozen=True)
@@ -50,110 +45,93 @@ class _Choice:
     id: str | None
 
 
-@dataclass(frozen=True)
-class _Seat:
-    hour: float
-    token: int | None = None
-    match: str | None = None
-    claims: bool = False
-
-
-def match_routes(session: Session) -> Routes:
-    scorer = session.scorer
-
-    def current(request: Request) -> Answer:
-        session.refresh()
-        if scorer.trouble:
-            raise InputError("{one}", one=scorer.trouble)
-        return {"match": scorer.match and scoreboard(scorer.id, scorer.match, request.lang)}
+def match_routes(keeper: Keeper) -> Routes:
+    def current(request: Request) -> dict[str, object]:
+        now = keeper.refresh()
+        if keeper.unopened:
+            raise InputError("{one}", one=keeper.unopened)
+        return {
+            "match": scoreboard(now.id, now.match, request.lang) if now.id and now.match else None
+        }
 
     def begin(request: Request) -> Answer:
         new = request.json(_NewMatch)
-        handicaps = (*new.handicaps, *[_Handicap()] * len(new.players))
-        pairs = zip(new.players, handicaps, strict=False)
-        session.begin([Player(name, **vars(own)) for name, own in pairs], new.rules, new.target)
+        pairs = zip(new.players, (*new.handicaps, *[_Handicap()] * len(new.players)), strict=False)
+        players = [Player(name, **vars(own)) for name, own in pairs]
+        keeper.begin(players, None if new.by_deck else new.rules, new.target)
         return current(request)
 
     def resume(request: Request) -> Answer:
-        session.resume(request.json(_Choice).id)
+        keeper.resume(request.json(_Choice).id)
         return current(request)
 
-    def won(request: Request) -> Answer:
-        said = _meant(request, request.json(_Winners))
-        session.won([token - 1 for token in said.tokens], said)
-        return current(request)
-
-    def wrong(request: Request) -> Answer:
-        session.erred([(said := _meant(request, request.json(_Player))).token - 1], said)
-        return current(request)
-
-    def pardon(request: Request) -> Answer:
-        session.pardon((said := request.json(_Player)).token - 1, said)
-        return current(request)
-
-    def relay(request: Request) -> Answer:
-        session.relay(_step(request).match)
-        return current(request)
-
-    def undo(request: Request) -> Answer:
-        session.undo(**vars(_step(request)))
-        return current(request)
-
-    def redo(request: Request) -> Answer:
-        session.redo(**vars(_step(request)))
-        return current(request)
-
-    def seat(request: Request) -> Answer:
-        said = request.json(_Seat)
-        player = None if said.token is None else said.token - 1
-        session.seat(said.match, player, said.hour, claims=said.claims)
-        return current(request)
-
-    def export(request: Request) -> Answer:
-        # The mark at its start tells Excel that the names are not Latin-1.
-        return Reply(
-            spreadsheet(scorer.store.every()).encode("utf-8-sig"), "text/csv; charset=utf-8"
-        )
+    def say(kind: type[Word], request: Request) -> Answer:
+        named = {"match": request.value("match", str), "round": request.value("round", int)}
+        word = request.json(kind, **named, replace=request.flag("replace"))
+        return heed(keeper, word, request.lang) | current(request)
 
     def load(request: Request) -> Answer:
-        match = parse_match(request.body, Text("That file").say(request.lang))
-        return {"id": scorer.store.add(match, play=False)}
+        matches = parse_chosen(request.body, Text("That file").say(request.lang))
+        return {"ids": list(map(keeper.load, matches))}
 
+    def file(_: Request, name: str) -> Answer:
+        now = keeper.refresh()
+        match = now.match if now.match and name == now.id else keeper.shelf.load(name)
+        return Reply(match_bytes(without_secret(match)))
+
+    def remove(_: Request, name: str, *, is_removed: bool) -> Answer:
+        keeper.remove(name, is_removed=is_removed)
+        return {}
+
+    words: dict[str, type[Word]] = {
+        "won": Win,
+        "wrong": Fine,
+        "relay": Relay,
+        "undo": Undo,
+        "redo": Redo,
+    }
     return {
         "GET match": current,
         "POST match": begin,
         "POST match/resume": resume,
-        "POST match/won": won,
-        "POST match/wrong": wrong,
-        "POST match/pardon": pardon,
-        "POST match/relay": relay,
-        "POST match/undo": undo,
-        "POST match/redo": redo,
-        "POST match/seat": seat,
-        "GET matches": lambda request: {"matches": scoreboards(scorer.store, request.lang)},
+        **{f"POST match/{name}": partial(say, kind) for name, kind in words.items()},
         "POST matches": load,
-        "GET matches/*/file": lambda _, name: Reply(
-            match_bytes(without_secret(scorer.store.load(name)))
-        ),
-        "GET matches.csv": export,
-        "GET record": lambda request: record(scorer.store, request.lang),
+        "GET matches/*/file": file,
+        "POST matches/*/remove": partial(remove, is_removed=True),
+        "POST matches/*/restore": partial(remove, is_removed=False),
     }
 
 
-Said = TypeVar("Said", bound=Meant)
+def shelf_routes(shelf: Shelf, pause: Pause) -> Routes:
+    """They may take long. They leave the session alone, so they can run beside it."""
 
+    async def history(request: Request, ids: list[str] | None = None) -> History:
+        gathered = History(request.lang)
+        for name, match in shelf.every(ids):
+            gathered.add(name, match)
+            await pause()
+        return gathered
 
-def _meant(request: Request, said: Said) -> Said:
-    """The match and the round may come in the query too."""
-    number = request.value("round", int)
-    return replace(
-        said,
-        match=said.match or request.value("match", str),
-        round=said.round if number is None else number,
-        replace=said.replace or request.flag("replace"),
-    )
+    async def matches(request: Request) -> Answer:
+        return {"matches": (await history(request)).listing()}
 
+    async def record(request: Request) -> Answer:
+        return (await history(request)).view()
 
-def _step(request: Request) -> _Step:
-    """These routes have always ignored a body that is no JSON object."""
-    return request.json(_Step) if request.body.lstrip().startswith(b"{") else _Step()
+    async def regulars(request: Request) -> Answer:
+        return (await history(request, shelf.ids()[-_RECENT_MATCHES:])).regulars()
+
+    async def export(write: Export, _: Request) -> Answer:
+        parts, left_out = [], list[tuple[str, InputError]]()
+        for part in write(shelf.every(), left_out):
+            parts.append(part)
+            await pause()
+        return {"text": "".join(parts), "left_out": [name for name, _ in left_out]}
+
+    return {
+        "GET matches": matches,
+        "GET history": record,
+        "GET regulars": regulars,
+        "GET export/csv": partial(export, spreadsheet),
+        "GET export/json": partial(export, bundle),
+    }

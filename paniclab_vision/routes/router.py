@@ -1,50 +1,72 @@
 """Find a request's route, and turn what goes wrong into a refusal."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
 
-from paniclab_vision.game.cards import DECKS
-from paniclab_vision.game.dice import DICE
-from paniclab_vision.language import InputError, Language, Text
-from paniclab_vision.referee.ruling_text import card_text
+from paniclab_vision.language import InputError, Language, MissingError
+from paniclab_vision.records.keeper import Keeper
 from paniclab_vision.routes.camera import PageCamera
 from paniclab_vision.routes.exchange import Answer, RefusedError, Reply, Request, Routes, refusal
-from paniclab_vision.routes.live import live_routes
-from paniclab_vision.routes.match import match_routes
-from paniclab_vision.routes.photos import Photos, SaveReport
-from paniclab_vision.routes.table import table_routes
-from paniclab_vision.session.session import Session
+from paniclab_vision.routes.live import SaveReport, live_routes
+from paniclab_vision.routes.match import Pause, match_routes, shelf_routes
+from paniclab_vision.routes.table import Encode, table_routes
+from paniclab_vision.views.setup import setup_view
 
-MOST_BYTES = 100 * 10**6
+_LONGEST_ADDRESS = 500
+
+
+@dataclass(frozen=True)
+class Ports:
+    """What differs between a computer and a browser."""
+
+    lang: Language
+    encode: Encode
+    pause: Pause
+    switch_camera: Callable[[bool], None]
+    """It is told whenever a page takes the table, or gives it back."""
+    save_report: SaveReport | None = None
+    """With it come the documented routes for other programs, which no browser can serve."""
+
+
+@dataclass(frozen=True)
+class _Address:
+    text: str
+
+
+def _qr_code(request: Request) -> Answer:
+    import segno
+
+    code = segno.make(request.json(_Address).text[:_LONGEST_ADDRESS], micro=False)
+    return {"rows": ["".join(map(str, row)) for row in code.matrix]}
 
 
 class Router:
-    def __init__(
-        self,
-        session: Session,
-        save_report: SaveReport | None,
-        switch_camera: Callable[[bool], None],
-        offers: Mapping[str, object],
-    ) -> None:
-        """`offers` tells the page what this host can do."""
-        self._session, self._offers = session, {"reports": save_report is not None, **offers}
-        self.photos, self.camera = Photos(session, save_report), PageCamera(session, switch_camera)
+    def __init__(self, keeper: Keeper, ports: Ports) -> None:
+        self._keeper, self._lang = keeper, ports.lang
+        self.camera = PageCamera(keeper, ports.switch_camera)
+        self._slow = shelf_routes(keeper.shelf, ports.pause)
         self._routes: Routes = {
+            "POST qr-code": _qr_code,
             "GET setup": self._setup,
-            **match_routes(session),
-            **table_routes(session),
-            **live_routes(session),
-            **self.photos.routes,
+            **match_routes(keeper),
+            **table_routes(keeper, ports.encode),
+            **self._slow,
             **self.camera.routes,
+            **(live_routes(keeper, ports.encode, ports.save_report) if ports.save_report else {}),
         }
 
-    def answer(self, request: Request) -> Reply:
+    def is_slow(self, request: Request) -> bool:
+        return f"{request.method} {request.path}" in self._slow
+
+    async def answer(self, request: Request) -> Reply:
         try:
             answer = self._routed(request)
+            answer = await answer if isinstance(answer, Awaitable) else answer
         except (InputError, RefusedError) as error:
             return refusal(error, request.value("lang", str))
         return answer if isinstance(answer, Reply) else Reply.of(answer)
 
-    def _routed(self, request: Request) -> Answer:
+    def _routed(self, request: Request) -> Answer | Awaitable[Answer]:
         request.lang  # noqa: B018  A bad one is refused before anything is changed.
         parts = f"{request.method} {request.path}".split("/")
         for pattern, route in self._routes.items():
@@ -52,21 +74,8 @@ class Router:
             pairs = list(zip(wanted, parts, strict=False))
             if len(wanted) == len(parts) and all(one in ("*", other) for one, other in pairs):
                 return route(request, *(other for one, other in pairs if one == "*"))
-        raise RefusedError(404, Text("There is no such route."))
+        raise MissingError("There is no such route.")
 
     def _setup(self, request: Request) -> Answer:
-        """What the page needs once: the names of things."""
-        lang = request.value("lang", Language) or self._session.options.lang
-        faces = {face for dice in DICE.values() for die in dice.values() for face in die}
-        return {
-            "live": self._session.live is not None,
-            "lang": lang,
-            "most_bytes": MOST_BYTES,
-            "cards": {
-                deck: {card.name: card_text(card).say(lang) for card in cards}
-                for deck, cards in DECKS.items()
-            },
-            "dice": DICE,
-            "faces": {face: Text(face).say(lang) for face in faces},
-            **self._offers,
-        }
+        lang = request.value("lang", Language) or self._lang
+        return setup_view(lang, is_live=self._keeper.view().live is not None)

@@ -1,99 +1,104 @@
-"""Routes for the page's table. Each change names its roll, and gives the view."""
+"""The page's own routes: each tap is a command, and gives the view."""
 
-import json
-from collections.abc import Callable
-from dataclasses import asdict, dataclass, replace
-from random import Random
+from collections.abc import Awaitable, Callable
+from typing import get_args
 
-from paniclab_vision.game.typed import parse_card
-from paniclab_vision.language import Text
-from paniclab_vision.referee.options import Corrections
-from paniclab_vision.routes.exchange import Answer, RefusedError, Request, Routes, picture
-from paniclab_vision.session.call_view import photo_finish
-from paniclab_vision.session.practice import LEVELS, practice
-from paniclab_vision.session.round import Round
-from paniclab_vision.session.session import Session
-from paniclab_vision.session.settings import Settings
-from paniclab_vision.session.view import table_view
+from paniclab_vision.language import Language, MissingError, Text
+from paniclab_vision.records.converter import to_json
+from paniclab_vision.records.keeper import Keeper
+from paniclab_vision.records.report import report_file
+from paniclab_vision.routes.exchange import Answer, Reply, Request, Routes, picture
+from paniclab_vision.session.commands import ChangeSettings, Settings, Tap, Undo
+from paniclab_vision.session.roll import Roll
+from paniclab_vision.session.situation import Situation
+from paniclab_vision.views.photo_finish import photo_finish
+from paniclab_vision.views.practice import LEVELS, practice_view
+from paniclab_vision.views.report import report_details, report_view
+from paniclab_vision.views.score import step_text
+from paniclab_vision.views.table import View, view_of
+from paniclab_vision.vision.picture import Picture
+
+TAPS: dict[str, type[Tap]] = {kind.__name__: kind for kind in get_args(Tap)}
+Encode = Callable[[Picture], Awaitable[bytes]]
+"""To a JPEG."""
 
 
-@dataclass(frozen=True)
-class _Roll:
-    roll: str | None = None
-    hints: int = 0
-
-
-@dataclass(frozen=True)
-class _Correction:
-    """Of a card by its `tag`, of a `die`, or of the `start`. With no `value` it is put back."""
-
-    roll: str | None = None
-    tag: str | None = None
-    die: str | None = None
-    start: bool = False
-    value: str | None = None
-
-    def made(self, old: Corrections) -> Corrections:
-        if self.start:
-            return replace(old, start=self.value)
-        if self.tag is not None:
-            cards = {tag: card for tag, card in old.cards.items() if tag != self.tag}
-            if self.value:
-                cards[self.tag] = None if self.value == "none" else parse_card(self.value)
-            return replace(old, cards=cards)
-        names = ("lab", "arrow") if self.die == "lab" else (self.die or "",)
-        faces = dict(zip(names, self.value.split("-"), strict=False)) if self.value else {}
-        return replace(
-            old, dice={die: old.dice[die] for die in old.dice if die not in names} | faces
+def view(keeper: Keeper, lang: Language, *troubles: Text) -> View:
+    now, told = keeper.refresh(), [*troubles, *filter(None, [keeper.unopened])]
+    if keeper.unstored:
+        told.append(
+            Text("The score is not stored yet, and I keep trying. {why}", why=keeper.unstored)
         )
+    return view_of(now, lang, told)
 
 
-def table_routes(session: Session) -> Routes:
-    def viewing(action: Callable[[Request], object]) -> Callable[[Request], Answer]:
-        def route(request: Request) -> Answer:
-            action(request)
-            return table_view(session, request.lang)
+def heed(keeper: Keeper, tap: Tap, lang: Language) -> dict[str, str]:
+    """An undo says what it took back."""
+    match = keeper.refresh().match
+    keeper.apply(tap)
+    if isinstance(tap, Undo) and match and match.last_step:
+        return {
+            "undone": Text("Taken back: {what}.", what=step_text(match, match.last_step)).say(lang)
+        }
+    return {}
 
-        return route
 
-    def hint(request: Request) -> None:
-        said = request.json(_Roll)
-        session.hint(said.roll or "", said.hints)
+async def jpeg_of(now: Situation, roll: Roll, encode: Encode) -> bytes:
+    if roll.photo and roll.photo in now.photos:
+        return now.photos[roll.photo].jpeg
+    if roll.picture is None:
+        raise MissingError("There is no such picture.")
+    return await encode(roll.picture)
 
-    def correct(request: Request) -> None:
-        said = request.json(_Correction)
-        session.correct(said.roll, said.made)
 
-    def settle(request: Request) -> None:
-        """Only the settings that are named change."""
-        said = asdict(request.json(Settings))
-        named = {name: said[name] for name in json.loads(request.body or b"{}") if name in said}
-        session.settle_on(replace(session.rounds.settings, **named))
+def table_routes(keeper: Keeper, encode: Encode) -> Routes:
+    def tap(request: Request, name: str) -> Answer:
+        if name not in TAPS:
+            raise MissingError("There is no such route.")
+        return heed(keeper, request.json(TAPS[name]), request.lang)
 
-    def filmed(roll: str) -> Round:
-        found = session.rounds.find(roll)
-        if found is None or not found[0].is_shown or not session.rounds.reel.has(roll):
-            raise RefusedError(404, Text("That round's pictures are no longer kept."))
-        return found[0]
+    def change_settings(request: Request) -> Answer:
+        keeper.apply(ChangeSettings(request.json(Settings, **to_json(keeper.view().settings))))
+        return {}
 
     def frame(_: Request, roll: str, index: str) -> Answer:
-        frames = session.rounds.reel.frames(filmed(roll).roll.id)
+        now = keeper.view()
+        is_shown = roll in now.rolls and now.rolls[roll].is_shown
+        frames = sorted(now.clips.get(roll, {}).items()) if is_shown else []
         return picture({str(at): jpeg for at, (_, jpeg) in enumerate(frames)}.get(index))
 
-    def drill(request: Request) -> Answer:
+    def photo_picture(_: Request, photo: str) -> Answer:
+        kept = keeper.view().photos.get(photo)
+        return picture(kept.jpeg if kept else None)
+
+    def practice(request: Request) -> Answer:
         level = request.value("level", lambda name: {one: one for one in LEVELS}[name]) or "junior"
-        verdict = practice(level, Random(request.value("seed", int) or 0))
-        return replace(verdict, lang=request.lang).to_dict()
+        return practice_view(level, request.value("seed", int) or 0, request.lang)
+
+    def reported(name: str) -> Roll:
+        if (roll := keeper.view().rolls.get(name)) is None or roll.is_secret:
+            raise MissingError("That round's pictures are no longer kept.")
+        return roll
+
+    async def report_picture(_: Request, name: str) -> Answer:
+        return picture(await jpeg_of(keeper.view(), reported(name), encode))
+
+    async def report(_: Request, name: str) -> Answer:
+        now, roll = keeper.view(), reported(name)
+        jpeg, details = await jpeg_of(now, roll, encode), report_details(now, roll)
+        return Reply(report_file(roll, jpeg, now.clips.get(name, {}), details), "application/zip")
 
     return {
-        "GET table": viewing(lambda _: session.refresh()),
-        "POST table/show": viewing(lambda request: session.show(request.json(_Roll).roll)),
-        "POST table/hint": viewing(hint),
-        "POST table/throw": viewing(lambda request: session.throw(request.json(_Roll).roll)),
-        "POST table/correct": viewing(correct),
-        "POST table/settings": viewing(settle),
-        "POST table/clear": viewing(lambda request: session.photos.clear(request.json(_Roll).roll)),
-        "GET finish/*": lambda request, roll: photo_finish(session, filmed(roll), request.lang),
+        "GET table": lambda request: view(keeper, request.lang),
+        "POST table/*": tap,
+        "POST settings": change_settings,
+        "GET finish/*": lambda request, roll: photo_finish(keeper.view(), roll, request.lang),
         "GET finish/*/*": frame,
-        "GET practice": drill,
+        "GET photos/*/picture": photo_picture,
+        "GET practice": practice,
+        "GET report/*": lambda request, name: report_view(
+            keeper.view(), reported(name), request.lang
+        ),
+        "GET report/*/picture": report_picture,
+        "GET report/*/file": report,
     }

@@ -4,10 +4,12 @@ import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from paniclab_vision.game.ruling import Rules
 from paniclab_vision.language import Text
 from paniclab_vision.live.observations import Moment
 from paniclab_vision.live.watcher import Watcher
-from paniclab_vision.session.session import Session
+from paniclab_vision.session.commands import See
+from paniclab_vision.session.situation import Situation
 from paniclab_vision.vision.picture import Picture
 from paniclab_vision.vision.table import TableReader
 
@@ -16,25 +18,21 @@ _FAULT = Text("A fault in the program made me skip some pictures. Check this rou
 
 
 @dataclass(frozen=True)
-class Report:
-    """All that the session is to know of one frame."""
+class Attention:
+    """What the session needs looked for."""
 
-    moment: Moment
-    looked_at: Picture | None = None
-    is_away: bool = False
-    is_fresh: bool = False
-    """Whether the watching began anew, so that earlier tags mean nothing."""
-    notices: Sequence[Text] = ()
+    tokens: bool = False
+    hands: bool = True
 
-    def deliver(self, session: Session) -> bool:
-        """True if the screens may have something new to show."""
-        live = session.open_camera() if self.is_fresh or not session.live else session.live
-        before = session.notices, live.current, session.rounds.told
-        session.notices = self.notices
-        live.set_away(is_away=self.is_away)
-        session.see(self.moment, self.looked_at)
-        after = session.notices, live.current, session.rounds.told
-        return before != after or bool(self.moment.observations) or self.is_fresh
+    @classmethod
+    def of(cls, now: Situation) -> "Attention":
+        if (live := now.live) is None:
+            return cls()
+        is_raced = live.last and not (live.last.race.is_over or live.last.is_gathered)
+        is_guide = live.table.rules is Rules.GUIDE
+        return cls(
+            is_guide, not is_guide and bool(is_raced or now.awaited or now.settings.screen_dice)
+        )
 
 
 class Camera:
@@ -42,19 +40,28 @@ class Camera:
         self._reader = reader
         self._watcher: Watcher | None = None
         self._faults, self._last_fault = 0, float("-inf")
+        self.attention, self._last = Attention(), Moment(0)
+
+    @property
+    def looked_at(self) -> Picture | None:
+        return self._watcher.looked_at if self._watcher else None
 
     def forget(self) -> None:
         self._watcher = None
 
-    async def report(
-        self, time: float, picture: Picture | None, notices: Sequence[Text], *, eager: bool
-    ) -> Report:
+    async def see(
+        self,
+        time: float,
+        picture: Picture | None,
+        notices: Sequence[Text] = (),
+        fps: float | None = None,
+    ) -> See:
         """`picture` is None while the camera is away."""
         is_fresh = self._watcher is None
         watcher = self._watcher = self._watcher or Watcher(self._reader)
-        watcher.eager, moment = eager, Moment(time)
+        watcher.eager, moment = self.attention.tokens, None
         try:
-            moment = await watcher.see(time, picture) if picture else moment
+            moment = await watcher.see(time, picture) if picture else None
             self._faults = 0
         except Exception:
             if time - self._last_fault > _TOLD_FOR:
@@ -64,5 +71,6 @@ class Camera:
             if self._faults % _FAULTS_IN_A_ROW == 0:
                 self.forget()
         told = [*notices, *[_FAULT] * (time - self._last_fault <= _TOLD_FOR)]
-        looked_at = watcher.looked_at if moment.observations else None
-        return Report(moment, looked_at, picture is None, is_fresh, told)
+        looked_at = watcher.looked_at if moment and moment.observations else None
+        self._last = moment or Moment(time, turn=self._last.turn, is_flipped=self._last.is_flipped)
+        return See(self._last, looked_at, picture is None, is_fresh, notices=told, fps=fps)

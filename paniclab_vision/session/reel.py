@@ -1,15 +1,24 @@
 """The frames of the last few photo finishes, in bounded memory."""
 
 from collections import deque
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from math import inf
 
-_SECONDS, _MOST_FRAMES, _MOST_CLIPS, _MOST_BYTES = 4.0, 240, 6, 80_000_000
+Clip = Mapping[float, bytes]
+"""JPEGs, by their seconds from the roll."""
+_SECONDS, _MOST_FRAMES, _MOST_CLIPS, _MOST_BYTES = 6.0, 240, 12, 60_000_000
 
 
 @dataclass
-class _Clip:
+class _Take:
+    began: float
+    until: float = -inf
     frames: dict[float, bytes] = field(default_factory=dict)
-    until: float = 0.0
+
+    def add(self, time: float, jpeg: bytes) -> None:
+        if time - self.began <= self.until and len(self.frames) < _MOST_FRAMES:
+            self.frames[round(time - self.began, 3)] = jpeg
 
 
 class Reel:
@@ -17,41 +26,40 @@ class Reel:
         self.newest: bytes | None = None
         self.count = 0
         self._recent: deque[tuple[float, bytes]] = deque(maxlen=_MOST_FRAMES)
-        self._clips: dict[str, _Clip] = {}
+        self._takes: dict[str, _Take] = {}
 
     def add(self, time: float, jpeg: bytes) -> None:
         self.newest, self.count = jpeg, self.count + 1
         self._recent.append((time, jpeg))
         while self._recent[0][0] < time - _SECONDS:
             self._recent.popleft()
-        for clip in self._clips.values():
-            if time <= clip.until and len(clip.frames) < _MOST_FRAMES:
-                clip.frames[time] = jpeg
+        for take in self._takes.values():
+            take.add(time, jpeg)
 
-    def keep(self, roll: str, since: float, until: float) -> None:
-        """Also those of that time that are yet to come."""
-        clip = self._clips.setdefault(roll, _Clip())
-        clip.until = max(clip.until, until)
+    def keep(self, roll: str, began: float, since: float, until: float) -> None:
+        """Also those that are yet to come. The times are seconds from when the roll `began`."""
+        take = self._takes.setdefault(roll, _Take(began))
+        take.began, take.until = began, max(take.until, until)
         for time, jpeg in self._recent:
-            if since <= time <= until and len(clip.frames) < _MOST_FRAMES:
-                clip.frames[time] = jpeg
-        while len(self._clips) > _MOST_CLIPS or (len(self._clips) > 1 and self._is_full):
-            del self._clips[next(iter(self._clips))]
+            if time - began >= since:
+                take.add(time, jpeg)
+        while len(self._takes) > _MOST_CLIPS or (len(self._takes) > 1 and self._is_full):
+            del self._takes[next(iter(self._takes))]
 
     def cut(self) -> None:
         """The next camera has its own clock."""
         self._recent.clear()
         self.newest = None
-        for clip in self._clips.values():
-            clip.until = -1
+        for take in self._takes.values():
+            take.until = -inf
 
-    def frames(self, roll: str) -> list[tuple[float, bytes]]:
-        return sorted(self._clips[roll].frames.items()) if roll in self._clips else []
+    def clips(self) -> dict[str, Clip]:
+        return {roll: take.frames for roll, take in self._takes.items() if take.frames}
 
     def has(self, roll: str) -> bool:
-        return roll in self._clips and bool(self._clips[roll].frames)
+        return roll in self._takes
 
     @property
     def _is_full(self) -> bool:
-        clips = self._clips.values()
-        return sum(len(jpeg) for clip in clips for jpeg in clip.frames.values()) > _MOST_BYTES
+        takes = self._takes.values()
+        return sum(len(jpeg) for take in takes for jpeg in take.frames.values()) > _MOST_BYTES

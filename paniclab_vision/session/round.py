@@ -1,68 +1,12 @@
-"""A round on the table, from its first roll until its answer is cleared away."""
+"""A round is its evidence, which is what was seen, and the steps that the table and camera took."""
 
-import hashlib
-from dataclasses import dataclass, field
-from enum import Enum, auto
+from dataclasses import dataclass, field, replace
 
-from paniclab_vision.game.race import Call, Touch
-from paniclab_vision.language import Text
-from paniclab_vision.referee.options import Corrections, JudgeOptions, Terms
-from paniclab_vision.referee.verdict import Status, Verdict
-from paniclab_vision.vision.picture import Picture
-from paniclab_vision.vision.reading import Reading
-
-
-class Phase(Enum):
-    UNCLEAR = auto()
-    """The dice lie still, but the table cannot be decided."""
-    SECRET = auto()
-    """The answer is known, and the race is on."""
-    GATHERED = auto()
-    """The dice were picked up before the answer was shown."""
-    SHOWN = auto()
-    CLEARED = auto()
-    """The answer was shown, and the dice have gone."""
-
-
-class Turn(Enum):
-    ROLL = auto()
-    DECIDE = auto()
-    DOUBT = auto()
-    SHOW = auto()
-    GATHER = auto()
-
-
-TRANSITIONS = {
-    Phase.UNCLEAR: {
-        Turn.ROLL: Phase.UNCLEAR,
-        Turn.DECIDE: Phase.SECRET,
-        Turn.GATHER: Phase.GATHERED,
-    },
-    Phase.SECRET: {
-        Turn.ROLL: Phase.UNCLEAR,
-        Turn.DOUBT: Phase.UNCLEAR,
-        Turn.SHOW: Phase.SHOWN,
-        Turn.GATHER: Phase.GATHERED,
-    },
-    Phase.GATHERED: {Turn.ROLL: Phase.UNCLEAR, Turn.SHOW: Phase.CLEARED},
-    Phase.SHOWN: {Turn.GATHER: Phase.CLEARED},
-    Phase.CLEARED: {},
-}
-"""Any other turn changes nothing. So a roll after a shown answer begins another round."""
-OUTSIDE = ""
-"""In place of a match's ID, for a round that counts in none."""
-_KEPT_ROLLS = 3
-
-
-def photo_id(data: bytes) -> str:
-    """The same photo is the same roll, however often it is sent."""
-    return hashlib.sha256(data).hexdigest()[:16]
-
-
-@dataclass(frozen=True)
-class Landing:
-    seen: Touch
-    owners: tuple[str, ...]
+from paniclab_vision.game.race import Blackout, Call, Touch
+from paniclab_vision.game.result import Names, Result
+from paniclab_vision.game.seats import Lineup
+from paniclab_vision.referee.options import Corrections
+from paniclab_vision.session.recognise import Arrangement
 
 
 @dataclass(frozen=True)
@@ -73,77 +17,150 @@ class LaidToken:
     """A photo tells none."""
 
 
-@dataclass(eq=False)
-class Roll:
-    id: str
-    reading: Reading
+@dataclass(frozen=True)
+class Answer:
+    """What a match needs of a verdict. A `Reading` is too large to keep for every round."""
+
+    place: int | None
+    """None if no card fits the roll."""
+    tags: tuple[str, ...]
+    cards: Names
+    left: Names
+    steps: int
+    slips: dict[int, str] = field(default_factory=dict)
+
+    @property
+    def tag(self) -> str | None:
+        return None if self.place is None else self.tags[self.place]
+
+
+@dataclass(frozen=True)
+class Race:
+    """Times are seconds from the roll."""
+
+    touches: tuple[Touch, ...] = ()
+    blackouts: tuple[Blackout, ...] = ()
+    tokens: tuple[LaidToken, ...] = ()
+    opponent: float | None = None
+    """When the referee, as a player, put its hand on the answer."""
+    is_over: bool = False
+    """No more hands can count."""
+
+    @property
+    def is_begun(self) -> bool:
+        return bool(self.touches or self.tokens) or self.opponent is not None
+
+    @property
+    def has_hands(self) -> bool:
+        """Whoever's they were: a hand that is taken for no player's may turn out to be one's."""
+        return any(sum(touch.tiles.values()) > 0.5 for touch in self.touches)
+
+    def call(self, answer: Answer, lineup: Lineup) -> Call:
+        """A card that the table has taken out of the ring cannot be touched."""
+        touches = [
+            replace(touch, tiles={tag: p for tag, p in touch.tiles.items() if tag in answer.tags})
+            for touch in self.touches
+        ]
+        return lineup.call(touches, answer.tag, self.blackouts, self.opponent)
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """What was seen of one roll. No roll is in two rounds."""
+
+    roll: str
+    round: int
+    answer: Answer | None = None
+    """None while the table cannot be decided."""
+    corrections: Corrections = field(default_factory=Corrections)
+    race: Race = Race()
+    arrangement: Arrangement | None = None
+    """By which the last rolls are known again."""
+
+
+@dataclass(frozen=True)
+class _Step:
+    round: int
+    is_quiet: bool = field(default=False, kw_only=True)
+    """It changed no score, so it is undone only along with the step before it."""
+
+
+@dataclass(frozen=True)
+class Won(_Step):
+    players: tuple[int, ...]
+    pardons: bool = False
+    roll: str | None = None
+    """The roll that the table was looking at, and its answer's tag then."""
+    answer: str | None = None
+
+
+@dataclass(frozen=True)
+class Fined(_Step):
+    player: int
+
+
+@dataclass(frozen=True)
+class Pardoned(_Step):
+    player: int
+
+
+@dataclass(frozen=True)
+class Relaid(_Step):
+    """The ring is taken as it lies."""
+
+
+@dataclass(frozen=True)
+class Corrected(_Step):
+    roll: str
     corrections: Corrections
-    began: float = 0.0
-    verdict: Verdict = field(default_factory=lambda: Verdict(Status.UNSURE, Text("")))
-    picture: Picture | None = None
-    """The frame that was read, for a report."""
-    landings: list[Landing] = field(default_factory=list)
-    tokens: list[LaidToken] = field(default_factory=list)
-    call: Call | None = None
-    """Once its race is over."""
-    fined: tuple[int, ...] = ()
-    """The fines in the round's result that are the camera's, and that a correction may lift."""
-    hints: int = 0
-    told: Verdict | None = None
-    """What the last event said of it."""
-    is_announced: bool = False
-    reported: tuple[Corrections, str] | None = None
-    same_as: str | None = None
-    """The roll that it shows again, if it is a second photo of one."""
-
-    @property
-    def key(self) -> str:
-        """What a match knows it by."""
-        return self.same_as or self.id
+    answer: Answer | None
 
 
-@dataclass(eq=False)
+@dataclass(frozen=True)
+class Seated(_Step):
+    """From that round on. With no `player`, whoever sits there does not play."""
+
+    player: int | None
+    hour: float
+
+
+@dataclass(frozen=True)
+class Called(_Step):
+    """The camera scores a roll's hands, or these of its tokens."""
+
+    roll: str
+    tokens: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True)
+class Begun(_Step):
+    """The round was begun while the one before it had no result."""
+
+
+@dataclass(frozen=True)
+class Recorded(_Step):
+    """A whole result, where its evidence is not kept."""
+
+    result: Result
+
+
+Step = Won | Fined | Pardoned | Relaid | Corrected | Seated | Called | Begun | Recorded
+
+
+@dataclass(frozen=True)
 class Round:
-    rolls: list[Roll]
-    """The last is on the table. A late score may still name an earlier one."""
-    options: JudgeOptions
-    photo: str | None = None
-    """None for the camera's."""
-    match: str | None = None
-    """The match that it has counted in. It never counts in a second one."""
-    phase: Phase = Phase.UNCLEAR
-    shown_at: float = 0.0
-    terms: Terms | None = None
-    """Those that it was last judged by."""
-    is_aside: bool = False
-    """Such a photo is judged within the match, but changes nothing in it."""
-    is_dispute: bool = False
-    """Whether it stays aside even when it is corrected."""
-    is_secret_at_first: bool = False
-    """For a photo, whose answer is otherwise shown at once."""
-    is_thrown: bool = False
-    """A photo with the screen's dice, whose tokens were laid before the roll."""
+    evidence: tuple[Evidence, ...] = ()
+    """The last is the roll that it is played with. An earlier one is kept for its fines."""
+    steps: tuple[Step, ...] = ()
+
+    def corrected(self, evidence: Evidence) -> Evidence | Corrected:
+        """Whichever has that roll's present `corrections` and `answer`."""
+        own = (one for one in self.steps[::-1] if isinstance(one, Corrected))
+        return next((step for step in own if step.roll == evidence.roll), evidence)
+
+    def calls(self, roll: str) -> list[Called]:
+        return [step for step in self.steps if isinstance(step, Called) and step.roll == roll]
 
     @property
-    def roll(self) -> Roll:
-        return self.rolls[-1]
-
-    @property
-    def is_shown(self) -> bool:
-        return self.phase in (Phase.SHOWN, Phase.CLEARED)
-
-    def take(self, turn: Turn) -> bool:
-        """False if that cannot happen now."""
-        following = TRANSITIONS[self.phase].get(turn)
-        self.phase = following or self.phase
-        return following is not None
-
-    def roll_again(self, roll: Roll) -> bool:
-        if is_open := self.take(Turn.ROLL):
-            self.rolls = [*self.rolls, roll][-_KEPT_ROLLS:]
-        return is_open
-
-    def split_off(self, roll: Roll) -> "Round":
-        """An earlier roll turns out to have been played, so it was a round of its own."""
-        self.rolls.remove(roll)
-        return Round([roll], self.options, self.photo, phase=Phase.CLEARED)
+    def answer(self) -> Answer | None:
+        return self.corrected(self.evidence[-1]).answer if self.evidence else None

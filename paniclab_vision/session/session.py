@@ -1,253 +1,263 @@
-"""One table. Every door, the command line, the routes and the live loop, comes in here."""
+"""One table, behind one door: commands go in, and a situation or a snapshot comes out."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import count
 from random import Random
 
 from paniclab_vision.game.dice import DICE
-from paniclab_vision.game.match import ConflictError, Match
-from paniclab_vision.game.result import Player
-from paniclab_vision.game.rules import place_of
-from paniclab_vision.game.ruling import Rules
 from paniclab_vision.game.seats import Seats, checked_hour
-from paniclab_vision.language import InputError, Text
-from paniclab_vision.live.observations import Moment
+from paniclab_vision.language import ConflictError, InputError, Text
+from paniclab_vision.referee.aiming import Aim
 from paniclab_vision.referee.calibration import Calibration
-from paniclab_vision.referee.decide import table_of
-from paniclab_vision.referee.options import Corrections, JudgeOptions, Terms
-from paniclab_vision.referee.photo import typed_corrections
-from paniclab_vision.referee.table import Table
-from paniclab_vision.session.live_table import LiveTable
-from paniclab_vision.session.matches import MatchStore
-from paniclab_vision.session.photo_table import PhotoTable
-from paniclab_vision.session.round import OUTSIDE, Phase, Round
-from paniclab_vision.session.rounds import Event, Rounds
-from paniclab_vision.session.scorer import OPEN_ROUND, Meant, Scorer
-from paniclab_vision.session.settings import Settings, load_settings, store_settings
-from paniclab_vision.session.storage import Storage
-from paniclab_vision.vision.picture import Picture
-from paniclab_vision.vision.reading import Reading
+from paniclab_vision.referee.options import JudgeOptions, Terms
+from paniclab_vision.session import commands as asks
+from paniclab_vision.session import scoring
+from paniclab_vision.session.camera_input import CameraInput
+from paniclab_vision.session.correcting import tapped, typed
+from paniclab_vision.session.photo_input import PhotoInput
+from paniclab_vision.session.play import Event, Play
+from paniclab_vision.session.roll import Roll
+from paniclab_vision.session.seating import Seating
+from paniclab_vision.session.situation import Live, Lying, Situation, Snapshot
+
+_CAMERA_GONE = Text("The camera is gone. Plug it in again; the match goes on.")
+_ROLLED_AGAIN = Text("The dice have been rolled again since.")
 
 
 class Session:
     def __init__(
         self,
-        storage: Storage | None,
+        snapshot: Snapshot,
         calibration: Calibration,
         chance: Random,
         options: JudgeOptions | None = None,
         seats: Seats | None = None,
     ) -> None:
-        """With no `storage` it keeps no score. The `options` are the live table's."""
-        self._storage, self._chance = storage, chance
-        self.options = options or JudgeOptions()
-        self.scorer = Scorer(MatchStore(storage) if storage else None, seats or {})
-        self.rounds = Rounds(
-            self.scorer, calibration, load_settings(storage) if storage else Settings()
-        )
+        """The `options` and the `seats` are the live table's."""
+        self._chance, self._options = chance, options or JudgeOptions()
         # Matches remember their rolls, so an earlier run's names must not come again.
-        run, numbers = chance.randbytes(4).hex(), count(1)
-        self._new_id: Callable[[], str] = lambda: f"{run}-{next(numbers)}"
-        self.live: LiveTable | None = None
-        self.photos = PhotoTable(self.rounds)
-        self.notices: Sequence[Text] = ()
-        """What the camera has to say of itself."""
-        self.away_text: Text | None = None
+        self._run, self._numbers = chance.randbytes(4).hex(), count(1)
+        self._play = play = Play(calibration, snapshot.settings)
+        self._seating, self._photos = Seating(play, seats or {}), PhotoInput(play)
+        self._camera = camera = CameraInput(play, self._seating, self._options, self._new_id)
+        self._opened: asks.OpenCamera | None = None
+        self._notices: Sequence[Text] = ()
+        self._fps: float | None = None
+        self._judged: str | None = None
+        play.id, play.match, lying = snapshot.id, snapshot.match, snapshot.lying
+        self._checked, self._is_check_skipped = lying.checked, False
+        camera.known = lying.ring
+        if lying.live:
+            camera.last = play.judge(lying.live).id
+        if (roll := lying.photo) and roll.photo:
+            self._photos.keep(asks.KeepPhoto(roll.photo, roll.reading, snapshot.jpeg))
+            self._photos.laid = play.judge(roll).id
+        camera.restart()
+        self._seating.enter_match()
+        self._follow()
 
-    # The camera
-
-    def open_camera(self) -> LiveTable:
-        """Each camera numbers its tiles afresh."""
-        self.close_camera()
-        self.live = LiveTable(self.rounds, self.options, self._new_id)
-        self.photos.current, self.photos.beside = None, self.options
-        return self.live
-
-    def close_camera(self) -> None:
-        if self.live:
-            self.live.gather()
-        self.live, self.photos.beside, self.notices = None, None, ()
-        self.rounds.reel.cut()
-
-    def see(self, moment: Moment, picture: Picture | None = None) -> None:
-        """`picture` is the frame of the last look."""
-        live = self.live or self.open_camera()
-        rolls = live.rolls
-        if moment.observations:
-            self.refresh()
-        live.see(moment, picture)
-        if live.rolls != rolls:
-            self.photos.clear()
-
-    def take_events(self) -> list[Event]:
-        events, self.rounds.events = self.rounds.events, []
+    def apply(self, command: asks.Command) -> list[Event]:
+        """Gives the camera's events. Raises InputError for what cannot be."""
+        play = self._play
+        before = play.id, play.match
+        try:
+            self._apply(command)
+        except InputError:
+            play.id, play.match = before
+            raise
+        if not isinstance(command, asks.See) and (play.id, play.match) != before:
+            self._follow()
+        events, self._camera.events = self._camera.events, []
         return events
 
-    # Photos
+    def view(self) -> Situation:
+        play, camera = self._play, self._camera
+        rounds = {
+            name: number for name, roll in play.rolls.items() if (number := play.round_of(roll))
+        }
+        return Situation(
+            *(play.id, play.match, play.settings, self._seating.lineup(), camera.known.bearing),
+            *(self._seating.awaited, self._live(), self._photos.roll, self._judged),
+            *(dict(play.rolls), rounds, dict(self._photos.kept), camera.reel.clips()),
+        )
 
-    def judge_photo(
-        self, photo: str, reading: Reading, options: JudgeOptions, *, in_match: bool
-    ) -> Round:
-        self.refresh()
-        return self.photos.judge(photo, reading, options, in_match=in_match)
+    def snapshot(self) -> Snapshot:
+        play, roll, photo = self._play, self._camera.roll, self._photos.roll
+        live = roll if roll and not roll.is_gathered else None
+        lying = Lying(self._camera.known, self._checked, live, photo)
+        jpeg = self._photos.kept[photo.photo].jpeg if photo and photo.photo else b""
+        return Snapshot(play.id, play.match, play.settings, lying, jpeg)
 
-    # The round
+    def _apply(self, command: asks.Command) -> None:
+        play, camera, photos = self._play, self._camera, self._photos
+        match command:
+            case asks.See():
+                self._see(command)
+            case asks.Film(time, jpeg):
+                camera.reel.add(time, jpeg)
+            case asks.OpenCamera():
+                self._opened, self._notices, photos.laid = command, (), None
+                camera.is_away = self._is_check_skipped = False
+                camera.restart()
+            case asks.CloseCamera(has_ended):
+                if has_ended:
+                    camera.gather()
+                self._opened = None
+                self._seating.stop()
+                camera.restart()
+            case asks.OpenMatch(name, match):
+                is_other, play.id, play.match = name != play.id, name, match
+                if is_other:
+                    self._enter_match()
+            case asks.ChangeSettings(settings):
+                play.settings = settings
+                photos.heed_settings()
+            case asks.KeepPhoto():
+                photos.keep(command)
+            case asks.LayPhoto(photo):
+                photos.lay(command, self._dispute(photo))
+            case asks.JudgePhoto(photo):
+                self._judged = photos.judge(command, self._dispute(photo)).id
+            case asks.NextRound(roll):
+                if roll == photos.laid:
+                    photos.clear()
+            case asks.Show(name):
+                if shown := self._lying(name) if name else camera.roll:
+                    photos.show(shown) if shown.photo else camera.show(shown)
+            case asks.Hint(name, hints):
+                if (hinted := self._lying(name)).is_secret and hints == hinted.hints:
+                    play.put(replace(hinted, hints=hints + 1))
+            case asks.Throw(after):
+                self._throw(after)
+            case asks.Correct():
+                self._correct(command)
+            case asks.CorrectTyped(options):
+                self._correct_typed(options)
+            case asks.Seat(hour, token, is_answer):
+                hour = camera.known.bearing.back.of(checked_hour(hour))
+                match = play.named(command.match)
+                play.match = scoring.seated(match, token, hour, is_answer=is_answer)
+            case asks.AwaitHands(tokens):
+                self._seating.await_hands(scoring.players_of(play.named(command.match), tokens))
+            case asks.Ready():
+                self._checked = Aim.of(camera.table) or self._checked
+                self._is_check_skipped = True
+                self._seating.skip()
+            case asks.Forget():
+                pass
+            case _:
+                self._heed(command)
 
-    def show(self, roll: str | None = None) -> None:
-        """With no `roll`, the live table's last."""
-        self.refresh()
-        if round_ := self.rounds.of(roll) if roll else self.live and self.live.round:
-            self._show(round_)
+    def _see(self, sighting: asks.See) -> None:
+        camera, rolls = self._camera, self._camera.rolls
+        self._opened = self._opened or asks.OpenCamera()
+        self._notices, self._fps = sighting.notices, sighting.fps
+        camera.see(sighting)
+        if camera.rolls != rolls:
+            self._photos.laid = None
+        if any(event["event"] == "shown" for event in camera.events):
+            self._apply(asks.Ready())
 
-    def hint(self, roll: str, seen: int) -> None:
-        """`seen` is how many the asker had, so that two who ask together get one more."""
-        round_ = self.rounds.of(roll)
-        round_.roll.hints += round_.phase is Phase.SECRET and seen == round_.roll.hints
+    def _heed(self, word: asks.Word) -> None:
+        play = self._play
+        match = play.named(word.match)
+        if isinstance(word, asks.InRound) and (roll := play.rolls.get(word.roll or "")):
+            if roll.match and roll.match != play.id:
+                raise ConflictError("That match is no longer being played.")
+            # The word is for a roll that was undecided, or that a later one has displaced.
+            number, is_unplayed = match.standing.round, roll.match is None
+            if is_unplayed and not play.evidence(roll) and play.round_of(roll):
+                if word.round not in (None, number):
+                    raise ConflictError("{one}", one=_ROLLED_AGAIN)
+                play.enter(roll, number)
+        play.match = scoring.heeding(play.named(None), word)
 
-    def throw(self, after: str | None) -> None:
-        """Roll the dice on the screen. `after` is the roll that the asker saw."""
-        self.refresh()
-        last = self.live.round if self.live else self.photos.current
-        if (last and last.roll.id) != after:
-            return
-        table = self.live.table if self.live else last.roll.verdict.table if last else Table()
-        if table.deck is None:
-            raise InputError("Show me the ring first.")
-        faces = {die: self._chance.choice(each) for die, each in DICE[table.deck].items()}
-        if self.live:
-            self.live.roll(self.rounds.time, faces)
-            self.photos.clear()
-        elif last:
-            self.photos.roll(last, self._new_id(), faces)
-
-    def correct(self, roll: str | None, change: Callable[[Corrections], Corrections]) -> None:
-        """With no `roll`, correct the live table between rolls; a typed die begins one."""
-        self.refresh()
-        round_ = self.rounds.of(roll) if roll else None
-        if round_ and not (self.live and round_ is self.live.round):
-            self.rounds.correct(round_, change(round_.roll.corrections))
-            return
-        live = self._live_ring()
-        if live.current and not round_:
-            raise ConflictError("The dice have been rolled again since.")
-        live.correct(round_, change(round_.roll.corrections if round_ else live.corrections))
-
-    def correct_typed(self, options: JudgeOptions) -> None:
-        """Replace the live roll's corrections, or begin a roll whose dice the camera misses."""
-        self.refresh()
-        live = self._live_ring()
-        round_ = live.current
-        if (reading := round_.roll.reading if round_ else live.reading) is None:
-            return
-        terms = Terms((round_.roll.verdict.table if round_ else live.table).rules)
-        corrections = typed_corrections(reading, terms, options)
-        ring = table_of(reading, replace(terms, start=options.start), corrections).ring
-        if options.start is not None:
-            corrections = replace(corrections, start=ring[place_of(options.start, len(ring))].tag)
-        live.correct(round_ or live.roll(self.rounds.time), corrections)
-
-    def _live_ring(self) -> LiveTable:
-        if self.live is None or not (self.live.table.ring or self.live.current):
-            raise InputError("There is no ring to correct yet.")
-        return self.live
-
-    def _show(self, round_: Round) -> None:
-        if self.live and round_ is self.live.round:
-            self.live.take_hands()
-        self.rounds.show(round_, "asked")
-
-    def settle_on(self, settings: Settings) -> None:
-        self.rounds.settings = settings
-        if self._storage:
-            store_settings(self._storage, settings)
-
-    # The match
-
-    def refresh(self) -> bool:
-        """Notice what another program has done to the match. True if it did anything."""
-        if has_changed := self.scorer.refresh():
-            self._follow_match()
-        return has_changed
-
-    def begin(self, players: Sequence[Player], rules: Rules, target: int) -> None:
-        self.scorer.refresh()
-        self.scorer.begin(players, rules, target)
-        self._enter_match()
-
-    def resume(self, match: str | None) -> None:
-        self.scorer.store.resume(match)
-        self._enter_match()
+    def _follow(self) -> None:
+        self._play.follow()
+        self._camera.follow()
+        self._photos.follow()
 
     def _enter_match(self) -> None:
-        """A photo that has counted nowhere is judged in the new match, but scores nothing."""
-        self.refresh()
-        if (photo := self.photos.current) and photo.match is None and photo.is_shown:
-            self.rounds.judge(photo)
+        """A photo that was answered before the match began is not one of its rounds."""
+        self._seating.enter_match()
+        if (photo := self._photos.roll) and photo.is_shown and not self._play.evidence(photo):
+            self._photos.clear()
+        if reading := self._camera.reading:
+            self._play.adopt_rules(reading)
 
-    def won(self, players: Sequence[int], meant: Meant = OPEN_ROUND) -> None:
-        self._score(meant, lambda match, at: match.won(players, at, overrule=meant.replace))
+    def _lying(self, name: str) -> Roll:
+        if name not in (self._camera.last, self._photos.laid):
+            raise ConflictError("{one}", one=_ROLLED_AGAIN)
+        return self._play.rolls[name]
 
-    def erred(self, players: Sequence[int], meant: Meant = OPEN_ROUND) -> None:
-        def step(match: Match, number: int | None) -> Match:
-            for player in players:
-                match = match.erred(player, number, overrule=meant.replace)
-            return match
+    def _throw(self, after: str | None) -> None:
+        camera, is_live = self._camera, self._opened is not None
+        last = camera.roll if is_live else self._photos.roll
+        if (last and last.id) != after:
+            return
+        table = last.verdict.table if last and not is_live else camera.table
+        if (deck := table.deck) is None:
+            raise InputError("Show me the ring first.")
+        faces = {die: self._chance.choice(each) for die, each in DICE[deck].items()}
+        if is_live:
+            camera.begin(camera.time, faces)
+            self._photos.laid = None
+        elif last:
+            self._photos.throw(last, self._new_id(), faces)
 
-        self._score(meant, step)
+    def _correct(self, tap: asks.Correct) -> None:
+        camera, roll = self._camera, self._lying(tap.roll) if tap.roll else None
+        if roll and roll.photo:
+            roll = self._play.correct(roll, tapped(roll.corrections, tap))
+            self._photos.go_on(roll, is_secret=self._photos.is_secret(roll) and not self._opened)
+            return
+        self._check_ring()
+        if camera.current and not roll:
+            raise ConflictError("{one}", one=_ROLLED_AGAIN)
+        camera.correct(roll, tapped(roll.corrections if roll else camera.known.corrections, tap))
 
-    def pardon(self, player: int, meant: Meant) -> None:
-        self._score(meant, lambda match, at: match.pardoned(player, at or match.standing.round))
+    def _correct_typed(self, options: JudgeOptions) -> None:
+        self._check_ring()
+        camera, roll = self._camera, self._camera.current
+        if reading := roll.reading if roll else camera.reading:
+            rules = (roll.verdict.table if roll else camera.table).rules
+            corrections = typed(reading, Terms(rules), options)
+            camera.correct(roll or camera.begin(camera.time), corrections)
 
-    def relay(self, match: str | None = None) -> None:
-        self._change(match, Match.relaid)
-        if (photo := self.photos.current) and not photo.roll.verdict.decided:
-            self.rounds.correct(photo, photo.roll.corrections)
+    def _check_ring(self) -> None:
+        if self._opened is None or not (self._camera.table.ring or self._camera.current):
+            raise InputError("There is no ring to correct yet.")
 
-    def undo(self, match: str | None = None, revision: int | None = None) -> None:
-        """With a `revision` it takes back a round's whole result, once however often it is said."""
-        if revision is None:
-            self._change(match, Match.undo)
-        else:
-            self._change(
-                match, lambda now: now.undo(whole_round=True) if now.revision == revision else now
-            )
+    def _dispute(self, photo: str) -> Terms | None:
+        """Beside a live table a photo is judged as the camera's roll is."""
+        play, roll = self._play, self._camera.roll
+        if self._opened is None:
+            return None
+        now = play.match.standing if play.match else None
+        number = now.round if now and now.winner is None else None
+        number = (roll and not roll.is_gathered and play.round_of(roll)) or number
+        return play.terms(Terms(self._options.rules), self._photos.reading(photo), number)
 
-    def redo(self, match: str | None = None, revision: int | None = None) -> None:
-        self._change(match, lambda now: now.redo() if revision in (None, now.revision) else now)
+    def _live(self) -> Live | None:
+        if (opened := self._opened) is None:
+            return None
+        camera, aim = self._camera, Aim.of(self._camera.table)
+        away = (opened.away_text or _CAMERA_GONE) if camera.is_away else None
+        is_checked = self._is_check_skipped or bool(
+            self._checked and (aim is None or aim.is_like(self._checked))
+        )
+        return Live(
+            *(camera.current, camera.roll, camera.rolls, camera.reading, camera.picture),
+            *(camera.table, camera.known.corrections, away, camera.is_restless, self._notices),
+            *(
+                self._fps,
+                camera.reel.newest,
+                camera.reel.count,
+                is_checked,
+                self._seating.is_skipped,
+            ),
+        )
 
-    def seat(self, match: str | None, player: int | None, hour: float, *, claims: bool) -> None:
-        """If it `claims`, the unknown hands from there were that player's, or else nobody's."""
-        hour = checked_hour(hour)
-        if player is not None:
-            self._change(match, lambda now: now.seated(player, hour))
-        if claims:
-            self.rounds.claim(hour, None if player is None else self.scorer.lineup.names[player])
-
-    def _score(self, meant: Meant, step: Callable[[Match, int | None], Match]) -> None:
-        self.refresh()
-        found = self.rounds.find(meant.roll) if meant.roll else None
-        if found and not self.rounds.counts(found[0]):
-            if found[0].match not in (None, OUTSIDE, self.scorer.id):
-                raise ConflictError("That match is no longer being played.")
-            found = None
-        self.scorer.score(meant, found and found[1], step)
-        match = self.scorer.match
-        if found and found[1] is not found[0].roll and match and match.round_of(found[1].id):
-            self.rounds.recent.insert(0, found[0].split_off(found[1]))
-        self._follow_match()
-
-    def _change(self, match: str | None, step: Callable[[Match], Match]) -> None:
-        self.scorer.change(match, step)
-        self._follow_match()
-
-    def _follow_match(self) -> None:
-        """A round that has its winner is shown. One that is still open is judged anew."""
-        for round_ in self.rounds.recent:
-            if not round_.is_aside and self.scorer.is_over(round_):
-                round_.match = self.scorer.id
-                self._show(round_)
-        open_ = self.live.round if self.live else self.photos.current
-        if open_ and (open_.phase is Phase.SECRET or (open_.phase is Phase.UNCLEAR and self.live)):
-            self.rounds.judge(open_)
-            self.rounds.note(open_)
+    def _new_id(self) -> str:
+        return f"{self._run}-{next(self._numbers)}"

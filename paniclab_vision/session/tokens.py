@@ -37,9 +37,9 @@ class Tokens:
         self._lying = {number: _Lying(tag, since) for number, tag in on_cards.items()} | lying
 
     def laid(self, after: float, now: float) -> list[LaidToken]:
-        """Those left over from before the roll are no guesses."""
+        """Timed from the roll. Those left over from before it are no guesses."""
         return [
-            LaidToken(number, one.tag, one.since)
+            LaidToken(number, one.tag, round(one.since - after, 3))
             for number, one in sorted((self._lying or {}).items())
             if after < one.since <= now - _RESTS
         ]

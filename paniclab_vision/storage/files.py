@@ -120,6 +120,26 @@ def locked(folder: Path) -> Iterator[None]:
         lock.release()
 
 
+def take_table(page: str) -> object:
+    """Two programs would score each roll twice. This one has it while it holds the lock."""
+    from filelock import FileLock, Timeout
+
+    folder = data_folder()
+    lock = FileLock(folder / ".table.lock", timeout=0)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        lock.acquire()
+        write_atomically(folder / ".table", page.encode(), private=True)
+    except Timeout:
+        raise InputError(
+            "Another paniclab has the table. Use its page at {url}, or stop it first.",
+            url=(read_bytes(folder / ".table") or b"?").decode(errors="replace"),
+        ) from None
+    except (OSError, InputError):
+        pass  # The page tells of a folder that cannot be written to.
+    return lock
+
+
 def read_bytes(path: Path) -> bytes | None:
     """None if there is no such file."""
     try:

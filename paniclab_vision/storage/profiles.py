@@ -4,9 +4,8 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from paniclab_vision.language import InputError
+from paniclab_vision.records.storage import parse_record, read_record, write_record
 from paniclab_vision.resources import CALIBRATION
-from paniclab_vision.session.storage import parse_record, record_bytes, set_aside
 from paniclab_vision.storage.files import read_bytes
 from paniclab_vision.storage.folder import Folder
 
@@ -42,16 +41,9 @@ def default_profile() -> Profile:
 
 
 def stored_profile() -> Profile | None:
-    if (data := (folder := Folder()).read(_FILE)) is None:
-        return None
-    return parse_record(data, folder.place(_FILE), {FORMAT: _parse})
+    return read_record(Folder(), _FILE, {FORMAT: _parse})
 
 
 def store_profile(profile: Profile) -> Path:
-    folder = Folder()
-    try:
-        stored_profile()
-    except InputError:
-        set_aside(folder, _FILE)
-    folder.write(_FILE, record_bytes(FORMAT, asdict(profile)))
+    write_record(folder := Folder(), _FILE, {FORMAT: _parse}, asdict(profile))
     return folder.path / _FILE

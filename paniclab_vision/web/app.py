@@ -16,20 +16,20 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from paniclab_vision.desktop.live_runner import LiveRunner
-from paniclab_vision.desktop.photos import jpeg, open_picture
-from paniclab_vision.desktop.referee import judge_photo, load_referee
+from paniclab_vision.desktop.photos import encoded, open_picture
+from paniclab_vision.desktop.referee import judge_photo
 from paniclab_vision.desktop.session import SessionThread
-from paniclab_vision.language import InputError, Text
-from paniclab_vision.referee.verdict import Verdict
+from paniclab_vision.language import InputError, Language, Text
+from paniclab_vision.language.persian import page
+from paniclab_vision.records.match_file import MOST_MATCH_BYTES
 from paniclab_vision.resources import DEMO_PICTURE, PAGE
 from paniclab_vision.routes.exchange import RefusedError, Reply, Request, refusal
-from paniclab_vision.routes.photos import KeptPhoto
-from paniclab_vision.routes.router import Router
-from paniclab_vision.session.round import photo_id
-from paniclab_vision.storage.files import data_folder
+from paniclab_vision.routes.router import Ports, Router
+from paniclab_vision.session.commands import KeepPhoto
+from paniclab_vision.session.photo_input import taken_in
 from paniclab_vision.storage.reports import save_report
 from paniclab_vision.vision.networks import finished
-from paniclab_vision.vision.picture import Picture
+from paniclab_vision.vision.table import TableReader
 from paniclab_vision.web.frames import MOST_FRAME_BYTES, PostedFrames
 from paniclab_vision.web.guard import LOOPBACK, response
 from paniclab_vision.web.phones import Phones
@@ -38,18 +38,27 @@ from paniclab_vision.web.uploads import Uploads, small_body
 
 T = TypeVar("T")
 Handler = Callable[[HttpRequest, Request], Awaitable[Reply | Response]]
-_MOST_JSON, _MOST_MATCH = 32_000, 5_000_000
+_MOST_JSON = 32_000
 
 
 class App:
     """Make it inside the server's event loop."""
 
-    def __init__(self, table: SessionThread, own_camera: LiveRunner | None) -> None:
-        self._table, self._own_camera = table, own_camera
-        self._router = Router(table.session, _save_report, self._switch_camera, {"phones": True})
+    def __init__(
+        self,
+        table: SessionThread,
+        reader: TableReader,
+        own_camera: LiveRunner | None,
+        lang: Language,
+    ) -> None:
+        self._table, self._reader, self._own_camera = table, reader, own_camera
+        self._router = Router(
+            table.keeper, Ports(lang, encoded, _carry_on, self._switch_camera, save_report)
+        )
         self._uploads, self._pusher, self._phones = Uploads(), Pusher(table), Phones()
         # One decode at a time: a large photo takes hundreds of megabytes.
         self._photo_thread = ThreadPoolExecutor(1, "photos")
+        self._shelf_thread = ThreadPoolExecutor(1, "shelf")
         self.page_camera: LiveRunner | None = None
         self._posted = PostedFrames()
         handlers: list[tuple[str, str, Handler]] = [
@@ -65,19 +74,27 @@ class App:
             ("POST", "{rest:path}", self._ask),
         ]
         routes = [Route(f"/api/{path}", _door(run), methods=[way]) for way, path, run in handlers]
+        routes.append(Route("/fa.json", lambda _: response(Reply.of(page.PHRASES))))
         # Some Windows registries call scripts plain text, which browsers refuse to run.
         mimetypes.add_type("text/javascript", ".js")
         self.asgi = Starlette(routes=[*routes, Mount("/", StaticFiles(directory=PAGE, html=True))])
 
     def close(self) -> None:
-        self._photo_thread.shutdown(cancel_futures=True)
+        for thread in (self._photo_thread, self._shelf_thread):
+            thread.shutdown(cancel_futures=True)
 
     async def _in_session(self, job: Callable[[], T]) -> T:
         return await asyncio.wrap_future(self._table.ask(job))
 
     async def _ask(self, http: HttpRequest, request: Request) -> Reply:
-        body = await small_body(http, _MOST_MATCH if request.path == "matches" else _MOST_JSON)
-        reply = await self._in_session(partial(self._router.answer, replace(request, body=body)))
+        body = await small_body(http, MOST_MATCH_BYTES if request.path == "matches" else _MOST_JSON)
+
+        def answer() -> Reply:
+            return finished(self._router.answer(replace(request, body=body)))
+
+        if self._router.is_slow(request):
+            return await asyncio.wrap_future(self._shelf_thread.submit(answer))
+        reply = await self._in_session(answer)
         if request.method == "POST":
             self._table.on_change()
         return reply
@@ -92,9 +109,12 @@ class App:
         return Reply.of_verdict(verdict)
 
     async def _keep(self, http: HttpRequest, _: Request) -> Reply:
-        name, photo = await self._with_photo(http, _read)
-        await self._in_session(partial(self._router.photos.keep, name, photo))
-        return Reply.of({"id": name})
+        def read(data: bytes) -> KeepPhoto:
+            return finished(taken_in(data, open_picture(data), self._reader, encoded))
+
+        photo = await self._with_photo(http, read)
+        await self._in_session(partial(self._table.keeper.apply, photo))
+        return Reply.of({"id": photo.id})
 
     def _switch_camera(self, is_on: bool) -> None:
         if self.page_camera:
@@ -103,7 +123,7 @@ class App:
         if self._own_camera:
             self._own_camera.is_wanted = not is_on
         if is_on:
-            self.page_camera = LiveRunner(self._posted, load_referee().reader, self._table)
+            self.page_camera = LiveRunner(self._posted, self._reader, self._table)
             self.page_camera.start()
 
     async def _frame(self, http: HttpRequest, request: Request) -> Reply:
@@ -154,16 +174,5 @@ def _door(handler: Handler) -> Callable[[HttpRequest], Awaitable[Response]]:
     return endpoint
 
 
-def _read(data: bytes) -> tuple[str, KeptPhoto]:
-    picture = open_picture(data)
-    reading = finished(load_referee().read(picture))
-    return photo_id(data), KeptPhoto(jpeg(picture.image, 93), picture.reduction, reading)
-
-
-def _save_report(
-    picture: bytes | Picture, reduction: int, verdict: Verdict, corrected: bool
-) -> str:
-    data = picture if isinstance(picture, bytes) else jpeg(picture.image, 93)
-    return str(
-        save_report(data_folder(), data, verdict.to_dict(), reduction, is_corrected=corrected)
-    )
+async def _carry_on() -> None:
+    """What is slow has a thread of its own here."""

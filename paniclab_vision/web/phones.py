@@ -4,7 +4,6 @@ import asyncio
 import secrets
 from typing import Any
 
-import segno
 import uvicorn
 from starlette.types import ASGIApp
 
@@ -19,7 +18,6 @@ class Phones:
         self._open: tuple[uvicorn.Server, asyncio.Task[None], dict[str, Any]] | None = None
 
     def open(self, app: ASGIApp) -> dict[str, Any]:
-        """The addresses, and the first one's QR code as rows of 0 and 1."""
         if self._open is None:
             from paniclab_vision.web.certificate import certificate_for
 
@@ -28,8 +26,7 @@ class Phones:
             listener = listen("0.0.0.0", None, _USUAL_PORT)
             rest = f":{listener.getsockname()[1]}/?token={token}"
             urls = [f"https://{host}{rest}" for host in hosts or ["127.0.0.1"]]
-            code = ["".join(map(str, row)) for row in segno.make(urls[0], micro=False).matrix]
-            fields = {"urls": urls, "code": code, "on_a_network": bool(hosts)}
+            fields = {"urls": urls, "on_a_network": bool(hosts)}
             self._open = server, asyncio.create_task(server.serve([listener])), fields
         return self._open[2]
 

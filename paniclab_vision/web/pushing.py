@@ -9,7 +9,7 @@ from starlette.responses import StreamingResponse
 from paniclab_vision.desktop.session import SessionThread
 from paniclab_vision.language import Language
 from paniclab_vision.routes.exchange import Reply
-from paniclab_vision.session.view import table_view
+from paniclab_vision.routes.table import view
 
 _OTHER_PROGRAMS, _STILL_THERE = 0.5, 10
 """Seconds between looks at the stored match, and between signs of life."""
@@ -40,21 +40,23 @@ class Pusher:
 
     def __init__(self, table: SessionThread) -> None:
         self._table, self._changed, self._filmed = table, _Bell(), _Bell()
-        table.on_change, table.on_picture = self._changed.ring, self._filmed.ring
+        table.on_change, table.on_picture = self._changed.ring, self._film
+        self._newest = b""
+
+    def _film(self, jpeg: bytes) -> None:
+        self._newest = jpeg
+        self._filmed.ring()
 
     def views(self, lang: Language) -> StreamingResponse:
-        session = self._table.session
-
-        def view() -> bytes:
-            session.refresh()
-            return Reply.of(table_view(session, lang)).body
+        def body() -> bytes:
+            return Reply.of(view(self._table.keeper, lang)).body
 
         async def events() -> AsyncIterator[bytes]:
             yield b"retry: 1000\n\n"
             sent, idle = b"", 0.0
             while True:
                 change = self._changed.next
-                if (now := await asyncio.wrap_future(self._table.ask(view))) != sent:
+                if (now := await asyncio.wrap_future(self._table.ask(body))) != sent:
                     yield b"data: " + (sent := now) + b"\n\n"
                 elif (idle := idle + _OTHER_PROGRAMS) > _STILL_THERE:
                     idle = 0
@@ -64,16 +66,14 @@ class Pusher:
         return StreamingResponse(events(), media_type="text/event-stream")
 
     def pictures(self) -> StreamingResponse:
-        reel = self._table.session.rounds.reel
-
         async def parts() -> AsyncIterator[bytes]:
             # A browser shows a part once the next one begins, so each ends with the next's head.
             head = b"\r\n--frame\r\nContent-Type: image/jpeg\r\n\r\n"
             yield head.lstrip()
             while True:
                 filmed = self._filmed.next
-                if reel.newest:
-                    yield reel.newest + head
+                if self._newest:
+                    yield self._newest + head
                 await asyncio.sleep(_FRAME_WAIT)
                 await _wait(filmed, 1)
 

@@ -10,8 +10,11 @@ from paniclab_vision.desktop.feed import Feed
 from paniclab_vision.desktop.live_runner import LiveRunner
 from paniclab_vision.desktop.macos import attend_to_cameras
 from paniclab_vision.desktop.referee import load_referee
-from paniclab_vision.desktop.session import SessionThread
-from paniclab_vision.session.session import Session
+from paniclab_vision.desktop.session import SessionThread, open_keeper
+from paniclab_vision.game.seats import Seats
+from paniclab_vision.referee.options import JudgeOptions
+from paniclab_vision.session.commands import OpenCamera
+from paniclab_vision.storage.files import take_table
 from paniclab_vision.web.app import App
 from paniclab_vision.web.guard import Guard
 from paniclab_vision.web.listening import listen, network_addresses, server_of
@@ -20,18 +23,23 @@ USUAL_PORT = 8765
 
 
 class PageServer:
-    def __init__(self, session: Session, feed: Feed | None, port: int | None, *, lan: bool) -> None:
+    def __init__(self, port: int | None, *, lan: bool) -> None:
         self._socket = listen("0.0.0.0" if lan else "127.0.0.1", port, USUAL_PORT)
         self._token = secrets.token_urlsafe(16) if lan else None
         self._hosts = network_addresses() if lan else []
-        rest = f":{self._socket.getsockname()[1]}/" + (f"?token={self._token}" if lan else "")
+        address = f":{self._socket.getsockname()[1]}/"
+        rest = address + (f"?token={self._token}" if lan else "")
         self.url = f"http://127.0.0.1{rest}"
         self.phone_urls = [f"http://{host}{rest}" for host in self._hosts]
-        self._table = SessionThread(session)
-        self._camera = LiveRunner(feed, load_referee().reader, self._table) if feed else None
+        self._lock = take_table(f"http://127.0.0.1{address}")
         self._app: App | None = None
+
+    def open(self, feed: Feed | None, options: JudgeOptions, seats: Seats | None) -> None:
+        keeper, self._lang = open_keeper(options, seats, has_table=True), options.lang
+        self._table, self._reader = SessionThread(keeper), load_referee().reader
+        self._camera = LiveRunner(feed, self._reader, self._table) if feed else None
         if feed:
-            session.open_camera()
+            keeper.apply(OpenCamera())
 
     def run(self, on_ready: Callable[[], object]) -> None:
         """Until Ctrl+C. Open connections then simply end with the program."""
@@ -57,5 +65,5 @@ class PageServer:
                 self._app.close()
 
     async def _serve(self) -> None:
-        self._app = App(self._table, self._camera)
+        self._app = App(self._table, self._reader, self._camera, self._lang)
         await server_of(Guard(self._app.asgi, self._hosts, self._token)).serve([self._socket])

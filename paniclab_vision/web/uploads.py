@@ -10,7 +10,7 @@ from starlette.requests import ClientDisconnect, Request
 
 from paniclab_vision.language import Text
 from paniclab_vision.routes.exchange import RefusedError
-from paniclab_vision.routes.router import MOST_BYTES
+from paniclab_vision.views.setup import MOST_PHOTO_BYTES
 
 _MOST_UPLOADS, _IN_MEMORY, _SECONDS = 32, 1_000_000, 120
 
@@ -51,15 +51,16 @@ class Uploads:
     @asynccontextmanager
     async def photo(self, request: Request) -> AsyncIterator[Callable[[], bytes]]:
         too_large = Text(
-            "The photo is larger than {most} MB. Send a smaller copy.", most=MOST_BYTES // 10**6
+            "The photo is larger than {most} MB. Send a smaller copy.",
+            most=MOST_PHOTO_BYTES // 10**6,
         )
-        _check_length(request, MOST_BYTES, too_large)
+        _check_length(request, MOST_PHOTO_BYTES, too_large)
         if self._count >= _MOST_UPLOADS:
             raise RefusedError(429, Text("Too many photos at once. Try again in a moment."))
         self._count += 1
         try:
             with SpooledTemporaryFile(_IN_MEMORY) as spool:
-                await _copy(request, spool.write, MOST_BYTES, too_large)
+                await _copy(request, spool.write, MOST_PHOTO_BYTES, too_large)
                 spool.seek(0)
                 yield spool.read
         finally:

@@ -6,7 +6,7 @@ from typing import Protocol
 
 from paniclab_vision.desktop.pixels import OPENCV
 from paniclab_vision.game import race
-from paniclab_vision.game.seats import owners
+from paniclab_vision.game.seats import Lineup
 from paniclab_vision.live.observations import DiceSettled, Looked, Moment
 from paniclab_vision.live.stage import tiles_of
 from paniclab_vision.live.watcher import Watcher
@@ -80,9 +80,7 @@ def called(truth: Truth, moments: Iterable[Moment]) -> race.Call:
                 answer = str(min(tiles, key=lambda tile: float(length(center - tile.center))).tag)
             elif isinstance(seen, race.Touch):
                 touches.append(seen)
-        seats = truth.seats
-        whose = [owners(one.hour, one.hour_doubt, seats, len(seats)) or ("?",) for one in touches]
-        made = race.call(touches, whose, answer, seats, {})
+        made = Lineup(tuple(truth.seats), truth.seats).call(touches, answer, (), None)
         if made.ends is not None and made.ends <= moment.touches_until:
             break
     return made

@@ -10,13 +10,25 @@ import numpy as np
 
 from paniclab_vision.kit.sheets import PAPERS, kit_pdf
 from paniclab_vision.language import Language
+from paniclab_vision.language.persian.page import PHRASES
 from paniclab_vision.resources import DEMO_PICTURE, MODELS, PAGE, THRESHOLDS
 from scripts.environment import ROOT
 from scripts.scenes.paint import Sketch, oval, rounded
 from scripts.web_app.third_party import Files, third_party, zipped
 
 MARK = 'name="paniclab-host"'
-_ENGINE = ("browser", "game", "language", "live", "referee", "routes", "session", "vision")
+_ENGINE = (
+    "browser",
+    "game",
+    "language",
+    "live",
+    "records",
+    "referee",
+    "routes",
+    "session",
+    "views",
+    "vision",
+)
 _POLICY = (
     "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; img-src 'self' blob:; "
     "base-uri 'none'; form-action 'self'"
@@ -32,12 +44,13 @@ def site_files() -> Files:
         f"models/{n}": data for n, data in _read(MODELS, "*.onnx").items()
     }
     page, service_worker = (
-        files.pop(name).decode() for name in ("index.html", "app/service-worker.js")
+        files.pop(name).decode() for name in ("index.html", "hosts/app/service-worker.js")
     )
-    del files["http.js"]
+    del files["hosts/http.js"], files["core/types.d.ts"]
     files |= {
         "engine.zip": zipped(_engine()),
         "thresholds.json": THRESHOLDS.read_bytes(),
+        "fa.json": json.dumps(PHRASES, ensure_ascii=False).encode(),
         "demo.jpg": DEMO_PICTURE.read_bytes(),
         "manifest.json": _manifest(),
         **{f"icon-{side}.png": _icon(side) for side in _ICON_SIDES},
@@ -48,20 +61,27 @@ def site_files() -> Files:
     everything = b"".join(name.encode() + files[name] for name in sorted(files))
     digest = hashlib.sha256(everything + (page + service_worker + _POLICY).encode()).hexdigest()
     version = f"app-{digest[:12]}"
+    files["index.html"] = _page(page, version).encode()
+    listing = {name: _listed(name, data) for name, data in files.items()}
     files = {f"{version}/{name}": data for name, data in files.items()}
-    listing = {"version": version, "sizes": {name: len(data) for name, data in files.items()}}
     ours = b"\n".join((ROOT / name).read_bytes() for name in ("LICENSE", "NOTICE"))
     licences |= {"paniclab-vision.txt": ours, "vazirmatn.txt": _FONT_LICENCE.read_bytes()}
     return {
         **files,
         **{f"licences/{name}": text for name, text in licences.items()},
         f"{version}/files.json": json.dumps(listing).encode(),
-        "index.html": _page(page, version).encode(),
+        "index.html": files[f"{version}/index.html"],
         "service-worker.js": service_worker.replace("VERSION_FROM_THE_BUILD", version).encode(),
     }
 
 
 _FONT_LICENCE = PAGE.parent / "kit/fonts/OFL.txt"
+
+
+def _listed(name: str, data: bytes) -> dict[str, object]:
+    """A spare file is fetched when it is first wanted."""
+    hashed = {"hash": hashlib.sha256(data).hexdigest()[:24], "size": len(data)}
+    return hashed | {"is_spare": True} if name.startswith("kit-") else hashed
 
 
 def _read(folder: Path, pattern: str) -> Files:
@@ -84,7 +104,7 @@ def _page(page: str, version: str) -> str:
   <link rel="manifest" href="manifest.json">
   <link rel="apple-touch-icon" href="icon-192.png">"""
     page = page.replace('<meta charset="utf-8">', head)
-    return re.sub(r'\b(src|href)="(?!#)', rf'\1="{version}/', page)
+    return re.sub(r'\b(src|href|data-main)="(?!#)', rf'\1="{version}/', page)
 
 
 def _manifest() -> bytes:

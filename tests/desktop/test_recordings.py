@@ -131,7 +131,11 @@ def drifting(count):
 
 @pytest.mark.parametrize(
     ("codec", "filling"),
-    [("libx264", bytes(64)), ("libx264", np.random.default_rng(0).bytes(64)), ("libx265", bytes(64))],
+    [
+        ("libx264", bytes(64)),
+        ("libx264", np.random.default_rng(0).bytes(64)),
+        ("libx265", bytes(64)),
+    ],
     ids=["zeros", "rubbish", "HEVC"],
 )
 def test_every_frame_that_damage_smears_is_marked(codec, filling):

@@ -1,5 +1,7 @@
 """Each slip that the coach names leads to its card, by a walk that is not the rules' own."""
 
+import re
+
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -7,6 +9,7 @@ from paniclab_vision.game import cards
 from paniclab_vision.game.dice import DICE
 from paniclab_vision.referee.options import JudgeOptions
 from paniclab_vision.referee.typed_table import solve
+from paniclab_vision.views.practice import practice_view
 from scripts.scenes.film import RULEBOOK_RING
 from tests.support import paniclab
 
@@ -14,7 +17,7 @@ OTHER = {"slug": "tentacle", "orange": "purple", "striped": "dotted"}
 OTHER |= {other: one for one, other in OTHER.items()}
 
 
-def walk(ring, amoeba, at, way, *, overlooked=None, missed_vent=None):
+def walk(ring, amoeba, at, way, *, overlooked=(), missed_vent=None):
     amoeba, rooms = list(amoeba), 0
     for _ in range(1000):
         at = (at + way) % len(ring)
@@ -23,12 +26,12 @@ def walk(ring, amoeba, at, way, *, overlooked=None, missed_vent=None):
         elif ring[at] == "vent":
             while ring[at := (at + way) % len(ring)] != "vent":
                 pass
-        elif at != overlooked and ring[at].startswith("mutation"):
+        elif at not in overlooked and ring[at].startswith("mutation"):
             if (rooms := rooms + 1) == 4:
                 return at
             trait = ("shape", "color", "pattern").index(ring[at].split("-")[1])
             amoeba[trait] = OTHER[amoeba[trait]]
-        elif at != overlooked and ring[at] == "-".join(amoeba):
+        elif at not in overlooked and ring[at] == "-".join(amoeba):
             return at
     return None
 
@@ -62,12 +65,17 @@ def test_a_named_slip_leads_to_its_card(dealt, faces, turned):
             case "missed-vent":
                 assert ring[at] == "vent"
                 reached = walk(ring, amoeba, start, way, missed_vent=at)
+            case "forgotten-room" if at is None:
+                rooms = [place for place, name in enumerate(ring) if name.startswith("mutation")]
+                reached = walk(ring, amoeba, start, way, overlooked=rooms)
             case slip:
+                assert slip != "twin" or one["position"] not in verdict["path"]
                 assert ring[at].startswith("mutation") == (slip == "forgotten-room")
-                reached = walk(ring, amoeba, start, way, overlooked=at)
+                reached = walk(ring, amoeba, start, way, overlooked=[at])
         assert reached == one["position"] - 1
     if verdict["answer"] and (astray := walk(ring, amoeba, start, -way)) is not None:
-        assert astray + 1 in [verdict["answer"]["position"], *(one["position"] for one in named)]
+        slips = {one["position"]: one["slip"] for one in named}
+        assert astray + 1 == verdict["answer"]["position"] or slips[astray + 1] == "other-way"
 
 
 def test_the_json_gives_the_coachs_reasons():
@@ -79,4 +87,13 @@ def test_the_json_gives_the_coachs_reasons():
     assert verdict["why_not"][17]["reason"].startswith("The amoeba is inside the vents")
     slips = {one["slip"] for one in verdict["why_not"]}
     assert slips >= {"other-way", "twin", "forgotten-room", "wrong-lab"}
+    assert verdict["why_not"][2]["slip"] == "forgotten-room"
     assert len(verdict["hints"]) == 3
+
+
+def test_practice_never_names_the_answers_number():
+    for seed in range(40):
+        view = practice_view("full", seed, "en")
+        number = re.compile(rf"number {view['verdict']['answer']['position']}\b")
+        is_found = view["verdict"]["steps"][-1]["move"] == "found"
+        assert not (is_found and any(number.search(one["reason"]) for one in view["misses"]))

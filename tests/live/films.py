@@ -8,7 +8,6 @@ import numpy as np
 from paniclab_vision.desktop.pixels import OPENCV
 from paniclab_vision.desktop.referee import load_referee
 from paniclab_vision.game.race import Touch
-from paniclab_vision.game.seats import side_name
 from paniclab_vision.live.observations import DiceGone, DiceSettled, Looked
 from paniclab_vision.live.stage import tiles_of
 from paniclab_vision.live.watcher import Watcher
@@ -72,7 +71,7 @@ class Watched:
         known = tags(studio, self.last_look.reading)
         return [
             (
-                int(side_name(each.hour)),
+                int(str(round(each.hour) % 12 or 12)),
                 next((known.index(int(t)) for t, p in each.tiles.items() if p > 0.9), None),
             )
             for each in self.only(Touch)

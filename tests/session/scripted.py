@@ -2,7 +2,7 @@
 
 import json
 from contextlib import nullcontext
-from datetime import datetime
+from datetime import datetime, timedelta
 from itertools import count
 from random import Random
 
@@ -10,41 +10,80 @@ import numpy as np
 
 from paniclab_vision.desktop.calibration import load_calibration
 from paniclab_vision.game.race import Touch
+from paniclab_vision.language import InputError
 from paniclab_vision.live.observations import DiceGone, DiceSettled, Looked, Moment
+from paniclab_vision.records.keeper import Keeper
 from paniclab_vision.routes.exchange import Request
-from paniclab_vision.routes.photos import KeptPhoto
-from paniclab_vision.routes.router import Router
+from paniclab_vision.routes.router import Ports, Router
+from paniclab_vision.session.commands import KeepPhoto, OpenCamera, See
 from paniclab_vision.session.session import Session
 from paniclab_vision.vision import labels
-from paniclab_vision.vision.arrays import UNIT_SQUARE
+from paniclab_vision.vision.arrays import UNIT_SQUARE, rotation
+from paniclab_vision.vision.networks import finished
 from paniclab_vision.vision.reading import Die, Piece, Reading, Tile
 from scripts.scenes.film import RULEBOOK_RING
+
+CALIBRATION = load_calibration()
 
 
 class Memory:
     def __init__(self):
-        self.files = {}
-        self.read, self.write = self.files.get, self.files.__setitem__
-        self.locked, self.place = nullcontext, str
-        self.now = lambda: datetime(2026, 12, 25, 20)
+        self.files, self.is_full, self.time = {}, False, datetime(2026, 12, 25, 20)
+        self.read, self.locked, self.place = self.files.get, nullcontext, str
+
+    def write(self, name, data):
+        if self.is_full:
+            raise InputError("I cannot write {path}: {reason}.", path=name, reason="No space left")
+        self.files[name] = data
 
     def names(self, folder):
         return [name.split("/")[1] for name in self.files if name.startswith(f"{folder}/")]
+
+    def now(self):
+        self.time += timedelta(milliseconds=1)
+        return self.time
+
+
+async def _nothing(*_):
+    return b"frame"
 
 
 class Evening:
     """Change `ring`, `faces`, `tokens` or `marker`; then the camera looks, or a photo is taken."""
 
     def __init__(self, ring=RULEBOOK_RING, *, live=True, options=None, seats=None, storage=None):
-        self.storage = storage or Memory()
-        self.session = Session(self.storage, load_calibration(), Random(1), options, seats)
-        self.reports = []
-        self.router = Router(self.session, self._report, lambda _: None, {})
-        self.time, self._tags, self._photos = 0.0, count(), count()
-        self.faces, self.tokens, self.marker = [], {}, None
+        self.storage, self.reports, self.told = storage or Memory(), [], []
+        self._tags, self._photos, self._throws = count(), count(), 0
+        self._live, self._options, self._seats = live, options, seats
+        self.faces, self.tokens, self.marker, self.turn = [], {}, None, 0
         self.lay(ring)
+        self._start()
         if live:
             self.look()
+
+    def _start(self):
+        def restore(snapshot):
+            chance = Random(len(self.storage.files) + next(self._photos))
+            return Session(snapshot, CALIBRATION, chance, self._options, self._seats)
+
+        self.keeper, self.time = Keeper(self.storage, restore, has_table=True), 0.0
+        ports = Ports("en", _nothing, _nothing, lambda _: None, self._report)
+        self.router = Router(self.keeper, ports)
+
+    def restart(self):
+        """The program, from what it has stored."""
+        self._start()
+        if self._live:
+            self.restart_camera()
+
+    def restart_camera(self):
+        """It has a new clock, and numbers the same tiles another way."""
+        self.keeper.apply(OpenCamera())
+        self.ring = [(name, len(self.ring) - index) for index, (name, _) in enumerate(self.ring)]
+        self.time = 0.0
+        self.see(Looked(self.reading(), has_roll=False), is_fresh=True)
+        if self.faces:
+            self.see(DiceSettled(self.time, self.reading()), seconds=0.3)
 
     def _report(self, *report):
         self.reports.append(report)
@@ -56,7 +95,16 @@ class Evening:
 
     def _at(self, index, outward=0):
         angle = 2 * np.pi * index / len(self.ring)
-        return 10 + (len(self.ring) / 5 + outward) * np.array([np.sin(angle), -np.cos(angle)])
+        return self._turned(
+            (len(self.ring) / 5 + outward) * np.array([np.sin(angle), -np.cos(angle)])
+        )
+
+    def _die_at(self, index):
+        """No two throws in a row fall alike."""
+        return self._turned(np.array([index / 3 - 0.5, 0.9 * (self._throws % 4) - 1.35]))
+
+    def _turned(self, spot):
+        return 10 + rotation(self.turn * np.pi / 6) @ spot
 
     def reading(self):
         names = labels.DECK_CARDS[self.deck]
@@ -75,7 +123,7 @@ class Evening:
         shown = [*self.faces, *[None] * 4]
         dice = {
             die: Die(
-                Piece(np.array([10 + index / 3, 10]), 0.3) if shown[index] else None,
+                Piece(self._die_at(index), 0.3) if shown[index] else None,
                 {face: float(face == shown[index]) for face in faces},
             )
             for index, (die, faces) in enumerate(labels.DECK_DICE[self.deck].items())
@@ -84,9 +132,9 @@ class Evening:
         markers = [] if self.marker is None else [Piece(self._at(self.marker, 0.9), 0.6)]
         return Reading((20, 20), None, self.deck, tiles, dice, tokens, markers, mirrored=0)
 
-    def see(self, *observations, seconds=0.1):
+    def see(self, *observations, seconds=0.1, **more):
         self.time += seconds
-        self.session.see(Moment(self.time, observations))
+        self.told += self.keeper.apply(See(Moment(self.time, observations), **more))
 
     def wait(self, seconds):
         self.see(seconds=seconds)
@@ -102,7 +150,7 @@ class Evening:
         """A `?` is a hidden die. The verdict comes 0.2 s after they lie still, and the `tokens`."""
         self.gather()
         self.tokens.update(tokens)
-        self.faces = [None if face == "?" else face for face in faces.split()]
+        self._throw(faces)
         self.see(DiceSettled(self.time + 0.3, self.reading()), seconds=0.5)
         return self.view["roll"]
 
@@ -116,19 +164,31 @@ class Evening:
         self.look()
         self.wait(0.35)
 
-    def keep_photo(self, faces):
-        self.faces = [None if face == "?" else face for face in faces.split()]
+    def keep_photo(self, faces=None):
+        """With no `faces`, the dice lie as they did."""
+        if faces:
+            self._throw(faces)
         name = f"photo-{next(self._photos)}"
-        self.router.photos.keep(name, KeptPhoto(b"jpeg", 1, self.reading()))
+        self.keeper.apply(KeepPhoto(name, self.reading(), b"jpeg"))
         return name
 
-    def photo(self, faces, **fields):
-        return self.post("table/photo", id=self.keep_photo(faces), **fields)
+    def photo(self, faces=None, **fields):
+        return self.tap("LayPhoto", id=self.keep_photo(faces), **fields)
 
-    def ask(self, method, path, query=None, **fields):
+    def _throw(self, faces):
+        self.faces = [None if face == "?" else face for face in faces.split()]
+        self._throws += 1
+
+    def ask(self, method, path, query=None, body=None, **fields):
         query = {name: [str(value)] for name, value in (query or {}).items()}
-        reply = self.router.answer(Request(method, path, query, json.dumps(fields).encode()))
+        request = Request(method, path, query, body or json.dumps(fields).encode())
+        reply = finished(self.router.answer(request))
         return reply.status, json.loads(reply.body) if "json" in reply.kind else reply.body
+
+    def tap(self, command, **fields):
+        """As the page does. Gives the view."""
+        self.post(f"table/{command}", **fields)
+        return self.view
 
     def get(self, path, **query):
         status, answer = self.ask("GET", path, query)
@@ -143,7 +203,7 @@ class Evening:
     def begin(self, *players, seats=(), **fields):
         self.post("match", players=players or ("A", "B", "C"), **fields)
         for token, hour in enumerate(seats, 1):
-            self.post("match/seat", token=token, hour=hour)
+            self.tap("Seat", token=token, hour=hour)
 
     @property
     def view(self):
@@ -153,8 +213,18 @@ class Evening:
     def aim(self):
         """What a page that shows the table now would name with a tap."""
         view = self.view
-        scoring = view["scoring"]
-        return {"match": view["match"]["id"], "round": scoring["round"], "roll": scoring["roll"]}
+        return {"match": view["match"]["id"], "round": view["aim"], "roll": view["aimed_roll"]}
+
+    @property
+    def aimed(self):
+        return self.result(self.view["aim"])
+
+    def result(self, number):
+        return next(one for one in self.view["rounds"] if one["round"] == number)
+
+    @property
+    def questions(self):
+        return [(one["kind"], one["round"]) for one in self.view["questions"]]
 
     @property
     def step(self):
@@ -171,7 +241,9 @@ class Evening:
         return verdict and verdict["answer"] and verdict["answer"]["position"]
 
     def tag(self, index):
-        return str(self.ring[index][1])
+        """As the page knows that card."""
+        ring = self.view["table"]["ring"]
+        return min(ring, key=lambda one: np.hypot(*(one["center"] - self._at(index))))["tag"]
 
     def events(self, kind):
-        return [event for event in self.session.rounds.events if event["event"] == kind]
+        return [event for event in self.told if event["event"] == kind]

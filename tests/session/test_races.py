@@ -3,6 +3,7 @@
 import pytest
 
 from paniclab_vision.game.race import Touch
+from paniclab_vision.session.commands import Film
 from scripts.scenes.film import RULEBOOK_ROLLS
 from tests.session.scripted import Evening
 
@@ -93,7 +94,7 @@ def test_a_delay_is_added_and_not_reported():
     table.land(3, ANSWER)
     table.land(6, ANSWER, seconds=0.3)
     assert called(table) == ("B", [], [])
-    assert table.get("record")["players"][1]["times"] == [0.3]
+    assert table.get("history")["players"][1]["times"] == [0.3]
 
 
 def test_own_targets_and_no_fines():
@@ -127,15 +128,15 @@ def test_a_new_side_is_asked_about_once_and_remembered_in_the_next_match():
     table.roll(FIRST)
     table.land(2.8, ANSWER)
     assert called(table) == ("3", [], [])
-    (question,) = table.view["seat_questions"]
+    (question,) = table.view["questions"]
     assert table.scores == [0, 0, 0]
-    table.post("match/seat", token=2, hour=question["hour"], claims=True)
+    table.tap("Seat", token=2, hour=question["hour"], is_answer=True)
     assert (table.scores, table.view["match"]["close_calls"]) == ([0, 1, 0], [])
     table.begin("C", "B")
     table.roll(SECOND)
     table.land(3.2, NEXT_ANSWER)
     table.wait(1)
-    assert (table.scores, table.view["seat_questions"]) == ([0, 1], [])
+    assert (table.scores, table.view["questions"]) == ([0, 1], [])
 
 
 def test_a_strangers_hand_is_left_out():
@@ -144,8 +145,8 @@ def test_a_strangers_hand_is_left_out():
     table.land(11, ANSWER)
     table.land(3, ANSWER, seconds=0.2)
     table.wait(1)
-    table.post("match/seat", hour=11, claims=True)
-    assert (table.scores, table.view["seat_questions"]) == ([1, 0, 0], [])
+    table.tap("Seat", hour=11, is_answer=True)
+    assert (table.scores, table.view["questions"]) == ([1, 0, 0], [])
 
 
 def test_one_tap_overrules_and_a_later_correction_leaves_that_alone():
@@ -153,7 +154,7 @@ def test_one_tap_overrules_and_a_later_correction_leaves_that_alone():
     table.land(3, ANSWER)
     table.wait(1)
     table.post("match/won", tokens=[3], replace=True, **table.aim)
-    table.post("table/correct", roll=table.view["roll"], die="pattern", value="striped")
+    table.tap("Correct", roll=table.view["roll"], die="pattern", value="striped")
     assert (table.scores, table.answer) == ([0, 0, 1], 5)
 
 
@@ -162,19 +163,19 @@ def test_a_corrected_die_moves_the_point_and_the_fine():
     table.land(3, ANSWER)
     table.land(6, 4, seconds=0.2)
     table.wait(1)
-    table.post("table/correct", roll=table.view["roll"], die="pattern", value="striped")
-    assert (table.scores, table.view["scoring"]["wrong"]) == ([0, 1, 0], [1])
+    table.tap("Correct", roll=table.view["roll"], die="pattern", value="striped")
+    assert (table.scores, table.aimed["wrong"]) == ([0, 1, 0], [1])
 
 
 def test_with_automatic_scoring_off_the_call_is_only_told():
     table = seated()
-    table.post("table/settings", auto_score=False)
+    table.post("settings", auto_score=False)
     table.land(3, ANSWER)
     table.wait(1)
     assert table.view["last_call"]["message"] == "First on the card: A."
     assert table.scores == [0, 0, 0]
     table.post("match/won", tokens=[1], **table.aim)
-    assert table.get("record")["players"][0]["times"] == [0.3]
+    assert table.get("history")["players"][0]["times"] == [0.3]
 
 
 def test_the_record_names_the_usual_slip_and_keeps_names_as_text():
@@ -183,8 +184,8 @@ def test_the_record_names_the_usual_slip_and_keeps_names_as_text():
     table.land(3, 10)
     table.land(6, ANSWER)
     table.wait(1)
-    assert table.get("record")["players"][1]["slip"] == "the wrong lab"
-    assert table.get("matches.csv").decode("utf-8-sig").splitlines()[1:] == [
+    assert table.get("history")["players"][1]["slip"] == "the wrong lab"
+    assert table.get("export/csv")["text"].splitlines()[1:] == [
         "2026-12-25,official,1,'=1+1,1,wrong,0,0.3,11,slug-purple-dotted,wrong-lab",
         "2026-12-25,official,1,سارا,2,won,1,0.7,6,slug-purple-dotted,",
     ]
@@ -193,10 +194,10 @@ def test_the_record_names_the_usual_slip_and_keeps_names_as_text():
 def test_the_photo_finish_keeps_a_few_rounds():
     table = seated(target=99)
     rolls = []
-    for _ in range(9):
+    for _ in range(14):
         rolls.append(table.roll(FIRST))
         for frame in range(15):
-            table.session.rounds.reel.add(table.time + frame / 30, b"%d" % frame)
+            table.keeper.apply(Film(table.time + frame / 30, b"%d" % frame))
         table.land(3, ANSWER, seconds=0.5)
         table.wait(1)
     finish = table.get(f"finish/{rolls[-1]}")

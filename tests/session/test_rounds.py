@@ -3,6 +3,7 @@
 import pytest
 
 from paniclab_vision.game.ruling import Rules
+from paniclab_vision.records.report import label_of
 from paniclab_vision.referee.options import JudgeOptions
 from scripts.scenes.film import RULEBOOK_RING, RULEBOOK_ROLLS
 from tests.session.scripted import Evening
@@ -54,17 +55,16 @@ def test_a_named_fine_counts_once_and_a_bare_one_each_time(table):
     assert table.scores == [2, 0, 0]
 
 
-def test_undo_takes_back_a_whole_round_once_and_redo_puts_it_back(table):
+def test_undo_takes_back_one_thing_says_what_and_redo_puts_it_back(table):
     table.post("match/won", tokens=[2])
     table.post("match/wrong", token=2)
     table.post("match/won", tokens=[1])
-    for way, scores in (("undo", [0, 1, 0]), ("redo", [1, 0, 0])):
-        step = table.step
-        table.post(f"match/{way}", **step)
-        table.post(f"match/{way}", **step)
-        assert table.scores == scores
-    table.post("match/undo")
-    assert table.scores == [0, 0, 0]
+    assert table.post("match/undo")["undone"] == "Taken back: the point for A in round 2."
+    assert table.post("match/undo")["undone"] == "Taken back: the fine for B in round 2."
+    assert table.scores == [0, 1, 0]
+    for _ in range(2):
+        table.post("match/redo")
+    assert table.scores == [1, 0, 0]
 
 
 @pytest.mark.parametrize("path", ["won", "wrong", "undo"])
@@ -106,8 +106,8 @@ def test_a_reroll_with_a_hidden_die_uses_none_of_the_last_roll(table):
     table.roll(FIRST)
     roll = table.roll("tentacle ? striped red-black")
     assert (table.view["state"], table.aim["round"]) == ("unsure", 1)
-    table.post("table/correct", roll=roll, die="color", value="orange")
-    table.post("table/show", roll=roll)
+    table.tap("Correct", roll=roll, die="color", value="orange")
+    table.tap("Show", roll=roll)
     assert table.answer == 7
 
 
@@ -122,10 +122,10 @@ def test_a_token_does_not_score_on_the_last_rolls_dice():
 def test_a_late_correction_does_not_reach_the_next_roll(table):
     roll = table.roll(FIRST)
     table.roll(SECOND)
-    assert table.ask("POST", "table/correct", roll=roll, die="shape", value="slug")[0] == 409
-    assert table.ask("POST", "table/correct", die="shape", value="slug")[0] == 409
-    assert table.ask("POST", "table/show", roll=roll)[0] == 409
-    assert table.view["table"]["dice"]["shape"] == "tentacle"
+    assert table.ask("POST", "table/Correct", roll=roll, die="shape", value="slug")[0] == 409
+    assert table.ask("POST", "table/Correct", die="shape", value="slug")[0] == 409
+    assert table.ask("POST", "table/Show", roll=roll)[0] == 409
+    assert table.view["table"]["faces"]["shape"] == "tentacle"
 
 
 def test_a_correction_after_the_dice_are_picked_up(table):
@@ -147,7 +147,7 @@ def test_the_answer_leaves_an_empty_table(table):
 
 def test_show_while_the_camera_is_lost(table):
     table.roll(FIRST)
-    table.session.live.set_away(is_away=True)
+    table.see(is_away=True)
     assert (table.view["state"], table.view["secret"]) == ("no-camera", True)
     table.post("live/show")
     assert table.answer == 6
@@ -155,7 +155,7 @@ def test_show_while_the_camera_is_lost(table):
 
 def test_a_corrected_card_stays_corrected_until_it_moves(table):
     roll = table.roll(FIRST)
-    table.post("table/correct", roll=roll, tag=table.tag(2), value="slug-purple-dotted")
+    table.tap("Correct", roll=roll, tag=table.tag(2), value="slug-purple-dotted")
     table.post("live/show")
     table.roll(FIRST)
     table.post("live/show")
@@ -169,9 +169,9 @@ def test_a_corrected_card_stays_corrected_until_it_moves(table):
 def test_a_correction_can_be_put_back(table):
     roll = table.roll(FIRST)
     table.post("live/show")
-    table.post("table/correct", roll=roll, tag=table.tag(1), value="none")
-    assert (table.answer, table.view["table"]["taken_out"][0]["tag"]) == (5, table.tag(1))
-    table.post("table/correct", roll=roll, tag=table.tag(1))
+    table.tap("Correct", roll=roll, tag=(tag := table.tag(1)), value="none")
+    assert (table.answer, table.view["table"]["taken_out"][0]["tag"]) == (5, tag)
+    table.tap("Correct", roll=roll, tag=tag)
     assert (table.answer, table.view["table"]["taken_out"]) == (6, [])
 
 
@@ -180,15 +180,15 @@ def test_a_correction_can_be_put_back(table):
 )
 def test_a_correction_that_cannot_be_changes_nothing(table, fields):
     roll, before = table.roll(FIRST), table.view
-    assert table.ask("POST", "table/correct", roll=roll, **fields)[0] == 400
+    assert table.ask("POST", "table/Correct", roll=roll, **fields)[0] == 400
     assert table.view == before
 
 
 def test_the_chosen_start_stays_on_its_card():
     table = Evening(KIT_RING, live=False)
     roll = table.photo(BLUE_CIRCLE)["roll"]
-    table.post("table/correct", roll=roll, start=True, value=table.tag(3))
-    view = table.post("table/correct", roll=roll, tag=table.tag(1), value="none")
+    table.tap("Correct", roll=roll, start=True, value=table.tag(3))
+    view = table.tap("Correct", roll=roll, tag=table.tag(1), value="none")
     assert view["verdict"]["start"]["card"] == KIT_RING[3]
 
 
@@ -218,7 +218,7 @@ def test_a_token_scores_once_and_a_corrected_die_moves_the_point():
     table.post("match/won", tokens=[1], **aim)
     assert (table.scores, table.view["match"]["ring"]) == ([1, 0, 0], list(KIT_RING[5:]))
     for die in ("shape-1", "shape-2"):
-        table.post("table/correct", roll=roll, die=die, value="square")
+        table.tap("Correct", roll=roll, die=die, value="square")
     assert table.scores == [0, 1, 0]
     assert table.view["match"]["lay_out_again"]
     assert table.view["last_call"]["message"] == "A point for B!"
@@ -261,19 +261,19 @@ def test_a_photo_is_judged_again_once_its_ring_is_taken_as_it_lies():
 def test_a_second_photo_of_a_rings_last_round():
     table = kit(KIT_RING[:7], live=False)
     table.tokens = {1: 5}
-    for _ in range(2):
-        view = table.photo(BLUE_CIRCLE)
-        assert (table.scores, view["scoring"]["message"]) == ([1, 0, 0], "A point for A!")
+    for faces in (BLUE_CIRCLE, None):
+        table.photo(faces)
+        assert (table.scores, table.aimed["message"]) == ([1, 0, 0], "A point for A!")
 
 
 def test_a_corrected_photo_changes_the_point_the_ring_and_who_is_out():
     table = kit(live=False)
     table.tokens = {1: 5, 2: 3}
     roll = table.photo(BLUE_CIRCLE)["roll"]
-    view = table.post("table/correct", roll=roll, die="shape-1", value="triangle")
-    assert (table.scores, view["scoring"]["wrong"]) == ([0, 1, 0], [1])
+    view = table.tap("Correct", roll=roll, die="shape-1", value="triangle")
+    assert (table.scores, table.aimed["wrong"]) == ([0, 1, 0], [1])
     assert view["match"]["ring"] == list(KIT_RING[3:])
-    view = table.post("table/correct", roll=roll, die="color", value="yellow")
+    view = table.tap("Correct", roll=roll, die="color", value="yellow")
     assert [player["out"] for player in view["match"]["players"]] == [True, True, False]
     assert (table.scores, view["match"]["round"]) == ([0, 0, 0], 1)
 
@@ -286,7 +286,7 @@ def test_a_dispute_photo_beside_a_live_guide_match():
     name = table.keep_photo(THIRD)
     verdict = table.post(f"photos/{name}/verdict")
     assert (verdict["rules"], verdict["answer"]["position"]) == ("guide", 3)
-    view = table.post("table/photo", id=name)
+    view = table.tap("LayPhoto", id=name)
     assert (view["photo"], view["verdict"], len(view["notices"])) == (None, None, 1)
     table.post("live/show")
     assert (table.view["photo"], table.answer, table.scores) == (name, 3, [0, 0, 0])
@@ -304,7 +304,7 @@ def test_the_kit_in_an_official_match_and_the_example_in_a_guide_match():
 
 
 def test_the_timer_and_a_doubt_are_told_in_time(table):
-    table.post("table/settings", timer=3)
+    table.post("settings", timer=3)
     table.roll("slug purple ? blue-white")
     assert table.events("doubt") == []
     table.wait(0.6)
@@ -319,14 +319,14 @@ def test_the_timer_and_a_doubt_are_told_in_time(table):
 def test_hints_come_one_at_a_time(table):
     roll = table.roll(SECOND)
     for _ in range(2):
-        view = table.post("table/hint", roll=roll, hints=0)
+        view = table.tap("Hint", roll=roll, hints=0)
     assert view["hints"] == ["Look for the orange striped tentacle."]
 
 
 @pytest.mark.parametrize("live", [True, False])
 def test_dice_on_the_screen(live):
     table = Evening(live=live)
-    table.post("table/settings", screen_dice=True)
+    table.post("settings", screen_dice=True)
     if live:
         table.roll(FIRST)
     else:
@@ -334,19 +334,19 @@ def test_dice_on_the_screen(live):
     before = table.view
     assert before["state"] == "waiting"
     for _ in range(2):
-        view = table.post("table/throw", roll=before["last_roll"])
+        view = table.tap("Throw", after=before["last_roll"])
     assert (view["state"], view["roll"].endswith("-1")) == ("rolled", True)
-    assert table.post("table/show", roll=view["roll"])["verdict"]["status"] == "ok"
+    assert table.tap("Show", roll=view["roll"])["verdict"]["status"] == "ok"
 
 
 def test_a_report_is_saved_once_and_is_a_label_only_when_corrected():
     table = Evening(live=False)
-    roll = table.photo(FIRST)["roll"]
+    view = table.photo(FIRST)
     for _ in range(2):
-        table.post("table/report", roll=roll)
-    table.post("table/correct", roll=roll, die="shape", value="tentacle")
-    table.post("table/report", roll=roll)
-    assert [is_corrected for *_, is_corrected in table.reports] == [False, True]
+        table.post(f"photos/{view['photo']}/report")
+    table.tap("Correct", roll=view["roll"], die="shape", value="tentacle")
+    table.post(f"photos/{view['photo']}/report")
+    assert ["disputed" in label_of(roll, "") for _, roll in table.reports] == [True, False]
 
 
 def test_a_blank_name_between_others_is_refused(table):

@@ -5,17 +5,18 @@ import sys
 
 import pytest
 
-from paniclab_vision.desktop.session import open_session
-from paniclab_vision.session.settings import Settings
+from paniclab_vision.desktop.session import open_keeper
+from paniclab_vision.session.commands import Settings
 from paniclab_vision.storage.profiles import Profile, stored_profile
 from tests.support import ROOT, paniclab
 
 SCORER = """
-from paniclab_vision.desktop.session import open_session
-session = open_session()
+from paniclab_vision.desktop.session import open_keeper
+from paniclab_vision.session.commands import Win
+keeper = open_keeper()
 while True:
-    session.won([])
-    print(session.scorer.match.standing.round, flush=True)
+    keeper.apply(Win(()))
+    print(keeper.view().match.standing.round, flush=True)
 """
 
 
@@ -48,11 +49,11 @@ def test_a_kill_loses_no_finished_round(rounds):
         (lambda fields: json.dumps([fields]), "damaged"),
         (
             lambda fields: json.dumps(
-                fields | {"entries": [{"round": 1, "result": {"wrong": [7]}}]}
+                fields | {"steps": [{"step": "fined", "round": 1, "player": 7}]}
             ),
             "damaged",
         ),
-        (lambda fields: json.dumps(fields | {"format": 3}), "newer version"),
+        (lambda fields: json.dumps(fields | {"format": 4}), "newer version"),
     ],
 )
 def test_a_damaged_match_is_reported_and_kept(home, spoil, says):
@@ -96,4 +97,4 @@ def test_format_2_opens_whole(home):
     ] == [["علی‌رضا", 1, 5, False, 0, 3], ["Lena", 0, 3, True, 0, 6], ["Tom", 1, 5, False, 0.4, 9]]
     assert board["close_calls"] == [{"round": 2, "tokens": [1, 2]}]
     assert "Lena,2,wrong,0,0.3,11,slug-purple-dotted,wrong-lab" in paniclab("match", "export").out
-    assert open_session().rounds.settings == Settings(timer=10, hints_first=True)
+    assert open_keeper().view().settings == Settings(timer=10, hints_first=True)

@@ -14,9 +14,9 @@ PHONE = {
     "has_touch": True,
     "device_scale_factor": 2,
 }
-LAPTOP = {"viewport": {"width": 1366, "height": 650}}
+LAPTOP = {"viewport": {"width": 1366, "height": 768}}
 TV = {"viewport": {"width": 1920, "height": 1080}}
-SCREENS = {"phone": PHONE, "laptop": LAPTOP, "tv": TV}
+SIZES = ((320, 640), (390, 720), (844, 390), (1366, 768), (1920, 1080))
 AXE = ROOT / "scripts/javascript/node_modules/axe-core/axe.min.js"
 VOICE = """
 speechSynthesis.getVoices = () => [{ localService: true, lang: "en-GB" }];
@@ -42,12 +42,17 @@ def launch(playwright, camera=None):
 
 def choose(page, path):
     with page.expect_file_chooser() as chooser:
-        page.locator("#choose").click()
+        menu(page, "Choose a photo")
     chooser.value.set_files(path)
 
 
 def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
+    page.get_by_role("button", name=name, exact=True).filter(visible=True).last.click()
+
+
+def menu(page, item):
+    page.locator("#menu-open").click()
+    press(page, item)
 
 
 def tap_card(page, position):
@@ -59,11 +64,11 @@ def says(page, text, **options):
 
 
 def has_points(page, *points):
-    expect(page.locator(".points")).to_have_text(list(map(str, points)))
+    expect(page.locator("#players .points")).to_have_text(list(map(str, points)))
 
 
 def set_up(page, label):
-    press(page, "Settings")
+    menu(page, "Settings")
     page.get_by_label(label).click()
     press(page, "Close")
 
@@ -77,20 +82,46 @@ def assert_accessible(page):
     if not page.evaluate("'axe' in window"):
         page.evaluate(AXE.read_text(encoding="utf-8") + ";0")
     found = page.evaluate("axe.run({ preload: false, resultTypes: ['violations'] })")["violations"]
-    assert [
+    serious = [
         (one["id"], [node["target"] for node in one["nodes"]])
         for one in found
         if one["impact"] in ("serious", "critical")
-    ] == []
+    ]
+    assert not serious, serious
+
+
+_MISFITS = """selectors => {
+  const isOutside = ({ top, left, bottom, right }) =>
+    top < -1 || left < -1 || bottom > innerHeight + 1 || right > innerWidth + 1 || bottom <= top;
+  const boxes = "html, header, #said, #side, #doing, #score, .players li, dialog[open] .body";
+  const all = selector => selector ? [...document.querySelectorAll(selector)] : [];
+  return [
+    ...all(selectors.join()).filter(one => isOutside(one.getBoundingClientRect())),
+    ...all(boxes).filter(one => one.scrollWidth > one.clientWidth + 1),
+    ...all("html").filter(one => one.scrollHeight > innerHeight),
+  ].map(one => `${innerWidth}: ${one.id || one.className || one.tagName}`);
+}"""
 
 
 def assert_in_view(page, *selectors):
-    """Wholly, and with nothing to scroll sideways."""
-    for selector in selectors:
-        for element in page.locator(selector).all():
-            expect(element).to_be_in_viewport(ratio=0.99, timeout=3000)
-    assert page.evaluate("document.documentElement.scrollWidth") == page.viewport_size["width"]
-    assert page.evaluate(
-        "[...document.querySelectorAll('dialog[open] .body, #telling')]"
-        ".every(box => box.scrollWidth <= box.clientWidth)"
-    )
+    """Wholly, and with nothing that overflows."""
+    assert page.evaluate(_MISFITS, list(selectors)) == []
+
+
+def tour(page, name, *selectors, wide=()):
+    """This state at every size, in both languages. Outside CI it leaves a picture of each."""
+    size = page.viewport_size
+    for lang, other in (("en", "fa"), ("fa", "en")):
+        for width, height in SIZES:
+            page.set_viewport_size({"width": width, "height": height})
+            page.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done)))")
+            if not os.environ.get("CI"):
+                screenshot(page, f"{name}-{width}-{lang}")
+            assert_in_view(page, *selectors, *(wide if width > 1000 else ()))
+            if (width, lang) in ((320, "fa"), (1366, "en")):
+                assert_accessible(page)
+        before = page.locator("#match-message").text_content()
+        page.locator("#language").evaluate("button => button.click()")
+        expect(page.locator("html")).to_have_attribute("lang", other)
+        expect(page.locator("#match-message")).not_to_have_text(before)
+    page.set_viewport_size(size)

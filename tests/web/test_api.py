@@ -116,7 +116,7 @@ def test_ctrl_c_during_an_upload_is_quiet(presses):
             for _ in range(presses):
                 child.send_signal(signal.SIGINT)
             assert child.communicate(timeout=60)[1] == ""
-        assert child.returncode in (0, 130)
+        assert child.returncode in (0, 130, -signal.SIGINT)
 
 
 def test_a_named_round_is_won_once(client):
@@ -146,3 +146,11 @@ def test_a_port_that_is_taken(client):
     ran = paniclab("serve", "--no-browser", "--port", client.base_url.port)
     assert ran.code == 1
     assert "Choose another with --port" in ran.err
+
+
+def test_a_second_program_says_who_has_the_table(client):
+    for words in (["serve"], ["watch", "--source", WEBCAM]):
+        ran = paniclab(*words, "--no-browser", "--port", 0)
+        assert (ran.code, str(client.base_url) in ran.err) == (1, True)
+    assert paniclab("match", "new", "A", "B").code == 0
+    assert paniclab("watch", "--json", "--source", WEBCAM).lines[-1]["event"] == "verdict"

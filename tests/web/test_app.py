@@ -17,7 +17,17 @@ from scripts.web_app.driving import judged_in, static_host, write_webcam
 from scripts.web_app.other_browsers import BROWSERS, judged_by
 from tests.support import IMAGES, ROOT, WEBCAM, paniclab
 from tests.web.films import one_race
-from tests.web.pages import PHONE, choose, has_points, needs, press, says, screenshot, tap_card
+from tests.web.pages import (
+    PHONE,
+    choose,
+    has_points,
+    menu,
+    needs,
+    press,
+    says,
+    screenshot,
+    tap_card,
+)
 
 SLOW = {"timeout": 180_000}
 
@@ -44,7 +54,7 @@ def assert_as_on_a_computer(verdict, path):
 
 
 def begin(page):
-    press(page, "New match")
+    menu(page, "New match")
     page.get_by_label("Player 1").fill("Sara")
     page.get_by_label("Player 2").fill("Omid")
     press(page, "Start the match")
@@ -69,7 +79,7 @@ def test_offline_it_judges_photos_and_plays_live_rounds(built, visit):
         begin(page)
     page.context.set_offline(True)
     page.reload()
-    expect(page.locator(".points")).to_have_text(["0", "0"], **SLOW)
+    expect(page.locator("#players .points")).to_have_text(["0", "0"], **SLOW)
     assert page.context.new_cdp_session(page).send("Page.getAppManifest")["errors"] == []
     for name in ("webcam.jpg", "phone.jpg", "kit.jpg"):
         assert_as_on_a_computer(judged_in(page, IMAGES / name), IMAGES / name)
@@ -80,10 +90,10 @@ def test_offline_it_judges_photos_and_plays_live_rounds(built, visit):
     omid.click(**SLOW)
     # A busy machine drops frames, and then the app asks who it was.
     with answering(page, omid):
-        expect(page.locator(".points").last).to_have_text(re.compile("[2-5]"), **SLOW)
+        expect(page.locator("#players .points").last).to_have_text(re.compile("[2-5]"), **SLOW)
     screenshot(page, "app-live")
-    press(page, "Stop the camera")
-    press(page, "Record")
+    menu(page, "Stop the camera")
+    menu(page, "Scores and history")
     expect(page.locator("#forms circle").first).to_be_visible()
     with page.expect_download() as download:
         press(page, "Save to a file")
@@ -91,7 +101,7 @@ def test_offline_it_judges_photos_and_plays_live_rounds(built, visit):
     download.value.save_as(folder / "2026-01-01.json")
     assert paniclab("match", "resume", "2026-01-01", "--json").json["players"][1]["score"] >= 2
     press(page, "Close")
-    press(page, "Settings")
+    menu(page, "Settings")
     with page.expect_download() as download:
         press(page, "A4")
     assert download.value.path().read_bytes().startswith(b"%PDF")
@@ -130,7 +140,7 @@ def test_an_update_and_a_second_tab_lose_nothing(built, visit):
 
         (second := page.context.new_page()).goto(address)
         says(page, "open in another tab", **SLOW)
-        expect(second.locator(".points")).to_have_text(["1", "0"], **SLOW)
+        expect(second.locator("#players .points")).to_have_text(["1", "0"], **SLOW)
 
 
 def test_a_storage_that_is_refused_is_told(app, browser):

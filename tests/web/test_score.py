@@ -5,8 +5,9 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from tests.support import ROOT, WEBCAM, paniclab
-from tests.web.pages import PHONE, TV, choose, has_points, press, says, screenshot
+from scripts.page_types import FILE, page_types
+from tests.support import IMAGES, ROOT, WEBCAM, paniclab
+from tests.web.pages import PHONE, TV, choose, has_points, menu, press, says, screenshot
 
 MARKUP = "<img src=x onerror=alert(1)>"
 TAP = "name => document.querySelector(`[aria-label='${name}']`).click()"
@@ -14,13 +15,13 @@ TAP = "name => document.querySelector(`[aria-label='${name}']`).click()"
 
 def test_a_fair_match_with_markup_for_a_name(serve, visit):
     page, other = visit(url := serve()), visit(url, PHONE)
-    press(page, "New match")
+    menu(page, "New match")
     press(page, "Add a player")
-    page.get_by_label("Player 1").fill(MARKUP)
-    page.get_by_label("Player 3").fill("سارا")
+    page.get_by_label("Player 1", exact=True).fill(MARKUP)
+    page.get_by_label("Player 3", exact=True).fill("سارا")
     press(page, "Start the match")
     expect(page.locator("#setup #toast")).to_contain_text("Player 2 needs a name")
-    page.get_by_label("Player 2").fill("Omid")
+    page.get_by_label("Player 2", exact=True).fill("Omid")
     page.get_by_role("button", name="Make it fair").first.click()
     page.get_by_label("Own target").first.fill("1")
     expect(page.locator("#junior")).to_be_visible()
@@ -33,9 +34,11 @@ def test_a_fair_match_with_markup_for_a_name(serve, visit):
     press(page, f"{MARKUP}: Won")
     for screen in (page, other):
         expect(screen.locator("#winner-title")).to_have_text(f"{MARKUP} wins the match!")
+    expect(page.locator("#winner")).to_be_visible()
+    expect(other.locator("#winner")).to_be_visible()
     expect(page.locator("img[src=x]")).to_have_count(0)
     screenshot(page, "winner")
-    press(other, "Hooray!")
+    press(other, "Close")
     press(other, "Undo")
     expect(page.locator("#winner")).to_be_hidden()
     press(page, "Redo")
@@ -62,13 +65,61 @@ def test_second_taps_and_second_devices(serve, visit):
     assert paniclab("match", "show", "--json").json["round"] == 3
 
 
+def test_the_round_is_plain_to_see_and_can_be_chosen(serve, visit):
+    paniclab("match", "new", "Sara", "Omid")
+    paniclab("match", "won", "Omid")
+    page, other = visit(url := serve()), visit(url)
+    press(page, "Sara: Won")
+    expect(page.locator("#aim-round")).to_have_text("Scoring round 3")
+    press(page, "The round before")
+    press(page, "Omid: Wrong")
+    has_points(other, 1, 0)
+    expect(page.locator("#chips")).to_contain_text("Omid, give a chip back.")
+    press(page, "Undo")
+    expect(page.locator("#toast")).to_have_text("Taken back: the fine for Omid in round 2.")
+    other.evaluate("document.querySelector('#undo').click()")
+    expect(other.locator("#toast")).to_contain_text("changed a moment ago")
+    has_points(page, 1, 1)
+
+
+def test_won_while_a_photo_is_read_is_for_that_photo(serve, visit):
+    paniclab("match", "new", "Sara", "Omid")
+    page, held = visit(serve()), []
+    choose(page, WEBCAM)
+    says(page, "(number 7)")
+    press(page, "Sara: Won")
+    has_points(page, 1, 0)
+    page.route("**/api/photos?*", lambda route: held.append(route))
+    with page.expect_request("**/api/photos?*"):
+        choose(page, IMAGES / "phone.jpg")
+    press(page, "Omid: Won")
+    has_points(page, 1, 1)
+    held[0].continue_()
+    expect(page.locator("#call")).to_have_text("A point for Omid!")
+    has_points(page, 1, 1)
+
+
+def test_a_start_that_fails_says_why(serve, visit):
+    paniclab("match", "new", "Sara", "Omid")
+    paniclab("match", "leave")
+    page = visit(serve())
+    expect(page.locator("#again")).to_contain_text("Sara")
+    menu(page, "New match")
+    press(page, "Remove player 2")
+    press(page, "+ Omid")
+    expect(page.get_by_label("Player 2", exact=True)).to_have_value("Omid")
+    page.get_by_label("Points to win").fill("0")
+    press(page, "Start the match")
+    expect(page.locator("#setup #toast")).to_contain_text("from 1 to 99")
+
+
 def test_a_dialog_that_outlives_its_match(serve, visit):
     paniclab("match", "new", "Sara", "Omid", "--rules", "guide")
     page, other = visit(url := serve()), visit(url)
     press(page, "At the same moment")
     page.locator("#together").get_by_label("Sara").check()
-    press(other, "New match")
-    other.get_by_label("Player 1").fill("Mina")
+    menu(other, "New match")
+    other.get_by_label("Player 1", exact=True).fill("Mina")
     press(other, "Start the match")
     press(other, "Keep playing")
     assert len(paniclab("match", "list", "--json").lines) == 1
@@ -84,9 +135,9 @@ def test_the_record_holds_matches_of_every_format(serve, visit, home):
     shutil.copytree(ROOT / "tests/fixtures/stored/format-2", home)
     old = ROOT / "tests/fixtures/stored/format-1/matches/2026-12-25.json"
     page = visit(serve())
-    press(page, "Record")
+    menu(page, "Scores and history")
     with page.expect_file_chooser() as chooser:
-        press(page, "Load a match")
+        press(page, "Load matches")
     chooser.value.set_files(old)
     expect(page.locator("#stored li")).to_have_count(2)
     forms = page.locator("#forms figure")
@@ -101,6 +152,10 @@ def test_the_record_holds_matches_of_every_format(serve, visit, home):
     paniclab("match", "export", "--out", "all.csv")
     assert download.value.path().read_bytes() == Path("all.csv").read_bytes()
     page.get_by_label("Find a name").fill("mina")
+    press(page, "Remove")
+    expect(page.locator("#stored li")).to_have_count(0)
+    page.get_by_label("Show the removed matches").check()
+    press(page, "Bring back")
     press(page, "Resume")
     press(page, "Put it aside")
     has_points(page, 1, 2, 0)
@@ -109,3 +164,17 @@ def test_the_record_holds_matches_of_every_format(serve, visit, home):
 def test_the_screen_is_kept_awake(serve, visit):
     script = "navigator.wakeLock.request = async kind => (window.lock = { kind, released: false })"
     assert visit(serve(), script=script).evaluate("lock.kind") == "screen"
+
+
+def test_the_export_names_what_it_left_out(serve, visit, home):
+    paniclab("match", "new", "Sara", "Omid")
+    (home / "matches/2020-01-01.json").write_text("eggs")
+    page = visit(serve())
+    menu(page, "Scores and history")
+    with page.expect_download():
+        press(page, "Export as CSV")
+    expect(page.locator("#toast")).to_contain_text("cannot be opened: 2020-01-01")
+
+
+def test_the_pages_types_are_those_of_the_views():
+    assert FILE.read_text(encoding="utf-8") == page_types()

@@ -1,0 +1,72 @@
+"""The page's camera. Its frames wait with their capture times, so a slow phone only calls later."""
+
+import asyncio
+from collections.abc import Callable
+from time import monotonic
+
+from paniclab_vision.browser.bridge import Js, frame_picture
+from paniclab_vision.records.keeper import Keeper
+from paniclab_vision.routes.camera import DROPPING, SILENCE, TOLD_FOR, FrameRate
+from paniclab_vision.routes.match import Pause
+from paniclab_vision.session.backlog import Backlog
+from paniclab_vision.session.camera import Attention, Camera
+from paniclab_vision.session.commands import Film
+from paniclab_vision.vision.table import TableReader
+
+_WAITING_BYTES = 120_000_000
+
+
+class Watching:
+    def __init__(
+        self, keeper: Keeper, reader: TableReader, pause: Pause, on_change: Callable[[], object]
+    ) -> None:
+        self._keeper, self._pause, self._on_change = keeper, pause, on_change
+        self._camera, self._rate = Camera(reader), FrameRate()
+        self._waiting = Backlog[tuple[float, Js]](_WAITING_BYTES)
+        self._work: asyncio.Task[None] | None = None
+        self._newest, self._arrived_at, self._dropped_at = -1.0, monotonic(), -TOLD_FOR
+        self._is_on = True
+
+    def take(self, time: float, image: Js, *, after_drops: bool) -> None:
+        if time <= self._newest:
+            return
+        self._newest, self._arrived_at = time, monotonic()
+        self._rate.note(time)
+        dropped = self._waiting.put((time, image), image.bytes)
+        for _, old in dropped:
+            if old:
+                old.giveBack()
+        if dropped or after_drops:
+            self._dropped_at = monotonic()
+        self._go_on()
+
+    def film(self, time: float, jpeg: bytes) -> None:
+        self._keeper.apply(Film(time, jpeg))
+
+    def notice_silence(self) -> None:
+        if self._newest >= 0 and monotonic() - self._arrived_at > SILENCE and not self._waiting:
+            self._waiting.put((self._newest, None), 0)
+            self._go_on()
+
+    def stop(self) -> None:
+        self._is_on = False
+
+    def _go_on(self) -> None:
+        if self._work is None or self._work.done():
+            self._work = asyncio.ensure_future(self._see_all())
+
+    async def _see_all(self) -> None:
+        while self._waiting:
+            time, image = self._waiting.take()
+            picture = frame_picture(image) if image else None
+            notices = [DROPPING] * (monotonic() - self._dropped_at < TOLD_FOR)
+            sighting = await self._camera.see(time, picture, notices, self._rate.fps)
+            # The camera may have been switched while the networks ran.
+            if not self._is_on:
+                return
+            if self._keeper.apply(sighting) or sighting.moment.observations:
+                self._on_change()
+            self._camera.attention = Attention.of(self._keeper.view())
+            if picture and picture is not self._camera.looked_at:
+                image.giveBack()
+            await self._pause()

@@ -1,0 +1,264 @@
+// Written by `python -m scripts.page_types`.
+
+export type Point = [number, number];
+export interface View {
+  state: "start" | "looking" | "waiting" | "rolled" | "shown" | "unsure" | "no-camera";
+  message: string;
+  notices: Array<string>;
+  live: boolean;
+  photo: string | null;
+  is_dispute: boolean;
+  roll: string | null;
+  last_roll: string | null;
+  secret: boolean;
+  table: TableView | null;
+  verdict: VerdictView | null;
+  hints: Array<string>;
+  settings: SettingsView;
+  match: Board | null;
+  rounds: Array<RoundView>;
+  aim: number | null;
+  aimed_roll: string | null;
+  undo: string | null;
+  last_call: LastCall | null;
+  replays: Array<Replay>;
+  questions: Array<Question>;
+  seats: Record<string, number>;
+  awaited: number | null;
+  ready: ReadyView | null;
+  awards: Array<Award>;
+  learnt: number;
+}
+export interface Setup {
+  live: boolean;
+  lang: string;
+  most_bytes: number;
+  cards: Record<string, Record<string, string>>;
+  dice: Record<string, Record<string, Array<string>>>;
+  faces: Record<string, string>;
+}
+export interface Finish {
+  roll: string;
+  result: RoundView | null;
+  message: string | null;
+  size: Point;
+  side: number;
+  answer: Array<Point> | null;
+  times: Array<number>;
+  hands: Array<HandView>;
+}
+export interface HistoryView {
+  matches: Array<Board>;
+  unopened: Array<Unopened>;
+  evening: string | null;
+  standings: Array<Tally>;
+  players: Array<Form>;
+}
+export interface Regulars {
+  players: Array<PlayerView>;
+  last: Board | null;
+}
+export interface PracticeView {
+  table: TableView;
+  verdict: VerdictView;
+  misses: Array<WhyNot>;
+}
+export interface ReportView {
+  contents: Array<string>;
+  frames: number;
+  is_corrected: boolean;
+}
+export interface TableView {
+  deck: string;
+  rules: string;
+  size: Point;
+  mirrored: boolean;
+  ring: Array<CardView>;
+  faces: Record<string, string | null>;
+  dice_at: Record<string, DieAt>;
+  taken_out: Array<TakenOut>;
+  corrected_dice: Array<string>;
+  chosen_start: string | null;
+}
+export interface VerdictView {
+  status: string;
+  start: Pointer | null;
+  answer: Pointer | null;
+  steps: Array<StepView>;
+  why_not: Array<WhyNot>;
+  hints: Array<string>;
+  remove?: Array<number>;
+  causes: Array<string>;
+  doubts: Array<DoubtView>;
+  summary: string;
+  spoken: string;
+  notes: Array<string>;
+}
+export interface SettingsView {
+  timer: number;
+  auto_score: boolean;
+  screen_dice: boolean;
+  hints_first: boolean;
+  photo_rules: string | null;
+}
+export interface Board {
+  schema: number;
+  id: string;
+  rules: string;
+  by_deck: boolean;
+  target: number;
+  round: number;
+  players: Array<PlayerView>;
+  winner: string | null;
+  ring: Array<string | null> | null;
+  lay_out_again: boolean;
+  can_undo: boolean;
+  can_redo: boolean;
+  revision: number;
+  removed: boolean;
+  close_calls: Array<CloseCall>;
+  message: string;
+}
+export interface RoundView {
+  round: number;
+  roll: string | null;
+  over: boolean;
+  won: Array<number>;
+  wrong: Array<number>;
+  close: Array<number>;
+  message: string | null;
+  chips: Array<Chip>;
+}
+export interface LastCall {
+  roll: string;
+  round: number | null;
+  message: string | null;
+}
+export interface Replay {
+  roll: string;
+  round: number | null;
+}
+export interface Question {
+  kind: "seat" | "close" | "touched" | "unscored" | "offer" | "moved";
+  round: number;
+  text: string;
+  tokens: Array<number>;
+  hour: number | null;
+  roll: string | null;
+}
+export interface ReadyView {
+  checks: Array<CheckView>;
+  remedy: string | null;
+  unseated: Array<number>;
+}
+export interface Award {
+  token: number;
+  title: string;
+  reason: string;
+}
+export interface HandView {
+  name: string;
+  seconds: number;
+  position: number;
+  center: Point;
+  hour: number | null;
+  right: boolean;
+}
+export interface Unopened {
+  id: string;
+  error: string;
+}
+export interface Tally {
+  name: string;
+  matches: number;
+  wins: number;
+  points: number;
+}
+export interface Form {
+  name: string;
+  times: Array<number>;
+  slip: string | null;
+}
+export interface PlayerView {
+  name: string;
+  token: number;
+  score: number;
+  out: boolean;
+  target: number;
+  no_fines: boolean;
+  delay: number;
+  seat: number | null;
+  level: string | null;
+}
+export interface WhyNot {
+  position: number;
+  reason: string;
+  slip: string | null;
+}
+export interface CardView {
+  position: number;
+  card: string | null;
+  center: Point;
+  corners: Array<Point>;
+  reversed?: boolean | null;
+  tag: string;
+  corrected: boolean;
+}
+export interface DieAt {
+  center: Point;
+  size: number;
+}
+export interface TakenOut {
+  tag: string;
+  corners: Array<Point>;
+}
+export interface Pointer {
+  position: number;
+  card: string | null;
+  center: Point;
+}
+export interface StepView {
+  position: number;
+  move: string;
+  amoeba: string | null;
+  text: string;
+  reason: string;
+}
+export interface DoubtView {
+  cause: string;
+  position: number | null;
+  die: string | null;
+}
+export interface CloseCall {
+  round: number;
+  tokens: Array<number>;
+}
+export interface Chip {
+  token: number;
+  change: number;
+  text: string;
+}
+export interface CheckView {
+  check: string;
+  label: string;
+  good: boolean | null;
+}
+export interface Taps {
+  Win: { match?: string | null; round?: number | null; roll?: string | null; replace?: boolean; tokens: Array<number> };
+  Fine: { match?: string | null; round?: number | null; roll?: string | null; replace?: boolean; token: number };
+  Pardon: { match?: string | null; round?: number | null; roll?: string | null; replace?: boolean; token: number };
+  Relay: { match?: string | null };
+  Undo: { match?: string | null; revision?: number | null };
+  Redo: { match?: string | null; revision?: number | null };
+  ChangePlaces: { match?: string | null };
+  Seat: { match?: string | null; hour: number; token?: number | null; is_answer?: boolean };
+  AwaitHands: { match?: string | null; tokens?: Array<number> };
+  Ready: Record<string, never>;
+  Forget: Record<string, never>;
+  Show: { roll?: string | null };
+  Hint: { roll: string; hints?: number };
+  Throw: { after?: string | null };
+  Correct: { roll?: string | null; tag?: string | null; die?: string | null; start?: boolean; value?: string | null };
+  LayPhoto: { match?: string | null; id: string; counts?: boolean; round?: number | null };
+  NextRound: { roll: string };
+}

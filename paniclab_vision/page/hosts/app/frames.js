@@ -1,0 +1,87 @@
+// Turn the camera's frames into bytes, in a worker of its own, while the engine reads the last one.
+
+import { expose } from "../../vendor/comlink.js";
+import { drawn, jpegOf, jpegOfRaster, rasterOf } from "./images.js";
+import { inTurn } from "./in-turn.js";
+import { planesOf, turnsLike } from "./planes.js";
+
+/** @import { Raster } from "./images.js" */
+/** @typedef {Parameters<typeof turnsLike>[1]} Glance */
+
+const LONGEST_SIDE = 1920;
+const REPLAY_SIDE = 640;
+const NOISE = 24;
+/** A prime, so that the bytes that are compared fall on no pattern. */
+const EVERY = 97;
+const MOST_SPARES = 4;
+const [whole, small] = [new OffscreenCanvas(1, 1), new OffscreenCanvas(1, 1)];
+/** @type {Uint8Array[]} */
+const spares = [];
+/** @type {{sample: Uint8Array, jpeg?: Promise<Uint8Array>}} */
+let filmed = { sample: new Uint8Array() };
+/** @type {MessagePort} */
+let engine;
+let turns = 0;
+
+/** Null if only the page can set this kind of frame upright. @param {ImageBitmap | VideoFrame} frame @param {Glance} [glance] @returns {Promise<Raster | null>} */
+async function unpacked(frame, glance) {
+  const isVideo = "displayWidth" in frame;
+  const [width, height] = isVideo ? [frame.displayWidth, frame.displayHeight] : [frame.width, frame.height];
+  const source = isVideo && Math.max(width, height) <= LONGEST_SIDE && (await planesOf(frame, spares.pop()));
+  if (isVideo && !("rotation" in frame)) {
+    if (!source) return null;
+    turns = glance ? turnsLike(source, glance) : turns;
+    const [across, down] = turns % 2 ? [source.height, source.width] : [source.width, source.height];
+    return { width: across, height: down, source: { ...source, turns } };
+  }
+  return source ? { width, height, source } : rasterOf(drawn(whole, frame, ...within({ width, height }, LONGEST_SIDE)));
+}
+
+/** @param {{width: number, height: number}} size @param {number} side @returns {[number, number]} */
+function within({ width, height }, side) {
+  const scale = Math.min(side / Math.max(width, height), 1);
+  return [Math.round(width * scale), Math.round(height * scale)];
+}
+
+/** Most frames show a still table, and can share one picture in the replay. @param {Raster} raster */
+function replayOf(raster) {
+  const { bytes } = raster.source;
+  const sample = new Uint8Array(Math.floor(bytes.length / EVERY));
+  let changes = sample.length === filmed.sample.length ? 0 : sample.length;
+  for (let at = 0; at < sample.length; at++) {
+    sample[at] = bytes[at * EVERY];
+    if (Math.abs(sample[at] - filmed.sample[at]) > NOISE) changes++;
+  }
+  if (changes < 3) return filmed.jpeg;
+  const index = Math.max(Math.floor(Math.log2(Math.max(raster.width, raster.height) / REPLAY_SIDE)), 0);
+  const jpeg =
+    "layout" in raster.source
+      ? jpegOfRaster(raster, index, 0.8)
+      : jpegOf(drawn(small, whole, ...within(raster, REPLAY_SIDE)).canvas, 0.8);
+  filmed = { sample, jpeg };
+  return jpeg;
+}
+
+const frames = {
+  /** @param {MessagePort} port */
+  start(port) {
+    engine = port;
+    engine.onmessage = ({ data }) => spares.length < MOST_SPARES && spares.push(data);
+  },
+
+  // A camera's frames must keep their order.
+  take: inTurn(
+    /** @param {ImageBitmap | VideoFrame} frame @param {{camera: number, time: number, afterDrops: boolean}} about @param {Glance} [glance] */
+    async (frame, about, glance) => {
+      const raster = await unpacked(frame, glance).finally(() => frame.close());
+      if (!raster) return false;
+      const replay = replayOf(raster);
+      engine.postMessage({ raster, ...about }, [raster.source.bytes.buffer]);
+      replay?.then((jpeg) => engine.postMessage({ jpeg, ...about }));
+      return true;
+    },
+  ),
+};
+
+/** @typedef {typeof frames} Frames */
+expose(frames);

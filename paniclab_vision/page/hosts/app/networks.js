@@ -1,0 +1,47 @@
+// The networks, in a worker of their own, so that taps are answered while they run.
+
+import { expose } from "../../vendor/comlink.js";
+import { inTurn } from "./in-turn.js";
+
+const MOST_THREADS = 4;
+/** In pages of 64 KB. The runtime would reserve 4 GB, which iOS 16 and 17 can refuse. */
+const MOST_MEMORY = 8192;
+const here = (/** @type {string} */ name) => new URL(`../../${name}`, import.meta.url).href;
+
+WebAssembly.Memory = new Proxy(WebAssembly.Memory, {
+  construct: (Memory, [wanted]) =>
+    new Memory({ ...wanted, maximum: Math.min(wanted.maximum ?? MOST_MEMORY, MOST_MEMORY) }),
+});
+
+const runtime = import(here("onnxruntime/ort.wasm.bundle.min.mjs")).then((ort) => {
+  // The service worker earns the isolation that threads need, from the second visit on. One core is the page's.
+  const spare = Math.min(navigator.hardwareConcurrency - 1, MOST_THREADS);
+  ort.env.wasm.numThreads = crossOriginIsolated ? Math.max(spare, 1) : 1;
+  ort.env.logLevel = "error";
+  return ort;
+});
+/** Those that only a live table needs are opened when it first does. @type {Record<string, any>} */
+const sessions = {};
+
+/** @param {string} name */
+async function sessionOf(name) {
+  sessions[name] ??= await (await runtime).InferenceSession.create(here(`models/${name}.onnx`), {
+    enableMemPattern: false,
+  });
+  return sessions[name];
+}
+
+const networks = {
+  async ready() {
+    for (const name of ["finder", "tiles", "pieces"]) await sessionOf(name);
+  },
+
+  // A session runs one input at a time.
+  run: inTurn(async (/** @type {string} */ name, /** @type {Uint8Array} */ bytes, /** @type {number[]} */ dims) => {
+    const { output } = await (await sessionOf(name)).run({ bgr: new (await runtime).Tensor("uint8", bytes, dims) });
+    return { data: output.data, dims: output.dims };
+  }),
+};
+
+/** @typedef {typeof networks} Networks */
+addEventListener("message", ({ data: port }) => expose(networks, port));

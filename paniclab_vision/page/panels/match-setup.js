@@ -1,0 +1,164 @@
+// Setting up a match, fair to all.
+
+import { dialog, once, open, telling } from "../core/dialogs.js";
+import { $, button, field, html, named, redraw, showIf, write } from "../core/dom.js";
+import { change, loaded, onView, paint, state } from "../core/state.js";
+import { lang, seconds, t } from "../core/words.js";
+import { get } from "../hosts/host.js";
+import { token } from "./players.js";
+
+/** @import { Board, PlayerView, Regulars } from "../core/types.js" */
+/** @typedef {{name: string, target?: number | null, no_fines?: boolean, delay?: number, level?: string | null}} Entrant */
+
+const MOST_PLAYERS = 10;
+const DELAYS = [0, 0.2, 0.4, 0.6, 0.8, 1, 1.5, 2, 3, 4, 5];
+/** @type {(() => Entrant)[]} */
+let rows = [];
+/** @type {Regulars} */
+let regulars = { players: [], last: null };
+/** The match that was in play when they were last asked for. @type {string | null | undefined} */
+let askedIn;
+
+/** Ask first, if that would put aside a match in play. @param {string} path @param {object} fields */
+export async function replaceMatch(path, fields) {
+  const go = () =>
+    once("replace", async () => {
+      dialog("confirm").close();
+      await change(path, fields);
+      for (const id of ["setup", "history"]) dialog(id).close();
+    });
+  await loaded;
+  const match = state.view?.match;
+  if (!match || match.winner) return go();
+  $("confirm-yes").onclick = go;
+  open("confirm");
+}
+
+/** @param {Entrant[]} entrants @param {string} rules @param {number} target */
+const begin = (entrants, rules, target) =>
+  replaceMatch("match", {
+    players: entrants.map(({ name }) => name),
+    handicaps: entrants,
+    target,
+    ...(rules ? { rules } : { by_deck: true }),
+  });
+
+/** @param {Board} match */
+const entrantsOf = ({ players, target }) =>
+  players.map((player) => ({ ...player, target: player.target === target ? null : player.target }));
+
+/** @param {Board} match */
+export const playAgain = (match) => begin(entrantsOf(match), match.by_deck ? "" : match.rules, match.target);
+
+/** @param {Entrant} entrant @param {number} index */
+function row({ name, target, no_fines: noFines, delay = 0 }, index) {
+  const count = index + 1;
+  const label = t("Player {count}", { count });
+  const input = html("input", {
+    value: name,
+    maxlength: 40,
+    dir: "auto",
+    placeholder: label,
+    "aria-label": label,
+    autocomplete: "off",
+    oninput: offerRegulars,
+  });
+  const ownTarget = html("input", { type: "number", min: 1, max: 99, value: target });
+  const spared = html("input", { type: "checkbox", checked: Boolean(noFines) });
+  const delays = [...new Set([...DELAYS, delay])].map((value) =>
+    html("option", { value, selected: value === delay }, value ? seconds(value, 1) : t("none")),
+  );
+  const wait = html("select", {}, ...delays);
+  const fair = html(
+    "div",
+    {
+      class: "fair",
+      role: "group",
+      "aria-label": t("Fair play for number {count}", { count }),
+      hidden: !(target || noFines || delay),
+    },
+    html("label", {}, t("Own target"), ownTarget),
+    html("label", {}, spared, t("No fines")),
+    html("label", {}, t("Delay in the race"), wait),
+  );
+  const toggle = button({ class: "quiet", "aria-expanded": String(!fair.hidden) }, t("Make it fair"));
+  toggle.onclick = () => {
+    fair.hidden = !fair.hidden;
+    toggle.setAttribute("aria-expanded", String(!fair.hidden));
+  };
+  const onclick = () => list(entered().filter((_, at) => at !== index));
+  const remove = button({ class: "quiet arrow", "aria-label": t("Remove player {count}", { count }), onclick }, "×");
+  rows.push(() => ({
+    name: input.value.trim(),
+    target: ownTarget.value ? Math.round(Number(ownTarget.value)) : null,
+    no_fines: spared.checked,
+    delay: Number(wait.value),
+  }));
+  return html("li", {}, token(count), input, toggle, remove, fair);
+}
+
+const entered = () => rows.map((read) => read());
+
+/** @param {Entrant[]} entrants */
+function list(entrants) {
+  rows = [];
+  $("names").replaceChildren(...entrants.map(row));
+  offerRegulars();
+}
+
+function offerRegulars() {
+  const names = entered().map(({ name }) => name);
+  const free = names.includes("") ? names.indexOf("") : names.length;
+  const others = regulars.players.filter(({ name }) => !names.includes(name) && free < MOST_PLAYERS).slice(0, 12);
+  /** @param {PlayerView} player */
+  const pick = ({ name, no_fines, delay }) => list(Object.assign(entered(), { [free]: { name, no_fines, delay } }));
+  redraw($("regulars"), [others, free], () =>
+    others.map((player) => button({ onclick: () => pick(player) }, "+ ", named(player.name))),
+  );
+  showIf({ "add-player": names.length < MOST_PLAYERS, "opponent-hint": field("opponent").value });
+}
+
+async function askForRegulars() {
+  regulars = await get("regulars");
+  paint();
+}
+
+const openSetup = telling(async () => {
+  await loaded;
+  await askForRegulars();
+  const last = state.view?.match ?? regulars.last;
+  const entrants = last ? entrantsOf(last) : [];
+  field("opponent").value = entrants.find(({ level }) => level)?.level ?? "";
+  field("match-rules").value = !last || last.by_deck || last.rules === "official" ? "" : last.rules;
+  field("target").value = String(last?.target ?? 5);
+  list(last ? entrants.filter(({ level }) => !level) : [{ name: "" }, { name: "" }]);
+  open("setup");
+  (last ? $("begin") : $("names").querySelector("input"))?.focus();
+});
+
+onView(({ match }) => {
+  if (!match && askedIn !== null) askForRegulars().catch(() => {});
+  askedIn = match?.id ?? null;
+  const last = match ?? regulars.last;
+  const names = new Intl.ListFormat(lang).format(last?.players.map(({ name }) => `\u2068${name}\u2069`) ?? []);
+  write("again", match ? t("Rematch") : t("Play again: {names}", { names }));
+  $("again").onclick = () => last && playAgain(last);
+  $("match-open").classList.toggle("quiet", Boolean(last));
+  showIf({ again: last && (!match || match.winner), "match-open": !match || match.winner });
+});
+
+for (const opener of document.querySelectorAll(".match-open")) opener.addEventListener("click", openSetup);
+$("opponent").onchange = offerRegulars;
+$("add-player").onclick = () => {
+  list([...entered(), { name: "" }]);
+  $("names").lastElementChild?.querySelector("input")?.focus();
+};
+$("setup-form").onsubmit = (event) => {
+  event.preventDefault();
+  const entrants = entered();
+  // A blank row between names is refused, since dropping it would renumber the tokens after it.
+  while (entrants.length && !entrants.at(-1)?.name) entrants.pop();
+  const { value: level } = field("opponent");
+  if (level) entrants.push({ name: t("Referee"), level });
+  begin(entrants, field("match-rules").value, Math.round(Number(field("target").value)));
+};

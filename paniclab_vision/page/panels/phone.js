@@ -1,0 +1,40 @@
+// A QR code for a phone: the computer lets one in, and the web app passes itself on.
+
+import { dialog, once, open } from "../core/dialogs.js";
+import { $, html, showIf, svg, write } from "../core/dom.js";
+import { onView } from "../core/state.js";
+import { t } from "../core/words.js";
+import { isApp, post } from "../hosts/host.js";
+
+const QUIET_ZONE = 4;
+const isTheComputer = location.protocol === "http:" && ["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);
+
+onView(() => {
+  for (const id of ["phone-open", "phone-title"]) write(id, isApp ? t("Pass the app on") : t("Add a phone"));
+  showIf({ "phone-open": isApp || isTheComputer, "phone-warning": !isApp, "phone-off": !isApp });
+});
+
+$("phone-open").onclick = () =>
+  once("phone", async () => {
+    /** @type {{urls: string[], on_a_network?: boolean}} */
+    const { urls, on_a_network: isReachable } = isApp
+      ? { urls: [location.origin + location.pathname] }
+      : await post("phones/on");
+    /** @type {{rows: string[]}} */
+    const { rows } = await post("qr-code", { text: urls[0] });
+    const squares = rows.flatMap((row, y) => [...row].map((dark, x) => (dark === "1" ? `M${x} ${y}h1v1h-1z` : "")));
+    const side = rows.length + 2 * QUIET_ZONE;
+    $("phone-code").setAttribute("viewBox", `${-QUIET_ZONE} ${-QUIET_ZONE} ${side} ${side}`);
+    $("phone-code").replaceChildren(svg("path", { d: squares.join("") }));
+    const way = isReachable
+      ? t('Scan this with a phone on the same Wi-Fi, then press "Use this camera" there.')
+      : t("This computer is on no network, so no phone can reach it.");
+    write("phone-text", isApp ? t("Scan this to open the referee on another phone.") : way);
+    $("phone-urls").replaceChildren(...urls.map((url) => html("li", {}, url)));
+    open("phone");
+  });
+$("phone-off").onclick = () =>
+  once("phone-off", async () => {
+    await post("phones/off");
+    dialog("phone").close();
+  });

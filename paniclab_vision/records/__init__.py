@@ -1,0 +1,1 @@
+"""Stored formats and their migrations, and what keeps a session in them."""

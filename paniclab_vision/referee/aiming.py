@@ -1,0 +1,154 @@
+"""Is the camera well set up, and what would make it better?"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from paniclab_vision.language import Language, Text
+from paniclab_vision.referee.table import Table
+from paniclab_vision.vision.arrays import length
+from paniclab_vision.vision.flaws import (
+    DARKEST,
+    blacks_and_whites,
+    card_crops,
+    is_sharp,
+    washed_out,
+)
+from paniclab_vision.vision.picture import Picture
+
+_SMALLEST_DIE = 15
+_DIE_PER_TILE = 16 / 60
+_RACE_FPS, _SAME_AIM = 24, 0.15
+_RACE_ROOM = 0.4
+"""In cards, from the ring to the picture's edge. An arm must be seen before it is on a card."""
+
+
+@dataclass(frozen=True)
+class Check:
+    name: str
+    good: bool
+    text: Text
+
+    def to_dict(self, lang: Language) -> dict[str, str | bool]:
+        return {"check": self.name, "good": self.good, "message": self.text.say(lang)}
+
+
+@dataclass(frozen=True)
+class Aim:
+    """How a camera has the ring in its picture."""
+
+    size: tuple[int, int]
+    box: tuple[int, int, int, int]
+    """The ring's left, top, right and bottom."""
+
+    @classmethod
+    def of(cls, table: Table) -> "Aim | None":
+        if not (table.ring and table.size):
+            return None
+        xs, ys = zip(*(place.center or (0, 0) for place in table.ring), strict=True)
+        return cls(table.size, (round(min(xs)), round(min(ys)), round(max(xs)), round(max(ys))))
+
+    def is_like(self, other: "Aim") -> bool:
+        shifts = (abs(ours - theirs) for ours, theirs in zip(self.box, other.box, strict=True))
+        return self.size == other.size and max(shifts) < _SAME_AIM * min(self.size)
+
+
+def _check(name: str, good: bool, fine: Text, advice: Text) -> Check:
+    return Check(name, good, fine if good else advice)
+
+
+def check_aim(picture: Picture, table: Table, no_ring: Text | None) -> list[Check]:
+    """`no_ring` says why no whole ring is in view."""
+    if no_ring:
+        dark = Check("light", False, Text("The table is dark. Add light."))
+        return [Check("ring", False, no_ring)] + [dark] * bool(
+            np.percentile(picture.image, 99) < DARKEST
+        )
+    corners = np.array([place.corners for place in table.ring])
+    crops = card_crops(picture, corners)
+    dice = [spot.size for spot in table.dice_at.values()] or [
+        np.median(length(corners[:, 1] - corners[:, 0])) * _DIE_PER_TILE
+    ]
+    die = round(float(np.median(dice)))
+    whites, washed = blacks_and_whites(crops)[1], washed_out(crops)
+    return [
+        _check(
+            "ring",
+            bool(((corners >= 0) & (corners <= picture.size)).all()),
+            Text("The whole ring is in view: {count} cards.", count=len(corners)),
+            Text("The ring touches the picture's edge. Move the camera back a little."),
+        ),
+        _check(
+            "dice",
+            die >= _SMALLEST_DIE,
+            Text("The dice are large enough: {pixels} pixels.", pixels=die),
+            Text(
+                "A die is only {pixels} pixels wide. Move the camera closer, or use a sharper one.",
+                pixels=die,
+            ),
+        ),
+        _check(
+            "focus",
+            is_sharp(crops),
+            Text("The picture is sharp."),
+            Text("The picture is blurred. Focus the camera on the table, and wipe its lens."),
+        ),
+        _check(
+            "light",
+            bool(np.median(whites) >= DARKEST),
+            Text("There is enough light."),
+            Text("The table is dark. Add light."),
+        ),
+        _check(
+            "glare",
+            not washed.any(),
+            Text("There is no glare."),
+            Text(
+                "Glare washes out number {position}. Move the lamp to one side.",
+                position=int(washed.argmax()) + 1,
+            ),
+        ),
+        Check(
+            "mirror",
+            True,
+            Text("The camera mirrors its picture; I will turn it back.")
+            if table.mirrored
+            else Text("The picture is not mirrored."),
+        ),
+    ]
+
+
+def check_race(table: Table, no_ring: Text | None, fps: float | None) -> list[Check]:
+    """What naming the first hand needs. Judging works without it, so this is only advice."""
+    checks = []
+    if fps:
+        checks.append(
+            _check(
+                "rate",
+                round(fps) >= _RACE_FPS,
+                Text("{fps} pictures a second are enough for a race.", fps=round(fps)),
+                Text(
+                    "At {fps} pictures a second, hands under {gap} ms apart are a close call. "
+                    "For a race, use 30 or more.",
+                    fps=round(fps),
+                    gap=round(2000 / fps),
+                ),
+            )
+        )
+    if not no_ring:
+        corners = np.array([place.corners for place in table.ring])
+        sides = length(corners[:, 1] - corners[:, 0])
+        room = np.minimum(corners, np.array(table.size) - corners).min(axis=(1, 2)) / sides
+        checks.append(
+            _check(
+                "room",
+                bool(room.min() >= _RACE_ROOM),
+                Text("There is room round the ring to see whose arm is whose."),
+                Text(
+                    "There is little room beside number {position} to see whose arm comes in. "
+                    "For a race, move the camera back or the ring to the middle.",
+                    position=int(room.argmin()) + 1,
+                ),
+            )
+        )
+    return checks

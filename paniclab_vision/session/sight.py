@@ -1,0 +1,52 @@
+"""The ring as a camera sees it. Its tags and hours outlast that camera."""
+
+from dataclasses import dataclass, field, replace
+
+from paniclab_vision.game.race import Touch
+from paniclab_vision.game.seats import Bearing
+from paniclab_vision.live.observations import Moment
+from paniclab_vision.referee.options import Corrections
+from paniclab_vision.session.recognise import Arrangement, likeness, retagged
+from paniclab_vision.vision.reading import Reading
+
+
+@dataclass(frozen=True)
+class KnownRing:
+    """What a camera leaves to the next one."""
+
+    arrangement: Arrangement | None = field(default=None, compare=False)
+    bearing: Bearing = field(default_factory=Bearing)
+    """From the seats' hours to those of the picture in which it was last seen."""
+    corrections: Corrections = field(default_factory=Corrections)
+    """Those that outlast a roll: cards, and a start until it is played."""
+    cards: tuple[str | None, ...] | None = None
+    """When they were last plain to see."""
+
+
+class Sight:
+    """One run of watching, which numbers its tiles and counts its hours afresh."""
+
+    def __init__(self, known: KnownRing, carries_seats: bool) -> None:
+        self._known, self._carries_seats = known, carries_seats
+        self._tags: dict[int, int] | None = None
+        self._first_new = max(known.arrangement.tags, default=-1) + 1 if known.arrangement else 0
+        self.bearing = known.bearing if carries_seats else Bearing()
+        """From the seats' hours to this run's."""
+
+    def reading(self, reading: Reading, moment: Moment) -> Reading:
+        if self._tags is None and reading.deck and not reading.problem:
+            before = self._known.arrangement
+            like = before and likeness(before, Arrangement.of(reading))
+            self._tags = like.tags if like else {}
+            if like and self._carries_seats:
+                turned = Bearing(moment.turn, moment.is_flipped)
+                self.bearing = self._known.bearing.then(like.bearing).then(turned.back)
+        return retagged(reading, self._tags or {}, self._first_new)
+
+    def touch(self, touch: Touch) -> Touch:
+        known = self._tags or {}
+        tiles = {
+            str(known.get(int(tag), int(tag) + self._first_new)): round(chance, 4)
+            for tag, chance in touch.tiles.items()
+        }
+        return replace(touch, hour=self.bearing.back.of(touch.hour), tiles=tiles)

@@ -29,20 +29,20 @@ ROOT = Path(__file__).resolve().parent.parent
 LEFT_OUT, EVERYTHING, SCOUT, RACE = "left-out", "everything", "scout", "race"
 LEFT_OUT_WEIGHTS = "scripts/measure/left-out-weights"
 SHARDS = {
-    (LEFT_OUT, "pieces"): {"plain": 28, "hardest": 10, "decoys": 2},
-    (LEFT_OUT, "tiles"): {"plain": 20, "crowded": 2, "decoys": 1},
-    (LEFT_OUT, "finder"): {"plain": 9, "kit": 1},
-    (EVERYTHING, "tiles"): {"plain": 5, "crowded": 1},
+    (LEFT_OUT, "pieces"): {"plain": 13, "hardest": 4, "decoys": 2},
+    (LEFT_OUT, "tiles"): {"plain": 6, "crowded": 2, "decoys": 1},
+    (LEFT_OUT, "finder"): {"plain": 9},
+    (EVERYTHING, "tiles"): {"plain": 4},
     (SCOUT, "finder"): {"plain": 3},
     (RACE, "hands"): {"plain": 6},
 }
 STEPS = {
     SCOUT: {"finder": 500},
-    LEFT_OUT: {"tiles": 10_000, "finder": 4_500, "pieces": 19_000},
-    EVERYTHING: {"tiles": 1_500},
+    LEFT_OUT: {"tiles": 2_500, "finder": 9_000, "pieces": 11_000},
+    EVERYTHING: {"tiles": 1_200},
     RACE: {"arms": 42_000, "hands": 38_000},
 }
-RATES = {SCOUT: 5e-3, LEFT_OUT: 1.5e-3, EVERYTHING: 5e-4, RACE: 3e-3}
+RATES = {SCOUT: 5e-3, LEFT_OUT: 5e-4, EVERYTHING: 3e-4, RACE: 3e-3}
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,6 @@ class Plan:
             for write in self.examples(stage, network):
                 write()
             shards, start = sorted((self.work / stage).glob(f"{network}-*.npz")), self.start
-            shards += [shard for shard in shards if "hardest" in shard.name]
             if stage == EVERYTHING:
                 # Earlier examples stay in, so that nothing is forgotten.
                 start = self.work / LEFT_OUT

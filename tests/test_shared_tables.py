@@ -13,10 +13,10 @@ LEAST_RIGHT = {
     "webcam": 30,
     "mirrored": 10,
     "junior": 10,
-    "phone": 19,
-    "dim": 19,
-    "messy": 19,
-    "hands": 15,
+    "phone": 20,
+    "dim": 20,
+    "messy": 20,
+    "hands": 17,
 }
 pytestmark = pytest.mark.skipif(
     not (SHARED / "tools/score.py").is_file(), reason="../shared is not beside this checkout"
@@ -38,7 +38,7 @@ def test_rendered_tables(score):
 def test_the_real_photograph(score):
     total = score["score_photos"](SHARED / "real", COMMAND)["real"]
     assert (total["right"], total["dice read"]) == (1, total["dice"])
-    assert total["tiles read"] >= 23
+    assert total["tiles read"] == 25
 
 
 def test_the_rendered_game(score):
@@ -50,5 +50,6 @@ def test_the_rendered_game(score):
 def test_what_cameras_do_to_rendered_tables(score):
     totals = score["score_photos"](SHARED / "cameras", COMMAND)
     assert sum(total["wrong"] + total["error"] for total in totals.values()) == 0
-    assert totals["readable"]["right"] >= 16
+    assert totals["readable"]["right"] >= 17
+    assert (totals["kit"]["right"], totals["two-rings"]["right"]) == (4, 3)
     assert (totals["washed-out"]["explained"], totals["no-game"]["explained"]) == (5, 3)

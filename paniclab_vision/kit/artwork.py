@@ -8,17 +8,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from reportlab.lib.colors import Color, HexColor, white
-from reportlab.pdfbase import pdfmetrics
-from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
 from reportlab.pdfgen.pathobject import PDFPathObject
 
 from paniclab_vision.game.cards import CREATURE_SHAPES, Creature
-
-# Embedded fonts, so that every printer draws the digits that the models know.
-REGULAR, BOLD = "Vera", "VeraBd"
-for _font in (REGULAR, BOLD):
-    pdfmetrics.registerFont(TTFont(_font, f"{_font}.ttf"))
+from paniclab_vision.kit.typefaces import font_of, shaped
+from paniclab_vision.language import Language, Text
 
 INK = HexColor("#221d3b")
 PAINTS = {
@@ -76,8 +71,18 @@ def _line_style(pen: Canvas, color: Color, width: float) -> None:
 
 def _text(pen: Canvas, color: Color, x: float, y: float, size: float, text: str) -> None:
     pen.setFillColor(color)
-    pen.setFont(BOLD, size)
+    pen.setFont(font_of(Language.EN, bold=True), size)
     pen.drawCentredString(x, y, text)
+
+
+def _word(pen: Canvas, color: Color, y: float, size: float, word: str, lang: Language) -> None:
+    if lang is Language.EN:
+        _text(pen, color, 50, y, size, word)
+        return
+    # Persian letters are smaller for their size, and hang further below the line.
+    pen.setFillColor(color)
+    pen.setFont(font_of(lang, bold=True), 1.1 * size)
+    pen.drawCentredString(50, y + 0.14 * size, shaped(word))
 
 
 def _polar(radius: float, degrees: float) -> tuple[float, float]:
@@ -146,7 +151,7 @@ def creature(pen: Canvas, card: Creature) -> None:
         _face(pen, card.shape)
 
 
-def card(pen: Canvas, which: Creature, *, small_ring: bool) -> None:
+def card(pen: Canvas, which: Creature, lang: Language, *, small_ring: bool) -> None:
     pen.setFillColor(HexColor(TINTS[which.color]))
     _line_style(pen, INK, 2.4)
     pen.roundRect(2.5, 2.5, 95, 95, 5, stroke=1, fill=1)
@@ -158,15 +163,16 @@ def card(pen: Canvas, which: Creature, *, small_ring: bool) -> None:
         pen.drawPath(_outline(pen, which.shape), stroke=0, fill=1)
     with placed(pen, 52, 55):
         creature(pen, which)
-    _text(pen, white, 50, 6, 6.5, f"{which.color} {which.shape}")
+    name = Text("{color} {shape}", color=Text(which.color), shape=Text(which.shape))
+    _word(pen, white, 6, 6.5, name.say(lang), lang)
     if small_ring:
         _disc(pen, white, 90, 8.5, 4.6)
         _text(pen, INK, 90, 6.7, 5, "15")
 
 
-def die_face(pen: Canvas, face: str) -> None:
+def die_face(pen: Canvas, face: str, lang: Language) -> None:
     if face in _ARROW_TURNS:
-        _direction_face(pen, face)
+        _direction_face(pen, face, lang)
     elif face in CREATURE_SHAPES:
         with placed(pen, 50, 50, 1.15):
             pen.setFillColor(INK)
@@ -178,7 +184,7 @@ def die_face(pen: Canvas, face: str) -> None:
             _paint(pen, patch, face)
 
 
-def _direction_face(pen: Canvas, direction: str) -> None:
+def _direction_face(pen: Canvas, direction: str, lang: Language) -> None:
     # Clockwise faces are dark, so the way round survives blur and a mirror.
     clockwise = direction in ("right", "down")
     ink = white if clockwise else INK
@@ -187,7 +193,7 @@ def _direction_face(pen: Canvas, direction: str) -> None:
         pen.roundRect(4, 4, 92, 92, 10, stroke=0, fill=1)
     pen.setFillColor(HexColor("#ff8a1c"))
     pen.roundRect(8, 7, 84, 18, 5, stroke=0, fill=1)
-    _text(pen, INK, 50, 11, 14, direction.upper())
+    _word(pen, INK, 11, 14, Text(direction).say(lang).upper(), lang)
     with placed(pen, 50, 59, turn=_ARROW_TURNS[direction]):
         _fill(pen, ink, [(-21, -6), (0, -6), (0, -17), (23, 0), (0, 17), (0, 6), (-21, 6)])
     with placed(pen, 50, 59):
@@ -208,7 +214,7 @@ def token(pen: Canvas, number: int) -> None:
         _fill(pen, ink, [(36, 18), (64, 18), (64, 23), (36, 23)])
 
 
-def start_marker(pen: Canvas) -> None:
+def start_marker(pen: Canvas, lang: Language) -> None:
     _disc(pen, INK, 50, 50, 50)
     pen.setFillColor(white)
     for angle in range(0, 360, 45):
@@ -216,4 +222,4 @@ def start_marker(pen: Canvas) -> None:
     _disc(pen, INK, 50, 50, 34)
     _disc(pen, HexColor("#e0218a"), 50, 50, 31.5)
     _fill(pen, white, [(41, 51), (41, 75), (63, 63)])
-    _text(pen, white, 50, 35, 14, "START")
+    _word(pen, white, 35, 14, Text("START").say(lang), lang)

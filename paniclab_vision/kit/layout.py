@@ -8,6 +8,7 @@ from reportlab.pdfgen.canvas import Canvas
 
 from paniclab_vision.game.cards import SHAPES, SMALL_RING
 from paniclab_vision.kit import artwork
+from paniclab_vision.language import Language
 
 # Fits both A4 and Letter inside a home printer's margins.
 WIDTH, HEIGHT = 186.0, 260.0
@@ -34,20 +35,21 @@ class Piece:
     draw: Callable[[Canvas], None]
 
 
-def pieces() -> Iterator[Piece]:
+def pieces(lang: Language = Language.EN) -> Iterator[Piece]:
     for index, card in enumerate(SHAPES):
         page, place = divmod(index, 12)
         x, y = 3 + CARD * (place % 3), 192 - CARD * (place // 3)
-        draw = partial(artwork.card, which=card, small_ring=index < SMALL_RING)
+        draw = partial(artwork.card, which=card, lang=lang, small_ring=index < SMALL_RING)
         yield Piece("card", card.name, page, x, y, CARD, draw)
     for number in range(1, 11):
         row, column = divmod(number - 1, 5)
         draw = partial(artwork.token, number=number)
         yield Piece("token", f"token-{number}", 2, 8 + 36 * column, 130 - 36 * row, TOKEN, draw)
-    yield Piece("marker", "start-marker", 2, 108, 203, MARKER, artwork.start_marker)
+    draw = partial(artwork.start_marker, lang=lang)
+    yield Piece("marker", "start-marker", 2, 108, 203, MARKER, draw)
     for die, (faces, (left, bottom)) in enumerate(zip(DICE, NET_ORIGINS, strict=True)):
         for index, (face, (column, row)) in enumerate(zip(faces, NET_CELLS, strict=True)):
-            draw = partial(artwork.die_face, face=face)
+            draw = partial(artwork.die_face, face=face, lang=lang)
             x, y = left + NET_FACE * column, bottom + NET_FACE * row
             yield Piece("net", face, NETS_PAGE, x, y, NET_FACE, draw)
             yield Piece(

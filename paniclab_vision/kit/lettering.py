@@ -1,42 +1,14 @@
 """Write the kit's sentences in either language. Positions are those of the English page."""
 
-import re
 from collections.abc import Iterator
-from functools import cache
-from pathlib import Path
 
 from reportlab.pdfbase import pdfmetrics
-from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
 
 from paniclab_vision.kit import layout
-from paniclab_vision.kit.artwork import BOLD, INK, REGULAR
+from paniclab_vision.kit.artwork import INK
+from paniclab_vision.kit.typefaces import font_of, shaped
 from paniclab_vision.language import Language, Text
-
-_FONTS = Path(__file__).parent / "fonts"
-# Numbers and English words keep their direction. The kit's sentences mix in nothing else.
-_FROM_THE_LEFT = re.compile(r"\d+|[A-Za-z]+(?:[ -]+[A-Za-z]+)*")
-_BRACKETS = str.maketrans("()«»", ")(»«")
-
-
-@cache
-def _persian_font(bold: bool) -> str:
-    name = "Vazirmatn-Bold" if bold else "Vazirmatn-Regular"
-    pdfmetrics.registerFont(TTFont(name, str(_FONTS / f"{name}.ttf")))
-    return name
-
-
-@cache
-def shaped(line: str) -> str:
-    """A PDF draws letters as they come, from the left: join them and put them in that order."""
-    from arabic_reshaper import ArabicReshaper
-
-    # The font lacks some isolated forms, which look like the plain letters anyway.
-    reshaper = ArabicReshaper({"use_unshaped_instead_of_isolated": True})
-    # The reshaper drops a loose hamza, but has the joined forms of the single letter.
-    joined = reshaper.reshape(line.replace("\u0647\u0654", "\u06c0"))
-    backwards = joined.replace("\N{ZERO WIDTH NON-JOINER}", "")[::-1].translate(_BRACKETS)
-    return _FROM_THE_LEFT.sub(lambda run: run[0][::-1], backwards)
 
 
 class Lettering:
@@ -72,13 +44,10 @@ class Lettering:
         line = text.say(self._lang) if isinstance(text, Text) else text
         return shaped(line) if self.from_the_right else line
 
-    def _font(self, bold: bool) -> str:
-        return _persian_font(bold) if self.from_the_right else BOLD if bold else REGULAR
-
     def _width(self, letters: str, size: float, bold: bool) -> float:
-        return pdfmetrics.stringWidth(letters, self._font(bold), size)
+        return pdfmetrics.stringWidth(letters, font_of(self._lang, bold=bold), size)
 
     def _draw(self, x: float, y: float, size: float, letters: str, bold: bool) -> None:
         self._pen.setFillColor(INK)
-        self._pen.setFont(self._font(bold), size)
+        self._pen.setFont(font_of(self._lang, bold=bold), size)
         self._pen.drawString(x, y, letters)

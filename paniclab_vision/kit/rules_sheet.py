@@ -61,7 +61,6 @@ _CUES = (
     Text("green has stripes"),
     Text("yellow is plain"),
 )
-_PRINTED_WORDS = (CREATURE_SHAPES, CREATURE_COLORS, ("RIGHT", "DOWN", "LEFT", "UP"))
 _TOKEN = 14
 
 
@@ -78,9 +77,7 @@ def draw_rules(pen: Canvas, lettering: Lettering) -> None:
         for line in lettering.wrapped(text, 3.9, 160):
             y -= 5.8
             lettering.line(22, y, 3.9, line)
-        y -= 11 if lettering.from_the_right else 12
-    if lettering.from_the_right:
-        _draw_glossary(lettering, y)
+        y -= 12
     for index, traits in enumerate(zip(CREATURE_SHAPES, CREATURE_COLORS, strict=True)):
         with placed(pen, lettering.left_of(25 + 45 * index, 0), 34, 0.42):
             artwork.creature(pen, Creature(*traits))
@@ -88,13 +85,3 @@ def draw_rules(pen: Canvas, lettering: Lettering) -> None:
     lettering.line(
         3, 2, 3.2, Text("No quarrels: 'paniclab watch' referees with a webcam and keeps the score.")
     )
-
-
-def _draw_glossary(lettering: Lettering, y: float) -> None:
-    """The pieces keep their English words in every kit, since the models are trained on them."""
-    lettering.line(3, y, 4.4, Text("The English words on the pieces"), bold=True)
-    for words in _PRINTED_WORDS:
-        y -= 6.2
-        for index, word in enumerate(words):
-            entry = Text("{word}: {meaning}", word=word, meaning=Text(word.lower()))
-            lettering.centred(25 + 45 * index, y, 3.9, entry)

@@ -9,9 +9,10 @@ from reportlab.lib.units import mm
 from reportlab.pdfgen.canvas import Canvas
 
 from paniclab_vision.kit import layout
-from paniclab_vision.kit.artwork import INK, REGULAR, placed
+from paniclab_vision.kit.artwork import INK, placed
 from paniclab_vision.kit.lettering import Lettering
 from paniclab_vision.kit.rules_sheet import draw_rules
+from paniclab_vision.kit.typefaces import font_of
 from paniclab_vision.language import Language, Text
 from paniclab_vision.storage.files import holds
 
@@ -38,16 +39,16 @@ def is_kit(path: Path) -> bool:
 
 
 def kit_pdf(paper: str = "a4", lang: str = "en") -> bytes:
-    stream = BytesIO()
+    stream, font = BytesIO(), font_of(Language.EN, bold=False)
     # The stubs take the font's name for a number.
-    pen = Canvas(stream, PAPERS[paper], initialFontName=REGULAR, invariant=True)  # type: ignore[arg-type]
+    pen = Canvas(stream, PAPERS[paper], initialFontName=font, invariant=True)  # type: ignore[arg-type]
     pen.setTitle(_TITLE)
     pen.setViewerPreference("PrintScaling", "None")
     (left, bottom), lettering = origin(paper), Lettering(pen, Language(lang))
     for page, heading in enumerate(_HEADINGS):
         with placed(pen, left * mm, bottom * mm, mm):
             lettering.line(3, 255.5, 3.8, heading, bold=True)
-            for piece in layout.pieces():
+            for piece in layout.pieces(Language(lang)):
                 if piece.page == page:
                     _draw_piece(pen, piece)
             if page == layout.NETS_PAGE:

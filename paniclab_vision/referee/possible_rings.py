@@ -14,8 +14,9 @@ from paniclab_vision.vision.arrays import Array
 
 _MOST_RINGS = 300
 _MOST_SLOTS = 160
-_SURPLUS = 1e-4
-"""The weight of a card of which the deck has no copy left; a copy that is left weighs 1."""
+_SURPLUS, _SURPLUS_IF_MIXED = 1e-3, 0.2
+"""The weight of a card of which the deck has no copy left; a copy that is left weighs 1.
+One clear card too many shows that sheets were reprinted or boxes mixed, so there may be more."""
 _WORTH_TRYING = 5e-4
 _LOST = (0.9, 0.05, 0.03)
 """How often a box lacks no tile, one, or two."""
@@ -29,14 +30,14 @@ def _sets(deck: Deck, rules: Rules) -> list[tuple[float, Sequence[Card]]]:
 
 
 @cache
-def _priors(deck: Deck, rules: Rules) -> list[tuple[Array, Array]]:
+def _priors(deck: Deck, rules: Rules, surplus: float) -> list[tuple[Array, Array]]:
     """For each set that a ring is dealt from: log weights by copies of each kind, and by length."""
     priors = []
     for share, dealt in _sets(deck, rules):
         left = np.array([dealt.count(kind) for kind in KINDS[deck]])[:, None] - np.arange(
             _MOST_SLOTS
         )
-        by_copies = np.pad(np.log(np.maximum(left, _SURPLUS)).cumsum(axis=1), ((0, 0), (1, 0)))
+        by_copies = np.pad(np.log(np.maximum(left, surplus)).cumsum(axis=1), ((0, 0), (1, 0)))
         by_length = []
         for count in range(_MOST_SLOTS + 1):
             lost = max(len(dealt) - count, 0)
@@ -53,8 +54,13 @@ def possible_rings(
     slots: Sequence[Slot], deck: Deck, rules: Rules
 ) -> list[tuple[float, PossibleRing]]:
     """Each with its probability, the likeliest first. Too many are sampled, always alike."""
-    priors, kinds = _priors(deck, rules), len(KINDS[deck])
-    options = _options(slots, deck)
+    kinds, fits = len(KINDS[deck]), np.array([slot.fits for slot in slots])
+    is_clear = np.array([slot.is_clear for slot in slots])
+    is_mixed = (
+        np.bincount(fits[is_clear].argmax(axis=1), minlength=kinds + 1) > _stock(deck)
+    ).any()
+    priors = _priors(deck, rules, _SURPLUS_IF_MIXED if is_mixed else _SURPLUS)
+    options = _options(fits, is_clear, _stock(deck))
     rings = np.array([[choices[0] for choices in options]])
     settled = [int(choices[0]) for choices in options if len(choices) == 1 and choices[0] != EMPTY]
     copies, evidence = np.bincount(np.array(settled, int), minlength=kinds)[None], np.zeros(1)
@@ -99,22 +105,24 @@ def possible_rings(
     ]
 
 
-def _options(slots: Sequence[Slot], deck: Deck) -> list[Array]:
+@cache
+def _stock(deck: Deck) -> Array:
+    """The copies of each kind, and last of nothing."""
+    return np.array([*(cards.DECKS[deck].count(kind) for kind in KINDS[deck]), _MOST_SLOTS])
+
+
+def _options(fits: Array, is_clear: Array, stock: Array) -> list[Array]:
     """What each slot is worth trying with."""
-    fits = np.array([slot.fits for slot in slots])
-    stock = np.array([*(cards.DECKS[deck].count(kind) for kind in KINDS[deck]), len(slots)])
     best = fits.argmax(axis=1)
     is_plain = fits[:, :EMPTY].max(axis=1) > 2 * fits[:, :EMPTY].min(axis=1)
     claimed = np.bincount(best[is_plain], minlength=len(stock))
     worth = fits > _WORTH_TRYING * fits.max(axis=1, keepdims=True)
-    for row, slot, kind, plain in zip(worth, slots, best, is_plain, strict=True):
-        if not plain:
-            row[:] = slot.fits > 0
-        elif claimed[kind] > stock[kind] and not slot.corrected:
-            # One of these claims is false, however sure it looks.
-            row |= (claimed < stock) & (slot.fits > 0)
+    worth[~is_plain] = True
+    # Of too many claims to one card, a doubtful one may be false.
+    worth[claimed[best] > stock[best]] |= claimed < stock
+    worth[is_clear] = best[is_clear, None] == np.arange(len(stock))
     values = np.append(np.arange(len(stock) - 1), EMPTY)
-    return [values[row] for row in worth]
+    return [values[row] for row in worth & (fits > 0)]
 
 
 def _sample(weights: Array, seed: int) -> tuple[Array, Array]:

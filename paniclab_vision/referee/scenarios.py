@@ -11,7 +11,7 @@ from paniclab_vision.game.cards import Card, Lab
 from paniclab_vision.game.ruling import Rules, Ruling
 from paniclab_vision.referee.slots import EMPTY, PossibleRing, Slot
 
-_NEGLIGIBLE = 2e-5
+_NEGLIGIBLE = 5e-5
 _MOST_SCENARIOS = 1500
 Chances = Mapping[str | None, float]
 """A die's faces; None for its not being in the picture."""

@@ -20,8 +20,9 @@ KINDS: dict[Deck, tuple[Card, ...]] = {
 PossibleRing = tuple[int, ...]
 """What each slot holds."""
 _LEAST_FIT = 1e-3
-_LEAST_ABSENT = 1e-3
-"""However sure the reader is, a card too many may be a pattern in the cloth."""
+_COVERED = 0.25
+_CLEAR = {Deck.BOX: 0.9999, Deck.SHAPES: 0.999}
+"""Faint stripes pass for dots, so the box's tiles need more."""
 
 
 @dataclass(frozen=True)
@@ -34,14 +35,17 @@ class Slot:
     """Within a gap, a slot holds a card only if the one before it does."""
     white_arrows: tuple[float, float, float] = (0, 0, 1)
     corrected: bool = False
+    is_clear: bool = False
+    """What is plainly seen is played as it lies, whatever the deck should hold."""
 
 
 def slots_of(reading: Reading, deck: Deck) -> list[Slot]:
     slots, tag = [], ""
     for entry in reading.ring:
         if isinstance(entry, Tile):
-            fits, tag = np.append(entry.cards, max(entry.absent, _LEAST_ABSENT)), str(entry.tag)
-            slots.append(Slot(fits, entry, tag, 0, entry.white_arrows))
+            fits, tag = np.append(entry.cards, entry.absent), str(entry.tag)
+            is_clear = entry.covered < _COVERED and fits.max() > _CLEAR[deck] * fits.sum()
+            slots.append(Slot(fits, entry, tag, 0, entry.white_arrows, is_clear=bool(is_clear)))
             continue
         counts = entry.counts + 1e-9
         for rank in range(int(np.flatnonzero(counts > _LEAST_FIT).max())):
@@ -95,7 +99,9 @@ def corrected(
             raise InputError("{card} is a card of the other deck.", card=card.name)
         fits = np.eye(len(kinds) + 1)[kinds.index(CARDS[card.name]) if card else EMPTY]
         arrows = (0, 1, 0) if isinstance(card, Lab) and card.reversed else (1, 0, 0)
-        mended[index] = replace(slots[index], fits=fits, white_arrows=arrows, corrected=True)
+        mended[index] = replace(
+            slots[index], fits=fits, white_arrows=arrows, corrected=True, is_clear=True
+        )
     # A gap in or beside a correction keeps the length that was shown, or the numbers would slip.
     touched = [
         slot.source

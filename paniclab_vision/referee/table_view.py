@@ -20,7 +20,8 @@ _TOKEN_REACH, _TOKEN_MARGIN, _MARKER_REACH, _MARKER_BLUR = 0.75, 0.08, 1.8, 0.03
 
 
 def _point(pixel: Array) -> Point:
-    return round(float(pixel[0]), 1), round(float(pixel[1]), 1)
+    x, y = pixel.round(1).tolist()
+    return x, y
 
 
 def places(
@@ -31,9 +32,11 @@ def places(
         np.array([possible for _, possible in rings]),
     )
     ring = []
-    for index, center, corners in zip(layout.slots, layout.centers, layout.corners, strict=True):
+    outlines = layout.corners.round(1).tolist()
+    for index, center, corners in zip(layout.slots, layout.centers, outlines, strict=True):
         chances = np.bincount(kinds[:, index] - EMPTY, shares, 2)[1:]
-        card: Card | None = KINDS[deck][chances.argmax()] if chances.max() > _NAMED_FROM else None
+        chance = float(chances[best := int(chances.argmax())])
+        card: Card | None = KINDS[deck][best] if chance > _NAMED_FROM else None
         if isinstance(card, Lab):
             clockwise, counter, _ = slots[index].white_arrows
             card = Lab(
@@ -44,9 +47,9 @@ def places(
         ring.append(
             Place(
                 card,
-                round(float(chances.max()), 4),
+                round(chance, 4),
                 _point(center),
-                tuple(map(_point, corners)),
+                tuple(map(tuple, corners)),
                 covered,
                 slots[index].tag,
             )

@@ -1,5 +1,6 @@
 """Put the tiles that were read into a ring, with its gaps and each lab's direction."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import compress
 
@@ -7,12 +8,13 @@ import numpy as np
 
 from paniclab_vision.vision import labels
 from paniclab_vision.vision.arrays import Array, length, median
+from paniclab_vision.vision.blur import blur_of
 from paniclab_vision.vision.finder import Detections
 from paniclab_vision.vision.gaps import TIGHTEST, GapReader
+from paniclab_vision.vision.neighbours import Ring
 from paniclab_vision.vision.networks import Network
 from paniclab_vision.vision.picture import Picture
-from paniclab_vision.vision.plane import Plane
-from paniclab_vision.vision.poses import Poses
+from paniclab_vision.vision.poses import SURELY_MIRRORED, Poses
 from paniclab_vision.vision.reading import Gap, Reading, Tile
 from paniclab_vision.vision.ring import FEWEST_TILES, find_loop
 from paniclab_vision.vision.tiles import SeenTile
@@ -21,23 +23,26 @@ _DECK_COLUMNS = {
     deck: [labels.TILES.index(name) for name in names] for deck, names in labels.DECK_CARDS.items()
 }
 _WIDEST_GAP = np.radians(100)
-_MOST_OUTSIDE = 2
+_MOST_OUTSIDE, _STRANGE_RING = 2, 10
+_FAINT, _FAINT_ABSENT = 0.5, 0.02
+"""However sure the reader is, what the finder barely sees may be a pattern in the cloth."""
+_COVERED, _FACE_DOWN = 0.25, 0.9
 
 
 async def arrange(
-    network: Network, picture: Picture, detections: Detections, tiles: list[SeenTile], plane: Plane
+    network: Network, picture: Picture, detections: Detections, found: Ring
 ) -> Reading:
-    points = plane.on_table(np.array([tile.center for tile in tiles]))
+    tiles, plane, points, loop = found.tiles, found.plane, found.points, found.loop
     areas = np.linalg.det([tile.axes for tile in tiles]) / np.linalg.det(plane.axes_at(points))
     fitting = (areas > 0.45) & (areas < 2)
     tiles, points = list(compress(tiles, fitting)), points[fitting]
-    if len(tiles) < FEWEST_TILES or len((loop := find_loop(points)).order) < FEWEST_TILES:
+    if len(tiles) >= FEWEST_TILES and not fitting.all():
+        loop = find_loop(points)
+    if min(len(tiles), len(loop.order)) < FEWEST_TILES:
         return without_ring(picture, tiles)
     seen, places = [tiles[index] for index in loop.order], points[loop.order]
-    if median(np.array([tile.names[: len(labels.CARDS)].max() for tile in seen])) < 0.6:
+    if (deck := _deck_of(seen)) is None:
         return Reading(picture.size, "no-game")
-    names = np.sum([tile.names for tile in seen], axis=0)
-    deck = max(_DECK_COLUMNS, key=lambda deck: names[_DECK_COLUMNS[deck]].sum())
     following = np.roll(places, -1, 0)
     steps = length(following - places)
     spacing = float(np.sort(steps)[(len(steps) - 1) * 2 // 5])
@@ -46,11 +51,18 @@ async def arrange(
     spread = max(1.5 * median(np.abs(steps - spacing)), 0.11 * spacing)
     gaps = GapReader(network, picture, detections, plane, loop, points)
     poses = Poses(seen)
-    corners = poses.corners()
-    arrows = poses.white_arrows(plane, _ring_lines(places, loop.middle, steps / spacing))
+    lines = _ring_lines(places, loop.middle, steps / spacing)
+    looks = _looks(
+        picture, seen, plane.axes_at(places) @ lines[..., None], poses.mirrored > SURELY_MIRRORED
+    )
     ring: list[Tile | Gap] = []
-    for index, (place, after) in enumerate(zip(places, following, strict=True)):
-        ring.append(_tile(picture, seen[index], deck, corners[index], arrows[index]))
+    for tile, place, after in zip(
+        _tiles(picture, seen, deck, poses.corners(), poses.white_arrows(plane, lines), looks),
+        places,
+        following,
+        strict=True,
+    ):
+        ring.append(tile)
         if gap := await gaps.read(place, after, spacing, spread):
             ring.append(gap)
     reading = Reading(
@@ -61,9 +73,10 @@ async def arrange(
         mirrored=poses.mirrored,
         plane=plane,
         reduction=picture.reduction,
+        blur=blur_of([tile.crop for tile in seen if tile.crop is not None]),
     )
     outside = sum(int(gap.counts.argmax()) for gap in ring if isinstance(gap, Gap) and gap.outside)
-    widest = max(map(loop.sweep, places, following)) - 2 * np.pi / len(places)
+    widest = loop.sweep(places, following).max() - 2 * np.pi / len(places)
     crowding = int(
         (length(np.delete(points, loop.order, 0)[:, None] - places).min(axis=1) < 1.6).sum()
     )
@@ -81,6 +94,14 @@ async def arrange(
             reading, problem=problem, ring=[tile for tile in ring if isinstance(tile, Tile)]
         )
     return reading
+
+
+def _deck_of(tiles: list[SeenTile]) -> str | None:
+    names = np.array([tile.names for tile in tiles])
+    if median(names[:, : len(labels.CARDS)].max(axis=1)) > 0.6:
+        return max(_DECK_COLUMNS, key=lambda deck: names[:, _DECK_COLUMNS[deck]].sum())
+    # A whole ring of another design can be learnt, unless it is only too poor a picture.
+    return "box" if (names[:, labels.STRANGE] > 0.5).sum() >= _STRANGE_RING else None
 
 
 def without_ring(picture: Picture, tiles: list[SeenTile]) -> Reading:
@@ -110,21 +131,48 @@ def _ring_lines(places: Array, middle: Array, steps: Array) -> Array:
     return np.asarray(lines / (length(lines)[:, None] + 1e-9))
 
 
-def _tile(picture: Picture, tile: SeenTile, deck: str, corners: Array, arrows: Array) -> Tile:
-    clockwise, counter = arrows.tolist()
-    cards = tile.names[_DECK_COLUMNS[deck]]
-    # A back, a hand or a card of the other deck could stand for any card.
-    anything = 1 - cards.sum() - tile.names[labels.TABLE]
+def _looks(
+    picture: Picture, tiles: list[SeenTile], lines: Array, is_mirrored: bool
+) -> Iterator[Array | None]:
+    """See `Tile.look`. `lines` are in the picture. A back or a hand tells nothing of a card."""
+    x, y = np.linalg.solve([tile.axes for tile in tiles], lines)[..., 0].T
+    for tile, turns in zip(tiles, np.rint(np.arctan2(y, x) / np.pi * 2).tolist(), strict=True):
+        is_hidden = tile.covered > _COVERED or tile.names[labels.BACK] > _FACE_DOWN
+        if tile.crop is None or is_hidden:
+            yield None
+        else:
+            look = np.rot90(picture.pyramid.pixels.halved(tile.crop), int(turns))
+            yield look[::-1] if is_mirrored else look
+
+
+def _tiles(
+    picture: Picture,
+    tiles: list[SeenTile],
+    deck: str,
+    corners: Array,
+    arrows: Array,
+    looks: Iterator[Array | None],
+) -> Iterator[Tile]:
+    names, corners = np.array([tile.names for tile in tiles]), picture.in_photo(corners)
+    cards = names[:, _DECK_COLUMNS[deck]]
+    # A back, a hand, a strange card or one of the other deck could stand for any card.
+    anything = np.maximum(1 - cards.sum(axis=1) - names[:, labels.TABLE], 1e-9)
+    fits = cards * cards.shape[1] + anything[:, None]
     # Were it a lab, this is the chance that we see its face and do not merely infer it.
-    seen = len(cards) * float(tile.names[labels.LABS].max())
-    shown = seen / (seen + max(float(anything), 1e-9))
-    return Tile(
-        picture.in_photo(tile.center),
-        picture.in_photo(corners),
-        cards * len(cards) + anything,
-        float(tile.names[labels.TABLE] + tile.names[labels.COVERED]),
-        (clockwise * shown, counter * shown, 1 - (clockwise + counter) * shown),
-        tile.covered,
-        tile.tag,
-        max(tile.covered, float(tile.names[len(labels.CARDS) :].sum())),
-    )
+    seen = cards.shape[1] * names[:, labels.LABS].max(axis=1)
+    ways = (arrows * (seen / (seen + anything))[:, None]).tolist()
+    absent = (names[:, labels.TABLE] + names[:, labels.COVERED]).tolist()
+    hidden = (names[:, [labels.BACK, labels.COVERED, labels.TABLE]].sum(axis=1)).tolist()
+    for index, (tile, look) in enumerate(zip(tiles, looks, strict=True)):
+        clockwise, counter = ways[index]
+        yield Tile(
+            picture.in_photo(tile.center),
+            corners[index],
+            fits[index],
+            max(absent[index], _FAINT_ABSENT * (tile.heat < _FAINT)),
+            (clockwise, counter, 1 - clockwise - counter),
+            tile.covered,
+            tile.tag,
+            max(tile.covered, hidden[index]),
+            look=look,
+        )

@@ -23,6 +23,12 @@ def length(vectors: Array) -> Array:
     return np.asarray(np.hypot(vectors[..., 0], vectors[..., 1]))
 
 
+def stretch(axes: Array) -> Array:
+    """The most that each 2x2 matrix lengthens a vector, with no costly decomposition."""
+    a, b, c, d = axes.reshape(-1, 4).T / 2
+    return np.asarray(np.hypot(a + d, b - c) + np.hypot(a - d, b + c))
+
+
 def rotation(angle: Array | float) -> Array:
     cos, sin = np.cos(angle), np.sin(angle)
     return np.array([[cos, sin], [-sin, cos]]).T

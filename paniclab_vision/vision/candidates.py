@@ -1,5 +1,7 @@
 """Which of the things that look like dice, tokens and the start marker really are."""
 
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import product
@@ -8,57 +10,47 @@ import numpy as np
 
 from paniclab_vision.vision import labels
 from paniclab_vision.vision.arrays import Array, length
-from paniclab_vision.vision.reading import Die, Piece
+from paniclab_vision.vision.reading import Die, Find, Piece
 
 _PLAIN_SIGHT = 200
 """Of two dice with such odds neither is the likelier, since both are there."""
 _LIKELY_DIE = _LIKELY_DISC = 4
 
 
-@dataclass(frozen=True)
-class DiceCandidates:
-    pieces: list[Piece]
-    odds: Array
-    """For each candidate and each face among `labels.PIECES`, the odds against its being no die."""
-    is_burnt: Array
-
-    def dice(self, deck: str) -> dict[str, Die]:
-        """Weigh every way of giving the four dice to different candidates."""
-        dice = labels.DECK_DICE[deck]
-        eased = np.minimum(_PLAIN_SIGHT / (self.odds.sum(axis=1) + 1e-30), 1)
-        odds = [
-            (self.odds * eased[:, None])[:, [labels.PIECES.index(face) for face in faces]]
-            for faces in dice.values()
-        ]
-        totals = [each.sum(axis=1) for each in odds]
-        copies = [1 + name.startswith("shape-") for name in dice]
-        choices, weights = zip(*map(partial(_rivals, eased), totals, copies), strict=True)
-        shares = np.zeros((len(dice), len(self.pieces) + 1))
-        for chosen in product(*choices):
-            seen = [index for index in chosen if index >= 0]
-            # The two shape dice are alike, so each pair of them counts once.
-            swapped = (
-                "shape-1" in dice and chosen[0] % shares.shape[1] > chosen[1] % shares.shape[1]
-            )
-            if len(set(seen)) == len(seen) and not swapped:
-                shares[np.arange(len(dice)), np.array(chosen)] += np.prod(
-                    [row[i] for row, i in zip(weights, chosen, strict=True)]
-                )
-        shares /= shares[0].sum()
-        read = {}
-        for (name, faces), share, each, total, count in zip(
-            dice.items(), shares, odds, totals, copies, strict=True
-        ):
-            chances = (share[:-1] / (total + 1e-30)) @ each
-            piece = self.pieces[share.argmax()] if share.argmax() < len(self.pieces) else None
-            is_one = (total > _LIKELY_DIE) & (2 * total > self.odds.sum(axis=1) * eased)
-            has_rival = bool(is_one.sum() > count)
-            read[name] = Die(piece, dict(zip(faces, chances.tolist(), strict=True)), has_rival)
-        one, other = (read[name].piece if name in read else None for name in ("shape-1", "shape-2"))
-        if one and other and one.center[0] > other.center[0]:
-            # From left to right, so that each keeps its name from look to look.
-            read["shape-1"], read["shape-2"] = read["shape-2"], read["shape-1"]
-        return read
+def dice_among(finds: Sequence[Find], deck: str) -> dict[str, Die]:
+    """Weigh every way of giving the four dice to different finds."""
+    dice = labels.DECK_DICE[deck]
+    any_odds = np.array([find.odds for find in finds]).reshape(-1, len(labels.PIECES))
+    eased = np.minimum(_PLAIN_SIGHT / (any_odds.sum(axis=1) + 1e-30), 1)
+    any_odds = any_odds * eased[:, None]
+    odds = [any_odds[:, [labels.PIECES.index(face) for face in faces]] for faces in dice.values()]
+    totals = [each.sum(axis=1) for each in odds]
+    copies = [1 + name.startswith("shape-") for name in dice]
+    choices, weights = zip(*map(partial(_rivals, eased), totals, copies), strict=True)
+    shares = np.zeros((len(dice), len(finds) + 1))
+    for chosen in product(*choices):
+        seen = [index for index in chosen if index >= 0]
+        # The two shape dice are alike, so each pair of them counts once.
+        swapped = "shape-1" in dice and chosen[0] % shares.shape[1] > chosen[1] % shares.shape[1]
+        if len(set(seen)) == len(seen) and not swapped:
+            weight = math.prod(row[index] for row, index in zip(weights, chosen, strict=True))
+            for share, index in zip(shares, chosen, strict=True):
+                share[index] += weight
+    shares /= shares[0].sum()
+    read = {}
+    for (name, faces), share, each, total, count in zip(
+        dice.items(), shares, odds, totals, copies, strict=True
+    ):
+        chances = (share[:-1] / (total + 1e-30)) @ each
+        piece = finds[best].piece if (best := int(share.argmax())) < len(finds) else None
+        is_one = (total > _LIKELY_DIE) & (2 * total > any_odds.sum(axis=1))
+        has_rival = bool(is_one.sum() > count)
+        read[name] = Die(piece, dict(zip(faces, chances.tolist(), strict=True)), has_rival)
+    one, other = (read[name].piece if name in read else None for name in ("shape-1", "shape-2"))
+    if one and other and one.center[0] > other.center[0]:
+        # From left to right, so that each keeps its name from look to look.
+        read["shape-1"], read["shape-2"] = read["shape-2"], read["shape-1"]
+    return read
 
 
 def _rivals(eased: Array, odds: Array, copies: int) -> tuple[list[int], list[float]]:

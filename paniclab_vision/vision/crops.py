@@ -1,25 +1,24 @@
 """The networks' inputs, cut from a picture. Training cuts them with the same code."""
 
-from collections.abc import Callable
-
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from paniclab_vision.vision.arrays import Array, rotation
+from paniclab_vision.vision.arrays import Array, rotation, stretch
 from paniclab_vision.vision.pixels import Pixels
 
 TILE_CROP, TILE_MARGIN = 64, 1.14
 PIECE_CROP, DIE_MARGIN, DISC_MARGIN = 40, 1.5, 1.25
-_CELL = 12
-Lift = Callable[[Array, Pixels], Array]
 
 
 def brightened(image: Array, pixels: Pixels) -> Array:
     """Lift a dim picture, so that the finder meets one range of light."""
-    sample = image[::4, ::4].ravel()
+    sample = image[::5, ::5].ravel()
     rank = int(0.995 * (sample.size - 1))
     gain = min(235 / (float(np.partition(sample, rank)[rank]) + 1), 4.0)
     return pixels.amplified(image, gain) if gain > 1 else image
+
+
+_CELL = 12
 
 
 def evenly_lit(image: Array, pixels: Pixels) -> Array:
@@ -60,14 +59,14 @@ class Pyramid:
         slants: Array,
         rises: Array,
         is_die: bool,
-        zoom: float = 1,
+        zoom: Array | float = 1,
     ) -> Array:
         """Each piece's top as seen from straight above, with a die's sides below it.
 
         `slants` are the table's axes at each piece, and `rises` how a point moves in the picture
         as it rises from the table; both are in pixels per unit, of any one unit.
         """
-        units = sizes / np.linalg.norm(slants, 2, axis=(1, 2))
+        units = sizes / stretch(slants)
         tops = centers + rises * (is_die * units / 2)[:, None]
         ups = np.linalg.solve(slants, rises[..., None])[..., 0]
         turns = rotation(np.arctan2(ups[:, 0], -ups[:, 1]))
@@ -75,13 +74,13 @@ class Pyramid:
         return self._cut(tops, slants @ turns * spans[:, None, None], PIECE_CROP)
 
     def _cut(self, centers: Array, axes: Array, side: int) -> Array:
-        crops = np.empty((len(centers), side, side, 3), np.uint8)
         steps = axes / side
         reach = np.sqrt(np.abs(np.linalg.det(steps))) + 1e-9
-        levels = np.clip(np.floor(np.log2(reach) + 0.1), 0, 6).astype(int)
+        levels = np.minimum(np.log2(np.maximum(reach, 1)) + 0.1, 6).astype(int)
         corners = centers + 0.5 - steps.sum(axis=2) * (side - 1) / 2
         warps = np.concatenate([steps, corners[:, :, None]], 2) / 2.0 ** levels[:, None, None]
         warps[:, :, 2] -= 0.5
+        crops = np.empty((len(centers), side, side, 3), np.uint8)
         for level in set(levels.tolist()):
             wanted = levels == level
             crops[wanted] = self.pixels.cut(self.level(level), warps[wanted], side)

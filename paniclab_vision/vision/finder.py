@@ -7,7 +7,7 @@ import numpy as np
 
 from paniclab_vision.vision import labels, squares
 from paniclab_vision.vision.arrays import Array, length, rotation, sigmoid
-from paniclab_vision.vision.crops import Lift, brightened
+from paniclab_vision.vision.crops import brightened, evenly_lit
 from paniclab_vision.vision.networks import Network
 from paniclab_vision.vision.picture import Picture
 
@@ -67,7 +67,8 @@ async def find(
     scale: float | None = None,
     within: Array | None = None,
     bar: float = _BAR,
-    lift: Lift = brightened,
+    *,
+    is_lifted: bool = False,
 ) -> Detections:
     """Look at the picture, or its part `within` two corners, reduced by `scale`."""
     size = np.array(picture.image.shape[1::-1])
@@ -81,9 +82,13 @@ async def find(
     if min(part.shape[:2]) < 2:
         part = np.zeros((_BLOCK, _BLOCK, 3), np.uint8)
     pixels = picture.pyramid.pixels
-    small = lift(pixels.resized(part, rest), pixels)
+    small = (evenly_lit if is_lifted else brightened)(
+        part if rest == 1 else pixels.resized(part, rest), pixels
+    )
     height, width = small.shape[:2]
-    padded = np.pad(small, ((0, -height % _BLOCK), (0, -width % _BLOCK), (0, 0)), "edge")
+    padded = np.empty((height + -height % _BLOCK, width + -width % _BLOCK, 3), np.uint8)
+    padded[:height, :width], padded[:height, width:] = small, small[:, -1:]
+    padded[height:] = padded[height - 1]
     maps = (await network(padded[None]))[
         0, :, : -(-height // labels.STRIDE), : -(-width // labels.STRIDE)
     ]
@@ -124,10 +129,12 @@ def _pooled(looks: Sequence[Spots]) -> Spots:
 
 def _spots(maps: Array, kind: int, origin: Array, scale: float, bar: float) -> Spots:
     logits = maps[kind]
-    rows, columns = np.nonzero(logits > np.log(bar / (1 - bar)))
+    rows, columns = np.divmod(np.flatnonzero(logits > np.log(bar / (1 - bar))), logits.shape[1])
+    if not len(rows):
+        return Spots(np.zeros((0, 2)), np.zeros((0, 2, 2)), np.zeros(0))
     around = logits[
-        np.clip(rows + _AROUND[0], 0, len(logits) - 1),
-        np.clip(columns + _AROUND[1], 0, logits.shape[1] - 1),
+        np.minimum(np.abs(rows + _AROUND[0]), len(logits) - 1),
+        np.minimum(np.abs(columns + _AROUND[1]), logits.shape[1] - 1),
     ]
     is_peak = logits[rows, columns] >= around.max(axis=0)
     rows, columns = rows[is_peak], columns[is_peak]

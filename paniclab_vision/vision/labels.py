@@ -21,8 +21,9 @@ DECK_CARDS = {
     "shapes": _names(_SHAPES, _COLORS),
 }
 CARDS = (*DECK_CARDS["box"], *DECK_CARDS["shapes"])
-TILES = (*CARDS, "back", "covered", "table")
-COVERED, TABLE = TILES.index("covered"), TILES.index("table")
+TILES = (*CARDS, "back", "strange", "covered", "table")
+"""A strange card lies face up, and is of no known design."""
+BACK, STRANGE, COVERED, TABLE = map(TILES.index, ("back", "strange", "covered", "table"))
 LABS = [index for index, name in enumerate(TILES) if name.startswith("lab")]
 POSES = 8
 """The artwork's top faces the crop's top, right, bottom or left; then the same four mirrored."""
@@ -48,7 +49,7 @@ TOKENS = tuple(f"token-{number}" for number in range(1, 11))
 MARKER = "start-marker"
 PIECES = (*FACES, *TOKENS, MARKER, "unreadable", "nothing")
 UNREADABLE = PIECES.index("unreadable")
-"""A die whose top is burnt white or covered, whatever its sides show."""
+"""A die whose top is burnt white, covered or of no known design, whatever its sides show."""
 
 # The finder's maps: three heat maps, what covers the table, and each find's geometry.
 TILE_HEAT, DIE_HEAT, DISC_HEAT, COVER = range(4)

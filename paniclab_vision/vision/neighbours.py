@@ -1,5 +1,6 @@
 """A second ring in view, as at a club."""
 
+from dataclasses import dataclass
 from itertools import compress
 
 import numpy as np
@@ -8,26 +9,41 @@ from paniclab_vision.vision import labels
 from paniclab_vision.vision.arrays import Array, length, median
 from paniclab_vision.vision.finder import Spots
 from paniclab_vision.vision.plane import Plane
-from paniclab_vision.vision.ring import find_loop
+from paniclab_vision.vision.ring import Loop, find_loop
 from paniclab_vision.vision.tiles import SeenTile
 
 _FEWEST, _LEAST_RADIUS, _WIDEST_STEP = 6, 1.3, 2.0
 
 
-def rings_among(tiles: list[SeenTile]) -> list[list[SeenTile]]:
+@dataclass(frozen=True)
+class Ring:
+    """Tiles on one table, and the loop that most of them make."""
+
+    tiles: list[SeenTile]
+    plane: Plane
+    points: Array
+    loop: Loop
+
+    @classmethod
+    def fit(cls, tiles: list[SeenTile]) -> "Ring | None":
+        centers = np.array([tile.center for tile in tiles])
+        if (plane := Plane.fit(centers, np.array([tile.axes for tile in tiles]))) is None:
+            return None
+        return cls(tiles, plane, points := plane.on_table(centers), find_loop(points))
+
+
+def rings_among(tiles: list[SeenTile]) -> list[Ring]:
     """All the tiles as one; or two rings, the larger first, of which the second may be cut off."""
-    plane = Plane.fit(*_geometry(tiles))
-    if plane is None:
-        return [tiles]
-    points = plane.on_table(_geometry(tiles)[0])
-    loop = find_loop(points)
+    if (whole := Ring.fit(tiles)) is None:
+        return []
+    points, loop = whole.points, whole.loop
     is_card = np.array([tile.names[: len(labels.CARDS)].max() > 0.6 for tile in tiles])
     # Cards inside the ring are strays or a spare pile, not a neighbour's.
     radius = median(length(points[loop.order] - loop.middle)) if loop.order else 0
     is_beyond = length(points - loop.middle) > radius + 0.8
     is_beyond[loop.order] = False
     if (is_beyond & is_card).sum() < _FEWEST:
-        return [tiles]
+        return [whole]
     rest = points[is_beyond & is_card]
     other = find_loop(rest)
     places = rest[other.order]
@@ -38,8 +54,9 @@ def rings_among(tiles: list[SeenTile]) -> list[list[SeenTile]]:
         and length(other.middle - loop.middle) > radius
     )
     if not is_ring:
-        return [tiles]
-    return sorted((list(compress(tiles, part)) for part in (~is_beyond, is_beyond)), key=len)[::-1]
+        return [whole]
+    parts = sorted((list(compress(tiles, part)) for part in (is_beyond, ~is_beyond)), key=len)
+    return [ring for ring in map(Ring.fit, parts[::-1]) if ring]
 
 
 def inside(spots: Spots, plane: Plane, ring: Array) -> Spots:
@@ -48,7 +65,3 @@ def inside(spots: Spots, plane: Plane, ring: Array) -> Spots:
     return spots.where(
         length(plane.on_table(spots.centers) - middle) < length(ring - middle).mean()
     )
-
-
-def _geometry(tiles: list[SeenTile]) -> tuple[Array, Array]:
-    return np.array([tile.center for tile in tiles]), np.array([tile.axes for tile in tiles])

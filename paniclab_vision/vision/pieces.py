@@ -1,20 +1,20 @@
 """Read the dice, the tokens and the start marker."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from paniclab_vision.vision import labels
-from paniclab_vision.vision.arrays import Array, length, median, softmax
-from paniclab_vision.vision.candidates import DiceCandidates, DiscCandidates
+from paniclab_vision.vision.arrays import Array, length, median, softmax, stretch
+from paniclab_vision.vision.candidates import DiscCandidates
 from paniclab_vision.vision.die_score import DieScore, Suspects
 from paniclab_vision.vision.finder import Detections, Spots
 from paniclab_vision.vision.networks import Network
 from paniclab_vision.vision.picture import Picture
 from paniclab_vision.vision.plane import Plane
-from paniclab_vision.vision.reading import Piece
+from paniclab_vision.vision.reading import Find, Piece
 
 _DISC_HEAT = {"box": 0.3, "shapes": 0}
 """Discs are rare beside the box, and its chips are not worth reading."""
@@ -23,8 +23,8 @@ _TOKEN_WIDTH, _MARKER_WIDTH = 0.43, 0.63
 """In tile sides. They are surer than the finder's guess at so small a thing."""
 _FURTHEST, _WORST_MISFIT = 4, 0.75
 """What lies further outside the ring, or is further from its size, is not even read."""
-_VIEWS = ((1.04, 0, 0), (0.96, 0, 0))
-_MORE_VIEWS = ((1.1, 0, -0.08), (1.1, 0, 0.08), (1, -0.06, 0), (1, 0.06, 0))
+_FIRST_VIEW = ((1.02, 0, 0),)
+_MORE_VIEWS = ((1.1, 0, -0.08), (0.96, 0, 0), (1.1, 0, 0.08), (1, -0.06, 0), (1, 0.06, 0))
 """Zoom, and a shift in the piece's widths. Every other view is mirrored."""
 _SURE, _SURE_HEAT, _WARM = 0.99, 0.7, 0.25
 _NUDGES = 0.25 * np.array([[0, 0], [0, -1], [0, 1], [-1, 0], [1, 0]])
@@ -40,6 +40,11 @@ _DECK_PRIORS: dict[str, float | Array] = {
 _STRONG_CAST = 0.75
 _BRIGHT = 215
 """A top that is whiter than this, print and all, has glare on it."""
+_LOOK, _TOP = slice(2, -2), slice(8, -8)
+_MOST_BLUR = 0.026
+"""In tile sides. Past it any two faces of a die look alike."""
+_LEAST_PRINT, _COVERED = 0.25, 0.3
+"""Of a look that is worth keeping: its contrast, as a share of its white; what a hand may hide."""
 
 
 @dataclass(frozen=True)
@@ -51,12 +56,15 @@ class PieceReader:
     ring: Array
     """Where its tiles lie on the table."""
     deck: str
+    is_mirrored: bool
+    blur: float
     temperature: float
 
-    async def dice(self, score: DieScore) -> DiceCandidates:
+    async def dice(self, score: DieScore) -> tuple[list[Find], bool]:
+        """What may be dice, and whether glare has burnt one out."""
         spots, usual, misfit = self._worth_reading(self.detections.dice, _DIE_WIDTHS[self.deck])
         if not len(usual):
-            return DiceCandidates([], np.zeros((0, len(labels.PIECES))), np.zeros(0, bool))
+            return [], False
         sizes = usual * np.exp(0.4 * misfit)
         centers, logits = await self._examined(spots, sizes, is_die=True)
         chances = softmax(logits / self.temperature + _DECK_PRIORS[self.deck])
@@ -75,10 +83,19 @@ class PieceReader:
         odds = faces / (faces.sum(axis=1, keepdims=True) + 1e-30) * score.odds(suspects)[:, None]
         is_die = (chances[:, -1] < 0.7) & (spots.heat > _WARM)
         is_burnt = is_die & (chances.max(axis=1) < _SURE) | (chances[:, labels.UNREADABLE] > 0.3)
-        if is_burnt.any():
-            tops = self._crops(centers, sizes, _VIEWS[:1], is_die=True)[:, 12:-12, 12:-12]
-            is_burnt &= tops.min(axis=3).mean(axis=(1, 2)) > _BRIGHT
-        return DiceCandidates(self._pieces(centers, sizes), odds, is_burnt)
+        looks = self._crops(spots.centers, sizes, _FIRST_VIEW, is_die=True)[:, _LOOK, _LOOK]
+        tops = looks[:, _TOP, _TOP].min(axis=3)
+        is_burnt &= tops[:, 2:-2, 2:-2].mean(axis=(1, 2)) > _BRIGHT
+        has_look = spots.heat * (1 - chances[:, -1] / 2) > _WARM
+        has_look &= np.ptp(tops, axis=(1, 2)) > _LEAST_PRINT * tops.max(axis=(1, 2))
+        has_look &= self.blur < _MOST_BLUR
+        has_look &= self.detections.covered(centers, spots.axes) < _COVERED
+        looks = looks[:, ::-1] if self.is_mirrored else looks
+        return [
+            Find(piece, odds[index], look=looks[index] if has_look[index] else None)
+            for index, piece in enumerate(self._pieces(centers, sizes))
+            if has_look[index] or odds[index].sum() > 1e-4
+        ], bool(is_burnt.any())
 
     async def discs(self) -> DiscCandidates:
         found = self.detections.discs.where(self.detections.discs.heat > _DISC_HEAT[self.deck])
@@ -106,37 +123,36 @@ class PieceReader:
         if not len(spots.heat):
             return spots, np.zeros(0), np.zeros(0)
         slants = self.plane.axes_at(self.plane.on_table(spots.centers))
-        usual = width * np.linalg.norm(slants, 2, axis=(1, 2))
+        usual = width * stretch(slants)
         misfit = np.log(spots.sizes / usual)
         fits = (np.abs(misfit) < _WORST_MISFIT) & (np.linalg.det(slants) > 1e-3)
         return spots.where(fits), usual[fits], misfit[fits]
 
     async def _examined(self, spots: Spots, sizes: Array, *, is_die: bool) -> tuple[Array, Array]:
-        """Better centres, and logits. Only what leaves a doubt is read more than twice."""
+        """Better centres, and logits. Only what leaves a doubt is read more than once."""
         centers = spots.centers.copy()
-        views = await self._logits(centers, sizes, _VIEWS, is_die=is_die)
-        first = views.mean(axis=0)
-        if (lost := is_die & (softmax(first)[:, -1] > 0.03) & (spots.heat > 0.3)).any():
+        (logits,) = await self._logits(centers, sizes, _FIRST_VIEW, is_die=is_die)
+        if (lost := is_die & (softmax(logits)[:, -1] > 0.03) & (spots.heat > 0.3)).any():
             moved = await self._centered(centers[lost], sizes[lost])
-            again = await self._logits(moved, sizes[lost], _VIEWS, is_die=True)
+            (again,) = await self._logits(moved, sizes[lost], _FIRST_VIEW, is_die=True)
             # Another face now would be one of its sides.
-            same = again.mean(axis=0)[:, :-1].argmax(axis=1) == first[lost, :-1].argmax(axis=1)
+            same = again[:, :-1].argmax(axis=1) == logits[lost, :-1].argmax(axis=1)
             mended = np.flatnonzero(lost)[same]
-            centers[mended], views[:, mended] = moved[same], again[:, same]
-        chances, views = softmax(views.mean(axis=0)), np.tile(views, (3, 1, 1))
+            centers[mended], logits[mended] = moved[same], again[same]
+        chances = softmax(logits)
         matters = (1 - chances[:, -1]) * spots.heat > 0.03
         if (doubtful := matters & (chances.max(axis=1) < _SURE)).any():
             more = await self._logits(
                 centers[doubtful], sizes[doubtful], _MORE_VIEWS, is_die=is_die
             )
-            views[len(_VIEWS) :, doubtful] = more
-        return centers, views.mean(axis=0)
+            logits[doubtful] = (logits[doubtful] + more.sum(axis=0)) / (1 + len(more))
+        return centers, logits
 
     async def _centered(self, centers: Array, sizes: Array) -> Array:
         """The finder can miss a tilted die's middle; the reader tells where it looks most a die."""
         trials = centers[:, None] + sizes[:, None, None] * _NUDGES
         spans = np.repeat(sizes, len(_NUDGES))
-        (logits,) = await self._logits(trials.reshape(-1, 2), spans, _VIEWS[:1], is_die=True)
+        (logits,) = await self._logits(trials.reshape(-1, 2), spans, _FIRST_VIEW, is_die=True)
         best = softmax(logits)[:, -1].reshape(len(centers), -1).argmin(axis=1)
         return np.asarray(trials[np.arange(len(centers)), best])
 
@@ -163,11 +179,17 @@ class PieceReader:
     def _crops(
         self, centers: Array, sizes: Array, views: Sequence[tuple[float, ...]], *, is_die: bool
     ) -> Array:
+        zooms, *shifts = np.repeat(views, len(centers), axis=0).T
+        centers, sizes = np.tile(centers, (len(views), 1)), np.tile(sizes, len(views))
         slants = self.plane.axes_at(self.plane.on_table(centers))
-        rises = self.plane.rises(centers, np.array(self.picture.image.shape[1::-1]))
-        crops = []
-        for index, (zoom, *shift) in enumerate(views):
-            moved = centers + sizes[:, None] * shift
-            view = self.picture.pyramid.pieces(moved, sizes, slants, rises, is_die, zoom)
-            crops.append(view[:, :, ::-1] if index % 2 else view)
-        return np.concatenate(crops)
+        centers = centers + (sizes * shifts).T
+        crops = self.picture.pyramid.pieces(
+            centers, sizes, slants, self._rises(centers), is_die, zooms
+        )
+        odd = crops.reshape(len(views), -1, *crops.shape[1:])[1::2]
+        odd[:] = odd[..., ::-1, :]
+        return crops
+
+    @cached_property
+    def _rises(self) -> Callable[[Array], Array]:
+        return self.plane.rises(np.array(self.picture.image.shape[1::-1]))

@@ -1,6 +1,8 @@
 """The table's plane, from the sizes and slants of the tiles on it. Its unit is a tile's side."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -47,26 +49,31 @@ class Plane:
         if (centers @ upright[2, :2] + upright[2, 2] < _HORIZON).mean() > 0.3:
             return None
         level = _slopes(upright, centers) @ axes
-        values, vectors = np.linalg.eigh(np.average(level @ level.transpose(0, 2, 1), 0, weights))
+        shapes = (level @ level.transpose(0, 2, 1)).T @ weights / weights.sum()
+        values, vectors = np.linalg.eigh(shapes)
         if not 0 < values[1] < values[0] * _FLATTEST**2:
             return None
         square = np.eye(3)
         square[:2, :2] = vectors @ np.diag(values**-0.5) @ vectors.T
         return cls(square @ upright)
 
+    @cached_property
+    def _view(self) -> Array:
+        return np.linalg.inv(self.flatten)
+
     def on_table(self, pixels: Array) -> Array:
         return _apply(self.flatten, pixels)
 
     def in_picture(self, points: Array) -> Array:
-        return _apply(np.linalg.inv(self.flatten), points)
+        return _apply(self._view, points)
 
     def axes_at(self, points: Array) -> Array:
         """Pixels per tile side, round points on the table."""
-        return _slopes(np.linalg.inv(self.flatten), points)
+        return _slopes(self._view, points)
 
-    def rises(self, pixels: Array, size: Array) -> Array:
+    def rises(self, size: Array) -> Callable[[Array], Array]:
         """How far a point moves in the picture when it rises from the table by a tile's side."""
-        columns = np.linalg.inv(self.flatten)[:, :2]
+        columns = self._view[:, :2].copy()
         columns[:2] -= np.outer(size / 2, columns[2])
         focals = _FOCALS * size.max()
         rays = columns / np.stack([focals, focals, np.ones_like(focals)], 1)[:, :, None]
@@ -76,6 +83,10 @@ class Plane:
         best = np.argmin(misfit + (np.log(_FOCALS / _USUAL_FOCAL) / 0.35) ** 2)
         normal = np.cross(*rays[best].T)
         normal /= np.sqrt(np.linalg.norm(normal))
-        nearness = pixels @ self.flatten[2, :2] + self.flatten[2, 2]
-        ways = (pixels - size / 2) * normal[2] - focals[best] * normal[:2]
-        return np.asarray(ways * nearness[:, None])
+
+        def at(pixels: Array) -> Array:
+            nearness = pixels @ self.flatten[2, :2] + self.flatten[2, 2]
+            ways = (pixels - size / 2) * normal[2] - focals[best] * normal[:2]
+            return np.asarray(ways * nearness[:, None])
+
+        return at

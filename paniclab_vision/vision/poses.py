@@ -12,6 +12,8 @@ _WAYS = np.array([[0, -1], [1, 0], [0, 1], [-1, 0]])
 _RIGHTS = np.vstack([np.roll(_WAYS, -1, 0), np.roll(_WAYS, 1, 0)])
 _DOWNS = -np.vstack([_WAYS, _WAYS])
 _SIDEWAYS, _SIDEWAYS_BLUR = 60, 1.5
+SURELY_MIRRORED = 0.9999
+"""Cards of another design vote at random, and their looks must not flip with that."""
 
 
 class Poses:

@@ -23,6 +23,8 @@ class Tile:
     hidden: float = 0
     """How far it is covered, or seems to lie face down."""
     is_burnt: bool = False
+    look: Array | None = field(kw_only=True)
+    """A small picture of its face, unmirrored, with the ring running clockwise to the right."""
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,17 @@ class Die:
 
 
 @dataclass(frozen=True)
+class Find:
+    """Something that may be a die."""
+
+    piece: Piece
+    odds: Array
+    """For each face among `labels.PIECES`, the odds against its being no die."""
+    look: Array | None = field(kw_only=True)
+    """A small picture of its top, unmirrored, if it is a die with a print in plain sight."""
+
+
+@dataclass(frozen=True)
 class Reading:
     size: tuple[int, int]
     problem: str | None = None
@@ -70,6 +83,10 @@ class Reading:
     flaw: str | None = None
     """What is worst about the picture, if anything: `glare`, `blur`, `dark` or `too-small`."""
     has_burnt_die: bool = False
+    finds: list[Find] = field(default_factory=list)
+    """What `dice` was made from."""
+    blur: float = 0
+    """How far an edge is spread, in tile sides."""
 
     def on_table(self, pixels: Array) -> Array:
         """In tile sides."""

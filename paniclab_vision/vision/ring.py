@@ -28,9 +28,9 @@ class Loop:
             self.middle + radii[:, None] * np.stack([np.cos(angles), np.sin(angles)], 1)
         )
 
-    def sweep(self, start: Array, end: Array) -> float:
-        before, after = (np.arctan2(*(point - self.middle)[::-1]) for point in (start, end))
-        return float((after - before) % (2 * np.pi))
+    def sweep(self, start: Array, end: Array) -> Array:
+        before, after = (np.arctan2(*(point - self.middle).T[::-1]) for point in (start, end))
+        return np.asarray((after - before) % (2 * np.pi))
 
 
 def _circle(points: Array) -> tuple[Array, Array]:
@@ -72,7 +72,8 @@ def _misses(angles: Array, radii: Array, weights: Array) -> Array:
 
 
 def _detours(points: Array) -> Array:
-    before, after = np.roll(points, 1, 0), np.roll(points, -1, 0)
+    around = np.concatenate([points[-1:], points, points[:1]])
+    before, after = around[:-2], around[2:]
     return np.asarray(length(points - before) + length(after - points) - length(after - before))
 
 

@@ -7,16 +7,19 @@ import numpy as np
 
 from paniclab_vision.vision.arrange import arrange, without_ring
 from paniclab_vision.vision.arrays import UNIT_SQUARE, median
-from paniclab_vision.vision.crops import Lift, brightened, evenly_lit
+from paniclab_vision.vision.candidates import dice_among
 from paniclab_vision.vision.die_score import DieScore
+from paniclab_vision.vision.family_box import FamilyBox
 from paniclab_vision.vision.finder import Detections, find, pooled
 from paniclab_vision.vision.flaws import card_crops, flaw_of, has_hot_spot, is_dark, washed_out
-from paniclab_vision.vision.neighbours import inside, rings_among
+from paniclab_vision.vision.known_cards import with_known_cards
+from paniclab_vision.vision.known_faces import with_known_faces
+from paniclab_vision.vision.neighbours import Ring, inside, rings_among
 from paniclab_vision.vision.networks import Networks
 from paniclab_vision.vision.picture import Picture
 from paniclab_vision.vision.pieces import PieceReader
-from paniclab_vision.vision.plane import Plane
-from paniclab_vision.vision.reading import Die, Gap, Reading, Tile
+from paniclab_vision.vision.poses import SURELY_MIRRORED
+from paniclab_vision.vision.reading import Die, Reading, Tile
 from paniclab_vision.vision.tiles import SeenTile, is_colorful, read_tiles
 
 Recall = Callable[[list[SeenTile], Detections], list[SeenTile]]
@@ -24,7 +27,7 @@ Recall = Callable[[list[SeenTile], Detections], list[SeenTile]]
 
 # A tile's side in the finder's pixels: the range that needs no other look, and the best.
 _SMALLEST, _LARGEST, _BEST = 24, 48, 33
-_SECOND_LOOKS, _LIFTED_LOOKS = (28, 37, 45), (30, 37, 48, 62)
+_CLOSER_LOOKS = (28, 37, 45)
 _CLEAR_TILE, _MOST_CARDS, _RINGS_WORTH = 0.35, 25, 12
 _SHARP_TILE, _CLOSE_TILE = 75, 120
 """A smaller tile, in pixels, is worth decoding more of the photo for: always, and in doubt."""
@@ -36,6 +39,8 @@ class TableReader:
     tile_temperature: float
     piece_temperature: float
     die_score: DieScore
+    box: Callable[[], FamilyBox] = FamilyBox
+    """What is learnt by now."""
 
     async def read(
         self, picture: Picture, recall: Recall | None = None, *, thorough: bool = True
@@ -50,39 +55,49 @@ class TableReader:
                 picture.at_reduction(picture.reduction // 2), recall, thorough=thorough
             )
         if side is None:
-            return await self._read(picture, detections, recall)
+            tiles = await self._tiles(picture, detections, recall)
+            return await self._read(picture, detections, tiles)
         centers = detections.tiles.centers[detections.tiles.heat > _CLEAR_TILE]
         around = np.array([centers.min(axis=0) - 4 * side, centers.max(axis=0) + 4 * side])
 
-        async def look(wanted: float, lift: Lift = brightened) -> Detections:
-            return await find(self.networks.finder, picture, wanted / side, around, lift=lift)
+        async def look(wanted: float) -> Detections:
+            return await find(self.networks.finder, picture, wanted / side, around)
 
         if not _SMALLEST < side * detections.scale < _LARGEST:
             detections = await look(_BEST)
-        reading = await self._read(picture, detections, recall)
+        tiles = await self._tiles(picture, detections, recall)
+        reading = await self._read(picture, detections, tiles)
         if not (thorough and _leaves_doubts(reading)):
             return reading
         if side < _CLOSE_TILE and picture.at_reduction:
             return await self.read(picture.at_reduction(picture.reduction // 2), recall)
-        looks = [detections, *[await look(wanted) for wanted in _SECOND_LOOKS]]
-        reading = await self._read(picture, detections := pooled(looks), recall)
-        # A live table gets other frames to look at, and has hands to keep up with.
-        if recall or reading.problem or not _doubts_a_find(reading):
+        detections = pooled([detections, *[await look(wanted) for wanted in _CLOSER_LOOKS]])
+        if _doubts_the_ring(reading):
+            tiles = await self._tiles(picture, detections, recall)
+        reading = await self._read(picture, detections, tiles)
+        if recall or reading.problem or all(map(_is_seen, reading.dice.values())):
             return reading
-        lifted = [await look(wanted, evenly_lit) for wanted in _LIFTED_LOOKS]
-        dice = pooled([*looks, *lifted]).dice
-        return await self._read(picture, replace(detections, dice=dice), recall)
+        lifted = [
+            await find(self.networks.finder, picture, wanted / side, around, is_lifted=True)
+            for wanted in (30, 37, 48, 62)
+        ]
+        dice = pooled([detections, *lifted]).dice
+        return await self._read(picture, replace(detections, dice=dice), tiles)
+
+    async def _tiles(
+        self, picture: Picture, detections: Detections, recall: Recall | None
+    ) -> list[SeenTile]:
+        tiles = await read_tiles(self.networks.tiles, picture, detections, self.tile_temperature)
+        return recall(tiles, detections) if recall else tiles
 
     async def _read(
-        self, picture: Picture, detections: Detections, recall: Recall | None
+        self, picture: Picture, detections: Detections, tiles: list[SeenTile]
     ) -> Reading:
-        tiles = await read_tiles(self.networks.tiles, picture, detections, self.tile_temperature)
-        tiles = recall(tiles, detections) if recall else tiles
         rings = rings_among(tiles)
         readings = [
             await self._read_ring(picture, detections, ring, is_alone=len(rings) == 1)
             for ring in rings
-        ]
+        ] or [without_ring(picture, tiles)]
         whole = [reading for reading in readings if not reading.problem]
         played = [reading for reading in whole if sum(map(_is_seen, reading.dice.values())) > 1]
         if len(played) == 1:
@@ -92,14 +107,9 @@ class TableReader:
         return _explained(picture, detections, (*whole, *readings)[0])
 
     async def _read_ring(
-        self, picture: Picture, detections: Detections, tiles: list[SeenTile], *, is_alone: bool
+        self, picture: Picture, detections: Detections, found: Ring, *, is_alone: bool
     ) -> Reading:
-        centers, axes = (
-            np.array([getattr(tile, part) for tile in tiles]) for part in ("center", "axes")
-        )
-        if (plane := Plane.fit(centers, axes)) is None:
-            return without_ring(picture, tiles)
-        reading = await arrange(self.networks.tiles, picture, detections, tiles, plane)
+        reading, plane = await arrange(self.networks.tiles, picture, detections, found), found.plane
         if reading.deck is None:
             return reading
         seen = [entry for entry in reading.ring if isinstance(entry, Tile)]
@@ -113,13 +123,24 @@ class TableReader:
             plane,
             ring,
             reading.deck,
+            reading.mirrored > SURELY_MIRRORED,
+            reading.blur,
             self.piece_temperature,
         )
-        candidates, discs = await reader.dice(self.die_score), await reader.discs()
-        dice = candidates.dice(reading.deck)
-        reading = replace(reading, dice=dice, tokens=discs.tokens(), markers=discs.markers())
+        (finds, is_burnt), discs = await reader.dice(self.die_score), await reader.discs()
+        box = self.box()
+        finds = with_known_faces(finds, reading.deck, box.rolls)
+        reading = replace(
+            reading,
+            ring=with_known_cards(reading.ring, reading.deck, box.cards),
+            finds=finds,
+            dice=dice_among(finds, reading.deck),
+            tokens=discs.tokens(),
+            markers=discs.markers(),
+        )
         if not _leaves_doubts(reading):
             return reading
+        seen = [entry for entry in reading.ring if isinstance(entry, Tile)]
         corners = np.array([tile.corners for tile in seen])
         burnt = dict(
             zip(map(id, seen), washed_out(card_crops(picture, corners)).tolist(), strict=True)
@@ -131,17 +152,12 @@ class TableReader:
                 for entry in reading.ring
             ],
             flaw=flaw_of(picture, corners),
-            has_burnt_die=bool(candidates.is_burnt.any()) or has_hot_spot(picture, plane, ring),
+            has_burnt_die=is_burnt or has_hot_spot(picture, plane, ring),
         )
 
 
 def _is_seen(die: Die) -> bool:
     return sum(die.faces.values()) > 0.5
-
-
-def _doubts_a_find(reading: Reading) -> bool:
-    """Whether a die may be none, or unfound. More finding does not help with a blurred face."""
-    return any(sum(die.faces.values()) < 0.98 for die in reading.dice.values())
 
 
 def _no_dice(reading: Reading) -> dict[str, Die]:
@@ -163,17 +179,20 @@ def _explained(picture: Picture, detections: Detections, reading: Reading) -> Re
     return replace(reading, flaw=flaw_of(picture, corners))
 
 
-def _leaves_doubts(reading: Reading) -> bool:
-    def is_sure(entry: Tile | Gap) -> bool:
-        return isinstance(entry, Tile) and entry.cards.max() > 0.9 * (
-            entry.cards.sum() + entry.absent
-        )
+def _doubts_the_ring(reading: Reading) -> bool:
+    tiles = [entry for entry in reading.ring if isinstance(entry, Tile)]
+    if reading.problem or len(tiles) < len(reading.ring):
+        return True
+    fits = np.array([tile.cards for tile in tiles])
+    totals = fits.sum(axis=1) + [tile.absent for tile in tiles]
+    return bool((fits.max(axis=1) < 0.9 * totals).any())
 
+
+def _leaves_doubts(reading: Reading) -> bool:
     return (
-        reading.problem is not None
-        or not all(map(is_sure, reading.ring))
-        or any(max(die.faces.values()) < 0.99 for die in reading.dice.values())
+        any(max(die.faces.values()) < 0.99 for die in reading.dice.values())
         or (reading.deck == "shapes" and len(reading.markers) != 1)
+        or _doubts_the_ring(reading)
     )
 
 

@@ -12,6 +12,8 @@ from paniclab_vision.vision.networks import Network
 from paniclab_vision.vision.picture import Picture
 
 _SURE = 0.98
+_VOUCHED, _IN_SIGHT, _STRANGE = 0.45, 0.25, 0.8
+_NO_TILE = [labels.COVERED, labels.TABLE]
 _ZOOMS = (1.05, 0.95, 1.0, 1.0)
 
 
@@ -26,6 +28,8 @@ class SeenTile:
     colorful: bool
     tag: int
     """See `Tile.tag`."""
+    heat: float = 1
+    crop: Array | None = None
 
 
 def _chances(logits: Array, temperature: float) -> tuple[Array, Array]:
@@ -69,6 +73,11 @@ async def read_tiles(
         )
         names, poses = _chances(logits, temperature)
     covered = detections.covered(spots.centers, spots.axes)
+    # To the reader a card of unknown design may pass for a cloth; the finder saw its edges.
+    is_vouched = (spots.heat > _VOUCHED) & (covered < _IN_SIGHT)
+    refused = names[:, _NO_TILE] * (_STRANGE * is_vouched)[:, None]
+    names[:, _NO_TILE] -= refused
+    names[:, labels.STRANGE] += refused.sum(axis=1)
     colorful = is_colorful(crops)
     tiles = map(
         SeenTile,
@@ -79,6 +88,8 @@ async def read_tiles(
         covered.tolist(),
         colorful.tolist(),
         count(),
+        spots.heat.tolist(),
+        crops,
     )
     return list(compress(tiles, _is_real(spots, names)))
 

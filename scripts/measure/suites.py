@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+import cv2
 import numpy as np
 
 from paniclab_vision.vision.arrays import Array, length
@@ -13,7 +14,8 @@ from scripts.scenes.faults import FAULTS
 from scripts.scenes.paint import pick
 from scripts.scenes.printings import Printings
 from scripts.scenes.render import render
-from scripts.scenes.stock import box_stock, kit_stock
+from scripts.scenes.stock import Stock, box_stock, kit_stock
+from scripts.scenes.styles import other_makers_dice
 from scripts.scenes.table import TILE, Table
 
 
@@ -29,9 +31,12 @@ class Suite:
     """Whether a hard table gets training's worst darkness and blur, which can wipe out a die."""
     faults: tuple[str, ...] = ()
     """Each table is taken with one of these, and is of another edition."""
+    blurs: tuple[float, ...] = ()
+    """Each table has another maker's dice, and one of these Gaussian blurs, in pixels."""
 
 
 _FAULTS = (*FAULTS, "480p", "wide-lens", "faint")
+_BLURS = (1, 2, 2.5, 3, 3.5, 4, 5)
 SUITES = {
     "mixed": Suite(3000, 2_250_000, ("webcam", "phone", "hard")),
     "kit": Suite(1000, 3_350_000, ("webcam", "phone"), ("shapes",), tabletops.UNSEEN),
@@ -44,6 +49,8 @@ SUITES = {
         harsh=True,
     ),
     "cameras": Suite(560, 6_050_000, ("webcam", "webcam", "phone"), faults=_FAULTS),
+    "focus": Suite(420, 8_050_000, ("webcam",), blurs=_BLURS),
+    "calibration-focus": Suite(420, 9_000_000, ("webcam",), blurs=_BLURS),
     "calibration-cameras": Suite(
         900,
         7_000_000,
@@ -54,11 +61,18 @@ SUITES = {
 }
 
 
-def make_table(suite: Suite, index: int, printings: Printings) -> tuple[Array, Label]:
+def make_table(
+    suite: Suite, index: int, printings: Printings, own: Stock | None = None
+) -> tuple[Array, Label]:
+    """Each table is of another box, unless it is laid from one family's `own`."""
     rng = np.random.default_rng(suite.first_seed + index)
     kind, deck = suite.kinds[index % len(suite.kinds)], suite.decks[index % len(suite.decks)]
     hard = kind == "hard"
-    stock = box_stock(rng, printings, 0, reprint=False) if deck == "box" else kit_stock(rng)
+    stock = own or (
+        box_stock(rng, printings, 0, reprint=False) if deck == "box" else kit_stock(rng)
+    )
+    if suite.blurs:
+        stock = other_makers_dice(rng, stock)
     fault = suite.faults[index % len(suite.faults)] if suite.faults else None
     if fault and deck == "box":
         stock = other_edition(rng, stock, fading=float(fault == "faint"))
@@ -105,6 +119,9 @@ def make_table(suite: Suite, index: int, printings: Printings) -> tuple[Array, L
     image = exposed(rng, scene.image, hard=hard, blur=blur, metered=not suite.harsh)
     if fault in FAULTS:
         image = FAULTS[fault](rng, image, TILE * float(length(camera.axes(np.zeros(2)).T).max()))
+    if suite.blurs:
+        spread = suite.blurs[index % len(suite.blurs)]
+        image, kind = cv2.GaussianBlur(image, (0, 0), spread), f"blur-{spread}"
     table.dice[at:at] = lost
     label = label_of(scene)
     label["decidable"] &= fault not in ("lost-die", "burnt-die")

@@ -9,6 +9,7 @@ import pypdfium2
 from numpy.random import Generator
 
 from paniclab_vision.kit import layout, sheets
+from paniclab_vision.language import Language
 from paniclab_vision.vision.arrays import UNIT_SQUARE, Array
 from scripts.scenes.drawn_box import DrawnBox
 from scripts.scenes.paint import clouds, oval, pick, rounded_square, to_bytes, with_alpha
@@ -56,9 +57,9 @@ def box_stock(rng: Generator, printings: Printings, drawn: float, *, reprint: bo
 
 
 @cache
-def _kit_cuttings() -> dict[tuple[str, str], list[Array]]:
+def _kit_cuttings(lang: Language) -> dict[tuple[str, str], list[Array]]:
     """Every piece, cut from the rasterised PDF."""
-    document = pypdfium2.PdfDocument(sheets.kit_pdf("a4"))
+    document = pypdfium2.PdfDocument(sheets.kit_pdf("a4", lang))
     pages = [
         page.render(_PIXELS_PER_MM * 25.4 / 72).to_numpy()[..., :3].copy() for page in document
     ]
@@ -82,7 +83,7 @@ def _scissored(rng: Generator, art: Array, outline: Array, wobble: float) -> Arr
     return with_alpha(art, alpha)
 
 
-def kit_stock(rng: Generator, tin: Array | None = None) -> Stock:
+def kit_stock(rng: Generator, tin: Array | None = None, lang: Language | None = None) -> Stock:
     """The kit with faded or banded ink, off-white paper, crooked edges and curled cards."""
     strength = np.clip(rng.uniform(0.6, 1.1) * rng.uniform(0.8, 1.1, 3), 0, 1).astype(np.float32)
     paper = (rng.uniform(0.88, 1) * rng.uniform((0.84, 0.96, 0.97), 1)).astype(np.float32)
@@ -103,7 +104,9 @@ def kit_stock(rng: Generator, tin: Array | None = None) -> Stock:
     tiles, faces, discs = {}, {}, {}
     edges = np.stack([UNIT_SQUARE, (UNIT_SQUARE + np.roll(UNIT_SQUARE, -1, 0)) / 2], 1)
     dice = pick(rng, ["net", "sticker"])
-    for (kind, name), cuttings in _kit_cuttings().items():
+    for (kind, name), cuttings in _kit_cuttings(
+        lang or pick(rng.spawn(1)[0], list(Language))
+    ).items():
         art = pick(rng, cuttings)
         if kind == "card":
             tiles[name] = _scissored(rng, curled(printed(art)), edges.reshape(-1, 2), wobble)

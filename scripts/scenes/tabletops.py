@@ -196,6 +196,18 @@ def _waves(rng: Generator) -> Array:
     return blend(pick(rng, [BLACK, any_color(rng)]), _light(rng), 0.5 + 3 * wave)
 
 
+def lattice(rng: Generator) -> Array:
+    """Pale squares of about a die's size, some with a mark in the middle."""
+    pitch, skew = log_uniform(rng, 10, 45), pick(rng, [0, 0, 0.5, rng.random()])
+    across = _ACROSS / pitch + skew * np.floor(_DOWN / pitch)
+    x, y = np.abs(across % 1 - 0.5), np.abs(_DOWN / pitch % 1 - 0.5)
+    reach = pick(rng, [np.maximum(x, y), (x + y) * 0.8])
+    pale = (rng.uniform(0.22, 0.46) - reach) * pitch + 0.5
+    if rng.random() < 0.5:
+        pale = np.minimum(pale, (np.hypot(x, y) - rng.uniform(0.06, 0.2)) * pitch + 0.5)
+    return blend(pick(rng, [BLACK, any_color(rng), any_color(rng)]), _light(rng), pale)
+
+
 def _terrazzo(rng: Generator) -> Array:
     sketch, colors = Sketch(_light(rng), SIDE), [any_color(rng) for _ in range(5)]
     for center in rng.uniform(0, 100, (500, 2)):

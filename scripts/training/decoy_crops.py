@@ -14,13 +14,13 @@ from paniclab_vision.vision.networks import Network, finished
 from scripts.scenes import laying
 from scripts.scenes.render import render
 from scripts.scenes.table import TILE
-from scripts.scenes.tabletops import BUSY, TRAINING
+from scripts.scenes.tabletops import BUSY, lattice
 from scripts.training.staging import NO_POSE, Example, Stage, any_tilt, photographed, scale_at
 
 
 def decoy_crops(finder: Network, network: str, rng: Generator, stage: Stage) -> Iterator[Example]:
     """What a finder takes for tiles where none lie, or for pieces on a table that has none."""
-    table = stage.table(rng, BUSY if rng.random() < 0.7 else TRAINING, real=0.5)
+    table = stage.table(rng, (*BUSY, lattice, lattice, lattice), real=0.35)
     table.tiles = laying.lay_ring(rng, laying.deal(rng, stage.stock.deck, hard=True), messy=True)
     laying.clutter(rng, table, hard=True)
     camera = laying.aim(rng, table, (1024, 768), any_tilt(rng), rng.uniform(0.8, 1.5))
@@ -28,7 +28,7 @@ def decoy_crops(finder: Network, network: str, rng: Generator, stage: Stage) -> 
     picture = open_picture(photographed(rng, scene.image, 70, 0.8, rng.random()))
     finds = finished(
         find(
-            finder, picture, rng.uniform(26, 42) / (TILE * scale_at(camera, np.zeros(2))), bar=1e-6
+            finder, picture, rng.uniform(22, 42) / (TILE * scale_at(camera, np.zeros(2))), bar=1e-6
         )
     )
     if network == "tiles":

@@ -36,6 +36,8 @@ def finder_scenes(rng: Generator, stage: Stage) -> Iterator[Example]:
     stock, table = stage.stock, stage.table(rng, real=0.3)
     names = laying.deal(rng, stock.deck, hard=True)
     table.tiles = laying.lay_ring(rng, names, messy=rng.random() < 0.5)
+    for tile in table.tiles:
+        tile.name = "strange" if rng.random() < 0.06 else tile.name
     reach = laying.radius(table)
     laying.clutter(rng, table, hard=rng.random() < 0.7)
     for _ in range(rng.integers(5, 14)):
@@ -54,7 +56,7 @@ def finder_scenes(rng: Generator, stage: Stage) -> Iterator[Example]:
         any_prop(rng, table, reach)
     fine = (SCENE[0] * 3 // 2, SCENE[1] * 3 // 2)
     camera = laying.aim(rng, table, fine, any_tilt(rng), 0.9)
-    side = 1.5 * (rng.uniform(22, 42) if rng.random() < 0.7 else log_uniform(rng, 13, 85))
+    side = 1.5 * (rng.uniform(19, 38) if rng.random() < 0.7 else log_uniform(rng, 13, 85))
     zoom = side / (TILE * scale_at(camera, np.zeros(2)))
     camera = replace(camera, focal=camera.focal * zoom, shift=(0, 0))
     middle = table.tiles[0].at * rng.uniform(0, np.clip(zoom - 0.6, 0.2, 0.8))
@@ -64,8 +66,8 @@ def finder_scenes(rng: Generator, stage: Stage) -> Iterator[Example]:
     for row, thing in zip(things, _things(scene), strict=False):
         row[:] = thing
     cells = (SCENE[0] // labels.STRIDE, SCENE[1] // labels.STRIDE)
-    # Drawing is slow, so each scene is photographed twice.
-    for luck in (rng.uniform(0, 0.55), 1):
+    # Drawing is slow, so each scene is photographed three times.
+    for luck in (rng.uniform(0, 0.55), 0.5, 1):
         image = photographed(rng, scene.image, side, 0.55, luck)
         yield {
             "image": brightened(cv2.resize(image, SCENE, interpolation=cv2.INTER_AREA), OPENCV),

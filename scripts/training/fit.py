@@ -14,6 +14,7 @@ from torch import Tensor, nn
 from paniclab_vision.vision.arrays import Array
 from paniclab_vision.vision.crops import PIECE_CROP, TILE_CROP
 from paniclab_vision.vision.hand_crops import LONG, WIDE
+from scripts.training.half import halve
 from scripts.training.hand_lessons import HandLessons
 from scripts.training.lessons import PATCH, finder_loss, reader_loss
 from scripts.training.muon import Optimizer
@@ -99,5 +100,6 @@ def _export(network: str, model: nn.Module, folder: Path) -> None:
             opset_version=17,
             dynamo=False,
         )
+    halve(part)
     part.replace(part.with_suffix(""))
     model.train()

@@ -9,6 +9,7 @@ from torch.nn import functional
 
 from paniclab_vision.vision import labels, squares
 from paniclab_vision.vision.arrays import Array
+from scripts.scenes.paint import clouds, to_bytes
 from scripts.training.finder_scenes import SCENE
 from scripts.training.staging import NO_POSE
 
@@ -25,6 +26,21 @@ def _recolored(rng: Generator, image: Array) -> Array:
         0.85, 1.12
     )
     return cv2.transform(image, np.column_stack([mix, np.full(3, rng.normal(0, 5))]))
+
+
+def _shadowed(rng: Generator, image: Array) -> Array:
+    """A body's shadow, in a picture that is exposed for the lit part."""
+    shadow = np.clip(0.5 + clouds(rng, image.shape[:2], 5) * rng.uniform(2, 10), 0, 1)
+    light = to_bytes(255 - shadow * rng.uniform(130, 235))
+    return cv2.multiply(image, cv2.cvtColor(light, cv2.COLOR_GRAY2BGR), scale=1 / 255)
+
+
+def _worsened(rng: Generator, crop: Array) -> Array:
+    """Now and then blurred past reading or in deep shade, so that it learns where sight ends."""
+    if (luck := rng.random()) < 0.05:
+        crop = cv2.GaussianBlur(crop, (0, 0), rng.uniform(1, 5))
+        return cv2.add(crop, rng.normal(0, rng.uniform(0, 3), crop.shape), dtype=cv2.CV_8U)
+    return cv2.convertScaleAbs(crop, alpha=rng.uniform(0.15, 0.7)) if luck < 0.12 else crop
 
 
 def _jogged(rng: Generator, crop: Array) -> Array:
@@ -61,6 +77,8 @@ def _patch(rng: Generator, data: dict[str, Array]) -> tuple[Array, Array, Array]
         things[:, 1:3] = things[:, 2:0:-1].copy()
         things[:, [5, 8]] *= -1
     near = (np.abs(things[:, 1:3] - PATCH / 2) < PATCH / 2 + 12).all(1)
+    if rng.random() < 0.2:
+        image = _shadowed(rng, image)
     return _recolored(rng, image), cover, things[near]
 
 
@@ -120,7 +138,7 @@ def reader_loss(rng: Generator, model: nn.Module, data: dict[str, Array]) -> Ten
         turns, mirrored = int(rng.integers(4)) * has_poses, rng.random() < 0.5
         turned = _recolored(rng, crop)
         if not has_poses:
-            turned = _jogged(rng, turned)
+            turned = _worsened(rng, _jogged(rng, turned))
         elif turns:
             turned = cv2.rotate(turned, turns - 1)
         crop[:] = cv2.flip(turned, 1) if mirrored else turned

@@ -10,6 +10,7 @@ from paniclab_vision.desktop.pixels import OPENCV
 from paniclab_vision.vision import labels
 from paniclab_vision.vision.arrays import Array, length
 from paniclab_vision.vision.crops import Pyramid
+from scripts.scenes.freehand import DOODLES
 from scripts.scenes.laying import make_die
 from scripts.scenes.paint import log_uniform, oval, pick
 from scripts.scenes.render import Rendering, render
@@ -64,7 +65,7 @@ def piece_crops(rng: Generator, stage: Stage, *, hardest: bool = False) -> Itera
     if not (subjects := list(_subjects(rng, scene, decoys))):
         return
     # Drawing dice is slow, so each scene is photographed several times.
-    for luck in (0.5 if hardest else rng.uniform(0.1, 0.55), rng.uniform(0.3, 0.7), 1, 0.5, 1):
+    for luck in (0.5 if hardest else rng.uniform(0.1, 0.55), 0.5, 1, 0.5, 1, 1):
         image = photographed(rng, scene.image, side * 60 / 16, min(side / 25, 1.4), luck)
         yield from _cut_pieces(rng, Pyramid(image, OPENCV), subjects)
 
@@ -98,7 +99,8 @@ def _subjects(rng: Generator, scene: Rendering, decoys: list[Array]) -> Iterator
             is_gone = scene.hidden(die.at, size) > 0.6
             yield subject("nothing" if is_gone else "unreadable", die.at, size, is_die=True)
         elif hidden < 0.35:
-            yield subject("unreadable" if die.glare > 0.94 else die.top, die.at, size, is_die=True)
+            is_lost = die.glare > 0.94 or die.top in DOODLES
+            yield subject("unreadable" if is_lost else die.top, die.at, size, is_die=True)
             if camera.towards(die.at)[2] < 0.8 and rng.random() < 0.1:
                 yield subject("nothing", die.at, size, is_die=True, sunk=rng.uniform(0.9, 1.4))
     for disc in table.discs:

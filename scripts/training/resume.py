@@ -8,13 +8,18 @@ import torch
 from onnx import numpy_helper
 from torch import Tensor, nn
 
+from scripts.training.half import HALF
+
 _USUAL_WEIGHT = 0.06
 
 
 def load_onnx(model: nn.Module, path: Path, run_a_batch: Callable[[], object]) -> None:
     """Exporting folded each batch norm into its convolution; a batch's statistics part them."""
     graph = onnx.load(path).graph
-    stored = {each.name: torch.tensor(numpy_helper.to_array(each)) for each in graph.initializer}
+    stored = {
+        each.name.removesuffix(HALF): torch.tensor(numpy_helper.to_array(each)).float()
+        for each in graph.initializer
+    }
     layers = [module for module in model.modules() if list(module.parameters(recurse=False))]
     hooks = []
     for node in graph.node:
@@ -29,10 +34,8 @@ def load_onnx(model: nn.Module, path: Path, run_a_batch: Callable[[], object]) -
             own.copy_(weights / sizes[:, None, None, None])
             hooks.append(layers.pop(0).register_forward_pre_hook(_undoing(sizes, more[0])))
         else:
-            # A reader may have gained a class since: its row goes before the last, "nothing".
             for target, source in zip(layer.state_dict().values(), (weights, *more), strict=False):
-                extra = source[-1:].expand(len(target) - len(source), *source.shape[1:])
-                target.copy_(torch.cat([source[:-1], extra - 3 * (source.ndim == 1), source[-1:]]))
+                target.copy_(source)
     model.eval()
     with torch.no_grad():
         run_a_batch()

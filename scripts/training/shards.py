@@ -14,6 +14,7 @@ from paniclab_vision.desktop.networks import OnnxNetwork
 from paniclab_vision.vision.arrays import Array, softmax
 from paniclab_vision.vision.networks import finished
 from scripts.scenes.editions import other_edition
+from scripts.scenes.freehand import freehand
 from scripts.scenes.printings import Printings
 from scripts.scenes.stock import box_stock, kit_stock
 from scripts.training.decoy_crops import decoy_crops
@@ -24,9 +25,9 @@ from scripts.training.staging import Example, Stage
 from scripts.training.tile_crops import tile_crops
 
 _MAKERS = {"finder": finder_scenes, "tiles": tile_crops, "pieces": piece_crops, "hands": hand_stock}
-SHARD = {"finder": 500, "tiles": 10_000, "pieces": 20_000, "hands": 500}
-_SCENES_PER_STOCK = {"finder": 6, "tiles": 2, "pieces": 1, "hands": 10}
-_KIT_SHARE = {"finder": 0.3, "tiles": 0.22, "pieces": 0.25, "hands": 0.2}
+SHARD = {"finder": 500, "tiles": 10_000, "pieces": 10_000, "hands": 500}
+_SCENES_PER_STOCK = {"finder": 6, "tiles": 2, "pieces": 3, "hands": 10}
+_KIT_SHARE = {"finder": 0.35, "tiles": 0.3, "pieces": 0.3, "hands": 0.2}
 _DRAWN_SHARE, _EASY_SHARE = 0.3, 0.12
 
 
@@ -46,7 +47,7 @@ def write_shard(
         make = partial(tile_crops, crowded=True)
     cv2.setNumThreads(1)
     # Two numbers: the measuring scripts seed with one, so they never meet a training scene.
-    rng = np.random.default_rng([zlib.crc32(f"{path.parent.name}/{path.name}".encode()), 2])
+    rng = np.random.default_rng([zlib.crc32(f"{path.parent.name}/{path.name}".encode()), 3])
 
     def examples() -> Iterator[Example]:
         while True:
@@ -56,7 +57,7 @@ def write_shard(
             else:
                 stock = other_edition(rng, box_stock(rng, printings, _DRAWN_SHARE))
             for _ in range(_SCENES_PER_STOCK[network]):
-                yield from make(rng, Stage(stock, photos))
+                yield from make(rng, Stage(freehand(rng, stock), photos))
 
     wanted = examples()
     if network == "pieces" and kind != "decoys" and (reader := scout / "pieces.onnx").exists():

@@ -14,14 +14,16 @@ from scripts.scenes import laying
 from scripts.scenes.camera import Camera
 from scripts.scenes.exposure import exposed
 from scripts.scenes.faults import spoilt
+from scripts.scenes.freehand import DOODLES
 from scripts.scenes.paint import pick
 from scripts.scenes.photos import photo_top
 from scripts.scenes.stock import Stock
 from scripts.scenes.table import Flat, Prop, Table
-from scripts.scenes.tabletops import TRAINING, Family, tabletop
+from scripts.scenes.tabletops import BUSY, TRAINING, Family, lattice, tabletop
 
 Example = dict[str, Array]
 NO_POSE = -100
+TOPS: tuple[Family, ...] = (*TRAINING, *BUSY, lattice, lattice, lattice)
 
 
 @dataclass(frozen=True)
@@ -31,9 +33,7 @@ class Stage:
     stock: Stock
     photos: Sequence[Path]
 
-    def table(
-        self, rng: Generator, tops: tuple[Family, ...] = TRAINING, real: float = 0.2
-    ) -> Table:
+    def table(self, rng: Generator, tops: tuple[Family, ...] = TOPS, real: float = 0.2) -> Table:
         """That share of them has a `real` photo for a top."""
         is_real = self.photos and rng.random() < real
         return Table(self.stock, photo_top(rng, self.photos) if is_real else tabletop(rng, tops))
@@ -62,7 +62,10 @@ def scale_at(camera: Camera, at: Array) -> float:
 
 def any_die(rng: Generator, table: Table, at: Array) -> None:
     dice = list(labels.DECK_DICE[table.stock.deck].values())
-    table.dice.append(laying.make_die(rng, pick(rng, [*dice, dice[0], dice[-1]]), at))
+    faces = pick(rng, [*dice, dice[0], dice[-1]])
+    if rng.random() < 0.03:
+        faces = (*DOODLES, *DOODLES, *faces[:2])
+    table.dice.append(laying.make_die(rng, faces, at))
 
 
 def any_disc(rng: Generator, table: Table, at: Array) -> None:

@@ -36,6 +36,7 @@ def tile_crops(rng: Generator, stage: Stage, *, crowded: bool = False) -> Iterat
     stock, camera, table = stage.stock, close_camera(rng, side / TILE, reach), stage.table(rng)
     # A lab has a direction to learn too, and the orange patterns are the faintest.
     names = [*stock.tiles, *(name for name in stock.tiles if "lab" in name or "orange" in name)]
+    names.append("strange")
     places = grid(rng, reach, rng.uniform(66, 82), 3)
     flats = [
         Flat(pick(rng, names), at, rng.normal(0, 0.17) + rng.integers(4) * np.pi / 2)

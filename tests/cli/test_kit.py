@@ -8,7 +8,7 @@ import pypdfium2
 import pytest
 from reportlab.pdfbase.ttfonts import TTFont
 
-from paniclab_vision.kit import layout, lettering
+from paniclab_vision.kit import layout, typefaces
 from paniclab_vision.kit.sheets import kit_pdf, origin
 from paniclab_vision.language.persian.kit import PHRASES
 from tests.support import paniclab
@@ -39,6 +39,7 @@ def test_only_an_earlier_kit_is_overwritten():
 
 
 PIXELS_PER_MM = 4
+DIRECTIONS = ("up", "down", "left", "right")
 
 
 def rendered(paper, lang):
@@ -47,7 +48,7 @@ def rendered(paper, lang):
 
 
 @pytest.mark.parametrize("paper", ["a4", "letter"])
-def test_the_persian_kit_has_the_same_pieces(paper):
+def test_the_persian_kit_has_the_same_pieces_but_for_their_words(paper):
     english, persian = rendered(paper, "en"), rendered(paper, "fa")
     left, bottom = origin(paper)
     for piece in layout.pieces():
@@ -59,31 +60,33 @@ def test_the_persian_kit_has_the_same_pieces(paper):
             for kit in (english, persian)
         )
         assert one.std() > 20, piece.name
-        assert np.array_equal(one, other), piece.name
+        has_a_word = piece.kind in ("card", "marker") or piece.name in DIRECTIONS
+        differing = (one != other).any(axis=2).mean()
+        assert 0 < differing < 0.12 if has_a_word else differing == 0, piece.name
     assert not any(map(np.array_equal, english, persian))
 
 
 def test_persian_is_joined_and_runs_from_the_right():
-    names = [unicodedata.name(letter) for letter in lettering.shaped("سبز")]
+    names = [unicodedata.name(letter) for letter in typefaces.shaped("سبز")]
     assert names == [
         "ARABIC LETTER ZAIN FINAL FORM",
         "ARABIC LETTER BEH MEDIAL FORM",
         "ARABIC LETTER SEEN INITIAL FORM",
     ]
-    assert lettering.shaped("در ۲۵ و START.") == ".START و ۲۵ رد"
+    assert typefaces.shaped("در ۲۵ و START.") == ".START و ۲۵ رد"
 
 
 @pytest.mark.parametrize("weight", ["Regular", "Bold"])
 def test_the_font_has_every_letter(weight):
-    font = TTFont(weight, Path(lettering.__file__).parent / f"fonts/Vazirmatn-{weight}.ttf")
-    letters = {letter for text in PHRASES.values() for letter in lettering.shaped(text)}
+    font = TTFont(weight, Path(typefaces.__file__).parent / f"fonts/Vazirmatn-{weight}.ttf")
+    letters = {letter for text in PHRASES.values() for letter in typefaces.shaped(text)}
     assert {letter for letter in letters if ord(letter) not in font.face.charToGlyph} == set()
 
 
-def test_the_persian_rules_explain_each_english_word_on_the_pieces():
+def test_the_persian_kit_has_no_english_word_but_the_command():
     assert "چاپ" in paniclab("kit", "--out", "kit.pdf", "--lang", "fa").out
     *sheets, rules = (
         set(re.findall("[A-Za-z]+", page.get_textpage().get_text_range()))
         for page in pypdfium2.PdfDocument(Path("kit.pdf").read_bytes())
     )
-    assert rules - {"paniclab", "watch", "lang", "fa"} == set().union(*sheets)
+    assert (set().union(*sheets), rules) == (set(), {"paniclab", "watch", "lang", "fa"})

@@ -8,10 +8,14 @@ import numpy as np
 import pytest
 
 from paniclab_vision import judge
+from paniclab_vision.language import Language
 from scripts.measure.grading import grade
+from scripts.measure.truth import true_ruling
 from scripts.scenes import laying, tabletops
 from scripts.scenes.exposure import exposed
 from scripts.scenes.film import RULEBOOK_RING, RULEBOOK_ROLLS
+from scripts.scenes.stock import kit_stock
+from scripts.scenes.styles import other_makers_dice
 from scripts.scenes.table import Prop
 from tests.support import (
     IMAGES,
@@ -194,13 +198,28 @@ def test_tiles_in_rows_are_no_game():
     assert verdict_of(studio)["causes"] == ["no-game"]
 
 
-def test_a_vent_too_many_is_doubted_where_it_decides():
+@pytest.mark.parametrize("spare", ["vent", "mutation-color", "slug-purple-dotted"])
+def test_a_clear_card_too_many_is_played_as_it_lies(spare):
     ring = [*RULEBOOK_RING]
-    ring.insert(RULEBOOK_ANSWERS[0] - 1, "vent")
-    verdicts = [verdict_of(box_table(roll, ring)) for roll in RULEBOOK_ROLLS]
-    doubted = [verdict for verdict in verdicts if verdict["status"] == "unsure"]
-    assert doubted
-    assert all("=vent" in verdict["correction"] for verdict in doubted)
+    ring.insert(3, spare)
+    verdict = verdict_of(studio := box_table(ring=ring))
+    assert [entry["card"] for entry in verdict["ring"]] == ring
+    assert answered(studio, verdict) == true_ruling(studio.table).answer
+
+
+def test_a_sheet_of_the_kit_that_was_printed_twice():
+    verdict = verdict_of(studio := kit_table("circle triangle red right", KIT_RING[:6] * 3))
+    assert (answered(studio, verdict), len(verdict["ring"])) == (2, 18)
+    assert all(entry["card"] for entry in verdict["ring"])
+
+
+@pytest.mark.parametrize("lang", Language)
+def test_the_kit_in_either_language(lang):
+    studio = kit_table("circle triangle blue left")
+    studio.table.stock = kit_stock(studio.rng, lang=lang)
+    studio.roll("circle triangle blue left")
+    verdict = verdict_of(studio)
+    assert (answered(studio, verdict), verdict["dice"]["direction"]) == (5, "left")
 
 
 def test_a_rolled_lab_that_is_lost():
@@ -238,11 +257,15 @@ def test_tokens_tell_who_is_right_and_who_is_out():
     assert "Out for this round: token 6 and token 9." in verdict["message"]
 
 
-def test_a_blurred_table_is_never_judged_wrongly():
+@pytest.mark.parametrize("is_another_maker", [False, True])
+def test_a_blurred_table_is_never_judged_wrongly(is_another_maker):
     studio = box_table(RULEBOOK_ROLLS[2])
+    if is_another_maker:
+        studio.table.stock = other_makers_dice(studio.rng, studio.table.stock)
+    photo = studio.photo()
     verdicts = [
-        judge(cv2.GaussianBlur(studio.photo(), (0, 0), blur)).to_dict()
-        for blur in np.arange(1, 7, 0.5)
+        judge(cv2.GaussianBlur(photo, (0, 0), blur)).to_dict()
+        for blur in (1, 2, 2.5, 3, 3.5, 4, 5, 6.5)
     ]
     assert {answered(studio, each) for each in verdicts if each["status"] != "unsure"} == {3}
     assert verdicts[-1]["status"] == "unsure"

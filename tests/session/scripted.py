@@ -117,6 +117,7 @@ class Evening:
                 (1, 0, 0),
                 0,
                 tag,
+                look=None,
             )
             for index, (name, tag) in enumerate(self.ring)
         ]

@@ -1,0 +1,74 @@
+"""Know a card again by what the family said of its like.
+
+Two corrections that agree settle it. One only casts doubt on a reading that it contradicts.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+
+from paniclab_vision.vision import labels
+from paniclab_vision.vision.arrays import Array
+from paniclab_vision.vision.family_box import CardLesson, unpacked
+from paniclab_vision.vision.likeness import CARDS, Patterns, sameness
+from paniclab_vision.vision.reading import Gap, Tile
+
+_UNLIKE = 0.5
+_LEAST_ODDS, _MOST_ODDS = 3, 5000
+"""What is learnt is never quite as clear as what is read, so the deck's counts still weigh it."""
+_TURNED = 0.85
+"""A card's best turn must leave less than this share of what the next best does."""
+
+
+def with_known_cards(
+    ring: Sequence[Tile | Gap], deck: str, lessons: Sequence[CardLesson]
+) -> list[Tile | Gap]:
+    names = labels.DECK_CARDS[deck]
+    lessons = [lesson for lesson in lessons if lesson.card in names]
+    tiles = [entry for entry in ring if isinstance(entry, Tile) and entry.look is not None]
+    if not (lessons and tiles):
+        return list(ring)
+    by_turn = CARDS.compared(np.array([tile.look for tile in tiles]), _patterns(tuple(lessons)))
+    apart = by_turn.min(axis=2)
+    # Past its copies, the next tile is surely another card, and shows how near another can come.
+    nearest = np.sort(np.vstack([apart, np.ones(len(lessons))]), axis=0)
+    others = nearest[[min(lesson.copies, len(tiles)) for lesson in lessons], range(len(lessons))]
+    odds = sameness(apart, np.minimum(others, _UNLIKE))
+    odds[odds < _LEAST_ODDS] = 0
+    said = np.array([[lesson.card == name for lesson in lessons] for name in names])
+    mended = {
+        id(tile): _known(tile, said * row, _ways(turns, lessons))
+        for tile, row, turns in zip(tiles, odds, by_turn, strict=True)
+        if row.any()
+    }
+    return [mended.get(id(entry), entry) for entry in ring]
+
+
+@lru_cache(maxsize=1)
+def _patterns(lessons: tuple[CardLesson, ...]) -> Patterns:
+    return CARDS.patterns(unpacked((lesson.look for lesson in lessons), CARDS.side))
+
+
+def _ways(by_turn: Array, lessons: Sequence[CardLesson]) -> Array:
+    """For each lesson, whether it has a lab's arrows clockwise, counter-clockwise or sideways."""
+    turns, ordered = by_turn.argmin(axis=1), np.sort(by_turn, axis=1)
+    ways = np.where(turns % 2, 2, (turns // 2 + [lesson.is_reversed for lesson in lessons]) % 2)
+    return np.asarray(np.eye(3)[ways] * (ordered[:, :1] < _TURNED * ordered[:, 1:2]))
+
+
+def _known(tile: Tile, odds: Array, ways: Array) -> Tile:
+    """`odds` are by card and lesson."""
+    twice, once = np.sort(np.pad(odds, ((0, 0), (1, 0))), axis=1)[:, -2:].T
+    doubted = np.maximum(tile.cards, tile.cards.max() * np.minimum(once / _MOST_ODDS**0.5, 1))
+    if not twice.any():
+        return replace(tile, cards=doubted)
+    votes = (odds[twice.argmax()] > 0) @ ways
+    chances = 20.0**votes
+    clockwise, counter, sideways = (chances / chances.sum()).tolist()
+    return replace(
+        tile,
+        cards=doubted + twice * min(_MOST_ODDS / twice.max(), 1),
+        white_arrows=(clockwise, counter, sideways) if votes.max() > 1 else tile.white_arrows,
+    )

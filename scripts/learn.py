@@ -1,0 +1,55 @@
+"""Measure what ten corrected rolls teach, on generated boxes in styles that training never saw.
+
+python -m scripts.learn --printings DIR
+"""
+
+import argparse
+from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from paniclab_vision.desktop.referee import load_referee
+from scripts.measure.families import Family, photos_of
+from scripts.scenes.printings import Printings, load_printings
+from scripts.scenes.styles import STYLES
+
+_ROLLS, _FRESH, _SEEDS_A_BOX = 10, 20, 100
+_FAMILIES = {"at first": (0, 0), "corrected": (_ROLLS, 0), "1 in 10 mistaken": (_ROLLS, 0.1)}
+
+
+def _measured(printings: Printings, style: str, seed: int) -> list[Counter[str]]:
+    cv2.setNumThreads(1)
+    photos, marks = photos_of(style, seed, _ROLLS + _FRESH, printings), []
+    for rolls, mistaken in _FAMILIES.values():
+        family = Family(load_referee(threads=1), np.random.default_rng(seed), mistaken)
+        family.play(photos[:rolls])
+        marks.append(family.marks(photos[_ROLLS:]))
+    return marks
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
+    parser.add_argument("--printings", type=Path, help="without it, the rest is drawn too")
+    parser.add_argument("--boxes", type=int, default=4, help="of each style")
+    parser.add_argument("--seed", type=int, default=11_000_000)
+    options = parser.parse_args()
+    printings = load_printings(options.printings, ["scanned"]) if options.printings else Printings()
+    print(f"{'':14}", *(f"{name:>24}" for name in _FAMILIES))
+    with ProcessPoolExecutor() as pool:
+        for index, style in enumerate(STYLES):
+            boxes = range(index * options.boxes, (index + 1) * options.boxes)
+            seeds = [options.seed + _SEEDS_A_BOX * box for box in boxes]
+            columns = zip(*pool.map(partial(_measured, printings, style), seeds), strict=True)
+            totals = (sum(column, Counter[str]()) for column in columns)
+            cells = (f"{it['answered']}/{it['decidable']}, {it['wrong']} wrong" for it in totals)
+            print(f"{style:14}", *(f"{cell:>24}" for cell in cells), flush=True)
+
+
+if __name__ == "__main__":
+    main()

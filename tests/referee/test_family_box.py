@@ -1,0 +1,129 @@
+"""What the table corrects is known from then on."""
+
+import json
+import math
+from dataclasses import replace
+from functools import cache
+
+import cattrs
+import cv2
+import numpy as np
+import pytest
+
+from paniclab_vision.desktop.photos import open_picture
+from paniclab_vision.desktop.referee import load_referee
+from paniclab_vision.game.cards import CARDS
+from paniclab_vision.referee.decide import decide
+from paniclab_vision.referee.options import Corrections, Terms
+from paniclab_vision.referee.teaching import taught
+from paniclab_vision.vision.family_box import FamilyBox
+from paniclab_vision.vision.networks import finished
+from scripts.scenes.film import RULEBOOK_RING, RULEBOOK_ROLLS
+from scripts.scenes.styles import lettered, restyled
+from tests.support import answered, box_table, index_at
+
+NOTHING = FamilyBox()
+OWN_CARDS = ("lab-blue", "mutation-shape", "vent")
+
+
+@cache
+def table(seed, own=None, roll=RULEBOOK_ROLLS[0], turned=False):
+    """The same box each time, on another top, with the dice lying elsewhere."""
+    studio, cards, dice = (
+        box_table(roll, seed=seed),
+        OWN_CARDS * (own == "cards"),
+        ["shape"] * (own == "die"),
+    )
+    studio.table.stock = restyled(
+        np.random.default_rng(0), box_table().table.stock, lettered, cards, dice
+    )
+    studio.table.tiles[0].turn += math.pi * turned
+    return studio, studio.photo()
+
+
+def read(photo, box):
+    return finished(replace(load_referee().reader, box=lambda: box).read(open_picture(photo)))
+
+
+def verdict_of(reading):
+    return decide(reading, Terms(), Corrections(), load_referee().calibration)
+
+
+def judged(scene, box):
+    """The answer's index, or None when it asks."""
+    verdict = verdict_of(read(scene[1], box))
+    return answered(scene[0], verdict.to_dict()) if verdict.decided else None
+
+
+def told(box, occasion, scene, cards=(), **dice):
+    studio, reading = scene[0], read(scene[1], box)
+    laid = {
+        place.tag: RULEBOOK_RING[index_at(studio, place.center)]
+        for place in verdict_of(reading).table.ring
+    }
+    said = {tag: CARDS[name] for tag, name in laid.items() if name in cards}
+    return taught(box, occasion, reading, Corrections(said, dice))
+
+
+@pytest.fixture(scope="module")
+def slug_twice():
+    once = told(NOTHING, "monday", table(1, "die"), shape="slug")
+    return told(once, "friday", table(2, "die"), shape="slug")
+
+
+def test_two_corrections_of_a_face_end_the_asking(slug_twice):
+    assert judged(table(3, "die"), NOTHING) is None
+    assert judged(table(3, "die"), slug_twice) == 5
+
+
+def test_a_correction_put_back_is_unlearnt(slug_twice):
+    once = told(slug_twice, "friday", table(2, "die"))
+    assert once == slug_twice.without("friday") != NOTHING
+    assert judged(table(3, "die"), once) is None
+
+
+def test_one_correction_said_twice_counts_once():
+    box = NOTHING
+    for _ in range(2):
+        box = told(box, "monday", table(1, "die"), shape="slug")
+    assert judged(table(3, "die"), box) is None
+
+
+def test_the_other_face_is_still_asked_about(slug_twice):
+    assert judged(table(3, "die", RULEBOOK_ROLLS[1]), slug_twice) is None
+
+
+def test_a_blurred_die_is_neither_learnt_nor_recognised(slug_twice):
+    studio, photo = table(3, "die")
+    blurred = studio, cv2.GaussianBlur(photo, (0, 0), 3.5)
+    assert told(NOTHING, "monday", blurred, shape="slug") == NOTHING
+    assert judged(blurred, slug_twice) is None
+
+
+@pytest.mark.parametrize("own", [None, "die"])
+def test_one_mistaken_correction_brings_no_wrong_verdict(own):
+    box = told(NOTHING, "monday", table(1, own), shape="tentacle")
+    assert box != NOTHING
+    assert judged(table(3, own), box) in (None, 5)
+
+
+def test_cards_are_learnt_and_a_lab_with_its_direction():
+    box = told(NOTHING, "monday", table(1, "cards"), OWN_CARDS)
+    assert judged(table(3, "cards"), box) is None
+    box = told(box, "friday", table(2, "cards"), OWN_CARDS)
+    assert judged(table(3, "cards"), box) == 5
+    assert judged(table(3, "cards", "slug purple dotted blue-black", turned=True), box) == 5
+
+
+def test_a_learnt_card_does_not_lend_its_name_to_its_like():
+    box = told(NOTHING, "monday", table(1), ["slug-purple-striped"])
+    ring = verdict_of(read(table(3)[1], box)).table.ring
+    assert len(box.cards) == 2
+    assert [place.card.name for place in ring] == list(RULEBOOK_RING)
+
+
+def test_it_is_stored_as_json_and_damage_is_refused(slug_twice):
+    text = json.dumps(cattrs.unstructure(slug_twice))
+    assert cattrs.structure(json.loads(text), FamilyBox) == slug_twice
+    with pytest.raises(ValueError, match="pixels square"):
+        replace(slug_twice.rolls[0], looks=("AAAA",))

@@ -18,8 +18,7 @@ import cv2
 from paniclab_vision.desktop.cameras import Kind, Source
 from paniclab_vision.desktop.capture import Stamped, captured, open_capture
 from paniclab_vision.desktop.decoding import PATIENCE_SECONDS, Decoder
-from paniclab_vision.desktop.formats import is_photo
-from paniclab_vision.desktop.photos import open_picture
+from paniclab_vision.desktop.photos import is_photo, open_picture
 from paniclab_vision.desktop.recording import Still, Video
 from paniclab_vision.desktop.streaming import Arrival, Stream
 from paniclab_vision.language import InputError, Text

@@ -1,24 +1,25 @@
 """Open a photo, whatever its format or name, upright and no larger than is useful."""
 
 import os
+import threading
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
+from importlib import import_module
 from io import BytesIO
 from typing import BinaryIO
 
 import cv2
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageOps, UnidentifiedImageError
 
-from paniclab_vision.desktop import formats
 from paniclab_vision.desktop.libraries import cannot_load
 from paniclab_vision.desktop.pixels import OPENCV
 from paniclab_vision.language import InputError
 from paniclab_vision.vision.arrays import Array
 from paniclab_vision.vision.crops import Pyramid
-from paniclab_vision.vision.picture import MOST_MEGAPIXELS, Picture, usual_reduction
+from paniclab_vision.vision.picture import Picture, check_pixels, usual_reduction
 
 Photo = str | os.PathLike[str] | bytes | bytearray | memoryview | Array
 _OPENCV_FLAGS = {
@@ -27,6 +28,7 @@ _OPENCV_FLAGS = {
     4: cv2.IMREAD_REDUCED_COLOR_4,
     8: cv2.IMREAD_REDUCED_COLOR_8,
 }
+_FORMATS, _PILLOW = ("JPEG", "PNG", "BMP", "GIF", "WEBP", "TIFF", "AVIF"), threading.Lock()
 _LARGE = 40_000_000
 """Pixels. Pillow holds up to four copies of a picture, and OpenCV one, but in fewer forms."""
 _MOST_BYTES_PER_PIXEL = 8
@@ -84,53 +86,76 @@ def _from_array(image: Array) -> Picture:
     )
 
 
-def _decode(stream: BinaryIO, photo: Photo, reduction: int | None) -> Picture:
-    head = stream.read(formats.HEAD_BYTES)
+def is_photo(path: str) -> bool:
+    """A GIF may move, and a bare MJPEG video begins like a photo."""
+    try:
+        with _opened(path) as stream, _of_any_size():
+            return _identified(stream).format != "GIF" and not path.lower().endswith(
+                (".mjpg", ".mjpeg")
+            )
+    except InputError:
+        return False
+
+
+@contextmanager
+def _of_any_size() -> Iterator[None]:
+    """Pillow refuses the largest phone photos. The calling program gets its limit back."""
+    with _PILLOW, warnings.catch_warnings(action="ignore"):
+        limit, Image.MAX_IMAGE_PIXELS = Image.MAX_IMAGE_PIXELS, None
+        try:
+            yield
+        finally:
+            Image.MAX_IMAGE_PIXELS = limit
+
+
+def _identified(stream: BinaryIO) -> Image.Image:
+    head = stream.read(12)
+    stream.seek(0)
     if not head:
         raise InputError("The file is empty. Copy or take the photo again.")
-    if not (name := formats.format_of(head)):
-        raise InputError("The file is not a picture. Use JPEG, HEIC, AVIF, PNG, WebP, TIFF or BMP.")
-    pixels = 0
     try:
-        with warnings.catch_warnings(action="ignore"):
-            opened = None if name == "WebP" else formats.open_lazily(stream, name)
-            header = formats.webp_header(stream) if opened is None else _header(opened, name)
-            pixels = header.size[0] * header.size[1]
-            if pixels > MOST_MEGAPIXELS * 10**6:
-                raise Image.DecompressionBombError
-            reduction = reduction or usual_reduction(pixels)
-            orientation = header.orientation
-            if name == "Jpeg" and opened and opened.mode == "RGB":
-                image = _jpeg(stream, reduction)
-            elif name in ("Png", "WebP", "Tiff", "Bmp") and _is_large(pixels):
-                image = _large(stream, reduction, opened)
-            else:
-                opened = opened or formats.open_lazily(stream, name)
-                image, orientation = _other(opened, reduction), formats.orientation_of(opened)
-                header = formats.Header(opened.size, orientation)
-            image = _upright(image, orientation)
-    except Image.DecompressionBombError:
-        raise InputError(
-            "The picture has more than {most} megapixels. Make it smaller.", most=MOST_MEGAPIXELS
-        ) from None
+        return Image.open(stream, formats=_FORMATS)
+    except UnidentifiedImageError:
+        # Registering the plug-in would change the calling program's Pillow.
+        if head[4:8] == b"ftyp" and head[8:12] in (
+            b"heic",
+            b"heix",
+            b"heim",
+            b"heis",
+            b"mif1",
+            b"msf1",
+        ):
+            stream.seek(0)
+            heif: Image.Image = import_module("pillow_heif").HeifImageFile(stream)
+            return heif
+        if any(Image.OPEN[name][1](head + bytes(4)) for name in ("JPEG", "PNG", "TIFF", "AVIF")):  # type: ignore[misc]
+            raise
+    raise InputError("The file is not a picture. Use JPEG, HEIC, AVIF, PNG, WebP, TIFF or BMP.")
+
+
+def _decode(stream: BinaryIO, photo: Photo, reduction: int | None) -> Picture:
+    width = height = 0
+    try:
+        with _of_any_size():
+            width, height = (opened := _identified(stream)).size
+            check_pixels(width * height)
+            reduction, kind = reduction or usual_reduction(width * height), opened.format
+            is_plain_jpeg = kind in ("JPEG", "MPO") and opened.mode == "RGB"
+            is_large = width * height > _LARGE and kind in ("PNG", "WEBP", "TIFF", "BMP")
+            image = None if is_plain_jpeg or is_large else _by_pillow(opened, reduction)
+            del opened
+        if image is None:
+            image = _jpeg(stream, reduction) if is_plain_jpeg else _large(stream, reduction, kind)
+    except InputError:
+        raise
     except ImportError as error:
         raise cannot_load(error) from None
     except Exception as error:  # Each decoder has its own exceptions.
-        raise _why_not_decoded(error, pixels) from None
-    width, height = header.size[::-1] if orientation > 4 else header.size
+        raise _why_not_decoded(error, width * height or _LARGE) from None
+    is_turned = (image.shape[1] > image.shape[0]) != (width > height)
+    size = (height, width) if is_turned else (width, height)
     again = partial(open_picture, photo) if reduction > 1 else None
-    return Picture(Pyramid(image, OPENCV), (width, height), reduction, again)
-
-
-def _header(opened: Image.Image, name: str) -> formats.Header:
-    # Both decoders turn a TIFF by themselves.
-    orientation = 1 if name == "Tiff" else formats.orientation_of(opened, loading=False)
-    return formats.Header(opened.size, orientation)
-
-
-def _is_large(pixels: int) -> bool:
-    """Pillow also refuses to decode more than the limit that the calling program has set."""
-    return pixels > min(_LARGE, Image.MAX_IMAGE_PIXELS or _LARGE)
+    return Picture(Pyramid(image, OPENCV), size, reduction, again)
 
 
 def _why_not_decoded(error: Exception, pixels: int) -> InputError:
@@ -156,11 +181,10 @@ def _jpeg(stream: BinaryIO, reduction: int) -> Array:
     return _by_opencv(data, reduction)
 
 
-def _large(stream: BinaryIO, reduction: int, opened: Image.Image | None) -> Array:
+def _large(stream: BinaryIO, reduction: int, kind: str | None) -> Array:
     # OpenCV reduces these formats by skipping pixels, so the last halving is ours.
-    done = reduction // 2 if reduction > 2 else reduction
-    if opened and opened.format == "TIFF" and formats.orientation_of(opened, loading=False) > 4:
-        done = 1  # It squeezes a TIFF that it has turned into the shape that it had before.
+    # It squeezes a TIFF that it has turned into the shape that it had before.
+    done = 1 if kind == "TIFF" else reduction // 2 if reduction > 2 else reduction
     stream.seek(0)
     image = _by_opencv(stream.read(), done)
     while done < reduction:
@@ -169,24 +193,18 @@ def _large(stream: BinaryIO, reduction: int, opened: Image.Image | None) -> Arra
 
 
 def _by_opencv(data: bytes, reduction: int) -> Array:
-    flags = _OPENCV_FLAGS[reduction] | cv2.IMREAD_IGNORE_ORIENTATION
-    image = cv2.imdecode(np.frombuffer(data, np.uint8), flags)
+    image = cv2.imdecode(np.frombuffer(data, np.uint8), _OPENCV_FLAGS[reduction])
     if image is None:
         raise OSError
     return image
 
 
-def _other(opened: Image.Image, reduction: int) -> Array:
+def _by_pillow(opened: Image.Image, reduction: int) -> Array:
     opened.load()
+    with suppress(Exception):  # Broken EXIF data does not spoil the picture.
+        ImageOps.exif_transpose(opened, in_place=True)
     if opened.mode.startswith("I"):
         opened = Image.fromarray((np.asarray(opened) >> 8).astype(np.uint8))
     rgb = opened if opened.mode == "RGB" else opened.convert("RGB")
     reduced = rgb.reduce(reduction) if reduction > 1 else rgb
     return cv2.cvtColor(np.asarray(reduced), cv2.COLOR_RGB2BGR)
-
-
-def _upright(image: Array, orientation: int) -> Array:
-    if orientation > 4:
-        image = cv2.transpose(image)
-    flip = (None, 1, -1, 0)[(orientation - 1) % 4]
-    return image if flip is None else cv2.flip(image, flip)

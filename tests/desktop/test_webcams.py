@@ -13,7 +13,7 @@ import pytest
 
 from paniclab_vision.cli.camera import open_feed
 from paniclab_vision.desktop import cameras, capture, macos, streaming
-from paniclab_vision.desktop.photos import open_picture
+from paniclab_vision.desktop.handover import Handover
 from paniclab_vision.language import InputError, Language
 from paniclab_vision.storage.profiles import default_profile
 
@@ -177,11 +177,10 @@ def test_the_reader_does_not_wait_for_a_busy_caller_who_still_gets_every_frame(w
 
 @pytest.mark.parametrize(("lines", "kept"), [(720, 72), (2160, 8)])
 def test_the_backlog_keeps_the_newest_in_bounded_memory(lines, kept):
-    backlog, image = streaming.Backlog(), np.empty((lines, lines * 16 // 9, 3), np.uint8)
-    for index in range(100):
-        backlog.put(index / 32, open_picture(image))
-    moments = [moment for moment, _ in iter(lambda: backlog.take(0), None)]
-    assert moments == [index / 32 for index in range(100 - kept, 100)]
+    backlog, size = Handover(200_000_000), 3 * lines * lines * 16 // 9
+    for index in range(1, 101):
+        backlog.put(index, size)
+    assert list(iter(lambda: backlog.take(0), None)) == list(range(101 - kept, 101))
 
 
 @pytest.mark.parametrize(

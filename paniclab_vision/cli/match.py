@@ -156,14 +156,14 @@ def judge(
 
 def _judged(keeper: "Keeper", photo: str, asked: JudgeOptions) -> "Judged":
     from paniclab_vision.desktop.photos import encoded, open_picture, read_photo
-    from paniclab_vision.desktop.referee import Judged, load_referee
+    from paniclab_vision.desktop.referee import Judged, family_referee
     from paniclab_vision.session.commands import JudgePhoto
     from paniclab_vision.session.photo_input import taken_in
     from paniclab_vision.vision.networks import finished
 
     try:
         picture = open_picture(data := read_photo(photo))
-        keeper.apply(kept := finished(taken_in(data, picture, load_referee().reader, encoded)))
+        keeper.apply(kept := finished(taken_in(data, picture, family_referee().reader, encoded)))
         keeper.apply(JudgePhoto(kept.id, asked, counts=True))
     except InputError as error:
         return Judged(Verdict(Status.ERROR, error.text, asked.lang, photo))

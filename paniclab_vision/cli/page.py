@@ -75,12 +75,12 @@ def serve(
 
 def _print_events(feed: "Feed", asked: JudgeOptions, seats: Seats) -> None:
     from paniclab_vision.desktop.live_runner import events_of
-    from paniclab_vision.desktop.referee import load_referee
+    from paniclab_vision.desktop.referee import family_referee
     from paniclab_vision.desktop.session import new_session
     from paniclab_vision.session.situation import Snapshot
 
     said, session = set(), new_session(Snapshot(), asked, seats)
-    for events in events_of(session, feed.frames(), load_referee().reader):
+    for events in events_of(session, feed.frames(), family_referee().reader):
         for event in events:
             say_json(event | {"source": feed.source.name})
         live = session.view().live

@@ -1,4 +1,4 @@
-"""A snapshot's files beside its match: the settings, and what lies on the table."""
+"""A snapshot's files beside its match: the settings, the table and the family's box."""
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -11,9 +11,10 @@ from paniclab_vision.records.converter import from_json, to_json
 from paniclab_vision.records.storage import Storage, read_record, record_bytes, write_record
 from paniclab_vision.session.commands import Settings
 from paniclab_vision.session.situation import Lying, Snapshot
+from paniclab_vision.vision.family_box import FamilyBox
 
 T = TypeVar("T")
-_SETTINGS, _TABLE, _PHOTO = "settings.json", "table.json", "table.jpg"
+_SETTINGS, _TABLE, _PHOTO, _BOX = "settings.json", "table.json", "table.jpg", "box.json"
 _SAME_EVENING = timedelta(hours=6)
 
 
@@ -35,8 +36,13 @@ def _store(storage: Storage, name: str, value: object) -> None:
     write_record(storage, name, {1: partial(from_json, type(value))}, to_json(value))
 
 
+def load_box(storage: Storage) -> FamilyBox:
+    return _load(storage, _BOX, FamilyBox) or FamilyBox()
+
+
 def load_snapshot(storage: Storage, *, with_table: bool) -> Snapshot:
     snapshot = Snapshot(settings=_load(storage, _SETTINGS, Settings) or Settings())
+    snapshot = replace(snapshot, box=load_box(storage)) if with_table else snapshot
     if not with_table or (stored := _load(storage, _TABLE, _Stored)) is None:
         return snapshot
     lying, jpeg = stored.lying, storage.read(_PHOTO) or b""
@@ -51,6 +57,8 @@ def store_snapshot(storage: Storage, new: Snapshot, old: Snapshot) -> None:
     """Only what has changed."""
     if new.settings != old.settings:
         _store(storage, _SETTINGS, new.settings)
+    if new.box != old.box:
+        _store(storage, _BOX, new.box)
     if new.jpeg != old.jpeg:
         storage.write(_PHOTO, new.jpeg)
     if new.lying != old.lying:

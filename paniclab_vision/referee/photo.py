@@ -1,5 +1,6 @@
 """The one referee that the command line, the page and the live table share."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from paniclab_vision.game.cards import Deck
@@ -11,6 +12,7 @@ from paniclab_vision.referee.decide import decide, table_of
 from paniclab_vision.referee.options import Corrections, JudgeOptions, Terms
 from paniclab_vision.referee.verdict import Status, Verdict
 from paniclab_vision.vision.die_score import DieScore
+from paniclab_vision.vision.family_box import FamilyBox
 from paniclab_vision.vision.networks import Networks
 from paniclab_vision.vision.picture import Picture
 from paniclab_vision.vision.reading import Reading
@@ -18,13 +20,16 @@ from paniclab_vision.vision.table import TableReader
 
 
 class Referee:
-    def __init__(self, networks: Networks, calibration: Calibration) -> None:
+    def __init__(
+        self, networks: Networks, calibration: Calibration, box: Callable[[], FamilyBox] = FamilyBox
+    ) -> None:
         self.calibration = calibration
         self.reader = TableReader(
             networks,
             calibration.tile_temperature,
             calibration.piece_temperature,
             DieScore(calibration.die_score),
+            box=box,
         )
 
     async def read(self, picture: Picture) -> Reading:

@@ -36,12 +36,12 @@ def _roll_lessons(occasion: str, reading: Reading, said: Mapping[str, str]) -> I
     if said.keys() & {"lab", "arrow"} and (face := _lab_face(reading, said)):
         faces["lab"] = face
     others = [
-        die.piece
+        tuple(die.piece.center)
         for name, die in reading.dice.items()
-        if name not in faces and sum(die.faces.values()) > _READ
+        if die.piece and name not in faces and sum(die.faces.values()) > _READ
     ]
     # The finds come with the likeliest first.
-    finds = [find for find in reading.finds if not any(find.piece is piece for piece in others)]
+    finds = [find for find in reading.finds if tuple(find.piece.center) not in others]
     unread = finds[: len(reading.dice) - len(others)]
     looks = tuple(packed(find.look) for find in unread if find.look is not None)
     # A die that is hidden or burnt out would lend its face to another.

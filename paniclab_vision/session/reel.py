@@ -24,12 +24,11 @@ class _Take:
 class Reel:
     def __init__(self) -> None:
         self.newest: bytes | None = None
-        self.count = 0
         self._recent: deque[tuple[float, bytes]] = deque(maxlen=_MOST_FRAMES)
         self._takes: dict[str, _Take] = {}
 
     def add(self, time: float, jpeg: bytes) -> None:
-        self.newest, self.count = jpeg, self.count + 1
+        self.newest = jpeg
         self._recent.append((time, jpeg))
         while self._recent[0][0] < time - _SECONDS:
             self._recent.popleft()

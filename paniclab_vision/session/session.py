@@ -15,12 +15,15 @@ from paniclab_vision.session import commands as asks
 from paniclab_vision.session import scoring
 from paniclab_vision.session.camera_input import CameraInput
 from paniclab_vision.session.correcting import tapped, typed
+from paniclab_vision.session.learning import learnt
 from paniclab_vision.session.photo_input import PhotoInput
 from paniclab_vision.session.play import Event, Play
 from paniclab_vision.session.roll import Roll
 from paniclab_vision.session.seating import Seating
 from paniclab_vision.session.situation import Live, Lying, Situation, Snapshot
+from paniclab_vision.vision.family_box import FamilyBox
 
+_TEACHING = (asks.Correct, asks.Undo, asks.Redo)
 _CAMERA_GONE = Text("The camera is gone. Plug it in again; the match goes on.")
 _ROLLED_AGAIN = Text("The dice have been rolled again since.")
 
@@ -45,6 +48,7 @@ class Session:
         self._notices: Sequence[Text] = ()
         self._fps: float | None = None
         self._judged: str | None = None
+        self._box = snapshot.box
         play.id, play.match, lying = snapshot.id, snapshot.match, snapshot.lying
         self._checked, self._is_check_skipped = lying.checked, False
         camera.known = lying.ring
@@ -61,6 +65,7 @@ class Session:
         """Gives the camera's events. Raises InputError for what cannot be."""
         play = self._play
         before = play.id, play.match
+        corrected = self._corrected() if isinstance(command, _TEACHING) else {}
         try:
             self._apply(command)
         except InputError:
@@ -68,6 +73,9 @@ class Session:
             raise
         if not isinstance(command, asks.See) and (play.id, play.match) != before:
             self._follow()
+        for name, roll in self._corrected().items() if corrected else ():
+            if name in corrected:
+                self._box = learnt(self._box, roll, corrected[name].corrections)
         events, self._camera.events = self._camera.events, []
         return events
 
@@ -77,9 +85,20 @@ class Session:
             name: number for name, roll in play.rolls.items() if (number := play.round_of(roll))
         }
         return Situation(
-            *(play.id, play.match, play.settings, self._seating.lineup(), camera.known.bearing),
-            *(self._seating.awaited, self._live(), self._photos.roll, self._judged),
-            *(dict(play.rolls), rounds, dict(self._photos.kept), camera.reel.clips()),
+            id=play.id,
+            match=play.match,
+            settings=play.settings,
+            lineup=self._seating.lineup(),
+            bearing=camera.known.bearing,
+            awaited=self._seating.awaited,
+            live=self._live(),
+            photo=self._photos.roll,
+            judged=self._judged,
+            rolls=dict(play.rolls),
+            rounds=rounds,
+            photos=dict(self._photos.kept),
+            clips=camera.reel.clips(),
+            box=self._box,
         )
 
     def snapshot(self) -> Snapshot:
@@ -87,7 +106,7 @@ class Session:
         live = roll if roll and not roll.is_gathered else None
         lying = Lying(self._camera.known, self._checked, live, photo)
         jpeg = self._photos.kept[photo.photo].jpeg if photo and photo.photo else b""
-        return Snapshot(play.id, play.match, play.settings, lying, jpeg)
+        return Snapshot(play.id, play.match, play.settings, lying, jpeg, self._box)
 
     def _apply(self, command: asks.Command) -> None:
         play, camera, photos = self._play, self._camera, self._photos
@@ -145,7 +164,7 @@ class Session:
                 self._is_check_skipped = True
                 self._seating.skip()
             case asks.Forget():
-                pass
+                self._box = FamilyBox()
             case _:
                 self._heed(command)
 
@@ -172,6 +191,13 @@ class Session:
                     raise ConflictError("{one}", one=_ROLLED_AGAIN)
                 play.enter(roll, number)
         play.match = scoring.heeding(play.named(None), word)
+
+    def _corrected(self) -> dict[str, Roll]:
+        """Each roll, and between rolls the camera's ring."""
+        rolls, camera = dict(self._play.rolls), self._camera
+        if camera.reading and not camera.current:
+            rolls[""] = Roll("", camera.reading, camera.known.corrections)
+        return rolls
 
     def _follow(self) -> None:
         self._play.follow()
@@ -248,15 +274,20 @@ class Session:
             self._checked and (aim is None or aim.is_like(self._checked))
         )
         return Live(
-            *(camera.current, camera.roll, camera.rolls, camera.reading, camera.picture),
-            *(camera.table, camera.known.corrections, away, camera.is_restless, self._notices),
-            *(
-                self._fps,
-                camera.reel.newest,
-                camera.reel.count,
-                is_checked,
-                self._seating.is_skipped,
-            ),
+            roll=camera.current,
+            last=camera.roll,
+            rolls=camera.rolls,
+            reading=camera.reading,
+            picture=camera.picture,
+            table=camera.table,
+            corrections=camera.known.corrections,
+            away=away,
+            is_restless=camera.is_restless,
+            notices=self._notices,
+            fps=self._fps,
+            frame=camera.reel.newest,
+            is_checked=is_checked,
+            skips_seats=self._seating.is_skipped,
         )
 
     def _new_id(self) -> str:

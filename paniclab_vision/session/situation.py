@@ -13,6 +13,7 @@ from paniclab_vision.session.match import Match
 from paniclab_vision.session.reel import Clip
 from paniclab_vision.session.roll import Roll
 from paniclab_vision.session.sight import KnownRing
+from paniclab_vision.vision.family_box import FamilyBox
 from paniclab_vision.vision.picture import Picture
 from paniclab_vision.vision.reading import Reading
 
@@ -35,7 +36,6 @@ class Live:
     notices: Sequence[Text]
     fps: float | None
     frame: bytes | None
-    frames: int
     is_checked: bool
     """Whether the family is past the ready check with the camera aimed as it is."""
     skips_seats: bool
@@ -59,6 +59,7 @@ class Situation:
     """Of those rolls that count in the match."""
     photos: Mapping[str, KeepPhoto]
     clips: Mapping[str, Clip]
+    box: FamilyBox
 
 
 @dataclass(frozen=True)
@@ -81,3 +82,4 @@ class Snapshot:
     lying: Lying = field(default_factory=Lying)
     jpeg: bytes = b""
     """Of the photo on the table."""
+    box: FamilyBox = field(default_factory=FamilyBox)

@@ -132,7 +132,7 @@ def view_of(now: Situation, lang: Language, troubles: Sequence[Text] = ()) -> Vi
         "awaited": now.awaited[0] + 1 if now.awaited else None,
         "ready": ready_view(now, ring_problem(live) if live else None, lang),
         "awards": awards(match, lang) if match else [],
-        "learnt": 0,
+        "learnt": len(now.box.cards) + len(now.box.rolls),
     }
 
 

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from paniclab_vision.desktop.feed import Feed
 from paniclab_vision.desktop.live_runner import LiveRunner
 from paniclab_vision.desktop.macos import attend_to_cameras
-from paniclab_vision.desktop.referee import load_referee
+from paniclab_vision.desktop.referee import family_referee
 from paniclab_vision.desktop.session import SessionThread, open_keeper
 from paniclab_vision.game.seats import Seats
 from paniclab_vision.referee.options import JudgeOptions
@@ -36,7 +36,7 @@ class PageServer:
 
     def open(self, feed: Feed | None, options: JudgeOptions, seats: Seats | None) -> None:
         keeper, self._lang = open_keeper(options, seats, has_table=True), options.lang
-        self._table, self._reader = SessionThread(keeper), load_referee().reader
+        self._table, self._reader = SessionThread(keeper), family_referee().reader
         self._camera = LiveRunner(feed, self._reader, self._table) if feed else None
         if feed:
             keeper.apply(OpenCamera())

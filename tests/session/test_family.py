@@ -2,9 +2,13 @@
 
 import pytest
 
+from paniclab_vision.desktop.photos import open_picture
+from paniclab_vision.desktop.referee import load_referee
+from paniclab_vision.session.commands import KeepPhoto
+from paniclab_vision.vision.networks import finished
 from scripts.scenes.film import RULEBOOK_ROLLS
 from tests.session.scripted import Evening
-from tests.support import KIT_RING, RULEBOOK_ANSWERS
+from tests.support import KIT_RING, RULEBOOK_ANSWERS, WEBCAM
 
 FIRST, SECOND, THIRD = RULEBOOK_ROLLS
 
@@ -118,3 +122,21 @@ def test_a_match_resumed_on_a_later_evening_is_in_its_standings():
     table.post("match/resume", id=name)
     table.post("match/won", tokens=[1])
     assert [one["name"] for one in table.get("history")["standings"]] == list("ABCD")
+
+
+def test_a_correction_teaches_once_and_only_while_it_stands():
+    table = Evening(live=False)
+    table.keeper.apply(KeepPhoto("photo", finished(load_referee().read(open_picture(WEBCAM)))))
+    view = table.tap("LayPhoto", id="photo")
+    table.restart()
+    card = {"roll": view["roll"], "tag": view["table"]["ring"][3]["tag"]}
+    die = {"roll": view["roll"], "die": "shape"}
+    assert [table.tap("Correct", **card, value=name)["learnt"] for name in ("lab-red", "vent")] == [
+        1,
+        1,
+    ]
+    assert table.tap("Correct", **die, value="slug")["learnt"] == 2
+    table.restart()
+    assert [table.tap("Correct", **which)["learnt"] for which in (card, die)] == [1, 0]
+    table.post("photos/photo/verdict", {"set": "4=vent", "in_match": 1})
+    assert table.view["learnt"] == 0

@@ -10,6 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 from scripts.scenes.film import RULEBOOK_ROLLS
+from tests.referee.test_family_box import table
 from tests.support import IMAGES, ROOT, WEBCAM, box_table, paniclab, save
 from tests.web.pages import (
     PHONE,
@@ -159,8 +160,8 @@ def test_corrections_in_a_mirrored_picture_and_a_report(serve, visit, home):
     expect(page.locator("#report-save")).to_be_disabled()
     download.value.save_as(home / "report.zip")
     command = [sys.executable, "-m", "scripts.evaluate", home / "report.zip"]
-    table = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=True).stdout
-    assert re.search(r"reported +1 +0 +1 +0 .* 25/25 .* 4/5", table)
+    graded = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=True).stdout
+    assert re.search(r"reported +1 +0 +1 +0 .* 25/25 .* 4/5", graded)
 
 
 def test_a_double_tap_picks_nothing_and_a_tap_outside_closes(serve, visit):
@@ -208,3 +209,25 @@ def test_dice_on_the_screen(serve, visit):
     page.locator("#hint").blur()
     page.keyboard.press("Space")
     expect(page.locator("#marks .answer")).to_have_count(1)
+
+
+def test_the_page_learns_the_familys_die_and_can_forget_it(serve, visit):
+    def photo(seed):
+        return save(table(seed, "die")[0], Path(f"{seed}.jpg"))
+
+    page = visit(serve())
+    for seed in (2, 3):
+        choose(page, photo(seed))
+        expect(page.locator("#dice .corrected")).to_have_count(0)
+        expect(page.locator("#banner")).to_have_attribute("data-state", re.compile("unsure|shown"))
+        page.locator('[data-key="die-shape"]').click()
+        page.locator("#choices").get_by_text("slug").click()
+        says(page, "The purple dotted slug")
+    choose(page, third := photo(4))
+    says(page, "The purple dotted slug")
+    expect(page.locator("#dice .corrected")).to_have_count(0)
+    assert paniclab("judge", third, "--json").json["status"] == "ok"
+    menu(page, "Settings")
+    press(page, "Forget it all")
+    expect(page.locator("#learnt")).to_be_hidden()
+    assert paniclab("judge", third, "--json").json["status"] == "unsure"

@@ -95,7 +95,15 @@ def _from_entries(fields: Fields) -> Match:
 
     def step(entry: Fields) -> Recorded:
         result, played = entry["result"], entry["result"].get("played") or {}
-        kept = result | {"placings": result.get("guesses", ()), "left": played.get("left")}
+        left = played.get("left")
+        # No card fitted, so the winner found one that was not seen, and the ring is not known.
+        is_unknown = (
+            fields["rules"] == "guide" and result.get("winners") and left == played.get("ring")
+        )
+        kept = result | {
+            "placings": result.get("guesses", ()),
+            "left": None if is_unknown else left,
+        }
         is_quiet = from_json(bool, entry.get("is_note", False))
         return Recorded(from_json(int, entry["round"]), from_json(Result, kept), is_quiet=is_quiet)
 

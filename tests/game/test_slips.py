@@ -86,7 +86,7 @@ def test_the_json_gives_the_coachs_reasons():
     )
     assert verdict["why_not"][17]["reason"].startswith("The amoeba is inside the vents")
     slips = {one["slip"] for one in verdict["why_not"]}
-    assert slips >= {"other-way", "twin", "forgotten-room", "wrong-lab"}
+    assert slips >= {"other-way", "missed-vent", "forgotten-room", "wrong-lab"}
     assert verdict["why_not"][2]["slip"] == "forgotten-room"
     assert len(verdict["hints"]) == 3
 

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from paniclab_vision.desktop.session import open_keeper
-from paniclab_vision.session.commands import Settings
+from paniclab_vision.session.commands import Seat, Settings, Undo
 from paniclab_vision.storage.profiles import Profile, stored_profile
 from tests.support import ROOT, paniclab
 
@@ -98,3 +98,14 @@ def test_format_2_opens_whole(home):
     assert board["close_calls"] == [{"round": 2, "tokens": [1, 2]}]
     assert "Lena,2,wrong,0,0.3,11,slug-purple-dotted,wrong-lab" in paniclab("match", "export").out
     assert open_keeper().view().settings == Settings(timer=10, hints_first=True)
+
+
+def test_format_3_opens_whole_and_can_be_resolved_again(home):
+    shutil.copytree(ROOT / "tests/fixtures/stored/format-3", home)
+    board = paniclab("match", "redo", "--json").json
+    assert [(one["score"], one["seat"]) for one in board["players"]] == [(2, 3), (1, 6), (0, None)]
+    assert board["close_calls"] == [{"round": 3, "tokens": [3]}]
+    (keeper := open_keeper(has_table=True)).apply(Seat(10, 3, is_answer=True))
+    assert (keeper.view().match.standing.scores, keeper.view().settings.timer) == ((2, 1, 1), 30)
+    keeper.apply(Undo())
+    assert paniclab("match", "undo", "--json").json["players"][0]["score"] == 1

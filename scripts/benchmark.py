@@ -4,6 +4,7 @@ python -m scripts.benchmark [--tables DIR] [--races DIR] [--release DIR] [--only
 """
 
 import argparse
+import os
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -70,7 +71,7 @@ def _app(tables: Path, scratch: Path, options: argparse.Namespace) -> Iterator[F
     from scripts.benchmarks.app import web_app
 
     race = options.races and options.races / "three.json"
-    yield from web_app(tables, race, scratch, quick=options.quick)
+    yield from web_app(tables, race, options.release, scratch, quick=options.quick)
 
 
 _PARTS = {"photos": _photos, "video": _video, "app": _app}
@@ -89,6 +90,7 @@ def main() -> None:
     parser.add_argument("--quick", action="store_true", help="leave out the long memory runs")
     options, is_met = parser.parse_args(), True
     with TemporaryDirectory() as scratch:
+        os.environ["PANICLAB_HOME"] = f"{scratch}/home"  # Nothing is learnt there.
         tables = options.tables or _draw_tables(Path(scratch))
         parts = [_PARTS[options.only]] if options.only else _PARTS.values()
         for figure in (one for part in parts for one in part(tables, Path(scratch), options)):

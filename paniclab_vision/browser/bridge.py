@@ -9,11 +9,11 @@ from typing import Any, cast
 
 import numpy as np
 
-from paniclab_vision.browser.pixels import NumpyPixels
 from paniclab_vision.vision.arrays import Array
 from paniclab_vision.vision.crops import Pyramid
 from paniclab_vision.vision.networks import Networks
 from paniclab_vision.vision.picture import Picture
+from paniclab_vision.vision.pixels import Pixels
 
 Js = Any
 """A proxy of a JavaScript object. `page/hosts/app/engine.js` says what each one has."""
@@ -25,27 +25,31 @@ def _array(typed: Js, dtype: type[np.generic], shape: tuple[int, ...]) -> Array:
 
 
 class _LazyPyramid(Pyramid):
-    """Most frames are only wanted small, and JavaScript halves them faster."""
+    """Most frames are only wanted small, so each level is made straight from the source."""
 
-    def __init__(self, image: Js) -> None:
-        self.image, self._made, self.pixels = image, dict[int, Array](), NumpyPixels()
+    def __init__(self, image: Js, pixels: Pixels) -> None:
+        self.image, self._made, self.pixels = image, dict[int, Array](), pixels
+        self.size: tuple[int, int] = image.width, image.height
 
     def level(self, index: int) -> Array:
-        index = min(index, min(self.image.width, self.image.height).bit_length() - 1)
-        if index not in self._made:
-            shape = self.image.height >> index, self.image.width >> index, 3
-            self._made[index] = _array(self.image.level(index), np.uint8, shape)
+        index = min(index, min(self.size).bit_length() - 1)
+        if index - 1 in self._made and index not in self._made:
+            self._made[index] = self.pixels.halved(self._made[index - 1])
+        elif index not in self._made:
+            made = np.empty((self.size[1] >> index, self.size[0] >> index, 3), np.uint8)
+            self.image.level(index, made.reshape(-1).data)
+            self._made[index] = made
         return self._made[index]
 
 
-def frame_picture(image: Js) -> Picture:
-    return Picture(_LazyPyramid(image), (image.width, image.height))
+def frame_picture(image: Js, pixels: Pixels) -> Picture:
+    return Picture(pyramid := _LazyPyramid(image, pixels), pyramid.size)
 
 
-def photo_picture(photo: Js, reduction: int) -> Picture:
-    again = partial(photo_picture, photo) if reduction > 1 else None
+def photo_picture(photo: Js, pixels: Pixels, reduction: int) -> Picture:
+    again = partial(photo_picture, photo, pixels) if reduction > 1 else None
     size = photo.width, photo.height
-    return Picture(_LazyPyramid(photo.reduced(reduction)), size, reduction, again)
+    return Picture(_LazyPyramid(photo.reduced(reduction), pixels), size, reduction, again)
 
 
 async def encoded(picture: Picture) -> bytes:

@@ -12,6 +12,7 @@ from paniclab_vision.browser.bridge import (
     networks_of,
     photo_picture,
 )
+from paniclab_vision.browser.pixels import ScriptPixels
 from paniclab_vision.browser.watching import Watching
 from paniclab_vision.language import InputError, Language, Text
 from paniclab_vision.records.keeper import Keeper
@@ -23,7 +24,7 @@ from paniclab_vision.routes.router import Ports, Router
 from paniclab_vision.routes.table import view
 from paniclab_vision.session.photo_input import taken_in
 from paniclab_vision.session.session import Session
-from paniclab_vision.vision.picture import Picture, check_pixels, usual_reduction
+from paniclab_vision.vision.picture import check_pixels, usual_reduction
 
 _NOT_STORED = Text(
     "The browser's storage is full or refused, so the match will be lost when this page closes. "
@@ -36,13 +37,16 @@ _LONGEST_TURN = 0.02
 class Host:
     def __init__(self, bridge: Js) -> None:
         calibration, lang = parse_calibration(bridge.thresholds), Language(bridge.lang)
-        self._referee, self._push = Referee(networks_of(bridge.run), calibration), bridge.push
+        self._referee, self._push = (
+            Referee(networks_of(bridge.run), calibration, lambda: self._keeper.view().box),
+            bridge.push,
+        )
         self._keeper = Keeper(
             BrowserStorage(bridge.files, bridge.store),
             lambda stored: Session(stored, calibration, Random(), JudgeOptions(lang=lang)),
             has_table=True,
         )
-        self._reader = self._referee.reader
+        self._reader, self._pixels = self._referee.reader, ScriptPixels(bridge.pixels)
         self._watching: Watching | None = None
         self._router = Router(self._keeper, Ports(lang, encoded, self._pause, self._switch_camera))
         self._paused_at, self._is_stored = 0.0, True
@@ -54,7 +58,7 @@ class Host:
         if path not in ("judge", "photos"):
             return await self._router.answer(request)
         try:
-            picture = _opened(request.body, photo)
+            picture = photo_picture(photo, self._pixels, _reduction(request.body, photo))
             if path == "judge":
                 return Reply.of_verdict((await self._referee.judge(picture, request.options))[1])
             self._keeper.apply(kept := await taken_in(request.body, picture, self._reader, encoded))
@@ -89,14 +93,17 @@ class Host:
         if self._watching:
             self._watching.stop()
         self._watching = (
-            Watching(self._keeper, self._reader, self._pause, self._push) if is_on else None
+            Watching(self._keeper, self._reader, self._pixels, self._pause, self._push)
+            if is_on
+            else None
         )
 
 
-def _opened(data: bytes, photo: Js) -> Picture:
+def _reduction(data: bytes, photo: Js) -> int:
+    """Raises InputError for a photo that cannot be read."""
     if not data:
         raise InputError("The file is empty. Copy or take the photo again.")
     if not photo:
         raise InputError("The file is not a picture that this browser can open. Try a JPEG.")
     check_pixels(pixels := photo.width * photo.height)
-    return photo_picture(photo, usual_reduction(pixels))
+    return usual_reduction(pixels)

@@ -11,6 +11,7 @@ from paniclab_vision.routes.match import Pause
 from paniclab_vision.session.backlog import Backlog
 from paniclab_vision.session.camera import Attention, Camera
 from paniclab_vision.session.commands import Film
+from paniclab_vision.vision.pixels import Pixels
 from paniclab_vision.vision.table import TableReader
 
 _WAITING_BYTES = 120_000_000
@@ -18,10 +19,16 @@ _WAITING_BYTES = 120_000_000
 
 class Watching:
     def __init__(
-        self, keeper: Keeper, reader: TableReader, pause: Pause, on_change: Callable[[], object]
+        self,
+        keeper: Keeper,
+        reader: TableReader,
+        pixels: Pixels,
+        pause: Pause,
+        on_change: Callable[[], object],
     ) -> None:
         self._keeper, self._pause, self._on_change = keeper, pause, on_change
         self._camera, self._rate = Camera(reader), FrameRate()
+        self._pixels = pixels
         self._waiting = Backlog[tuple[float, Js]](_WAITING_BYTES)
         self._work: asyncio.Task[None] | None = None
         self._newest, self._arrived_at, self._dropped_at = -1.0, monotonic(), -TOLD_FOR
@@ -58,7 +65,7 @@ class Watching:
     async def _see_all(self) -> None:
         while self._waiting:
             time, image = self._waiting.take()
-            picture = frame_picture(image) if image else None
+            picture = frame_picture(image, self._pixels) if image else None
             notices = [DROPPING] * (monotonic() - self._dropped_at < TOLD_FOR)
             sighting = await self._camera.see(time, picture, notices, self._rate.fps)
             # The camera may have been switched while the networks ran.

@@ -2,24 +2,28 @@
 
 import gzip
 import json
+import os
+import subprocess
+import sys
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import cv2
 import psutil
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Page, Playwright, sync_playwright
 
 import paniclab_vision
+from paniclab_vision.resources import PAGE
 from scripts.benchmarks.figures import Figure, growth, ratio, seconds
 from scripts.measure.grading import labels_of, outcome, place_at
 from scripts.web_app.__main__ import build
 from scripts.web_app.driving import judged_in, loaded_alone, static_host, write_webcam
 
-_PHOTOS, _WARM_UP, _ROUNDS_NEEDED = 200, 30, 8
+_PHOTOS, _WARM_UP, _ROUNDS_NEEDED = 200, 30, 9
 _TIMED = """async url => {
   const photo = await (await fetch(url)).blob();
   const began = performance.now();
@@ -27,15 +31,17 @@ _TIMED = """async url => {
   return (performance.now() - began) / 1000;
 }"""
 _ASK = """async ([name, ...values]) => {
-  const page = document.querySelector("script[src]").src;
-  return (await import(new URL("host.js", page)))[name](...values);
+  const main = document.querySelector("script[type=module]").src;
+  return (await import(new URL("hosts/host.js", main)))[name](...values);
 }"""
 _WATCH = """async () => {
-  const { onView } = await import(new URL("state.js", document.querySelector("script[src]").src));
+  const main = document.querySelector("script[type=module]").src;
+  const { onView } = await import(new URL("core/state.js", main));
   Object.assign(window, { calls: {}, stalls: [0] });
-  onView(({ last_call: call, verdict, roll }) => {
-    if (call?.result && call.roll === roll)
-      calls[roll] = { ...call.result, answer: verdict.answer };
+  onView(({ last_call: call, rounds, verdict, roll }) => {
+    const result = rounds.find(({ round, over }) => over && round === call?.round);
+    const time = document.querySelector("video").currentTime;
+    if (result && call.roll === roll) calls[roll] ??= { ...result, answer: verdict.answer, time };
   });
   let last = performance.now();
   setInterval(() => stalls.push(-last + (last = performance.now())), 50);
@@ -50,8 +56,8 @@ def _megabytes() -> float:
 
 
 @contextmanager
-def _opened(address: str, camera: Path | None = None) -> Iterator[Page]:
-    with sync_playwright() as driver, loaded_alone(driver, f"{address}/app/", camera) as page:
+def _opened(driver: Playwright, address: str, camera: Path | None = None) -> Iterator[Page]:
+    with loaded_alone(driver, address, camera) as page:
         page.set_viewport_size({"width": 390, "height": 750})
         page.locator("#match-message:not(:empty)").wait_for(timeout=120_000)
         yield page
@@ -79,9 +85,29 @@ def _photos(page: Page, paths: Sequence[Path], *, quick: bool) -> Iterator[Figur
         pairs.append((theirs, seconds(partial(paniclab_vision.judge, path.read_bytes()))))
         sizes.append(_megabytes())
     yield ratio("App: warm, 1080p", pairs[3:], 12, "the desktop")
-    yield Figure("App: memory, photos", max(sizes), 700, "MB at the peak")
+    yield Figure("App: memory, photos", max(sizes), 550, "MB at the peak")
     if not quick:
         yield growth("App: 200 photos", sizes, _WARM_UP)
+
+
+def _beside(ours: Page, theirs: Page, paths: Sequence[Path]) -> Figure:
+    names = [f"../tables/{path.name}" for path in paths[:_WARM_UP]]
+    pairs = [(ours.evaluate(_TIMED, name), theirs.evaluate(_TIMED, name)) for name in names * 2]
+    return ratio("App: beside the release", pairs[len(names) :], 0.6, "its time")
+
+
+@contextmanager
+def _on_half_a_core() -> Iterator[None]:
+    """The whole browser shares one core with a busy loop."""
+    with subprocess.Popen([sys.executable, "-c", "while True: pass"]) as busy:
+        for process in psutil.Process().children(recursive=True):
+            with suppress(psutil.Error, OSError):
+                for thread in process.threads():
+                    os.sched_setaffinity(thread.id, {0})
+        try:
+            yield
+        finally:
+            busy.kill()
 
 
 def _races(address: str, labels: Path, scratch: Path) -> Iterator[Figure]:
@@ -89,23 +115,25 @@ def _races(address: str, labels: Path, scratch: Path) -> Iterator[Figure]:
     capture = cv2.VideoCapture(str(labels.with_name(game["file"])))
     length = capture.get(cv2.CAP_PROP_FRAME_COUNT) / game["fps"]
     frames = (capture.retrieve()[1] for _ in iter(capture.grab, False))
-    with _opened(address, write_webcam(scratch / "camera.y4m", frames, game["fps"])) as page:
-        yield from _played(page, game, length)
+    camera = write_webcam(scratch / "camera.y4m", frames, game["fps"])
+    for name, pace in (("App", nullcontext), ("Half a core", _on_half_a_core)):
+        with sync_playwright() as driver, _opened(driver, address, camera) as page, pace():
+            yield from _played(name, page, game, length)
 
 
-def _played(page: Page, game: dict[str, Any], length: float) -> Iterator[Figure]:
+def _played(name: str, page: Page, game: dict[str, Any], length: float) -> Iterator[Figure]:
     names = list(game["seats"])
     page.evaluate(_ASK, ["post", "match", {"players": names, "target": 99}])
     for token, hour in enumerate(game["seats"].values(), 1):
-        page.evaluate(_ASK, ["post", "match/seat", {"token": token, "hour": hour}])
+        page.evaluate(_ASK, ["post", "table/Seat", {"token": token, "hour": hour}])
     page.evaluate(_WATCH)
-    page.locator("#camera-on").click()
-    peak, ends = 0.0, time.monotonic() + length + 1.5
+    page.locator("#welcome .camera-on").click()
+    peak, ends = 0.0, time.monotonic() + length + 2.5
     while time.monotonic() < ends:
         page.wait_for_timeout(1000)
         peak = max(peak, _megabytes())
     calls: list[dict[str, Any]] = list(page.evaluate("calls").values())
-    right = wrong = 0
+    right, wrong, waits = 0, 0, [0.0]
     for label in game["rounds"]:
         if not (
             calls and place_at(label, calls[0]["answer"]["center"]) == label["answer"]["index"]
@@ -117,25 +145,55 @@ def _played(page: Page, game: dict[str, Any], length: float) -> Iterator[Figure]
         )
         first = {label["first"]} - {None}
         right += (won, close, fined) == (first, set(label["close"]), set(label["wrong"]))
+        landed = [hand["time"] for hand in label["hands"] if hand["player"] == label["first"]]
+        waits += [call["time"] - time for time in landed]
         earned = first | set(label["close"])
         wrong += bool(won - first or fined - set(label["wrong"]) or earned - won - close)
     rounds = len(game["rounds"])
-    yield Figure("App: races not right", rounds - right, rounds - _ROUNDS_NEEDED, f"of {rounds}")
-    yield Figure("App: races wrong", wrong + len(calls), 0, f"of {rounds}")
-    yield Figure("App: longest stall", max(page.evaluate("stalls")) - 50, 250, "ms")
-    yield Figure("App: memory, live", peak, 700, "MB at the peak")
+    yield Figure(
+        f"{name}: races not right", rounds - right, rounds - _ROUNDS_NEEDED, f"of {rounds}"
+    )
+    yield Figure(f"{name}: races wrong", wrong + len(calls), 0, f"of {rounds}")
+    yield Figure(f"{name}: longest wait", max(waits), 4, "s")
+    yield Figure(f"{name}: longest stall", max(page.evaluate("stalls")) - 50, 250, "ms")
+    yield Figure(f"{name}: memory, live", peak, 550, "MB at the peak")
 
 
-def web_app(tables: Path, race: Path | None, scratch: Path, *, quick: bool) -> Iterator[Figure]:
+def _zipped_megabytes(sent: Sequence[Path]) -> float:
+    return sum(len(gzip.compress(path.read_bytes(), 6)) for path in sent if path.is_file()) / 1e6
+
+
+def _update(page: Page, scratch: Path, sent: list[Path]) -> Figure:
+    build(scratch / "app", {"style.css": (PAGE / "style.css").read_bytes() + b"\n"})
+    sent.clear()
+    page.evaluate("""async () => {
+      const changed = new Promise(done => (navigator.serviceWorker.oncontrollerchange = done));
+      await (await navigator.serviceWorker.ready).update();
+      await changed;
+    }""")
+    page.reload()
+    page.locator("#match-message:not(:empty)").wait_for(timeout=120_000)
+    return Figure("App: update of one file", _zipped_megabytes(sent), 2, "MB, gzipped")
+
+
+def web_app(
+    tables: Path, race: Path | None, release: Path | None, scratch: Path, *, quick: bool
+) -> Iterator[Figure]:
     build(scratch / "app")
     (scratch / "tables").symlink_to(tables.resolve())
-    files = (path for path in (scratch / "app").rglob("*.*") if path.parent.name != "licences")
-    size = sum(len(gzip.compress(path.read_bytes(), 6)) for path in files)
-    yield Figure("App: first load", size / 1e6, 25, "MB, gzipped")
-    with static_host(scratch) as address:
-        with _opened(address) as page:
-            yield from _photos(page, sorted(tables.glob("webcam-*.jpg")), quick=quick)
+    photos, sent = sorted(tables.glob("webcam-*.jpg")), list[Path]()
+    with static_host(scratch, sent) as address:
+        with sync_playwright() as driver, _opened(driver, f"{address}/app/") as page:
+            judged_in(page, photos[0])
+            yield Figure("App: first load", _zipped_megabytes(sent), 18, "MB, gzipped")
+            yield from _photos(page, photos, quick=quick)
             if not quick and (tables / "labels.jsonl").exists():
                 yield from _same_verdicts(page, tables)
+            if release:
+                command = [sys.executable, "-m", "scripts.web_app", str(scratch / "release")]
+                subprocess.run(command, cwd=release, check=True, capture_output=True)
+                with _opened(driver, f"{address}/release/") as theirs:
+                    yield _beside(page, theirs, photos)
+            yield _update(page, scratch, sent)
         if race:
-            yield from _races(address, race, scratch)
+            yield from _races(f"{address}/app/", race, scratch)

@@ -11,10 +11,10 @@ from paniclab_vision.storage.files import check_replaceable, holds, write_atomic
 from scripts.web_app.site import MARK, site_files
 
 
-def build(folder: Path) -> int:
+def build(folder: Path, changed: dict[str, bytes] | None = None) -> int:
     """Only an earlier build is replaced. Returns how many bytes were written."""
     check_replaceable(folder / "index.html", lambda path: holds(path, MARK, within=1000))
-    files = site_files()
+    files = site_files(changed or {})
     for name, data in files.items():
         write_atomically(folder / name, data)
     for old in folder.glob("app-*"):

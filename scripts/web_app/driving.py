@@ -7,7 +7,7 @@ import threading
 import time
 from base64 import b64encode
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -32,13 +32,22 @@ _ALONE = (
 
 
 class _Quiet(SimpleHTTPRequestHandler):
+    sent: list[Path]
+
+    def copyfile(self, source: Any, outputfile: Any) -> None:
+        self.sent.append(Path(getattr(source, "name", "")))
+        with suppress(ConnectionError):
+            super().copyfile(source, outputfile)
+
     def log_message(self, *_: object) -> None:
         pass
 
 
 @contextmanager
-def static_host(folder: Path) -> Iterator[str]:
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(_Quiet, directory=str(folder))) as server:
+def static_host(folder: Path, sent: list[Path] | None = None) -> Iterator[str]:
+    """Each file that it serves is added to `sent`."""
+    handler = type("Handler", (_Quiet,), {"sent": [] if sent is None else sent})
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(handler, directory=str(folder))) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         try:
             yield f"http://127.0.0.1:{server.server_port}"

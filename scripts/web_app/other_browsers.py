@@ -1,28 +1,37 @@
-"""Have Firefox or WebKit judge a photo in the web app. Playwright cannot drive Debian's builds,
-so a small page opens the app in a frame, and posts the verdict back."""
+"""Run a script in the web app under Firefox or WebKit. Playwright cannot drive Debian's builds,
+so a small page opens the app in a frame, and posts the result back."""
 
+import json
 import os
 import shutil
 import signal
 import subprocess
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from queue import Queue
 from tempfile import TemporaryDirectory
+from typing import Any
 
 _PATIENCE = 300
 _PROBE = """<!doctype html><iframe src="app/" width="900" height="600"></iframe><script>
 document.querySelector("iframe").onload = async ({ target: { contentWindow: app } }) => {
-  let body;
+  const until = async (find) => {
+    while (!find()) await new Promise((done) => setTimeout(done, 100));
+    return find();
+  };
+  const all = (selector) => [...app.document.querySelectorAll(selector)];
+  const shown = (selector) => until(() => all(selector).find((one) => one.offsetWidth));
+  let result;
   try {
-    body = JSON.stringify(await app.paniclab.judge(await (await fetch("photo")).blob()));
+    await until(() => app.paniclab);
+    result = await (SCRIPT)({ app, shown, until, photo: await (await fetch("photo")).blob() });
   } catch (error) {
-    body = JSON.stringify({ status: error.message });
+    result = { status: error.message };
   }
-  fetch("verdict", { method: "POST", body });
+  fetch("result", { method: "POST", body: JSON.stringify(result) });
 };
 </script>"""
 # Or it would call its maker's hosts as it starts.
@@ -48,13 +57,14 @@ def _webkit() -> list[str] | None:
 BROWSERS: dict[str, Callable[[], list[str] | None]] = {"firefox": _firefox, "webkit": _webkit}
 
 
-def judged_by(browser: str, app: Path, photo: Path) -> bytes:
-    verdicts = Queue[bytes]()
+def run_in(browser: str, app: Path, photo: Path, scripts: Sequence[str]) -> Iterator[Any]:
+    """The browser is started anew for each script, with the same profile."""
+    results = Queue[bytes]()
 
     class Host(SimpleHTTPRequestHandler):
         def do_POST(self) -> None:
-            if self.path == "/verdict":
-                verdicts.put(self.rfile.read(int(self.headers["Content-Length"])))
+            if self.path == "/result":
+                results.put(self.rfile.read(int(self.headers["Content-Length"])))
             self.send_error(404)
 
         def log_message(self, *_: object) -> None:
@@ -64,21 +74,23 @@ def judged_by(browser: str, app: Path, photo: Path) -> bytes:
         folder = Path(scratch)
         (folder / "app").symlink_to(app)
         shutil.copy(photo, folder / "photo")
-        (folder / "index.html").write_text(_PROBE)
         with ThreadingHTTPServer(("127.0.0.1", 0), partial(Host, directory=scratch)) as server:
             threading.Thread(target=server.serve_forever, daemon=True).start()
             (folder / "user.js").write_text(_FIREFOX_SETTINGS.format(port=server.server_port))
-            child = subprocess.Popen(
-                [*(BROWSERS[browser]() or ()), f"http://127.0.0.1:{server.server_port}/"],
-                cwd=folder,
-                env=os.environ | {"HOME": scratch},
-                stdout=subprocess.DEVNULL,
-                stderr=subprocess.DEVNULL,
-                start_new_session=True,
-            )
-            try:
-                return verdicts.get(timeout=_PATIENCE)
-            finally:
-                os.killpg(child.pid, signal.SIGTERM)
-                child.wait()
-                server.shutdown()
+            for number, script in enumerate(scripts):
+                (folder / f"{number}.html").write_text(_PROBE.replace("SCRIPT", script))
+                address = f"http://127.0.0.1:{server.server_port}/{number}.html"
+                child = subprocess.Popen(
+                    [*(BROWSERS[browser]() or ()), address],
+                    cwd=folder,
+                    env=os.environ | {"HOME": scratch},
+                    stdout=subprocess.DEVNULL,
+                    stderr=subprocess.DEVNULL,
+                    start_new_session=True,
+                )
+                try:
+                    yield json.loads(results.get(timeout=_PATIENCE))
+                finally:
+                    os.killpg(child.pid, signal.SIGTERM)
+                    child.wait()
+            server.shutdown()

@@ -37,15 +37,20 @@ _NIGHT, _LIME = "#2d2456", (74, 232, 166)
 _ICON_SIDES = (192, 512)
 
 
-def site_files() -> Files:
-    """By their paths. The page and the service worker come last, since they name the rest."""
+def site_files(changed: Files) -> Files:
+    """By their paths. The page and the service worker come last, since they name the rest.
+
+    The `changed` files stand in for the page's own, to try an update.
+    """
     files, licences = third_party()
     files |= _read(PAGE, "**/*.*") | {
         f"models/{n}": data for n, data in _read(MODELS, "*.onnx").items()
     }
+    files |= changed
     page, service_worker = (
         files.pop(name).decode() for name in ("index.html", "hosts/app/service-worker.js")
     )
+    boot = files["boot.js"]
     del files["hosts/http.js"], files["core/types.d.ts"]
     files |= {
         "engine.zip": zipped(_engine()),
@@ -70,6 +75,8 @@ def site_files() -> Files:
         **files,
         **{f"licences/{name}": text for name, text in licences.items()},
         f"{version}/files.json": json.dumps(listing).encode(),
+        # Outside the build's folder, so that a cached page finds it when its build is gone.
+        "boot.js": boot,
         "index.html": files[f"{version}/index.html"],
         "service-worker.js": service_worker.replace("VERSION_FROM_THE_BUILD", version).encode(),
     }
@@ -104,7 +111,7 @@ def _page(page: str, version: str) -> str:
   <link rel="manifest" href="manifest.json">
   <link rel="apple-touch-icon" href="icon-192.png">"""
     page = page.replace('<meta charset="utf-8">', head)
-    return re.sub(r'\b(src|href|data-main)="(?!#)', rf'\1="{version}/', page)
+    return re.sub(r'\b(src|href|data-main)="(?!#|boot)', rf'\1="{version}/', page)
 
 
 def _manifest() -> bytes:

@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from paniclab_vision.browser.pixels import NumpyPixels
 from paniclab_vision.desktop.referee import load_referee
 from paniclab_vision.game.race import Touch
 from paniclab_vision.live.watcher import Watcher
@@ -26,7 +25,7 @@ def times(watched):
 
 @pytest.mark.parametrize(
     "options",
-    [{}, {"camera": swaying}, {"camera": flickering}, {"pixels": NumpyPixels()}],
+    [{}, {"camera": swaying}, {"camera": flickering}],
     ids=["fixed", "swaying", "flickering", "browser"],
 )
 def test_two_hands_on_one_tile_and_one_on_another(studio, options):

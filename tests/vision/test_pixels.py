@@ -1,13 +1,33 @@
 """The browser's pixel operations give what OpenCV's do."""
 
+import json
+import shutil
+import subprocess
+
 import cv2
 import numpy as np
 import pytest
 
-from paniclab_vision.browser.pixels import NumpyPixels
+from paniclab_vision.browser.pixels import ScriptPixels
 from paniclab_vision.desktop.pixels import OPENCV
+from paniclab_vision.resources import PAGE
 from paniclab_vision.vision.arrays import rotation
 from paniclab_vision.vision.pixels import Pixels
+from tests.web.pages import needs
+
+RUN = """
+const [name, size, numbers] = JSON.parse(process.argv[1]);
+const made = new Uint8Array(size);
+({ halved, amplified, warped })[name]((await import("fs")).readFileSync(0), made, ...numbers);
+process.stdout.write(made);
+"""
+
+
+def by_node(name, source, made, *numbers):
+    needs(shutil.which("node"), "Node.js")
+    script = (PAGE / "hosts/app/pixels.js").read_text("utf-8") + RUN
+    command = ["node", "--input-type=module", "-e", script, json.dumps([name, len(made), numbers])]
+    made[:] = subprocess.check_output(command, input=bytes(source))
 
 
 def picture(height=96, width=128):
@@ -36,7 +56,7 @@ CASES = [
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case[0])
 def test_the_same_pixels_as_opencv(case):
     name, *arguments = case
-    ours, theirs = (getattr(pixels, name)(*arguments) for pixels in (NumpyPixels(), OPENCV))
+    ours, theirs = (getattr(pixels, name)(*arguments) for pixels in (ScriptPixels(by_node), OPENCV))
     assert (ours.shape, ours.dtype) == (theirs.shape, theirs.dtype)
     errors = ours.astype(int) - theirs
     # Either may place a sample to a 32nd of a pixel, which shows on a hard edge.

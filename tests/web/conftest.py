@@ -47,10 +47,13 @@ def visit(browser, playwright):
     faults = []
     with ExitStack() as stack:
 
-        def open_page(url, screen=LAPTOP, *, camera=None, script="", **options):
+        def open_page(
+            url, screen=LAPTOP, *, camera=None, script="", before=lambda _: None, **options
+        ):
             own = stack.enter_context(launch(playwright, camera)) if camera else browser
             context = stack.enter_context(own.new_context(**screen, **options))
             context.add_init_script(script)
+            before(context)
             context.on(
                 "request", lambda sent: "//127.0.0.1:" in sent.url or faults.append(sent.url)
             )

@@ -19,10 +19,11 @@ TV = {"viewport": {"width": 1920, "height": 1080}}
 SIZES = ((320, 640), (390, 720), (844, 390), (1366, 768), (1920, 1080))
 AXE = ROOT / "scripts/javascript/node_modules/axe-core/axe.min.js"
 VOICE = """
-speechSynthesis.getVoices = () => [{ localService: true, lang: "en-GB" }];
+speechSynthesis.getVoices = () =>
+  ["Bubbles", "Daniel"].map(name => ({ name, voiceURI: name, localService: true, lang: "en-GB" }));
 window.SpeechSynthesisUtterance = class { constructor(text) { this.text = text; } };
 window.spoken = [];
-speechSynthesis.speak = ({ text }) => spoken.push(text);
+speechSynthesis.speak = ({ text, voice }) => voice?.name === "Bubbles" || spoken.push(text);
 """
 """A headless browser has none."""
 

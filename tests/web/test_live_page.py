@@ -212,3 +212,13 @@ def test_a_refused_camera(serve, visit):
     page = visit(serve())
     press(page, "Use this camera")
     expect(page.locator("#toast")).to_contain_text("The camera is not allowed")
+
+
+def test_a_screen_that_cannot_be_kept_on_is_told(serve, visit):
+    """An app on the home screen, before iOS 18.4."""
+    camera = write_webcam(Path("camera.y4m"), film(0.2, fps=15).frames(), 15)
+    agent = "Mozilla/5.0 (iPhone; CPU iPhone OS 17_5 like Mac OS X)"
+    script = "navigator.standalone = true; navigator.wakeLock.request = async () => ({})"
+    page = visit(serve(), PHONE, camera=camera, script=script, user_agent=agent)
+    press(page, "Use this camera")
+    expect(page.locator("#toast")).to_contain_text("cannot keep this screen on")

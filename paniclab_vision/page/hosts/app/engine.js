@@ -1,7 +1,8 @@
 // The Python engine under Pyodide. `host.py` is its door; this file only carries things to it.
 
 import { expose, transfer, wrap } from "../../vendor/comlink.js";
-import { imageOf, photoOf } from "./images.js";
+import { imageOf, inPlace, photoOf } from "./images.js";
+import { amplified, halved, warped } from "./pixels.js";
 import { openStorage } from "./storage.js";
 
 /** @import { Raster } from "./images.js" */
@@ -10,6 +11,7 @@ import { openStorage } from "./storage.js";
 const HEARTBEAT = 500;
 const here = (/** @type {string} */ name) => new URL(`../../${name}`, import.meta.url).href;
 const text = new TextDecoder();
+const pixels = { amplified, halved, warped };
 /** @type {any} */
 let host;
 /** @type {Awaited<ReturnType<typeof openStorage>>} */
@@ -64,6 +66,9 @@ const engine = {
       thresholds: text.decode(await fetched("thresholds.json")),
       files: storage.files,
       push,
+      /** @param {keyof typeof pixels} name @param {any} from @param {any} to @param {any[]} numbers */
+      pixels: (name, from, to, ...numbers) =>
+        inPlace([from, to], (...bytes) => /** @type {Function} */ (pixels[name])(...bytes, ...numbers)),
       store: (/** @type {string} */ name, /** @type {any} */ data) => storage.write(name, data.toJs()),
       /** @param {string} name @param {any} images @param {number[]} dims */
       run(name, images, ...dims) {

@@ -28,38 +28,64 @@ export function rasterOf(pen) {
   return { width, height, source: { bytes: pen.getImageData(0, 0, width, height).data } };
 }
 
-/** BGR, halved `index` times. @param {Raster} raster @param {number} index */
-export function level({ width, height, source }, index) {
-  if ("layout" in source) return new Uint8Array(colorsOf(source, index, "bgr").buffer);
-  const [across, down, side] = [width >> index, height >> index, 1 << index];
-  const pixels = new Uint32Array(source.bytes.buffer);
-  const bgr = new Uint8Array(3 * across * down);
-  const sums = new Uint32Array(3 * across);
-  for (let y = 0; y < down; y++) {
-    sums.fill((side * side) >> 1);
-    for (let row = y * side; row < (y + 1) * side; row++) {
-      for (let at = row * width, to = 0; to < sums.length; to += 3) {
-        let redBlue = 0;
-        let green = 0;
-        for (const end = at + side; at < end; at++) {
-          redBlue += pixels[at] & 0xff00ff;
-          green += pixels[at] & 0xff00;
-        }
-        sums[to] += redBlue >>> 16;
-        sums[to + 1] += green >>> 8;
-        sums[to + 2] += redBlue & 0xffff;
-      }
-    }
-    for (let to = 0; to < sums.length; to++) bgr[y * sums.length + to] = sums[to] >> (2 * index);
+/** Work on Python's buffers where they lie. @param {any[]} proxies @param {(...bytes: Uint8Array[]) => void} work */
+export function inPlace(proxies, work) {
+  const buffers = proxies.map((proxy) => proxy.getBuffer("u8"));
+  try {
+    work(...buffers.map(({ data }) => data));
+  } finally {
+    for (const buffer of buffers) buffer.release();
   }
-  return bgr;
+}
+
+/** BGR, halved `index` times. @param {Raster} raster @param {number} index @param {Uint8Array} bgr */
+export function level({ width, height, source }, index, bgr) {
+  if ("layout" in source) {
+    colorsOf(source, index, "bgr", new Uint8ClampedArray(bgr.buffer, bgr.byteOffset, bgr.length));
+    return;
+  }
+  const [across, down, side] = [width >> index, height >> index, 1 << index];
+  const pixels = new Int32Array(source.bytes.buffer);
+  if (index === 0) {
+    for (let at = 0, to = 0; to < bgr.length; at++, to += 3) {
+      const pixel = pixels[at];
+      bgr[to] = pixel >> 16;
+      bgr[to + 1] = pixel >> 8;
+      bgr[to + 2] = pixel;
+    }
+    return;
+  }
+  const [half, shift] = [(side * side) >> 1, 2 * index];
+  for (let y = 0, to = 0; y < down; y++) {
+    for (let x = 0; x < across; x++, to += 3) {
+      let blue = half;
+      let green = half;
+      let red = half;
+      for (let row = 0, start = (y * width + x) * side; row < side; row++, start += width) {
+        for (let at = start; at < start + side; at++) {
+          const pixel = pixels[at];
+          blue += (pixel >> 16) & 255;
+          green += (pixel >> 8) & 255;
+          red += pixel & 255;
+        }
+      }
+      bgr[to] = blue >> shift;
+      bgr[to + 1] = green >> shift;
+      bgr[to + 2] = red >> shift;
+    }
+  }
 }
 
 /** @param {Raster} raster @param {number} index @param {number} quality */
 export function jpegOfRaster({ width, height, source }, index, quality) {
   const isPlanar = "layout" in source;
   const shift = isPlanar ? index : 0;
-  const pixels = new ImageData(isPlanar ? colorsOf(source, index, "rgba") : source.bytes, width >> shift);
+  const pixels = new ImageData(
+    isPlanar
+      ? colorsOf(source, index, "rgba", new Uint8ClampedArray(4 * (width >> index) * (height >> index)).fill(255))
+      : source.bytes,
+    width >> shift,
+  );
   const canvas = new OffscreenCanvas(width >> shift, height >> shift);
   canvas.getContext("2d")?.putImageData(pixels, 0, 0);
   return jpegOf(canvas, quality);
@@ -70,7 +96,7 @@ export const imageOf = (raster) => ({
   width: raster.width,
   height: raster.height,
   bytes: raster.source.bytes.length,
-  level: (/** @type {number} */ index) => level(raster, index),
+  level: (/** @type {number} */ index, /** @type {any} */ into) => inPlace([into], (bgr) => level(raster, index, bgr)),
   jpeg: () => jpegOfRaster(raster, 0, 0.93),
 });
 

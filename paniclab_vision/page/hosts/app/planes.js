@@ -73,11 +73,13 @@ function addUp(sums, bytes, { offset, stride, step }, top, side) {
   }
 }
 
-/** Upright and halved `index` times. @param {Planes} planes @param {number} index @param {"bgr" | "rgba"} order */
-export function colorsOf({ bytes, layout, width, height, turns, isHd, isFullRange }, index, order) {
+/**
+ * Upright and halved `index` times.
+ * @template {Uint8ClampedArray} Colors @param {Planes} planes @param {number} index @param {"bgr" | "rgba"} order @param {Colors} colors
+ */
+export function colorsOf({ bytes, layout, width, height, turns, isHd, isFullRange }, index, order, colors) {
   const [across, down, side] = [width >> index, height >> index, 1 << index];
   const [channels, red, blue] = order === "bgr" ? [3, 2, 0] : [4, 0, 2];
-  const colors = new Uint8ClampedArray(channels * across * down).fill(255);
   const [first, right, below] = [
     [0, 1, across],
     [down - 1, down, -1],

@@ -52,7 +52,9 @@ async function tidy() {
 /** @param {Request} request */
 async function answer(request) {
   const path = new URL(request.url).pathname.slice(root.pathname.length);
-  const [build, ...rest] = (path === "" || path === "index.html" ? `${BUILD}/index.html` : path).split("/");
+  const [build, ...rest] = (
+    ["", "index.html", "boot.js"].includes(path) ? `${BUILD}/${path || "index.html"}` : path
+  ).split("/");
   const file = request.url.startsWith(root.href) && (await filesOf(build))[rest.join("/")];
   const found = file ? await kept(`${build}/${rest.join("/")}`, file.hash) : await (await opened()).match(request);
   if (!found) return fetch(request);

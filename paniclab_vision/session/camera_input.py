@@ -31,8 +31,6 @@ _PATIENCE = 0.7
 """Seconds from the dice's rest, in which more frames may yet settle a doubt."""
 _LEAST_SHOWING = 5
 """Seconds for which an answer stays, though the dice have been picked up."""
-_UNWATCHED = 1.0
-"""The seconds that a race is taken to have gone on between two cameras."""
 _BEFORE_TOUCH, _AFTER_TOUCH, _BEFORE_SHOWING, _KEPT_SIGHTINGS = 1.0, 0.7, 3.0, 60
 RESTLESS = Text("I see dice, but the picture moves too much. Stand the camera on something firm.")
 
@@ -130,6 +128,7 @@ class CameraInput:
             Terms(self._options.rules, self._options.start),
             began=began,
             is_thrown=is_thrown,
+            is_watched=is_watched,
             is_opposed=is_watched and bool(play.match and play.match.opponent is not None),
             picture=self.picture,
         )
@@ -150,6 +149,8 @@ class CameraInput:
         if (roll := self.roll) and not roll.race.is_over and not roll.is_gathered:
             if roll.closed_at is None and not self._is_adrift:
                 self._play.put(replace(roll, closed_at=self._age(roll)))
+            elif self._is_adrift and roll.race.is_begun:
+                self._play.put(replace(roll, race=racing.interrupted(roll)))
             self.go_on(has_ended=True)
 
     def show(self, roll: Roll, why: str = "asked") -> None:
@@ -272,14 +273,8 @@ class CameraInput:
         if not like or not (like.has_same_dice or roll.is_thrown):
             return False
         if self._is_adrift:
-            times = (
-                *(one.time for one in roll.race.touches),
-                *(one.until for one in roll.race.blackouts),
-            )
-            age, race = max((*times, roll.shown_at or 0, roll.closed_at or 0)), roll.race
-            if not race.is_over:
-                race = replace(race, blackouts=(*race.blackouts, Blackout(age, age + _UNWATCHED)))
-            self._play.put(replace(roll, began=self.time - age - _UNWATCHED, race=race))
+            age = racing.age_of(roll) + racing.UNWATCHED
+            self._play.put(replace(roll, began=self.time - age, race=racing.interrupted(roll)))
         self._is_adrift, self._pending = False, []
         self._follow_picture(self.reading, has_roll=not roll.is_thrown, has_changed=True)
         return True

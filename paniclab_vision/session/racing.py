@@ -13,6 +13,8 @@ from paniclab_vision.session.play import Event
 from paniclab_vision.session.roll import Roll
 from paniclab_vision.session.round import LaidToken, Race
 
+UNWATCHED = 1.0
+"""The seconds that a race is taken to have gone on between two cameras."""
 _MOST_TOUCHES = 60
 
 
@@ -30,6 +32,20 @@ def joined(roll: Roll, seen: Sequence[Touch | Blackout]) -> Race:
     return replace(
         roll.race, touches=tuple(touches[:_MOST_TOUCHES]), blackouts=(*blackouts.values(),)
     )
+
+
+def age_of(roll: Roll) -> float:
+    """When the last thing that is known of it happened."""
+    times = (*(one.time for one in roll.race.touches), *(one.until for one in roll.race.blackouts))
+    return max((*times, roll.shown_at or 0, roll.closed_at or 0))
+
+
+def interrupted(roll: Roll) -> Race:
+    """Its race, of which a part went unseen."""
+    race, age = roll.race, age_of(roll)
+    if race.is_over or not (roll.is_watched or race.is_begun):
+        return race
+    return replace(race, blackouts=(*race.blackouts, Blackout(age, age + UNWATCHED)))
 
 
 def opposed(roll: Roll, match: Match, now: float) -> Race:

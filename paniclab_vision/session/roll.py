@@ -40,8 +40,10 @@ class Roll:
     """Its dice are the screen's."""
     is_ring_only: bool = False
     """A photo that waits for the screen's dice."""
+    is_watched: bool = False
+    """The camera saw it thrown. Dice that lay there before may be left from another day."""
     is_opposed: bool = False
-    """Whether the referee races too. It leaves alone dice that lay there before it joined."""
+    """Whether the referee races too."""
     hints: int = 0
     verdict: Verdict = field(default=Verdict(Status.UNSURE, Text("")), compare=False)
     picture: Picture | None = field(default=None, compare=False)

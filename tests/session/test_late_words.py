@@ -391,3 +391,12 @@ def test_a_hand_that_was_down_before_show_counts_though_it_is_told_later():
     table.tap("Show", roll=roll)
     table.land(3, 5, seconds=0.1)
     assert table.scores == [1, 0, 0]
+
+
+def test_a_race_that_ends_while_the_program_is_down_is_asked_about():
+    table = seated()
+    table.roll(FIRST)
+    table.land(6, WRONG_CARD)
+    table.faces = []
+    table.restart()
+    assert (table.questions, table.result(1)["close"]) == ([("close", 1)], [1, 3])

@@ -109,10 +109,12 @@ def assert_in_view(page, *selectors):
     assert page.evaluate(_MISFITS, list(selectors)) == []
 
 
-def tour(page, name, *selectors, wide=()):
+def tour(page, name, *selectors, wide=(), reopen=None):
     """This state at every size, in both languages. Outside CI it leaves a picture of each."""
     size = page.viewport_size
     for lang, other in (("en", "fa"), ("fa", "en")):
+        if reopen:
+            reopen()
         for width, height in SIZES:
             page.set_viewport_size({"width": width, "height": height})
             page.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done)))")
@@ -121,6 +123,8 @@ def tour(page, name, *selectors, wide=()):
             assert_in_view(page, *selectors, *(wide if width > 1000 else ()))
             if (width, lang) in ((320, "fa"), (1366, "en")):
                 assert_accessible(page)
+        if reopen:
+            page.keyboard.press("Escape")
         before = page.locator("#match-message").text_content()
         page.locator("#language").evaluate("button => button.click()")
         expect(page.locator("html")).to_have_attribute("lang", other)

@@ -139,10 +139,12 @@ def test_offline_it_judges_photos_and_calls_live_races(built, visit):
         press(page, "A4")
         page.wait_for_function("() => shared.length")
     page.context.set_offline(True)
+    cdp = page.context.new_cdp_session(page)
+    cdp.send("Emulation.setHardwareConcurrencyOverride", {"hardwareConcurrency": 3})
     page.reload()
     expect(page.locator("#players .points")).to_have_text(["0", "0"], **SLOW)
-    assert page.evaluate("crossOriginIsolated")
-    assert page.context.new_cdp_session(page).send("Page.getAppManifest")["errors"] == []
+    assert len(page.workers) > 3, "The networks have no second thread."
+    assert cdp.send("Page.getAppManifest")["errors"] == []
     for name in ("webcam.jpg", "phone.jpg", "kit.jpg"):
         assert_as_on_a_computer(judged_in(page, IMAGES / name), IMAGES / name)
     assert "not a picture" in judged_in(page, ROOT / "LICENSE")["message"]

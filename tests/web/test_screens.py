@@ -31,17 +31,16 @@ def test_the_states_without_a_camera(serve, visit):
     press(page, "Menu")
     tour(page, "menu", "#menu .close")
     press(page, "Close")
-    for item, dialog in (
-        ("New match", "setup"),
-        ("Scores and history", "history"),
-        ("Settings", "settings"),
-        ("This was wrong", "report"),
-    ):
-        menu(page, item)
-        if dialog == "setup":
-            page.get_by_role("button", name="Make it fair").first.click()
-        tour(page, dialog, f"#{dialog} .close", f"#{dialog} .foot button")
-        press(page, "Close")
+    for dialog in ("setup", "history", "settings", "report"):
+
+        def reopen(dialog=dialog):
+            page.locator("#menu-open").click()
+            page.locator("#menu .match-open" if dialog == "setup" else f"#{dialog}-open").click()
+            expect(page.locator(f"#{dialog}")).to_be_visible()
+            if dialog == "setup":
+                page.locator("#names [aria-expanded]").first.press("Enter")
+
+        tour(page, dialog, f"#{dialog} .close", f"#{dialog} .foot button", reopen=reopen)
     press(page, "Omid: Won")
     tour(page, "winner", "#rematch")
     press(page, "Close")

@@ -12,6 +12,8 @@ import { showPicture } from "./picture.js";
 
 /** @import { VerdictView, View } from "../core/types.js" */
 
+const SHORT_CALL = 26;
+
 /** What to tap, for a doubt that a tap can settle. @param {VerdictView | null} verdict */
 function advice(verdict) {
   const doubts = verdict?.doubts ?? [];
@@ -47,6 +49,7 @@ onView((view) => {
   else say(view.state, view.message, notes, verdict);
   const called = calledText(view);
   write("call", called);
+  $("call").classList.toggle("short", called.length < SHORT_CALL);
   write("back", live ? t("Back to the live table") : t("Next round"));
   showIf({
     call: called && !aside && !awaited,

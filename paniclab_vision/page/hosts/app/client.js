@@ -55,7 +55,7 @@ async function start() {
   /** @type {import("../../vendor/comlink.js").Remote<import("./frames.js").Frames>} */
   const frames = wrap(workers[2]);
   const [networks, film] = [new MessageChannel(), new MessageChannel()];
-  workers[1].postMessage(networks.port1, [networks.port1]);
+  workers[1].postMessage({ port: networks.port1, cores: navigator.hardwareConcurrency }, [networks.port1]);
   frames.start(transfer(film.port1, [film.port1]));
   const ports = [networks.port2, film.port2];
   const told = proxy((/** @type {string} */ view) => onView(JSON.parse(view)));

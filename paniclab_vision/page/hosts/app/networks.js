@@ -13,13 +13,8 @@ WebAssembly.Memory = new Proxy(WebAssembly.Memory, {
     new Memory({ ...wanted, maximum: Math.min(wanted.maximum ?? MOST_MEMORY, MOST_MEMORY) }),
 });
 
-const runtime = import(here("onnxruntime/ort.wasm.bundle.min.mjs")).then((ort) => {
-  // The service worker earns the isolation that threads need, from the second visit on. One core is the page's.
-  const spare = Math.min(navigator.hardwareConcurrency - 1, MOST_THREADS);
-  ort.env.wasm.numThreads = crossOriginIsolated ? Math.max(spare, 1) : 1;
-  ort.env.logLevel = "error";
-  return ort;
-});
+let cores = 1;
+const runtime = import(here("onnxruntime/ort.wasm.bundle.min.mjs"));
 /** Those that only a live table needs are opened when it first does. @type {Record<string, any>} */
 const sessions = {};
 
@@ -33,6 +28,10 @@ async function sessionOf(name) {
 
 const networks = {
   async ready() {
+    const { env } = await runtime;
+    // The service worker earns the isolation that threads need, from the second visit on. One core is the page's.
+    env.wasm.numThreads = crossOriginIsolated ? Math.max(Math.min(cores - 1, MOST_THREADS), 1) : 1;
+    env.logLevel = "error";
     for (const name of ["finder", "tiles", "pieces"]) await sessionOf(name);
   },
 
@@ -44,4 +43,7 @@ const networks = {
 };
 
 /** @typedef {typeof networks} Networks */
-addEventListener("message", ({ data: port }) => expose(networks, port));
+addEventListener("message", ({ data }) => {
+  cores = data.cores;
+  expose(networks, data.port);
+});

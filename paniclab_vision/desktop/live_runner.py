@@ -15,9 +15,9 @@ from paniclab_vision.desktop.handover import Handover
 from paniclab_vision.desktop.photos import jpeg
 from paniclab_vision.desktop.session import SessionThread
 from paniclab_vision.language import Text
+from paniclab_vision.session.announcer import Event
 from paniclab_vision.session.camera import Attention, Camera
 from paniclab_vision.session.commands import CloseCamera, Film, See
-from paniclab_vision.session.play import Event
 from paniclab_vision.session.session import Session
 from paniclab_vision.vision.networks import finished
 from paniclab_vision.vision.picture import Picture

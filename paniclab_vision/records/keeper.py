@@ -11,9 +11,9 @@ from paniclab_vision.language import InputError, Text
 from paniclab_vision.records.shelf import Shelf
 from paniclab_vision.records.storage import Storage
 from paniclab_vision.records.table_file import load_snapshot, store_snapshot
+from paniclab_vision.session.announcer import Event
 from paniclab_vision.session.commands import Command, Film, OpenMatch
 from paniclab_vision.session.match import Match
-from paniclab_vision.session.play import Event
 from paniclab_vision.session.session import Session
 from paniclab_vision.session.situation import Situation, Snapshot
 

@@ -10,14 +10,14 @@ from paniclab_vision.game.ruling import Rules
 from paniclab_vision.game.seats import Bearing, Lineup
 from paniclab_vision.language import InputError, Text
 from paniclab_vision.live.observations import DiceGone, DiceSettled, Looked, Restless
-from paniclab_vision.referee import expected_ring
 from paniclab_vision.referee.decide import table_of
 from paniclab_vision.referee.options import Corrections, JudgeOptions, Terms
 from paniclab_vision.referee.table import Table
 from paniclab_vision.referee.verdict import Verdict
 from paniclab_vision.session import racing
+from paniclab_vision.session.announcer import Announcer, outcome
 from paniclab_vision.session.commands import See
-from paniclab_vision.session.play import Event, Play
+from paniclab_vision.session.play import Play
 from paniclab_vision.session.recognise import Arrangement, likeness
 from paniclab_vision.session.reel import Reel
 from paniclab_vision.session.roll import OUTSIDE, Roll
@@ -27,8 +27,6 @@ from paniclab_vision.session.tokens import Tokens
 from paniclab_vision.vision.picture import Picture
 from paniclab_vision.vision.reading import Reading
 
-_PATIENCE = 0.7
-"""Seconds from the dice's rest, in which more frames may yet settle a doubt."""
 _LEAST_SHOWING = 5
 """Seconds for which an answer stays, though the dice have been picked up."""
 _BEFORE_TOUCH, _AFTER_TOUCH, _BEFORE_SHOWING, _KEPT_SIGHTINGS = 1.0, 0.7, 3.0, 60
@@ -40,13 +38,12 @@ class CameraInput:
         self, play: Play, seating: Seating, options: JudgeOptions, new_id: Callable[[], str]
     ) -> None:
         self._play, self._seating, self._options, self._new_id = play, seating, options, new_id
-        self.events: list[Event] = []
+        self.announcer = Announcer(options.lang)
         self.reel, self.known, self.rolls, self.time = Reel(), KnownRing(), 0, 0.0
         self.last: str | None = None
         """The newest roll."""
         self.is_away = self.is_restless = False
-        self._told: Verdict | None = None
-        self._is_announced = self._has_watched = False
+        self._has_watched = False
         self._why = "asked"
         self.restart()
 
@@ -75,18 +72,16 @@ class CameraInput:
         is_recent = roll.shown_at is not None and self._age(roll) - roll.shown_at <= _LEAST_SHOWING
         return roll if is_recent or not roll.is_gathered else None
 
-    def tell(self, event: str, **fields: object) -> None:
-        self.events.append({"event": event, "time": round(self.time, 3), **fields})
-
     def see(self, sighting: See) -> None:
         if sighting.is_fresh:
             self.restart()
         moment, has_dice = sighting.moment, not self._play.settings.screen_dice
         self.time, self._told_until = moment.time, moment.touches_until
+        self.announcer.time = moment.time
         self.picture = sighting.looked_at or self.picture
         if sighting.is_away != self.is_away:
             self.is_away = sighting.is_away
-            self.tell("camera-lost" if self.is_away else "camera-back")
+            self.announcer.tell("camera-lost" if self.is_away else "camera-back")
         for seen in moment.observations:
             match seen:
                 case Looked(reading, has_roll):
@@ -100,7 +95,7 @@ class CameraInput:
                     self._has_seen_no_dice = True
                 case Restless() if has_dice and not self.is_restless:
                     self.is_restless = True
-                    self.tell("restless", message=RESTLESS.say(self._options.lang))
+                    self.announcer.tell("restless", message=RESTLESS.say(self._options.lang))
                 case Touch() if self._seating.awaited:
                     self._seating.take(self._sight.touch(seen))
                 case Touch() | Blackout():
@@ -133,7 +128,7 @@ class CameraInput:
             picture=self.picture,
         )
         self.last, self.rolls, self._is_adrift = roll.id, self.rolls + 1, False
-        self._told, self._is_announced = None, False
+        self.announcer.begin_roll()
         if is_watched:
             self._seating.stop()
         return play.enter(play.judge(roll))
@@ -227,7 +222,8 @@ class CameraInput:
         if play.match and play.evidence(roll):
             race = racing.opposed(roll, play.match, now)
             roll = roll if race is roll.race else replace(roll, race=race)
-        self._announce(roll)
+        if not (roll.is_shown or roll.is_gathered):
+            self.announcer.verdict(roll.verdict, now)
         if roll is old:
             return roll
         tokens = roll.race.tokens[len(old.race.tokens) :]
@@ -236,7 +232,9 @@ class CameraInput:
             self._film(roll, time - _BEFORE_TOUCH, time + _AFTER_TOUCH)
         if tokens and roll.answer and (tag := roll.answer.tag):
             right = [token.number for token in tokens if token.tag == tag]
-            self.tell("tokens", right=right, wrong=[one.number for one in tokens if one.tag != tag])
+            self.announcer.tell(
+                "tokens", right=right, wrong=[one.number for one in tokens if one.tag != tag]
+            )
         return play.enter(roll)
 
     def _ended_by_tokens(self, roll: Roll) -> str | None:
@@ -258,8 +256,8 @@ class CameraInput:
         if (roll := self._play.enter(roll)).match is None:
             self._play.put(replace(roll, match=OUTSIDE, asked=roll.terms))
         if call.attempts or call.close:
-            self.tell("race", **racing.race_fields(roll, call, self._sight.bearing.of))
-        self.tell("shown", why=why)
+            self.announcer.tell("race", **racing.race_fields(roll, call, self._sight.bearing.of))
+        self.announcer.tell("shown", why=why)
         corrections = self.known.corrections
         if roll.verdict.answer is not None and corrections.start == roll.corrections.start:
             self.known = replace(self.known, corrections=replace(corrections, start=None))
@@ -286,7 +284,8 @@ class CameraInput:
             self._tokens.see(self.time, self.table, reading.tokens)
         if self.table.ring and not reading.problem:
             self._has_watched = True
-            self.known = replace(self.known, arrangement=Arrangement.of(reading))
+            now = Arrangement.of(reading)
+            self.known = replace(self.known, arrangement=now, tags=frozenset(now.tags))
 
     def _lay_out(self, reading: Reading) -> None:
         match = self._play.match
@@ -301,7 +300,7 @@ class CameraInput:
 
     def _look(self, reading: Reading, *, has_roll: bool) -> None:
         self._take_in(reading)
-        has_changed, roll = self._notice_ring(), self.roll
+        has_changed, roll = self.announcer.ring(self.table), self.roll
         is_plain = not reading.problem and all(place.covered < 0.5 for place in self.table.ring)
         self._has_seen_no_dice |= is_plain and not self.table.dice_at
         if roll and self._is_adrift and roll.is_thrown:
@@ -322,7 +321,7 @@ class CameraInput:
             return
         if old.is_shown:
             # A shown answer only follows the picture.
-            if _outcome(roll.verdict) == _outcome(old.verdict):
+            if outcome(roll.verdict) == outcome(old.verdict):
                 self._play.put(
                     replace(roll, verdict=replace(roll.verdict, notes=old.verdict.notes))
                 )
@@ -333,48 +332,11 @@ class CameraInput:
         if roll.verdict.decided or not old.verdict.decided or has_changed or has_moved:
             self._play.enter(roll)
 
-    def _notice_ring(self) -> bool:
-        """Whether the ring is plainly another than before."""
-        table, before = self.table, self.known.cards
-        if len(table.ring) < 2 or any(
-            place.confidence < 0.99 or place.covered > 0.5 for place in table.ring
-        ):
-            return False
-        if before and expected_ring.starts(table, before):
-            return False
-        self.known = replace(self.known, cards=expected_ring.names_on_table(table))
-        changes = expected_ring.differences(table, before) if before else []
-        said = [text.say(self._options.lang) for text in changes]
-        self.tell("ring", ring=table.to_dict()["ring"], changes=said)
-        return before is not None
-
-    def _announce(self, roll: Roll) -> None:
-        verdict, told = roll.verdict, self._told
-        if verdict is told or roll.is_shown or roll.is_gathered:
-            return
-        if verdict.decided and not self._is_announced:
-            event, self._is_announced = "verdict", True
-        elif told and _outcome(verdict) == _outcome(told) and verdict.doubts == told.doubts:
-            return
-        elif self._is_announced:
-            event = "revised"
-        elif self._age(roll) >= _PATIENCE:
-            event = "doubt"
-        else:
-            return
-        self._told = verdict
-        self.tell(event, **replace(verdict, lang=self._options.lang).to_dict())
-
     def _film(self, roll: Roll, since: float, until: float) -> None:
         self.reel.keep(roll.id, roll.began, since, until)
 
     def _age(self, roll: Roll) -> float:
         return max(self.time - roll.began, 0)
-
-
-def _outcome(verdict: Verdict) -> tuple[str, str | None]:
-    place = verdict.answer
-    return verdict.status, None if place is None else verdict.table.ring[place].tag
 
 
 def _route(verdict: Verdict) -> set[str]:

@@ -1,7 +1,6 @@
 """The rolls on the table, and how each becomes the evidence of a round."""
 
 from dataclasses import replace
-from typing import Any
 
 from paniclab_vision.game.cards import Deck
 from paniclab_vision.game.rules import rules_for
@@ -18,7 +17,6 @@ from paniclab_vision.session.roll import Roll
 from paniclab_vision.session.round import Begun, Called, Corrected, Evidence, Seated
 from paniclab_vision.vision.reading import Reading
 
-Event = dict[str, Any]
 NO_MATCH = Text("No match is being played. Start a new one, or resume one.")
 _KEPT_ROLLS, _KEPT_PICTURES = 12, 3
 _OTHER_GAME = Text("These are the printed cards, so this roll does not count in the match.")

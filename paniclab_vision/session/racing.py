@@ -8,8 +8,8 @@ from paniclab_vision.game.opponent import seconds_for
 from paniclab_vision.game.race import Blackout, Call, Touch
 from paniclab_vision.game.ruling import Rules
 from paniclab_vision.game.seats import Lineup, side_of
+from paniclab_vision.session.announcer import Event
 from paniclab_vision.session.match import Match
-from paniclab_vision.session.play import Event
 from paniclab_vision.session.roll import Roll
 from paniclab_vision.session.round import LaidToken, Race
 
@@ -45,7 +45,7 @@ def interrupted(roll: Roll) -> Race:
     race, age = roll.race, age_of(roll)
     if race.is_over or not (roll.is_watched or race.is_begun):
         return race
-    return replace(race, blackouts=(*race.blackouts, Blackout(age, age + UNWATCHED)))
+    return replace(race, blackouts=(*race.blackouts, Blackout(age + 0.1, age + UNWATCHED)))
 
 
 def opposed(roll: Roll, match: Match, now: float) -> Race:

@@ -13,11 +13,12 @@ from paniclab_vision.referee.calibration import Calibration
 from paniclab_vision.referee.options import JudgeOptions, Terms
 from paniclab_vision.session import commands as asks
 from paniclab_vision.session import scoring
+from paniclab_vision.session.announcer import Event
 from paniclab_vision.session.camera_input import CameraInput
 from paniclab_vision.session.correcting import tapped, typed
 from paniclab_vision.session.learning import learnt
 from paniclab_vision.session.photo_input import PhotoInput
-from paniclab_vision.session.play import Event, Play
+from paniclab_vision.session.play import Play
 from paniclab_vision.session.roll import Roll
 from paniclab_vision.session.seating import Seating
 from paniclab_vision.session.situation import Live, Lying, Situation, Snapshot
@@ -76,7 +77,7 @@ class Session:
         for name, roll in self._corrected().items() if corrected else ():
             if name in corrected:
                 self._box = learnt(self._box, roll, corrected[name].corrections)
-        events, self._camera.events = self._camera.events, []
+        events, self._camera.announcer.events = self._camera.announcer.events, []
         return events
 
     def view(self) -> Situation:
@@ -175,7 +176,7 @@ class Session:
         camera.see(sighting)
         if camera.rolls != rolls:
             self._photos.laid = None
-        if any(event["event"] == "shown" for event in camera.events):
+        if any(event["event"] == "shown" for event in camera.announcer.events):
             self._apply(asks.Ready())
 
     def _heed(self, word: asks.Word) -> None:

@@ -19,8 +19,8 @@ class KnownRing:
     """From the seats' hours to those of the picture in which it was last seen."""
     corrections: Corrections = field(default_factory=Corrections)
     """Those that outlast a roll: cards, and a start until it is played."""
-    cards: tuple[str | None, ...] | None = None
-    """When they were last plain to see."""
+    tags: frozenset[int] = frozenset()
+    """The arrangement's. It sways with the camera, so only these tell that it is another."""
 
 
 class Sight:

@@ -285,7 +285,7 @@ class CameraInput:
         if self.table.ring and not reading.problem:
             self._has_watched = True
             now = Arrangement.of(reading)
-            self.known = replace(self.known, arrangement=now, tags=frozenset(now.tags))
+            self.known = replace(self.known, arrangement=now, tags=tuple(sorted(now.tags)))
 
     def _lay_out(self, reading: Reading) -> None:
         match = self._play.match

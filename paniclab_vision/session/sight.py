@@ -19,7 +19,7 @@ class KnownRing:
     """From the seats' hours to those of the picture in which it was last seen."""
     corrections: Corrections = field(default_factory=Corrections)
     """Those that outlast a roll: cards, and a start until it is played."""
-    tags: frozenset[int] = frozenset()
+    tags: tuple[int, ...] = ()
     """The arrangement's. It sways with the camera, so only these tell that it is another."""
 
 

@@ -139,7 +139,7 @@ def judge(
     from paniclab_vision.session.scoring import check_open
 
     with plain_errors(lang, as_json=as_json):
-        before = _board(keeper := _keeper(), lang)
+        _board(keeper := _keeper(), lang)  # It raises if no match is being played.
         if match := keeper.view().match:
             check_open(match)
         judged = _judged(keeper, photo, JudgeOptions(None, start, lang, dice, tuple(cards or ())))
@@ -147,9 +147,11 @@ def judge(
         status = Reporter(as_json, out).report(judged, photo, match=board)
         if not as_json:
             _show(board, lang)
+            now = keeper.view()
+            is_open = now.rounds.get(now.judged or "") == board["round"]
             if any(doubt.cause == "ring-differs" for doubt in judged.verdict.doubts):
                 say(Text("To play the ring as it lies: paniclab match relay"), lang)
-            elif judged.verdict.answer is not None and board["round"] == before["round"]:
+            elif judged.verdict.answer is not None and is_open:
                 say(Text("Who was first? Say so with: paniclab match won NAME"), lang)
     exit_with([status])
 

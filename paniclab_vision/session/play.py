@@ -23,8 +23,9 @@ _OTHER_GAME = Text("These are the printed cards, so this roll does not count in 
 
 
 class Play:
-    def __init__(self, calibration: Calibration, settings: Settings) -> None:
-        self.calibration, self.settings = calibration, settings
+    def __init__(self, calibration: Calibration, settings: Settings, rules: Rules | None) -> None:
+        """The `rules` are those that the command line was given."""
+        self.calibration, self.settings, self._rules = calibration, settings, rules
         self.id: str | None = None
         self.match: Match | None = None
         self.rolls: dict[str, Roll] = {}
@@ -76,7 +77,9 @@ class Play:
         """Until a round is played, the cards on the table may choose them."""
         match = self.match
         if match and match.by_deck and reading.deck and not reading.problem:
-            rules = rules_for(Deck(reading.deck), None)
+            rules = (
+                Rules.GUIDE if self._rules is Rules.GUIDE else rules_for(Deck(reading.deck), None)
+            )
             if rules is not match.rules and all(isinstance(one, Seated) for one in match.steps):
                 self.match = replace(match.forgetting(1), rules=rules)
 

@@ -42,7 +42,7 @@ class Session:
         self._chance, self._options = chance, options or JudgeOptions()
         # Matches remember their rolls, so an earlier run's names must not come again.
         self._run, self._numbers = chance.randbytes(4).hex(), count(1)
-        self._play = play = Play(calibration, snapshot.settings)
+        self._play = play = Play(calibration, snapshot.settings, self._options.rules)
         self._seating, self._photos = Seating(play, seats or {}), PhotoInput(play)
         self._camera = camera = CameraInput(play, self._seating, self._options, self._new_id)
         self._opened: asks.OpenCamera | None = None

@@ -44,7 +44,7 @@ function perform({ match, verdict, roll, secret, questions, last_call: call, rou
   const won = (/** @type {View["rounds"]} */ all) => String(all.find(({ round }) => round === call?.round)?.won ?? "");
   const isNewCall = call?.message && (call.roll !== old.last_call?.roll || won(rounds) !== won(old.rounds));
   if (isNewVerdict && verdict.spoken && document.documentElement.lang === spokenIn) speak(verdict.spoken);
-  if (isNewCall && call.message) speak(call.message.split(/(?<=[.!?؟]) /)[0], { waits: Boolean(isNewVerdict) });
+  if (isNewCall && call.message) speak(call.message.replace(/([.!?؟]) .*/, "$1"), { waits: Boolean(isNewVerdict) });
 }
 
 let spokenIn = "";

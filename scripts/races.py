@@ -1,4 +1,4 @@
-"""Generate races, and grade the calls that the watcher and the rulings make of them.
+"""Generate races, and grade the calls that a session makes of them.
 
 python -m scripts.races --count 300 --seed 1000
 """
@@ -11,8 +11,7 @@ from statistics import median
 import cv2
 
 from paniclab_vision.desktop.referee import load_referee
-from paniclab_vision.live.watcher import Watcher
-from scripts.measure.races import GRADES, called, graded, watched
+from scripts.measure.races import GRADES, called, grade, true_outcome
 from scripts.scenes.race_film import RaceFilm
 
 
@@ -23,7 +22,8 @@ def _groups(film: RaceFilm) -> list[str]:
         bands = ((0.05, "gap 0-50 ms"), (0.15, "gap 50-150 ms"), (0.3, "gap 150-300 ms"))
         gap = next((name for most, name in bands if seconds < most), "gap over 300 ms")
     crowd = "2-4" if players <= 4 else "5-7" if players <= 7 else "8-10"
-    return [gap, f"players {crowd}", f"rate {film.fps} fps", "total"]
+    camera = "camera leaning" if film.is_leaning else "camera above"
+    return [camera, gap, f"habit {film.habit}", f"players {crowd}", f"rate {film.fps} fps", "total"]
 
 
 def main() -> None:
@@ -41,16 +41,19 @@ def main() -> None:
     with suppress(KeyboardInterrupt):
         for seed in range(options.seed, options.seed + options.count):
             film = RaceFilm(seed)
-            result = graded(film, called(film, watched(film, Watcher(reader))))
-            errors += result.errors
+            made, wanted = called(film, reader), true_outcome(film)
+            result, landed = grade(made, wanted), made.landed if made else {}
+            errors += [
+                abs(landed[name] - wanted.landed[name])
+                for name in landed.keys() & wanted.landed.keys()
+            ]
             for group in _groups(film):
-                totals[group].update(["races", result.grade])
-            if options.verbose and result.grade != "right":
-                calls = ((one.first, one.close, one.wrong) for one in (result.made, result.wanted))
-                print(seed, result.grade, "{} for {}".format(*calls), flush=True)
-    print(f"{'':16}", *(f"{name:>10}" for name in ("races", *GRADES)))
+                totals[group].update(["races", result])
+            if options.verbose and result != "right":
+                print(seed, film.habit, result, made, "for", wanted, flush=True)
+    print(f"{'':18}", *(f"{name:>10}" for name in ("races", *GRADES)))
     for group, total in sorted(totals.items()):
-        print(f"{group:16}", *(f"{total[name]:10}" for name in ("races", *GRADES)))
+        print(f"{group:18}", *(f"{total[name]:10}" for name in ("races", *GRADES)))
     if errors:
         print(f"landing times: median error {1000 * median(errors):.0f} ms")
 

@@ -4,7 +4,7 @@
 
 First without the tiles of the left-out boxes, which gives the weights that measure how an unseen
 box is read; then on with every box, which gives the weights that ship. It goes on from the
-checkout's left-out weights unless --afresh. The two networks for hands always start from nothing.
+checkout's left-out weights unless --afresh. The three networks for hands always start from nothing.
 Run it again with the same --work folder to go on where it stopped.
 """
 
@@ -35,12 +35,13 @@ SHARDS = {
     (EVERYTHING, "tiles"): {"plain": 4},
     (SCOUT, "finder"): {"plain": 3},
     (RACE, "hands"): {"plain": 6},
+    (RACE, "touches"): {"plain": 16},
 }
 STEPS = {
     SCOUT: {"finder": 500},
     LEFT_OUT: {"tiles": 2_500, "finder": 9_000, "pieces": 11_000},
     EVERYTHING: {"tiles": 1_200},
-    RACE: {"arms": 42_000, "hands": 38_000},
+    RACE: {"arms": 42_000, "hands": 38_000, "touches": 24_000},
 }
 RATES = {SCOUT: 5e-3, LEFT_OUT: 5e-4, EVERYTHING: 3e-4, RACE: 3e-3}
 
@@ -77,7 +78,8 @@ class Plan:
     def train_for_races(self, network: str) -> None:
         """Always from nothing. The arm finder and the hand reader share their examples."""
         steps = max(round(STEPS[RACE][network] * min(self.effort, 1)), 1)
-        shards = sorted((self.work / RACE).glob("*.npz"))
+        examples = "touches" if network == "touches" else "hands"
+        shards = sorted((self.work / RACE).glob(f"{examples}-*.npz"))
         fit(network, shards, steps, RATES[RACE], self.work / RACE, None)
 
     def run(self, pool: Executor) -> None:
@@ -90,7 +92,8 @@ class Plan:
         # The pieces take one core as long as the rest take the other.
         others = (LEFT_OUT, "tiles"), (LEFT_OUT, "finder"), (EVERYTHING, "tiles")
         _finish([pool.submit(self.train, (LEFT_OUT, "pieces")), pool.submit(self.train, *others)])
-        _finish([pool.submit(write) for write in self.examples(RACE, "hands")])
+        writes = self.examples(RACE, "hands") + self.examples(RACE, "touches")
+        _finish([pool.submit(write) for write in writes])
         _finish([pool.submit(self.train_for_races, network) for network in STEPS[RACE]])
 
     def deliver(self, checkout: Path) -> None:

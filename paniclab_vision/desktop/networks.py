@@ -54,11 +54,12 @@ def load_networks(folder: Path, threads: int | None) -> Networks:
     def network(name: str) -> OnnxNetwork:
         return OnnxNetwork(folder / f"{name}.onnx", threads)
 
-    # A photo has no use for the last two, and should not wait for them to load.
+    # A photo has no use for the last three, and should not wait for them to load.
     return Networks(
         network("finder"),
         network("tiles"),
         network("pieces"),
         lambda frames: network("arms")(frames),
         lambda crops: network("hands")(crops),
+        lambda clips: network("touches")(clips),
     )

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from math import inf
 
 RACE_GOES_ON, DEAD_HEAT, LONGEST_DELAY = 0.7, 0.05, 5.0
-_HIDES_A_REACH = 0.6
+HIDES_A_REACH = 0.6
 """Seconds of blackout in which a hand can come, touch a tile and go, all unseen."""
 _POSSIBLE, _SURE, _SURELY_WRONG = 0.05, 0.9, 0.93
 """A fine that is left out costs less than a point that is."""
@@ -93,7 +93,7 @@ def call(
     landed: dict[str, float] = {}
     # A doubtful touch spoils a player's later one only if it may have ended the other way.
     may_be_right, may_be_wrong = set[str](), set[str]()
-    blind = [each for each in blackouts if each.until - each.since >= _HIDES_A_REACH]
+    blind = [each for each in blackouts if each.until - each.since >= HIDES_A_REACH]
     blind_since = min((each.since for each in blind), default=inf)
     for touch, whose in owned:
         if ends is not None and touch.time > ends:
@@ -110,7 +110,7 @@ def call(
             may_be_right.update(names)
         elif is_owned and was_watched and chance - right > _SURELY_WRONG:
             # A doubtful touch may have been right, and have ended the race before this one.
-            is_late = bool(claims) and touch.time > claims[0].latest + goes_on
+            is_late = bool(claims) and latest + touch.frame_time / 2 > claims[0].earliest + goes_on
             if latest - earliest < 2 * _LOST_TRACK and not is_late and names[0] not in may_be_right:
                 wrong.append(names[0])
         may_be_wrong.update(names if chance - right > 1 - _SURE else ())

@@ -8,10 +8,10 @@ import numpy as np
 from paniclab_vision.vision.arrays import Array
 
 
-def grown(mask: Array, reach: int = 1) -> Array:
+def dilate(mask: Array, reach: int = 1) -> Array:
     """Each pixel takes the greatest value within `reach`, so it serves for numbers too."""
     if mask.dtype == bool and mask.ndim == 2:
-        return _grown_bits(mask, reach)
+        return _dilate_bits(mask, reach)
     for step in _strides(reach):
         tall = mask.copy()
         np.maximum(tall[..., step:, :], mask[..., :-step, :], out=tall[..., step:, :])
@@ -34,7 +34,7 @@ def _strides(reach: int) -> Iterator[int]:
         done += step
 
 
-def _grown_bits(mask: Array, reach: int) -> Array:
+def _dilate_bits(mask: Array, reach: int) -> Array:
     """As one long number, which is several times faster in a browser."""
     height, width = mask.shape
     # Spare bits after each row, and spare rows, take what grows past the edge.
@@ -48,11 +48,11 @@ def _grown_bits(mask: Array, reach: int) -> Array:
     return np.unpackbits(packed[:height], axis=1, count=width, bitorder="little").view(bool)
 
 
-def shrunk(mask: Array, reach: int = 1) -> Array:
-    return ~grown(~mask, reach)
+def erode(mask: Array, reach: int = 1) -> Array:
+    return ~dilate(~mask, reach)
 
 
-def without_threads(mask: Array) -> Array:
+def opening(mask: Array) -> Array:
     """Only what a block of two by two pixels fits in."""
     blocks = mask[1:, 1:] & mask[1:, :-1] & mask[:-1, 1:] & mask[:-1, :-1]
     kept = np.zeros_like(mask)
@@ -62,7 +62,7 @@ def without_threads(mask: Array) -> Array:
     return kept
 
 
-def smoothed(image: Array) -> Array:
+def box_blur(image: Array) -> Array:
     """The mean of each five by five, the edge going on outside."""
     rows = np.concatenate([image[:1], image[:1], image, image[-1:], image[-1:]])
     pairs = rows[:-1] + rows[1:]
@@ -90,21 +90,8 @@ def around(image: Array, center: Array, reach: int) -> Array:
     return image[..., rows, columns]
 
 
-def values_at(image: Array, points: Array) -> Array:
-    """The nearest pixel to each point."""
-    height, width = image.shape
-    x = np.minimum(np.maximum(points[..., 0] + 0.5, 0), width - 1).astype(np.intp)
-    y = np.minimum(np.maximum(points[..., 1] + 0.5, 0), height - 1).astype(np.intp)
-    return np.asarray(image[y, x])
-
-
-def points_of(places: Array, width: int) -> Array:
-    """The x and y of places in a flattened image."""
-    return np.stack([places % width, places // width], axis=1).astype(np.float32)
-
-
 @dataclass(frozen=True)
-class Pieces:
+class Components:
     """The parts of a mask that hang together."""
 
     shape: tuple[int, ...]
@@ -115,7 +102,7 @@ class Pieces:
     areas: Array
 
     @classmethod
-    def of(cls, mask: Array) -> "Pieces":
+    def of(cls, mask: Array) -> "Components":
         height, width = mask.shape
         padded = np.zeros((height, width + 2), bool)
         padded[:, 1:-1] = mask

@@ -1,24 +1,29 @@
 """When a frame is worth a look by the networks, which costs as much as fifty frames do."""
 
 from collections import deque
+from math import inf
 
 import numpy as np
 
-from paniclab_vision.live.rolls import Roll
+from paniclab_vision.live.dice.roll import Roll
+from paniclab_vision.live.dice.rolls import STILL_FOR
 from paniclab_vision.live.scene import Scene
-from paniclab_vision.live.stage import differs
+from paniclab_vision.live.stabilise.stage import differs
 from paniclab_vision.vision.arrays import Array
 from paniclab_vision.vision.picture import Picture
+from paniclab_vision.vision.reading import Gap, Reading, Tile
 
-STILL_FOR = 0.19
-_EAGER_EVERY, _LOST_EVERY, _SEARCH_EVERY = 0.125, 0.25, 0.7
+_IDLE_EVERY, _EAGER_EVERY, _LOST_EVERY, _BUSY_EVERY, _SEARCH_EVERY = 0.09, 0.125, 0.25, 0.5, 0.7
+"""In seconds: the first between frames, and the others between looks."""
 _SECOND_LOOKS = (0.06, 0.15, 0.3, 0.6, 1.2)
 """The waits before each further look at a roll that leaves doubts."""
 _IN_A_RACE = 2
 """So many of those are taken while hands are on the ring. The rest wait."""
-_LONGEST_WAIT = 1.0
-"""For everything to lie still."""
+_LONGEST_WAIT, _JUST_LOST = 1.0, 3.0
+"""In seconds: for everything to lie still, and for a lost table to come back."""
+_BUSY_LOOKS, _BUSY_SECONDS = 8, 4.0
 _GLANCE_WIDTH = 250
+_SURE_TILE = 0.9
 
 
 def _glance(picture: Picture) -> Array:
@@ -33,46 +38,49 @@ def _matters(scene: Scene, roll: Roll | None, *, is_eager: bool) -> bool:
     return put_down >= (2 if roll and roll.is_read else 1)
 
 
+def _doubted_tiles(reading: Reading) -> set[int]:
+    """Their tags. A gap goes by the tile before it."""
+    doubted, tag = set(), -1
+    for entry in reading.ring:
+        tag = entry.tag if isinstance(entry, Tile) else tag
+        if isinstance(entry, Gap) or (
+            entry.cards.max() < _SURE_TILE * (entry.cards.sum() + entry.absent)
+        ):
+            doubted.add(tag)
+    return doubted
+
+
 class Pacing:
     def __init__(self) -> None:
-        self._frames: deque[float] = deque(maxlen=128)
-        self._start_afresh()
-
-    def _start_afresh(self) -> None:
-        self._frames.clear()
-        self._looks: deque[float] = deque([-np.inf], maxlen=8)
+        self.followed_at = -inf
+        self._looks: deque[float] = deque([-inf], maxlen=_BUSY_LOOKS)
         self._glanced: Array | None = None
-        self._again, self._second_looks = np.inf, 0
-        self._followed = self._waiting_since = -np.inf
+        self._again, self._second_looks = inf, 0
+        self._found_at = self._waiting_since = -inf
+        self._doubted: set[int] = set()
+        """Tiles that a second look has not made sure of. They are not worth one at every roll."""
 
     @property
     def looked_at(self) -> float:
         return self._looks[-1]
 
-    @property
-    def frame_time(self) -> float:
-        """The longest wait between frames in the last second."""
-        times = np.array(self._frames)
-        waits = np.diff(times)[times[1:] > times[-1] - 1]
-        return float(waits.max()) if len(waits) else 1 / 30
+    def follows(self, time: float, *, is_urgent: bool) -> bool:
+        """Whether to follow this frame at all."""
+        if is_due := is_urgent or time - self.followed_at >= _IDLE_EVERY:
+            self.followed_at = time
+        return is_due
 
-    def tick(self, time: float) -> bool:
-        """False when the clock has run backwards, as when a video starts again."""
-        runs_on = not self._frames or time >= self._frames[-1]
-        if not runs_on:
-            self._start_afresh()
-        self._frames.append(time)
-        return runs_on
-
-    def is_search_due(self, time: float, picture: Picture, *, was_followed: bool) -> bool:
+    def is_search_due(self, time: float, picture: Picture) -> bool:
         """With no ring to follow, any change may have brought one."""
-        is_just_lost = was_followed and time - self._followed < 3
+        is_just_lost = time - self._found_at < _JUST_LOST
         if time - self.looked_at < (_LOST_EVERY if is_just_lost else _SEARCH_EVERY):
             return False
         return self._glanced is None or differs(_glance(picture), self._glanced)
 
     def is_look_due(self, time: float, scene: Scene, roll: Roll | None, *, is_eager: bool) -> bool:
-        self._followed, self._glanced, waited = time, None, time - self.looked_at
+        self._found_at, self._glanced, waited = time, None, time - self.looked_at
+        if roll and roll.is_turned and not scene.has_arms:
+            self.ask_again(time)
         if scene.stage.has_drifted and not scene.has_arms and waited >= _LOST_EVERY:
             return True
         if time >= self._again and (self._second_looks <= _IN_A_RACE or not scene.has_arms):
@@ -83,8 +91,8 @@ class Pacing:
             self._waiting_since = time
             return False
         # Something that flickers all evening must not keep the networks busy.
-        is_busy = len(self._looks) == self._looks.maxlen and time - self._looks[0] < 4
-        if waited < (0.5 if is_busy and not is_eager else _EAGER_EVERY):
+        is_busy = len(self._looks) == _BUSY_LOOKS and time - self._looks[0] < _BUSY_SECONDS
+        if waited < (_BUSY_EVERY if is_busy and not is_eager else _EAGER_EVERY):
             return False
         is_still = all(time - thing.still_since >= STILL_FOR for thing in scene.news)
         return is_still or min(time - self._waiting_since, waited) >= _LONGEST_WAIT
@@ -94,13 +102,16 @@ class Pacing:
 
     def looked(self, time: float, picture: Picture) -> None:
         self._looks.append(time)
-        self._glanced, self._again = _glance(picture), np.inf
+        self._glanced, self._again = _glance(picture), inf
 
     def ask_again(self, time: float) -> None:
         self._again = min(self._again, max(time, self.looked_at + _EAGER_EVERY))
 
-    def new_roll(self) -> None:
-        self._second_looks = 0
+    def new_roll(self, time: float, reading: Reading, *, is_read: bool) -> None:
+        self._second_looks, doubted = 0, _doubted_tiles(reading)
+        if not is_read or not doubted <= self._doubted:
+            self.doubt(time)
+        self._doubted = doubted
 
     def doubt(self, time: float) -> None:
         if self._second_looks < len(_SECOND_LOOKS):

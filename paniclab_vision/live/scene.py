@@ -1,26 +1,34 @@
-"""The cheap part, done on every frame: steady it, find what has changed, and follow the arms."""
+"""The part that is done on every frame: steady it, find what has changed, and follow the hands."""
 
 from dataclasses import dataclass
+from math import inf
 
 import numpy as np
 
-from paniclab_vision.live.aim import Ring
-from paniclab_vision.live.arms import Arms
-from paniclab_vision.live.changes import Changes, latest
-from paniclab_vision.live.hands import Hands
-from paniclab_vision.live.landings import Landings, Stay
-from paniclab_vision.live.masks import Pieces, around, grown, points_of
-from paniclab_vision.live.memory import Handling
-from paniclab_vision.live.overlooked import Overlooked
-from paniclab_vision.live.stage import TILE, Stage
+from paniclab_vision.game.race import Touch
+from paniclab_vision.live.background.changes import Changes, latest
+from paniclab_vision.live.hands.arms import Arms
+from paniclab_vision.live.hands.close_ups import CloseUps, Shot
+from paniclab_vision.live.hands.finder import Finder
+from paniclab_vision.live.hands.ring import Ring
+from paniclab_vision.live.hands.touches import Touches
+from paniclab_vision.live.masks import Components, around, dilate
+from paniclab_vision.live.ring_memory import Handling
+from paniclab_vision.live.stabilise.orientation import Orientation
+from paniclab_vision.live.stabilise.stage import TILE, Stage, tiles_of
 from paniclab_vision.vision.arrays import Array, length
 from paniclab_vision.vision.networks import Networks
 from paniclab_vision.vision.picture import Picture
-from paniclab_vision.vision.reading import Tile
+from paniclab_vision.vision.reading import Reading
 
-_PLAY = 4.0 * TILE
-"""How far outside the ring dice, tokens and the start marker may lie."""
-_FEWEST_PIXELS, _LEAST_HAND, _MOST_NEWS = 3, 12, 40
+_PLAY, _WELL_INSIDE = 4.0, 2.0
+"""In tiles from the ring: where dice, tokens and the start marker may lie, and dice are thrown."""
+_DIE, _BY_DIE, _OF_TILE, _ROUND_DIE = TILE // 6, TILE // 4, TILE // 3, 7 * TILE // 12
+"""How far some squares reach from their middles."""
+_FEWEST_PIXELS, _LEAST_HAND, _BUSY_ROUND_DIE, _MOST_NEWS = 3, 12, 50, 40
+_GONE_RELIEF, _SAME_RELIEF = 2.5, 0.5
+_COMPARE_EVERY = 0.09
+"""In seconds, while a roll lies there and hands are about: only they need every frame."""
 
 
 @dataclass(frozen=True)
@@ -35,56 +43,78 @@ class News:
 class Scene:
     """Points come and go in the pixels of the latest frame."""
 
-    def __init__(
-        self, time: float, picture: Picture, tiles: list[Tile], networks: Networks
-    ) -> None:
-        self.stage = Stage(picture, tiles)
+    def __init__(self, time: float, picture: Picture, reading: Reading, networks: Networks) -> None:
+        self.stage = Stage(picture, tiles_of(reading))
         self.changes = Changes(self.stage, time)
-        self.arms, self.landings = Arms(time), Landings()
-        self._hands, self._overlooked = Hands(networks, self.stage.colors), Overlooked()
+        self.arms, self.touches = Arms(time), Touches()
+        self._finder = Finder(networks, self.stage.colors)
+        self._close_ups = CloseUps(networks.touches)
         self.news: list[News] = []
-        self.moved_at = time
+        self.moved_at = self._compared_at = time
         """When anything near the ring last moved."""
-        self._is_stale = False
-        self._unlearnt = self.changes.near_arms
-        """Where an arm kept the last look from learning the table, and any die on it."""
-        self._place(tiles)
+        self._is_stale = self._is_behind = False
+        """Whether the backdrop has changed since the last frame; or the frame, since they were
+        compared."""
+        self._found = self._unlearnt = self.changes.near_arms
+        """Where the finder sees arms; and where one kept the last look from learning the table."""
 
-    async def follow(self, time: float, picture: Picture, hint: Array | None = None) -> bool:
+    async def follow(
+        self, time: float, picture: Picture, hint: Array | None = None, *, has_roll: bool = False
+    ) -> bool:
         """False when the table is not found in the frame."""
         stage, changes = self.stage, self.changes
+        is_due = not (has_roll and self.arms.all) or time - self._compared_at >= _COMPARE_EVERY
         if hint is None and not self._is_stale and stage.is_unchanged(picture):
             self.arms.hold(time)
-            self._is_stale = bool(changes.arms.any()) and changes.keep_up(stage, time)
-            return True
-        if not stage.follow(picture, hint):
+            if is_due and self._is_behind:
+                self._compare(time)
+            elif changes.arms.any() and not self._is_behind:
+                self._is_stale = changes.keep_up(stage, time)
+        elif stage.follow(picture, hint):
+            self._is_stale, self._is_behind = False, True
+            changes.relight(stage, time)
+            if was_empty := not self.arms.all:
+                changes.compare(stage)
+            await self._find_arms(time)
+            if is_due:
+                self._compare(time, is_compared=was_empty)
+        else:
             self._is_stale = True
             return False
-        changes.compare(stage, time)
-        changes.sort(stage, time, await self._find_arms(time))
-        if np.count_nonzero((changes.stirred == time) & self._play) >= _FEWEST_PIXELS:
-            self.moved_at = time
-        self._list_news()
-        self._is_stale = changes.keep_up(stage, time)
+        if undecided := self.touches.undecided(self.arms.all, self._ring):
+            shot, pixels = Shot(time, *stage.close_by(picture)), picture.pyramid.pixels
+            seen = [arm for arm in undecided if not arm.is_hidden and self._ring.is_under(arm.pose)]
+            await self._close_ups.read(shot, seen, self._finder.staged, pixels)
         return True
 
-    async def _find_arms(self, time: float) -> Array:
-        seen, in_view = self.changes.difference, self.stage.in_view
-        if not self.arms.all and np.count_nonzero(seen.faint & in_view) < _LEAST_HAND:
-            self._hands.pass_over(seen.colors)
-            self.arms.see(time, [])
-            return np.zeros_like(in_view)
-        backdrop = self.changes.backdrop.colors
-        poses, mask = await self._hands.find(seen.colors, backdrop, in_view, self.arms.resting)
+    async def _find_arms(self, time: float) -> None:
+        changes, in_view = self.changes, self.stage.in_view
+        if self.arms.all or np.count_nonzero(changes.difference.faint & in_view) >= _LEAST_HAND:
+            backdrop, resting = changes.backdrop.colors, self.arms.resting
+            poses, self._found = await self._finder.find(changes.colors, backdrop, in_view, resting)
+        else:
+            self._finder.pass_over(changes.colors, in_view)
+            poses, self._found = [], np.zeros_like(in_view)
         self.arms.see(time, poses)
-        return mask
+
+    def _compare(self, time: float, *, is_compared: bool = False) -> None:
+        stage, changes = self.stage, self.changes
+        if not is_compared:
+            changes.compare(stage)
+        changes.sort(stage, self._found)
+        stirred = (changes.stirred > self._compared_at) & self._play
+        if np.count_nonzero(stirred) >= _FEWEST_PIXELS:
+            self.moved_at = time
+        self._list_news()
+        self._compared_at, self._is_behind = time, False
+        self._is_stale = changes.keep_up(stage, time)
 
     def _list_news(self) -> None:
         changes, self.news = self.changes, []
         news = changes.news & self._play
         if np.count_nonzero(news) < _FEWEST_PIXELS:
             return
-        things = Pieces.of(grown(news))
+        things = Components.of(dilate(news))
         for number in np.flatnonzero(things.count(news) >= _FEWEST_PIXELS)[:_MOST_NEWS]:
             places = things.places[things.numbers == number]
             appeared = changes.appeared.take(places[news.take(places)]).min()
@@ -94,18 +124,26 @@ class Scene:
             )
             is_on_ring = self.stage.on_ring.take(places).mean() > 0.5
             since = max(latest(changes.stirred.take(places)), appeared)
-            self.news.append(News(float(since), bool(is_on_ring), before > 2.5 * now))
+            self.news.append(News(float(since), bool(is_on_ring), before > _GONE_RELIEF * now))
 
-    def looked(self, tiles: list[Tile]) -> None:
+    def looked(self) -> None:
         """A look has taken in all that lies on the table."""
         changes = self.changes
+        if self._is_behind:
+            self._compare(changes.relit_at)
         changes.accept(changes.news)
-        self._unlearnt = changes.near_arms
-        changes.touched = changes.arms
+        self._unlearnt, changes.touched = changes.near_arms, changes.arms
         self.news, self._is_stale = [], True
-        if tiles:
-            self._place(tiles)
-            self.stage.steady_on(changes.backdrop.colors, self._ring.centers)
+
+    def place(self, reading: Reading, turned: Orientation) -> None:
+        """Take the ring from a reading of the latest frame."""
+        assert reading.plane is not None
+        stage, tiles = self.stage, tiles_of(reading)
+        self._ring = Ring.of(tiles, reading.plane, np.array(reading.size), stage.to_frame, turned)
+        stage.anchor(
+            self.changes.backdrop.colors, stage.from_frame(np.array([one.center for one in tiles]))
+        )
+        self._play, self._inside = stage.beyond < _PLAY * TILE, stage.beyond < TILE / 2
 
     def learn_dice(self, centers: Array) -> None:
         """A pale die may not have shown as news, and its place would then seem deserted."""
@@ -114,65 +152,59 @@ class Scene:
             around(places, point, 1)[:] = True
         self.changes.accept(places & ~self.changes.near_arms)
 
-    def _place(self, tiles: list[Tile]) -> None:
-        stage = self.stage
-        centers = stage.from_frame(np.array([tile.center for tile in tiles]))
-        middle = (centers.min(axis=0) + centers.max(axis=0)) / 2
-        reach = length(centers - middle)
-        self._ring = Ring([tile.tag for tile in tiles], centers, middle, float(reach.mean()))
-        points = points_of(np.arange(stage.size[0] * stage.size[1]), stage.size[0])
-        away = length(points - middle.astype(np.float32)).reshape(stage.size[::-1])
-        self._play, self._inside = away < reach.max() + _PLAY, away < reach.max() + TILE / 2
-
-    def stays(self, time: float, dice: Array) -> list[Stay]:
-        stays = self.landings.see(self.arms.all, self._ring, self.stage.from_frame(dice))
-        return stays + self._overlooked.see(time, self._ring, self.changes.unfound)
+    def touched(self, time: float, dice: Array) -> list[Touch]:
+        return self.touches.see(time, self.arms.all, self._ring, self.stage.from_frame(dice))
 
     @property
-    def is_busy(self) -> bool:
-        """Whether any arm is in view, or was a moment ago."""
-        return bool(self.arms.all or self.landings.until is not None or self.changes.arms.any())
+    def has_hands(self) -> bool:
+        """Whether any is in view, or was a moment ago."""
+        return bool(self.arms.all) or self.touches.until < inf
 
     @property
     def has_arms(self) -> bool:
         """Whether any reaches onto the ring or into it."""
         return bool((self.changes.arms & self._inside).any())
 
+    @property
+    def has_hand_inside(self) -> bool:
+        """Whether a hand is where the dice are thrown, well clear of the tiles."""
+        ring, tips = self._ring, (arm.place for arm in self.arms.all if not arm.is_hidden)
+        return any(length(ring.flat(tip)) < ring.radius - _WELL_INSIDE for tip in tips)
+
     def handling(self, centers: Array) -> Handling:
         changes, points = self.changes, self.stage.from_frame(centers)
-        masks = np.stack([changes.arms, changes.touched, changes.news])
-        shares = [around(masks, point, 4).sum(axis=(1, 2)) / 81 for point in points]
+        masks, area = (
+            np.stack([changes.arms, changes.touched, changes.news]),
+            (2 * _OF_TILE + 1) ** 2,
+        )
+        shares = [around(masks, point, _OF_TILE).sum(axis=(1, 2)) / area for point in points]
         return Handling(*np.transpose(shares))
 
     def stirred_at(self, center: Array) -> float:
-        return self.changes.stirred_at(self.stage.from_frame(center))
+        return latest(around(self.changes.stirred, self.stage.from_frame(center), _DIE).ravel())
 
     def is_disturbed(self, center: Array) -> bool:
         """Whether a die's place looks other than it did."""
         seen, point = self.changes.difference, self.stage.from_frame(center)
-        return bool(around(seen.covered, point, 2).any() or around(seen.specks, point, 2).any())
+        return any(around(each, point, _DIE).any() for each in (seen.covered, seen.specks))
 
     def is_hidden(self, center: Array) -> bool:
-        return bool(around(self.changes.arms, self.stage.from_frame(center), 3).any())
+        return bool(around(self.changes.arms, self.stage.from_frame(center), _BY_DIE).any())
 
     def is_vacated(self, center: Array) -> bool | None:
         """Whether a die has left its place. None when that cannot be seen."""
         changes, point = self.changes, self.stage.from_frame(center)
         now, before = (
-            around(each.relief, point, 2) for each in (changes.difference, changes.backdrop)
+            around(each.relief, point, _DIE) for each in (changes.difference, changes.backdrop)
         )
-        if any(around(each, point, 2).any() for each in (changes.arms, self._unlearnt)):
+        if any(around(each, point, _DIE).any() for each in (changes.arms, self._unlearnt)):
             return None
-        if (now * before).sum() > 0.5 * (before**2).sum():
+        if (now * before).sum() > _SAME_RELIEF * (before**2).sum():
             return False
         # Round a die that has gone the table is as it was, if perhaps in a shadow.
-        covered = changes.difference.covered
-        if around(covered, point, 7).sum() - around(covered, point, 4).sum() > 50:
-            return None
-        return True if self.is_disturbed(center) else None
-
-    @property
-    def has_hand_inside(self) -> bool:
-        """Whether a hand is where the dice are thrown, well clear of the tiles."""
-        tips = [arm.place for arm in self.arms.all if not arm.is_hidden]
-        return any(length(tip - self._ring.middle) < self._ring.radius - 2 * TILE for tip in tips)
+        wide, close = (around(changes.difference.covered, point, n) for n in (_ROUND_DIE, _OF_TILE))
+        return (
+            True
+            if wide.sum() - close.sum() <= _BUSY_ROUND_DIE and self.is_disturbed(center)
+            else None
+        )

@@ -59,7 +59,8 @@ class Camera:
         """`picture` is None while the camera is away."""
         is_fresh = self._watcher is None
         watcher = self._watcher = self._watcher or Watcher(self._reader)
-        watcher.eager, moment = self.attention.tokens, None
+        watcher.eager, watcher.is_racing = self.attention.tokens, self.attention.hands
+        moment = None
         try:
             moment = await watcher.see(time, picture) if picture else None
             self._faults = 0

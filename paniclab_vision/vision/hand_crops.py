@@ -1,4 +1,4 @@
-"""Cut a hand out for the hand reader, so that it points to the right."""
+"""Cut a hand out for the hand reader and the touch reader, so that it points to the right."""
 
 import numpy as np
 
@@ -8,6 +8,10 @@ LONG, WIDE = 64, 48
 _PALM_AT = 30
 _ALONG = np.arange(LONG, dtype=np.float32) - _PALM_AT
 _ACROSS = np.arange(WIDE, dtype=np.float32)[:, None] - (WIDE - 1) / 2
+
+CLOSE_UP, CLOSE_UP_TILE = 64, 24
+"""The side of the touch reader's crop, and of a tile in it."""
+FINGERS_AT = np.array([38.0, 31.5])
 
 
 def hand_axes(palm: Array, forearm: Array) -> Array:
@@ -26,3 +30,9 @@ def hand_crop(frames: Array, palm: Array, axes: Array) -> Array:
     crop: Array = frames.reshape(-1, channels).take(y * width + x, axis=0, mode="clip")
     crop[(x < 0) | (x >= width) | (y < 0) | (y >= height)] = 0
     return crop
+
+
+def close_up_warp(fingers: Array, axes: Array, tile: float) -> Array:
+    """From a close-up's pixels to those of a picture in which a tile's side is `tile`."""
+    steps = axes.T * tile / CLOSE_UP_TILE
+    return np.vstack([np.column_stack([steps, fingers - steps @ FINGERS_AT]), (0, 0, 1)])

@@ -67,3 +67,5 @@ HAND_VECTORS, HAND_DOUBTS = slice(1, 9), slice(9, 13)
 """From the hand reader, after `HAND`: the fingers, the palm, the forearm, and the fingers' step."""
 HAND_UNIT = 16
 """In pixels: the unit of all but the way, whose length is 1."""
+DOWN, STILL = range(2)
+"""From the touch reader: the log odds that fingers lie on the table, and have not moved."""

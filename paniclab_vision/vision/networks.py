@@ -22,6 +22,7 @@ class Networks:
     pieces: Network
     arms: Network
     hands: Network
+    touches: Network
 
 
 def finished(work: Coroutine[Any, Any, T]) -> T:

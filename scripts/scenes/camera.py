@@ -35,6 +35,13 @@ class Camera:
             flat = flat / np.sqrt(1 + self.barrel * (flat**2).sum(-1, keepdims=True))
         return np.asarray(flat @ sensor + middle)
 
+    def nearness(self, points: Array, height: Array) -> Array:
+        """How much larger things look there than in the table's middle."""
+        table, up, *_ = self._matrices
+        return np.asarray(
+            1 / np.maximum(1 + (points @ table[:, 2] + height * up[2]) / self.distance, 0.3)
+        )
+
     def towards(self, point: Array) -> Array:
         """The unit vector from a point on the table to the lens."""
         foot = np.array([0, self.distance * np.sin(self.tilt)]) @ rotation(self.heading)

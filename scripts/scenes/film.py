@@ -101,7 +101,9 @@ class Studio:
         way = np.array([np.sin(hour * np.pi / 6), -np.cos(hour * np.pi / 6)])
         rng = np.random.default_rng([self._seed, round(100 * hour)])
         player = seated(rng, way, laying.radius(self.table))
-        player = replace(player, shoulder=way * (player.shoulder @ way), rest=way * 750)
+        player = replace(
+            player, shoulder=way * (player.shoulder @ way), rest=way * 750, tremble=0.5
+        )
         self.gestures.append(Gesture(player, grip))
         return self.gestures[-1]
 

@@ -1,16 +1,18 @@
 """Players round a table, and how their hands move. Lengths are in millimetres."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 import numpy as np
 from numpy.random import Generator
 
 from paniclab_vision.vision.arrays import Array, length, rotation
-from scripts.scenes.paint import Color, any_color, some
+from scripts.scenes.paint import Color, any_color, log_uniform, some
 
 Grip = Literal["point", "flat", "slap"]
 """What meets the tile: one fingertip, the fingers, or the palm."""
+_PILE = 20
+"""A hand no higher than this lies on the table, or on another hand."""
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,25 @@ class Player:
     """1 for a right hand, -1 for a left."""
     bend: float
     tremble: float
+    drift: float
+    """How far a hand that is held in the air wanders."""
+    finger: float
+    """An adult's would be so wide."""
+    height: float
+    """Of the shoulder, above the table."""
+    hair: Color | None = None
+    """With it, the head and the chest are drawn too."""
+
+    @property
+    def across(self) -> Array:
+        """To the other shoulder."""
+        x, y = self.shoulder / length(self.shoulder)
+        return np.asarray(np.array([-y, x]) * self.side * 320 * self.size)
+
+    @property
+    def other_hand(self) -> "Player":
+        shoulder, rest = self.shoulder + self.across, self.rest + 0.8 * self.across
+        return replace(self, shoulder=shoulder, rest=rest, side=-self.side, hair=None)
 
 
 def seated(rng: Generator, way: Array, radius: float, *, in_view: bool = False) -> Player:
@@ -54,6 +75,9 @@ def seated(rng: Generator, way: Array, radius: float, *, in_view: bool = False) 
         side=1 if rng.random() < 0.85 else -1,
         bend=rng.uniform(0, 0.1),
         tremble=rng.uniform(1, 3) if rng.random() < 0.35 else rng.uniform(0, 0.7),
+        drift=log_uniform(rng, 1, 8),
+        finger=rng.uniform(15, 20),
+        height=rng.uniform(200, 360) * size,
     )
 
 
@@ -80,6 +104,9 @@ class Gesture:
     spread: float = 0.1
     steepness: float = 0.85
     """How much of a pointing finger's length shows from above."""
+    arch: float = 1
+    """How high the knuckles are held, against the usual."""
+    thumb: float = 0.7
     moves: list[Move] = field(default_factory=list)
 
     def at(self, time: float) -> tuple[Array, float]:
@@ -92,11 +119,18 @@ class Gesture:
             done = _smooth(share * move.cut) / _smooth(move.cut)
             place = place + (move.to - place) * done
             height += (move.height - height) * done + move.lift * 4 * share * (1 - share)
-        phase = self.player.size * 1000
-        shake = np.sin(np.array([47, 59]) * time + phase) + np.sin(np.array([13, 9]) * time - phase)
-        return place + self.player.tremble * shake / 1.5, height
+        # A finger on the table hardly slips, however the hand behind it trembles.
+        aloft = min(max(height - _PILE, 0) / 10, 1)
+        wander = self._waves(time, (2.9, 4.3, 3.7), (8.3, 6.1, 7.3)) * self.player.drift * aloft
+        wander += self._waves(time, (47, 59, 53), (13, 9, 11)) * self.player.tremble * (0.1 + aloft)
+        return place + wander[:2], height + float(wander[2]) * aloft
 
-    def joints(self, place: Array) -> tuple[Array, Array, Array]:
+    def _waves(self, time: float, *rates: tuple[float, float, float]) -> Array:
+        phases = self.player.size * np.array([1000, 1700, 2300])
+        first, second = np.array(rates) * time * (0.7 + phases[0] % 0.6)
+        return np.asarray(0.8 * np.sin(first + phases) + 0.4 * np.sin(second - phases))
+
+    def joints(self, place: Array, time: float = 0) -> tuple[Array, Array, Array]:
         """The shoulder, the elbow, and the way that the hand points."""
         player = self.player
         span = place - player.shoulder
@@ -104,11 +138,18 @@ class Gesture:
         shoulder = player.shoulder + span * max(1 - (500 + 300 * player.size) / length(span), 0)
         span = place - shoulder
         elbow = shoulder + 0.4 * span + player.side * player.bend * np.array([-span[1], span[0]])
-        return shoulder, elbow, rotation(self.twist) @ (place - elbow) / length(place - elbow)
+        twist = self.twist + player.tremble * self._waves(time, (47, 0, 0), (9, 0, 0))[0] / 170
+        return shoulder, elbow, rotation(twist) @ (place - elbow) / length(place - elbow)
 
-    def reach(self, to: Array, arrives: float, takes: float = 0.4, cut: float = 0.8) -> None:
+    def reach(
+        self, to: Array, arrives: float, takes: float = 0.4, cut: float = 0.8, lift: float = 70
+    ) -> None:
         start = max([arrives - takes, *(move.end for move in self.moves)])
-        self.moves.append(Move(start, arrives, to, 70, 0, cut))
+        self.moves.append(Move(start, arrives, to, lift, 0, cut))
+
+    def hover(self, over: Array, arrives: float, height: float, takes: float = 0.4) -> None:
+        start = max([arrives - takes, *(move.end for move in self.moves)])
+        self.moves.append(Move(start, arrives, over, 0.3 * height, height))
 
     def withdraw(self, leaves: float, takes: float = 0.35) -> None:
         self.moves.append(Move(leaves, leaves + takes, self.player.rest, 60))

@@ -1,110 +1,194 @@
-"""Draw moving arms, with their shadows and their blur, on a picture of the table."""
+"""Draw players' arms and bodies, with their shadows and their blur, on a picture of the table."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
+from numpy.random import Generator
 
 from paniclab_vision.vision.arrays import Array, length
 from scripts.scenes.camera import Camera
 from scripts.scenes.gestures import Gesture
-from scripts.scenes.paint import Color, shade
+from scripts.scenes.paint import Color, log_uniform, pick, shade
 
 _FINGERS = ((-27, 74), (-9, 82), (9, 77), (26, 60))
 """From the forefinger on: how far each is from the hand's middle line, and how long."""
 _KNUCKLES, _THUMB = 95, 62
-_ROUNDNESS = ((1, 0.72), (0.78, 0.9), (0.45, 1))
-"""Strokes within strokes: each one's share of the width, and its light."""
+_ROUNDNESS = ((1, 1), (0.78, 0.36), (0.45, 0))
+"""Strokes within strokes: each one's share of the width, and of the darkness of a limb's rim."""
+_TIPS, _DIGITS, _PALM, _FOREARM, _BODY = range(5)
+"""Parts that lie at about one height, and so share a shadow."""
+_SKY = 0.7
 
-Bone = tuple[Array, Array, float, Color]
-"""Its two ends, with their heights; its width and its colour."""
+Bone = tuple[Array, Array, float, Color, int]
+"""Its two ends, with their heights; its width, its colour and its part."""
+
+
+@dataclass(frozen=True)
+class Lamp:
+    slant: tuple[float, float]
+    """How far a shadow falls, for each millimetre of height."""
+    spread: float
+    """How far it blurs, likewise."""
+    depth: tuple[float, ...]
+    """The share of each colour that it takes."""
 
 
 @dataclass(frozen=True)
 class Lighting:
-    slant: tuple[float, float] = (0.4, 0.3)
-    """How far a shadow falls, for each millimetre of height."""
-    shadow: tuple[float, float, float] = (0.7, 0.7, 0.7)
-    """The light that is left in it."""
-    softness: float = 14
+    lamps: tuple[Lamp, ...] = (Lamp((0.4, 0.3), 0.12, (0.3,) * 3), Lamp((0, 0), _SKY, (0.3,) * 3))
     shutter: float = 1 / 60
+    rim: float = 0.28
+    """How much darker a limb is at its edge."""
 
 
-def _bones(gesture: Gesture, time: float) -> Iterator[Bone]:
+def any_lighting(rng: Generator, shutter: float) -> Lighting:
+    """From one bare bulb to an overcast sky. The last lamp is the light of the room."""
+    lamps, direct = [], rng.uniform(0.1, 0.8)
+    for _ in range(count := pick(rng, [1, 1, 1, 2])):
+        x, y = rng.normal(0, pick(rng, [0.2, 0.45, 0.7]), 2).tolist()
+        tint = np.exp(rng.normal(0, 0.07) * np.array([1, 0, -1]))
+        lamps.append(Lamp((x, y), log_uniform(rng, 0.03, 0.5), tuple(direct / count * tint)))
+    room = Lamp((0, 0), _SKY, (rng.uniform(0.1, 0.8) * (1 - direct),) * 3)
+    return Lighting((*lamps, room), shutter, rng.uniform(0.08, 0.45))
+
+
+def bones_of(gesture: Gesture, time: float) -> Iterator[Bone]:
+    """From the lowest in the picture to the topmost."""
     player, grip = gesture.player, gesture.grip
     place, height = gesture.at(time)
-    shoulder, elbow, way = gesture.joints(place)
+    shoulder, elbow, way = gesture.joints(place, time)
     axes = np.array([way, player.side * np.array([-way[1], way[0]])]) * player.size
     forefinger = _KNUCKLES + _FINGERS[0][1] * gesture.steepness
     touch = {"point": (forefinger, _FINGERS[0][0]), "flat": (_KNUCKLES + 58, 0), "slap": (58, 0)}
-    wrist, arch = place - touch[grip] @ axes, 45 if grip == "point" else 16
+    wrist = place - touch[grip] @ axes
+    (x, y), ((a, b), (c, d)) = wrist.tolist(), axes.tolist()
+    arch = gesture.arch * (45 if grip == "point" else 18)
 
     def joint(along: float, across: float, up: float) -> Array:
-        return np.append(wrist + (along, across) @ axes, height + up)
+        return np.array((x + along * a + across * c, y + along * b + across * d, height + up))
 
-    path = [joint(0, 0, arch + 8), np.append(elbow, 110 + height / 2), np.append(shoulder, 220)]
-    done = 0.0
-    for start, end, widths in zip(path, path[1:], ((52, 80), (80, 95)), strict=False):
-        for step in range(7):
-            one, other = (start + (end - start) * (step + each) / 7 for each in (0, 1))
+    width, hand = player.finger * player.size, player.hand
+    thumb = _THUMB * np.array([np.cos(gesture.thumb), -np.sin(gesture.thumb)]) * 1.2 + (20, -20)
+    yield joint(20, -20, arch), joint(thumb[0], thumb[1], 0.6 * arch), 1.2 * width, hand, _DIGITS
+    for number, (across, long) in enumerate(_FINGERS):
+        knuckle = joint(_KNUCKLES, across, arch)
+        if grip == "point" and number:
+            yield knuckle, joint(_KNUCKLES + 16, across, 0.8 * arch), width, hand, _PALM
+        else:
+            splay = (number - 1.4) * gesture.spread * long * (grip != "point")
+            end = joint(forefinger if grip == "point" else _KNUCKLES + long, across + splay, 7)
+            middle = 0.4 * knuckle + 0.6 * end
+            yield middle, end, 0.9 * width, hand, _TIPS
+            yield knuckle, middle, width, hand, _DIGITS
+        yield joint(12, across * 0.5, arch + 5), knuckle, 28 * player.size, hand, _PALM
+    top = np.append(shoulder, player.height)
+    path, done = [joint(0, 0, arch + 8), np.append(elbow, (player.height + height) / 2), top], 0.0
+    for start, end, widths, part, steps in (
+        (path[0], path[1], (52, 80), _FOREARM, 6),
+        (path[1], path[2], (80, 95), _BODY, 3),
+    ):
+        for step in range(steps):
+            one, other = (start + (end - start) * (step + each) / steps for each in (0, 1))
             is_bare = done < player.cuff
             done += float(length(other - one))
             cloth = player.stripes if player.stripes and step % 2 else player.sleeve
-            width = float(np.interp(step, (0, 6), widths)) * player.size + 12 * (not is_bare)
-            yield one, other, width, player.skin if is_bare else cloth
-    yield path[2], np.append(1.5 * player.shoulder, 220), 130 * player.size, player.sleeve
-    width = 17 * player.size
-    yield joint(20, -20, arch), joint(20 + _THUMB * 0.8, -_THUMB, 10), 1.2 * width, player.hand
-    for number, (across, long) in enumerate(_FINGERS):
-        knuckle = joint(_KNUCKLES, across, arch)
-        if grip != "point":
-            end = joint(_KNUCKLES + long, across + (number - 1.4) * gesture.spread * long, 8)
-        elif number:
-            end = joint(_KNUCKLES + 16, across, arch - 10)
-        else:
-            end = joint(forefinger, across, 8)
-        yield knuckle, end, width, player.hand
-        yield joint(12, across * 0.5, arch + 5), knuckle, 1.6 * width, player.hand
+            width = float(np.interp(step, (0, steps - 1), widths)) * player.size
+            yield one, other, width + 12 * (not is_bare), player.skin if is_bare else cloth, part
+    yield top, np.append(1.3 * player.shoulder, 60), 150 * player.size, player.sleeve, _BODY
+    if player.hair:
+        chest = np.append(player.across, 0)
+        yield top, top + chest, 170 * player.size, player.sleeve, _BODY
+        head = top + chest / 2 + np.append(-0.06 * player.shoulder, 170 * player.size)
+        yield head, head * (1.04, 1.04, 1), 160 * player.size, player.hair, _BODY
 
 
-def _stroke(image: Array, ends: Array, width: float, color: Color, kind: int = cv2.LINE_AA) -> None:
-    one, other = (ends * 16).round().astype(int).tolist()
-    cv2.line(image, one, other, color, max(round(width), 1), kind, 4)
+def _stroke(image: Array, ends: list[list[int]], width: float, color: Color, kind: int) -> None:
+    cv2.line(image, ends[0], ends[1], color, min(max(round(width), 1), 2000), kind, 4)
 
 
-def _draw_arm(image: Array, camera: Camera, light: Lighting, gesture: Gesture, time: float) -> None:
-    if not camera.sees(camera.project(gesture.at(time)[0]), -150 * camera.focal / camera.distance):
-        return
-    bones = list(_bones(gesture, time))
-    ends = np.array([bone[:2] for bone in bones])
-    zoom = image.shape[1] / camera.size[0]
-    seen = (camera.project(ends[..., :2], ends[..., 2]) + 0.5) * zoom - 0.5
-    cast = (camera.project(ends[..., :2] + ends[..., 2:] * light.slant) + 0.5) * zoom - 0.5
+def _fixed(points: Array) -> list[list[list[int]]]:
+    """In sixteenths of a pixel."""
+    fixed: list[list[list[int]]] = (np.clip(points, -1e4, 1e4) * 16).round().astype(int).tolist()
+    return fixed
+
+
+def _shadow(
+    size: Array, lines: Array, widths: Array, parts: Array, blurs: Array, coarse: int
+) -> Array:
+    """How much of a lamp each pixel loses, from 0 to 255. The higher a part, the softer."""
+    labels: Array = np.zeros(size[::-1] // coarse + 1, np.uint8)
+    ends = _fixed((lines + 0.5) / coarse - 0.5)
+    for at in np.argsort(-parts).tolist():
+        _stroke(labels, ends[at], widths[at] / coarse, [int(parts[at]) + 1], cv2.LINE_8)
+    shadow: Array = np.zeros_like(labels)
+    for part in set(parts.tolist()):
+        box = (int(2.4 * blurs[parts == part].mean() / coarse) | 1,) * 2
+        mask = cv2.inRange(labels, np.array(part + 1), np.array(part + 1))
+        shadow = cv2.add(shadow, cv2.blur(cv2.blur(mask, box), box))
+    return shadow
+
+
+def draw_arm(
+    image: Array,
+    camera: Camera,
+    light: Lighting,
+    gesture: Gesture,
+    time: float,
+    *,
+    is_seen: bool = True,
+) -> None:
+    """An arm that is not seen still throws its shadow."""
+    bones = list(bones_of(gesture, time))
+    ends, parts = np.array([bone[:2] for bone in bones]), np.array([bone[4] for bone in bones])
+    zoom, size = image.shape[1] / camera.size[0], np.array(image.shape[1::-1])
+
+    def pixels(points: Array, heights: Array | float = 0) -> Array:
+        return np.asarray((camera.project(points, heights) + 0.5) * zoom - 0.5)
+
+    seen, heights = pixels(ends[..., :2], ends[..., 2]), ends[..., 2].mean(axis=1)
     scale = zoom * camera.focal / camera.distance
-    widths = [bone[2] * scale / max(1 - bone[0][2] / camera.distance, 0.3) for bone in bones]
-    size, both = np.array(image.shape[1::-1]), np.concatenate([seen, cast]).reshape(-1, 2)
-    low = np.maximum(both.min(axis=0) - 90 * scale, 0).astype(int)
-    high = np.minimum(both.max(axis=0) + 90 * scale, size).astype(int)
+    thick = scale * np.array([bone[2] for bone in bones])
+    widths = thick * camera.nearness(ends[:, 0, :2], ends[:, 0, 2])
+    casts = [pixels(ends[..., :2] + ends[..., 2:] * lamp.slant) for lamp in light.lamps]
+    every = np.concatenate([seen, *casts]).reshape(-1, 2)
+    low = np.maximum(every.min(axis=0) - 130 * scale, 0).astype(int)
+    high = np.minimum(every.max(axis=0) + 130 * scale, size).astype(int)
     if (high - low < 4).any():
         return
-    part = image[low[1] : high[1], low[0] : high[0]]
+    part, coarse = image[low[1] : high[1], low[0] : high[0]], max(round(3 * scale), 2)
 
-    small: Array = np.full((part.shape[0] // 2, part.shape[1] // 2, 3), 255, np.uint8)
-    for line, bone in zip(cast - low, bones, strict=True):
-        _stroke(small, line / 2, bone[2] * scale / 2, [255 * each for each in light.shadow], 8)
-    small = cv2.blur(small, (int(light.softness * scale) | 1,) * 2)
-    part[:] = cv2.multiply(part, cv2.resize(small, part.shape[1::-1]), scale=1 / 255)
+    left: Array | None = None
+    for lamp, cast in zip(light.lamps, casts, strict=True):
+        blurs = scale * (1 + lamp.spread * heights)
+        shadow = _shadow(high - low, cast - low, thick, parts, blurs, coarse)
+        lost = cv2.merge([cv2.convertScaleAbs(shadow, alpha=depth) for depth in lamp.depth])
+        left = cv2.bitwise_not(lost) if left is None else cv2.subtract(left, lost)
+    if left is not None:
+        left = cv2.resize(left, None, fx=coarse, fy=coarse)[: part.shape[0], : part.shape[1]]
+        part[:] = cv2.multiply(part, left, scale=1 / 255)
+    margins = widths[:, None] / 2
+    shown = ((seen.max(axis=1) + margins > 0) & (seen.min(axis=1) - margins < size)).all(axis=1)
+    if not (is_seen and shown.any()):
+        return
 
+    low = np.maximum((seen.min(axis=1) - margins)[shown].min(axis=0) - 30 * scale, 0).astype(int)
+    high = np.minimum((seen.max(axis=1) + margins)[shown].max(axis=0) + 30 * scale, size)
+    part = image[low[1] : int(high[1]) + 1, low[0] : int(high[0]) + 1]
     layer: Array = np.zeros((*part.shape[:2], 4), np.uint8)
-    for share, gain in _ROUNDNESS:
-        for line, width, bone in zip(seen - low, widths, bones, strict=True):
-            _stroke(layer, line, width * share, [*shade(bone[3], gain), 255], 8)
-    before, after = (gesture.at(time + each * light.shutter / 2)[0] for each in (-1, 1))
-    smear = (camera.project(after) - camera.project(before)) * zoom
-    layer = cv2.blur(_smeared(layer, smear), (2, 2))
-    clear = cv2.cvtColor(255 - cv2.extractChannel(layer, 3), cv2.COLOR_GRAY2BGR)
-    part[:] = cv2.add(cv2.multiply(part, clear, scale=1 / 255), layer[..., :3].copy())
+    lines = _fixed(seen - low)
+    for share, rim in _ROUNDNESS:
+        for at in np.flatnonzero(shown):
+            color = [*shade(bones[at][3], 1 - rim * light.rim), 255]
+            kind = cv2.LINE_AA if share == 1 and parts[at] < _BODY else cv2.LINE_8
+            _stroke(layer, lines[at], widths[at] * share - (kind == cv2.LINE_AA), color, kind)
+    before, after = (pixels(*gesture.at(time + each * light.shutter / 2)) for each in (-1, 1))
+    layer = _smeared(layer, after - before)
+    clear = cv2.cvtColor(cv2.bitwise_not(cv2.extractChannel(layer, 3)), cv2.COLOR_GRAY2BGR)
+    part[:] = cv2.add(
+        cv2.multiply(part, clear, scale=1 / 255), cv2.cvtColor(layer, cv2.COLOR_BGRA2BGR)
+    )
 
 
 def _smeared(layer: Array, smear: Array) -> Array:
@@ -125,8 +209,9 @@ def _smeared(layer: Array, smear: Array) -> Array:
 def with_arms(
     table: Array, camera: Camera, light: Lighting, gestures: Sequence[Gesture], time: float
 ) -> Array:
-    """`table` may be smaller than the camera's picture. A later gesture lies on an earlier one."""
+    """`table` may be smaller than the camera's picture. A later gesture lies on an earlier one,
+    unless that is well above it."""
     image = table.copy()
-    for gesture in gestures:
-        _draw_arm(image, camera, light, gesture, time)
+    for gesture in sorted(gestures, key=lambda each: each.at(time)[1] > 35):
+        draw_arm(image, camera, light, gesture, time)
     return image

@@ -4,13 +4,15 @@ from dataclasses import replace
 
 import cv2
 import numpy as np
+from numpy.random import Generator
 
 from paniclab_vision.vision.arrays import Array
+from scripts.measure.truth import true_ruling
 from scripts.scenes import laying, races, tabletops
 from scripts.scenes.camera import Camera
-from scripts.scenes.gestures import Gesture, seated
-from scripts.scenes.limbs import Lighting, with_arms
-from scripts.scenes.paint import pick
+from scripts.scenes.gestures import Gesture, Player, seated
+from scripts.scenes.limbs import any_lighting, with_arms
+from scripts.scenes.paint import any_color, pick
 from scripts.scenes.printings import Printings
 from scripts.scenes.render import render
 from scripts.scenes.stock import box_stock
@@ -22,23 +24,29 @@ _MARGIN = 32
 """Pixels that are drawn outside the picture, for a swaying camera to see."""
 
 
+def _rolled(rng: Generator, table: Table) -> int:
+    """Roll until the dice have an answer."""
+    while True:
+        laying.roll(rng, table)
+        if (ruling := true_ruling(table)) and ruling.answer is not None:
+            return ruling.answer
+
+
 class RaceFilm:
-    """The answer is any tile: the dice are there to start the race, and are not ruled on."""
+    """Every other seed has players with a habit, and every third a leaning camera."""
 
     def __init__(self, seed: int) -> None:
         self._rng = rng = np.random.default_rng(seed)
         self._seed, self.fps = seed, pick(rng, [15, 20, 24, 30, 30, 30, 60])
+        self.habit = pick(rng, races.HABITS) if seed % 2 else "tidy"
+        self.is_leaning = seed % 3 == 0
         table = Table(box_stock(rng, Printings(), 1), tabletops.tabletop(rng, tabletops.EVERYDAY))
         table.tiles = laying.lay_ring(rng, laying.deal(rng, "box", hard=False))
         self._ring = np.array([tile.at for tile in table.tiles])
-        self.answer = int(rng.integers(len(self._ring)))
+        self.answer = _rolled(rng, table)
         self._camera = self._aim()
-        self._tables = self._draw_tables(table)
-        self._cast(laying.radius(table))
-        shadow = rng.uniform(0.5, 0.9) * np.exp(rng.normal(0, 0.025) * np.array([1, 0, -1]))
-        x, y = rng.normal(0, 0.4, 2).tolist()
-        shutter = min(rng.uniform(0.3, 0.8) / self.fps, 1 / 40)
-        self._light = Lighting((x, y), tuple(shadow), rng.uniform(4, 30), shutter)
+        self._light = any_lighting(rng, min(rng.uniform(0.3, 0.8) / self.fps, 1 / 40))
+        self._tables = self._draw_tables(table, self._cast(laying.radius(table)))
         self._sway = rng.uniform(2, 9) if rng.random() < 0.3 else 0
         self._phases, self._metering = rng.uniform(0, 7, (2, 3)), rng.uniform(0, 0.9)
         self._grain = (_GRAIN * rng.uniform(1, 4)).round().astype(np.int8)
@@ -47,47 +55,67 @@ class RaceFilm:
 
     def _aim(self) -> Camera:
         rng = self._rng
-        focal, tilt = SIZE[0] * rng.uniform(0.7, 1.1), np.radians(rng.uniform(0, 20))
-        camera = Camera(SIZE, focal, 1, tilt, rng.uniform(0, 7), rng.uniform(0, 7))
+        focal, tilt, roll = SIZE[0] * rng.uniform(0.7, 1.1), rng.uniform(0, 20), rng.uniform(0, 7)
+        if self.is_leaning:
+            tilt, roll = rng.uniform(28, 45), rng.normal(0, 0.05)
+        camera = Camera(SIZE, focal, 1, np.radians(tilt), rng.uniform(0, 7), roll)
         camera = camera.framing(self._ring, rng.uniform(0.62, 0.82), rng.uniform(-0.2, 0.2, 2))
         return replace(camera, size=(SIZE[0] + 2 * _MARGIN, SIZE[1] + 2 * _MARGIN))
 
-    def _draw_tables(self, table: Table) -> list[list[Array]]:
+    def _draw_tables(self, table: Table, waiting: list[Gesture]) -> list[list[Array]]:
         """Bare, with the dice tumbling twice, and with them at rest; each at two sizes."""
-        images = []
-        for _ in range(4):
-            image = render(np.random.default_rng(self._seed), table, self._camera).image
+        images, throws = [], [[], [], [], table.dice]
+        for number in (1, 2):
+            laying.roll(self._rng, table)
+            throws[number] = table.dice
+        for dice in throws:
+            rng, laid = np.random.default_rng(self._seed), replace(table, dice=dice)
+            image = render(rng, laid, self._camera).image
             image = cv2.GaussianBlur(image, (0, 0), 0.5)
+            image = with_arms(image, self._camera, self._light, waiting, 0)
             half = cv2.resize(image, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
             images.append([image, half])
-            laying.roll(self._rng, table)
         return images
 
-    def _cast(self, radius: float) -> None:
-        rng, count = self._rng, int(self._rng.integers(2, 11))
+    def _seat(self, radius: float) -> list[Player]:
+        """Those with habits are a family, with heads, and a seat between their shoulders."""
+        rng, is_family = self._rng, self.habit != "tidy"
+        count = int(rng.integers(2, 7 if is_family else 11))
         hours = (
             rng.uniform(0, 12) + (np.arange(count) + rng.normal(0, 0.07, count)) * 12 / count
         ) % 12
         self.seats = {chr(ord("A") + number): hour for number, hour in enumerate(hours.tolist())}
-        to_table = np.linalg.inv(self._camera.axes(np.zeros(2)))
-        ways = [to_table @ (np.sin(turn), -np.cos(turn)) for turn in hours * np.pi / 6]
-        players = [
-            seated(rng, way / np.hypot(*way), radius, in_view=rng.random() < 0.25) for way in ways
-        ]
-        self.landings = races.plan(rng, count, len(self._ring), self.answer)
-        gestures = {
-            one.player: races.act(rng, players[one.player], one, self._ring, self.answer)
-            for one in self.landings
-        }
-        roller = int(rng.integers(count))
+        to_table, players = np.linalg.inv(self._camera.axes(np.zeros(2))), []
+        for turn in hours * np.pi / 6:
+            way = to_table @ (np.sin(turn), -np.cos(turn))
+            in_view = rng.random() < (0.6 if is_family else 0.25)
+            player = seated(rng, way / np.hypot(*way), radius, in_view=in_view)
+            if is_family:
+                shoulder, rest = (
+                    player.shoulder - player.across / 2,
+                    player.rest - player.across / 3,
+                )
+                player = replace(player, shoulder=shoulder, rest=rest, hair=any_color(rng))
+            players.append(player)
+        return players
+
+    def _cast(self, radius: float) -> list[Gesture]:
+        """Returns the hands that never move, which are drawn once."""
+        rng, ring, players = self._rng, self._ring, self._seat(radius)
+        self.landings = races.plan(rng, len(players), len(ring), self.answer, self.habit)
+        gestures = races.acted(rng, players, self.landings, ring, self.answer, self.habit)
+        roller = int(rng.integers(len(players)))
         throw = races.throw(rng, players[roller])
-        if roller not in gestures:
-            gestures[roller] = throw
-        elif gestures[roller].moves[0].start > throw.moves[-1].end:
-            gestures[roller].moves[:0] = throw.moves
-        waiting = [Gesture(one, "flat") for at, one in enumerate(players) if at not in gestures]
-        self._gestures = waiting + list(gestures.values())[:: pick(rng, [1, 1, 1, -1])]
+        own = next((one for one in gestures if one.player is players[roller]), None)
+        if own is None:
+            gestures.insert(0, throw)
+        elif own.moves[0].start > throw.moves[-1].end:
+            own.moves[:0] = throw.moves
+        hands = players + [one.other_hand for one in players if one.hair]
+        busy = {tuple(one.player.shoulder) for one in gestures}
+        self._gestures = gestures[:: pick(rng, [1, 1, 1, -1])]
         self.times = (np.arange(int((self.landings[-1].time + 1.1) * self.fps)) / self.fps).tolist()
+        return [Gesture(one, "flat") for one in hands if tuple(one.shoulder) not in busy]
 
     def _swayed(self, time: float) -> Array:
         """From the drawn picture's pixels to the frame's."""

@@ -13,9 +13,9 @@ from torch import Tensor, nn
 
 from paniclab_vision.vision.arrays import Array
 from paniclab_vision.vision.crops import PIECE_CROP, TILE_CROP
-from paniclab_vision.vision.hand_crops import LONG, WIDE
+from paniclab_vision.vision.hand_crops import CLOSE_UP, LONG, WIDE
 from scripts.training.half import halve
-from scripts.training.hand_lessons import HandLessons
+from scripts.training.hand_lessons import HandLessons, touch_loss
 from scripts.training.lessons import PATCH, finder_loss, reader_loss
 from scripts.training.muon import Optimizer
 from scripts.training.networks import Mapper, build
@@ -29,6 +29,7 @@ _INPUTS = {
     "pieces": (PIECE_CROP, PIECE_CROP, 3),
     "arms": (PATCH, PATCH, 9),
     "hands": (WIDE, LONG, 9),
+    "touches": (CLOSE_UP, CLOSE_UP, 12),
 }
 
 Lesson = Callable[[Generator, nn.Module, dict[str, Array]], Tensor]
@@ -58,6 +59,7 @@ def fit(
         "finder": finder_loss,
         "arms": HandLessons().finder_loss,
         "hands": HandLessons().reader_loss,
+        "touches": touch_loss,
     }
     lesson = lessons.get(network, reader_loss)
     rng, losses, began = np.random.default_rng([done, steps]), [], time.monotonic()

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from paniclab_vision.live.stage import TILE
+from paniclab_vision.live.stabilise.stage import TILE
 from paniclab_vision.vision import labels
 from paniclab_vision.vision.arrays import Array, length, rotation
 from scripts.scenes.arm_shapes import ArmShape

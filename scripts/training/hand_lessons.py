@@ -2,6 +2,7 @@
 
 from collections import deque
 
+import cv2
 import numpy as np
 import torch
 from numpy.random import Generator
@@ -16,6 +17,8 @@ from scripts.training.hand_frames import HandFrames, hand_frames
 
 _PATCHES, _CROPS, _FRESH, _KEPT = 16, 64, 4, 1000
 _FALSE_SHARE = 0.2
+_STILL, _SLOW = 0.45, 4
+"""In millimetres, from one frame to the other."""
 
 
 class HandLessons:
@@ -64,8 +67,30 @@ class HandLessons:
         return missed + (placed * is_hand).mean()
 
 
+def touch_loss(rng: Generator, model: nn.Module, data: dict[str, Array]) -> Tensor:
+    chosen = rng.integers(len(data["image"]), size=_CROPS)
+    clips, (is_down, moved) = data["image"][chosen], data["truth"][chosen].T
+    # Some slow hands are slowed further, or stillness would be guessed from their shadows.
+    is_slowed = (moved < _SLOW) & (rng.random(_CROPS) < np.where(is_down, 0.15, 0.5))
+    for at in np.flatnonzero(is_slowed):
+        share, now, before = rng.random() ** 2, clips[at, ..., :3], clips[at, ..., 3:6]
+        before[:] = cv2.addWeighted(before.copy(), share, now.copy(), 1 - share, 0)
+        moved[at] *= share
+    clips[::2] = clips[::2, ::-1]
+    # Colour tells nothing of height, so any order of the channels will do.
+    order = (rng.permutation(3) + np.arange(0, 12, 3)[:, None]).ravel()
+    clips = np.roll(clips.take(order, axis=3), rng.integers(-2, 3, 2), (1, 2))
+    wanted = np.stack([is_down, 1 / (1 + (moved / _STILL) ** 4)], axis=1)
+    weights = np.stack([~is_slowed, np.ones(_CROPS)], axis=1)
+    return functional.binary_cross_entropy_with_logits(
+        model(torch.from_numpy(clips)).float(),
+        torch.from_numpy(0.002 + 0.996 * wanted).float(),
+        torch.from_numpy(weights).float(),
+    )
+
+
 def _misplaced(offsets: Tensor, doubts: Tensor) -> Tensor:
-    errors = (offsets.unflatten(1, (-1, 2)).square().sum(2) + 1e-4).sqrt()
+    errors: Tensor = (offsets.reshape(len(offsets), -1, 2).square().sum(2) + 1e-4).sqrt()
     # Likelihood alone would give up on hard hands; the root of the doubt keeps them in.
     weights = (doubts.detach().clamp(-4.5, 2) / 2).exp()
     return weights * (errors / doubts.clamp(-6, 4).exp() + doubts - doubts.detach())

@@ -21,6 +21,8 @@ _DIFFERENCES = torch.cat(
     ],
     1,
 )
+_CLIP_SIGNS = torch.kron(torch.tensor([[1.0, 5, 0], [0, -5, 0], [0, 0, 2], [0, 0, -2]]), _SAME)
+"""The close-up, how it has moved, and what hides or shades the table."""
 _SUMS = torch.kron(torch.eye(4), torch.ones(3, 1))
 
 
@@ -112,6 +114,23 @@ class HandReader(nn.Module):
             return read
 
 
+class TouchReader(nn.Module):
+    """From a close-up, the one before, and the stage's frame and backdrop at the same place."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.body = nn.Sequential(
+            *(_conv(9, 20, 2, 4), _conv(20, 32, 2), _Residual(32), _conv(32, 48, 2), _Residual(48)),
+            *(_conv(48, 64, 2), nn.Flatten(), nn.Linear(64 * 16, 64, bias=False)),
+            *(nn.BatchNorm1d(64), nn.ReLU(), nn.Linear(64, 2)),
+        )
+
+    def forward(self, clips: Tensor) -> Tensor:
+        light = ((clips.float() * (1 / 110) + 0.11).log() @ _CLIP_SIGNS).permute(0, 3, 1, 2)
+        logits: Tensor = self.body(light)
+        return logits
+
+
 class Reader(nn.Module):
     """Logits for a crop."""
 
@@ -145,6 +164,8 @@ def build(network: str) -> nn.Module:
         return Mapper(stem, (48, 64, 96), labels.ARM_DOUBTS.stop, 2, depth=2)
     if network == "hands":
         return HandReader()
+    if network == "touches":
+        return TouchReader()
     if network == "tiles":
         body = nn.Sequential(
             *(_conv(3, 16, 2, 4), _conv(16, 32, 2), _Residual(32)),

@@ -23,11 +23,18 @@ from scripts.training.hand_stock import hand_stock
 from scripts.training.piece_crops import piece_crops
 from scripts.training.staging import Example, Stage
 from scripts.training.tile_crops import tile_crops
+from scripts.training.touch_clips import touch_clips
 
-_MAKERS = {"finder": finder_scenes, "tiles": tile_crops, "pieces": piece_crops, "hands": hand_stock}
-SHARD = {"finder": 500, "tiles": 10_000, "pieces": 10_000, "hands": 500}
-_SCENES_PER_STOCK = {"finder": 6, "tiles": 2, "pieces": 3, "hands": 10}
-_KIT_SHARE = {"finder": 0.35, "tiles": 0.3, "pieces": 0.3, "hands": 0.2}
+_MAKERS = {
+    "finder": finder_scenes,
+    "tiles": tile_crops,
+    "pieces": piece_crops,
+    "hands": hand_stock,
+    "touches": touch_clips,
+}
+SHARD = {"finder": 500, "tiles": 10_000, "pieces": 10_000, "hands": 500, "touches": 6_000}
+_SCENES_PER_STOCK = {"finder": 6, "tiles": 2, "pieces": 3, "hands": 10, "touches": 3}
+_KIT_SHARE = {"finder": 0.35, "tiles": 0.3, "pieces": 0.3, "hands": 0.2, "touches": 0.1}
 _DRAWN_SHARE, _EASY_SHARE = 0.3, 0.12
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from paniclab_vision.live.evidence import pooled
+from paniclab_vision.live.dice.evidence import pooled
 from paniclab_vision.vision.reading import Die
 
 

@@ -2,12 +2,14 @@
 
 from dataclasses import replace
 
+import cv2
 import numpy as np
 import pytest
 
 from paniclab_vision.desktop.referee import load_referee
+from paniclab_vision.game.race import Blackout
 from paniclab_vision.live.observations import DiceGone, DiceSettled, Looked, Restless
-from paniclab_vision.live.stage import tiles_of
+from paniclab_vision.live.stabilise.stage import tiles_of
 from scripts.scenes import laying
 from scripts.scenes.film import RULEBOOK_ROLLS
 from scripts.scenes.table import Prop
@@ -95,6 +97,37 @@ def test_a_hand_close_to_the_dice_as_they_fall_does_not_take_them_away(studio):
     studio.hold(1.6)
     watched = watch(studio)
     assert (len(watched.story), faces(watched.last_look.reading)) == (1, FIRST)
+
+
+def test_the_dice_are_not_read_while_the_focus_hunts(studio):
+    settled = play(studio, seconds=1.2)
+
+    def hunting(time, image):
+        return cv2.GaussianBlur(image, (0, 0), 3) if 0.1 < time - settled < 0.7 else image
+
+    watched = watch(studio, hunting)
+    ((time, roll),) = watched.timed(DiceSettled)
+    assert not [each for each in watched.looks if 0.1 < each - settled < 0.7]
+    assert (watched.story, time - settled < 1.1) == ([FIRST], True)
+    assert roll.since - settled < 0.4
+
+
+def test_a_picture_that_stays_blurred_is_read_in_the_end(studio):
+    settled = play(studio, seconds=2.8)
+    soft = watch(studio, lambda time, image: cv2.blur(image, (5, 5)) if time > settled else image)
+    assert len(soft.story) == 1
+
+
+def test_long_damage_ends_the_roll_and_nothing_is_read_from_it(studio):
+    play(studio)
+    since = studio.time
+    play(studio, SECOND, seconds=2.2)
+    frames = [(number / 15, image) for number, image in enumerate(studio.frames())]
+    damaged = [time for time, _ in frames if since <= time < since + 2]
+    watched = watch_frames(frames, damaged=damaged)
+    assert watched.story == [FIRST, "gone", SECOND]
+    assert watched.only(Blackout)[-1].since == watched.only(DiceSettled)[-1].since < since
+    assert not set(watched.looks) & set(damaged)
 
 
 def test_a_die_turned_over_makes_a_new_roll(studio):

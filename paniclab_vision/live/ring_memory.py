@@ -6,16 +6,21 @@ from itertools import count
 
 import numpy as np
 
-from paniclab_vision.live.moves import agreed_move, moved
+from paniclab_vision.live.stabilise.moves import affine_at, fit_move, moved
 from paniclab_vision.vision import labels
 from paniclab_vision.vision.arrays import Array, length, median
 from paniclab_vision.vision.finder import Detections
 from paniclab_vision.vision.ring import FEWEST_TILES
 from paniclab_vision.vision.tiles import SeenTile
 
-_SURE, _COVERED, _CHANGED = 0.97, 0.12, 0.4
-# In tile sides.
+_SURE, _DENIED = 0.97, 0.01
+"""A card's chance."""
+_TOUCHED, _COVERED, _HALF_HIDDEN, _CHANGED = 0.05, 0.12, 0.3, 0.4
+"""Shares of a tile."""
 _SAME_PLACE, _OVERLAP, _NUDGE = 0.45, 0.75, 0.1
+"""In tiles."""
+_MOST_CARDS = 0.6
+"""When this share of the cards has moved as one, it was the camera that moved."""
 
 
 @dataclass(frozen=True)
@@ -42,9 +47,17 @@ def _card(tile: SeenTile) -> int | None:
 
 def _carried(tiles: list[SeenTile], move: Array) -> list[SeenTile]:
     return [
-        replace(tile, center=moved(move, tile.center), axes=move[:2, :2] @ tile.axes)
+        replace(
+            tile,
+            center=moved(move, tile.center),
+            axes=affine_at(move, tile.center)[:2, :2] @ tile.axes,
+        )
         for tile in tiles
     ]
+
+
+def _is_legible(tiles: list[SeenTile]) -> bool:
+    return sum(_card(tile) is not None for tile in tiles) >= FEWEST_TILES
 
 
 class RingMemory:
@@ -56,6 +69,8 @@ class RingMemory:
         self._tags = count()
         self._witness: Witness | None = None
         self._finds: Detections | None = None
+        self._is_adrift = False
+        """Whether the table was lost, and no look since has shown where its cards lie."""
         self.nudge: Array = np.eye(3)
         """How the picture had moved at the last look, beyond what `prepare` was told."""
 
@@ -63,6 +78,7 @@ class RingMemory:
         """Before a look. There is no witness when the table was lost from sight."""
         self._tiles = _carried(self._tiles if self._recalled is None else self._recalled, move)
         self._recalled, self._witness, self._finds, self.nudge = None, witness, None, np.eye(3)
+        self._is_adrift |= witness is None and _is_legible(self._tiles)
 
     def covered(self, point: Array, size: float) -> float:
         """The share of a square that was under a hand at the last look."""
@@ -73,7 +89,8 @@ class RingMemory:
     def recall(self, seen: list[SeenTile], finds: Detections) -> list[SeenTile]:
         self._finds, self._recalled, self.nudge = finds, None, np.eye(3)
         seen = [replace(tile, tag=next(self._tags)) for tile in seen]
-        if len(seen) < FEWEST_TILES - 1:
+        self._is_adrift &= not _is_legible(seen)
+        if len(seen) < FEWEST_TILES - 1 or self._is_adrift:
             return seen
         if self._tiles:
             side = median(np.sqrt(np.abs(np.linalg.det([tile.axes for tile in seen])))) + 1e-6
@@ -93,10 +110,10 @@ class RingMemory:
         if len(pairs) < FEWEST_TILES:
             return np.eye(3)
         before, after = np.array(pairs).transpose(1, 0, 2)
-        most = 0.6 * min(len(each) - each.count(None) for each in (old_cards, cards))
+        most = _MOST_CARDS * min(len(each) - each.count(None) for each in (old_cards, cards))
         if (length(after - before) < _NUDGE * side).sum() >= most:
             return np.eye(3)
-        move, agreeing = agreed_move(before, after, 0.2 * side)
+        move, agreeing = fit_move(before, after, side)
         return move if agreeing >= max(most, FEWEST_TILES) else np.eye(3)
 
     def _merged(
@@ -113,7 +130,7 @@ class RingMemory:
         merged, remembered, is_relaid = list(seen), list(seen), False
         for index, old in enumerate(known):
             place, cover = int(apart[index].argmin()), float(covered[index])
-            is_touched = handling.touched[index] > 0.05
+            is_touched = handling.touched[index] > _TOUCHED
             new, kept = seen[place], replace(old, covered=cover)
             if apart[index, place] > _SAME_PLACE or apart[:, place].argmin() != index:
                 if cover < _COVERED and is_touched:
@@ -144,13 +161,13 @@ class RingMemory:
 
 
 def _denies(new: SeenTile, old: SeenTile) -> bool:
-    return bool(new.names[old.names.argmax()] < 0.01)
+    return bool(new.names[old.names.argmax()] < _DENIED)
 
 
 def _is_another(old: SeenTile, new: SeenTile, cover: float, *, is_changed: bool) -> bool:
     if cover >= _COVERED:
         # An arm's edge over a tile does not turn it surely into another card.
-        return cover < 0.3 and None not in (_card(old), _card(new)) and _denies(new, old)
+        return cover < _HALF_HIDDEN and None not in (_card(old), _card(new)) and _denies(new, old)
     if _card(old) is not None:
         return _denies(new, old)
     return is_changed

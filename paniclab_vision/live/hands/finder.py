@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from paniclab_vision.live.pose import Pose, Sighting
-from paniclab_vision.live.sightings import sightings
-from paniclab_vision.live.stage import TILE
+from paniclab_vision.live.hands.pose import Pose, Sighting
+from paniclab_vision.live.hands.sightings import sightings
+from paniclab_vision.live.stabilise.stage import TILE
 from paniclab_vision.vision import labels
-from paniclab_vision.vision.arrays import Array, length
+from paniclab_vision.vision.arrays import Array, length, sigmoid
 from paniclab_vision.vision.hand_crops import hand_axes, hand_crop
 from paniclab_vision.vision.networks import Networks
 
@@ -16,22 +16,34 @@ _MULTIPLE, _ARM_LOGIT, _LEAST_CHANCE = 32, 0.3, 0.3
 _SAME_HAND = 1.1 * TILE
 
 
-class Hands:
-    def __init__(self, networks: Networks, colors: Array) -> None:
-        self._networks, self._before = networks, colors
+def _as_bytes(colors: Array, in_view: Array) -> Array:
+    return np.asarray(np.minimum(colors, 255).astype(np.uint8) * in_view)
 
-    def pass_over(self, colors: Array) -> None:
+
+class Finder:
+    def __init__(self, networks: Networks, colors: Array) -> None:
+        self._networks = networks
+        self._frame = self._backdrop = _as_bytes(colors, np.array(True))
+
+    @property
+    def staged(self) -> list[Array]:
+        """The last frame and its backdrop, channels last."""
+        return [np.stack(list(each), axis=2) for each in (self._frame, self._backdrop)]
+
+    def pass_over(self, colors: Array, in_view: Array) -> None:
         """A frame in which there is nothing to find."""
-        self._before = colors
+        self._frame = _as_bytes(colors, in_view)
 
     async def find(
         self, colors: Array, backdrop: Array, in_view: Array, known: list[Pose]
     ) -> tuple[list[Pose], Array]:
         """The hands, and a mask of their arms. `known` are those at rest a frame ago."""
-        height, width = in_view.shape
+        before, (height, width) = self._frame, in_view.shape
+        self._frame, self._backdrop = _as_bytes(colors, in_view), _as_bytes(backdrop, in_view)
         frames = np.zeros((height + -height % _MULTIPLE, width + -width % _MULTIPLE, 9), np.uint8)
-        planes = np.minimum(np.concatenate([colors, backdrop, self._before]), 255).astype(np.uint8)
-        frames[:height, :width], self._before = (planes * in_view).transpose(1, 2, 0), colors
+        # NumPy is slow along so short an axis as the channels.
+        for channel, plane in enumerate((*self._frame, *self._backdrop, *before)):
+            frames[:height, :width, channel] = plane
         maps = (await self._networks.arms(frames[None]))[0]
         arms = (maps[labels.ARM] > _ARM_LOGIT).repeat(labels.STRIDE, 0).repeat(labels.STRIDE, 1)
         poses = await self._read(frames, _merged(sightings(maps), known))
@@ -74,7 +86,7 @@ def _pose(seen: Sighting, axes: Array, read: Array) -> Pose:
         way=seen.way,
         way_doubt=seen.way_doubt,
         shown=seen.shown,
-        chance=float(1 + np.tanh(read[labels.HAND] / 2)) / 2,
+        chance=float(sigmoid(read[labels.HAND])),
         fingers=seen.palm + fingers,
         fingers_doubt=doubts[0],
         palm_doubt=doubts[1],

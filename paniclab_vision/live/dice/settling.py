@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 
-from paniclab_vision.live.rolls import is_seen
+from paniclab_vision.live.dice.roll import is_seen
 from paniclab_vision.live.scene import Scene
-from paniclab_vision.live.stage import TILE
+from paniclab_vision.live.stabilise.moves import moved
+from paniclab_vision.live.stabilise.stage import TILE
 from paniclab_vision.vision.arrays import Array, length
 from paniclab_vision.vision.reading import Reading
 
@@ -40,9 +41,10 @@ class Settling:
                 self._latest.append((now, False))
 
     def since(self, scene: Scene) -> float:
+        to_frame = scene.stage.to_frame
         return max(
             (
-                seen.since if is_confirmed else scene.changes.stirred_at(seen.place)
+                seen.since if is_confirmed else scene.stirred_at(moved(to_frame, seen.place))
                 for seen, is_confirmed in self._latest
             ),
             default=float("-inf"),

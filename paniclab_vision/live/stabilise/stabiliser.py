@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from paniclab_vision.live.masks import smoothed
-from paniclab_vision.live.moves import moved
+from paniclab_vision.live.masks import box_blur
+from paniclab_vision.live.stabilise.moves import moved
 from paniclab_vision.vision.arrays import Array, length, median
 
 _CELL, _MOST_PATCHES, _FEWEST_PATCHES = 10, 72, 8
@@ -13,6 +13,10 @@ _GOOD_FIT, _LEAST_FIT = 0.7, 0.3
 """The share of the patches that are found again."""
 _AT_REST = 0.04
 """In pixels. A smaller move is noise, and following it would make a fixed camera tremble."""
+_OFF_RING, _LEAST_CORNER = 0.15, 5e-5
+"""What a corner off the ring is worth, since bodies are there; and the weakest that is of use."""
+_MOST_ROUNDS, _FOUND, _HIDDEN = 7, 0.4, 1.2
+"""The last two are a patch's misfits, as shares of its contrast."""
 
 
 def _relative(patches: Array) -> Array:
@@ -20,13 +24,13 @@ def _relative(patches: Array) -> Array:
     return np.asarray(patches / (patches.mean(axis=-1, keepdims=True) + 4) - 1)
 
 
-class Steadier:
+class Stabiliser:
     def __init__(self, green: Array, on_ring: Array) -> None:
         down, across = np.gradient(green)
-        light = smoothed(green) + 4
-        xx, xy, yy = smoothed(across * across), smoothed(across * down), smoothed(down * down)
+        light = box_blur(green) + 4
+        xx, xy, yy = box_blur(across * across), box_blur(across * down), box_blur(down * down)
         corner = (xx + yy - np.hypot(xx - yy, 2 * xy)) / (light + 20) ** 2
-        centers = _best_cells(corner * np.where(on_ring, 1, 0.15))
+        centers = _best_cells(corner * np.where(on_ring, 1, _OFF_RING))
         x, y = np.moveaxis(centers[:, None] + _PATCH, -1, 0)
         self._points = np.stack([x, y], -1).astype(np.float32)
         self._patches = _relative(green[y, x])
@@ -49,10 +53,12 @@ class Steadier:
         if fit < _LEAST_FIT:
             return None
         points = self._points[:, 0]
-        return warp if median(length(moved(found - warp, points))) < _AT_REST else found
+        return (
+            warp if median(length(moved(found, points) - moved(warp, points))) < _AT_REST else found
+        )
 
     def _refined(self, image: Array, warp: Array) -> tuple[Array, float]:
-        for _ in range(7):
+        for _ in range(_MOST_ROUNDS):
             errors = _relative(_sampled(image, moved(warp, self._points))) - self._patches
             errors -= errors.mean(axis=1, keepdims=True)
             misfits = (errors**2).mean(axis=1) / self._contrasts
@@ -68,7 +74,7 @@ class Steadier:
             warp = warp @ back
             if np.abs(step).max() < _AT_REST:
                 break
-        return warp, float((misfits < 0.4).mean())
+        return warp, float((misfits < _FOUND).mean())
 
     def _searched(self, image: Array, warp: Array) -> Array:
         """The best of many shifts, for a jolt that is too large to slide into."""
@@ -81,7 +87,7 @@ class Steadier:
         seen = _relative(image.reshape(-1).take((rows * width + columns) * 3 + 1))
         misfits = ((seen - self._patches[::2, ::2]) ** 2).mean(axis=2) / self._contrasts[::2]
         shifted: Array = warp.copy()
-        shifted[:2, 2] += shifts[np.minimum(misfits, 1.2).sum(axis=1).argmin()]
+        shifted[:2, 2] += shifts[np.minimum(misfits, _HIDDEN).sum(axis=1).argmin()]
         return np.asarray(shifted)
 
 
@@ -91,7 +97,7 @@ def _best_cells(scores: Array) -> Array:
     cells = scores[3 : 3 + rows * _CELL, 3 : 3 + columns * _CELL]
     cells = cells.reshape(rows, _CELL, columns, _CELL).swapaxes(1, 2).reshape(-1, _CELL**2)
     best = np.argsort(-cells.max(axis=1))[:_MOST_PATCHES]
-    best = best[cells[best].max(axis=1) > 5e-5]
+    best = best[cells[best].max(axis=1) > _LEAST_CORNER]
     down, across = np.divmod(cells[best].argmax(axis=1), _CELL)
     return np.stack([best % columns * _CELL + across + 3, best // columns * _CELL + down + 3], 1)
 

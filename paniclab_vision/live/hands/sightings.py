@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from paniclab_vision.live.pose import Sighting
+from paniclab_vision.live.hands.pose import Sighting
 from paniclab_vision.vision import labels
 from paniclab_vision.vision.arrays import Array, length
 

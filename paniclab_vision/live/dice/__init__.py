@@ -1,0 +1,1 @@
+"""Rolls: when they lie still, what they show, and when they have gone."""

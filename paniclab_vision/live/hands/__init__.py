@@ -1,0 +1,1 @@
+"""Hands: find them, follow them, and tell their touches."""

@@ -1,0 +1,1 @@
+"""Hold the table still, however the camera moves."""

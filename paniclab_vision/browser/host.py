@@ -70,9 +70,10 @@ class Host:
         self._is_stored = is_stored
         return Reply.of(view(self._keeper, Language(lang), *[_NOT_STORED] * (not is_stored))).body
 
-    def take(self, camera: int, time: float, image: Js, after_drops: bool) -> None:
-        if self._watching and camera == self._router.camera.number:
-            self._watching.take(time, image, after_drops=after_drops)
+    def take(self, camera: int, time: float, image: Js, after_drops: bool) -> bool:
+        """False for a frame that is of no use."""
+        watching = self._watching if camera == self._router.camera.number else None
+        return bool(watching and watching.take(time, image, after_drops=after_drops))
 
     def film(self, camera: int, time: float, jpeg: Js) -> None:
         if self._watching and camera == self._router.camera.number:

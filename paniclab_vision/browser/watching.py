@@ -34,18 +34,19 @@ class Watching:
         self._newest, self._arrived_at, self._dropped_at = -1.0, monotonic(), -TOLD_FOR
         self._is_on = True
 
-    def take(self, time: float, image: Js, *, after_drops: bool) -> None:
+    def take(self, time: float, image: Js, *, after_drops: bool) -> bool:
         if time <= self._newest:
-            return
+            return False
         self._newest, self._arrived_at = time, monotonic()
         self._rate.note(time)
         dropped = self._waiting.put((time, image), image.bytes)
         for _, old in dropped:
             if old:
-                old.giveBack()
+                old.giveBack(True)
         if dropped or after_drops:
             self._dropped_at = monotonic()
         self._go_on()
+        return True
 
     def film(self, time: float, jpeg: bytes) -> None:
         self._keeper.apply(Film(time, jpeg))
@@ -74,6 +75,6 @@ class Watching:
             if self._keeper.apply(sighting) or sighting.moment.observations:
                 self._on_change()
             self._camera.attention = Attention.of(self._keeper.view())
-            if picture and picture is not self._camera.looked_at:
-                image.giveBack()
+            if image:
+                image.giveBack(picture is not self._camera.looked_at)
             await self._pause()

@@ -6,7 +6,7 @@ import numpy as np
 
 from paniclab_vision.language import Language, Text
 from paniclab_vision.referee.table import Table
-from paniclab_vision.vision.arrays import length
+from paniclab_vision.vision.arrays import length, median
 from paniclab_vision.vision.flaws import (
     DARKEST,
     blacks_and_whites,
@@ -61,15 +61,16 @@ def check_aim(picture: Picture, table: Table, no_ring: Text | None) -> list[Chec
     """`no_ring` says why no whole ring is in view."""
     if no_ring:
         dark = Check("light", False, Text("The table is dark. Add light."))
+        sample = np.sort(picture.image[::8, ::8], axis=None)
         return [Check("ring", False, no_ring)] + [dark] * bool(
-            np.percentile(picture.image, 99) < DARKEST
+            sample[-sample.size // 100] < DARKEST
         )
     corners = np.array([place.corners for place in table.ring])
     crops = card_crops(picture, corners)
     dice = [spot.size for spot in table.dice_at.values()] or [
-        np.median(length(corners[:, 1] - corners[:, 0])) * _DIE_PER_TILE
+        median(length(corners[:, 1] - corners[:, 0])) * _DIE_PER_TILE
     ]
-    die = round(float(np.median(dice)))
+    die = round(median(np.array(dice)))
     whites, washed = blacks_and_whites(crops)[1], washed_out(crops)
     return [
         _check(
@@ -95,7 +96,7 @@ def check_aim(picture: Picture, table: Table, no_ring: Text | None) -> list[Chec
         ),
         _check(
             "light",
-            bool(np.median(whites) >= DARKEST),
+            bool(median(whites) >= DARKEST),
             Text("There is enough light."),
             Text("The table is dark. Add light."),
         ),

@@ -1,5 +1,6 @@
 """The ready check: the checks of `calibrate` on the live picture, and then the seats."""
 
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import TypedDict
 
@@ -62,23 +63,21 @@ def ready_view(now: Situation, no_ring: Text | None, lang: Language) -> ReadyVie
 def _checks(live: Live, no_ring: Text | None) -> dict[str, list[Check]]:
     found: dict[str, list[Check]] = {}
     if live.picture:
-        aim = _aim(_Look(live.picture, live.table), no_ring)
+        # A race needs the processor.
+        key = live.roll.id if live.roll and live.roll.is_watched else id(live.picture)
+        aim = _aim(_Look(key, live.picture, live.table), no_ring)
         for check in (*aim, *check_race(live.table, no_ring, live.fps)):
             found.setdefault("light" if check.name == "glare" else check.name, []).append(check)
     return found
 
 
+@dataclass(frozen=True)
 class _Look:
-    """The same while the picture is: checking it takes longer than a view may."""
+    """Checking a picture takes longer than a view may, so the last result is kept."""
 
-    def __init__(self, picture: Picture, table: Table) -> None:
-        self.picture, self.table = picture, table
-
-    def __hash__(self) -> int:
-        return id(self.picture)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Look) and other.picture is self.picture
+    key: object
+    picture: Picture = field(compare=False)
+    table: Table = field(compare=False)
 
 
 @lru_cache(1)

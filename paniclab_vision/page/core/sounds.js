@@ -15,9 +15,12 @@ const TUNES = {
 };
 /** @type {AudioContext | undefined} */
 let speaker;
+let sleep = 0;
+const LONGEST_TUNE = 1400;
+
+let muted = deviceMemory.get("mute") === "true";
 
 export const isMuted = () => muted;
-let muted = deviceMemory.get("mute") === "true";
 
 /** @param {boolean} wanted */
 export function mute(wanted) {
@@ -26,9 +29,17 @@ export function mute(wanted) {
   if (wanted) window.speechSynthesis?.cancel();
 }
 
+/** An open speaker costs a slow phone a twentieth of its time, so it is closed between sounds. */
+async function wake() {
+  clearTimeout(sleep);
+  sleep = setTimeout(() => speaker?.suspend(), LONGEST_TUNE);
+  await speaker?.resume().catch(() => {});
+}
+
 /** @param {keyof typeof TUNES} name */
-export function play(name) {
-  if (muted || speaker?.state !== "running") return;
+export async function play(name) {
+  if (muted || !speaker) return;
+  await wake();
   const [notes, gap, type] = TUNES[name];
   for (const [index, note] of notes.entries()) {
     const at = speaker.currentTime + index * gap;
@@ -47,7 +58,7 @@ addEventListener(
   "click",
   () => {
     speaker ??= window.AudioContext && new AudioContext();
-    speaker?.resume().catch(() => {});
+    wake();
   },
   { capture: true },
 );

@@ -10,6 +10,8 @@ import { lang, Trouble } from "../core/words.js";
  * @property {(lang: string, onView: (view: View) => void, onLost: (trouble: Error) => void) => void} follow
  * @property {(video: HTMLVideoElement, camera: number, time: number) => Promise<Response | null>} sendFrame
  *   Null unless a server answered.
+ * @property {(track: MediaStreamTrack, camera: number, onSlow: () => void) => Promise<boolean>} [pull]
+ *   True if it takes the track's frames by itself.
  * @property {string | null} stream The live picture of another device's camera.
  */
 

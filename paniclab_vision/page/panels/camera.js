@@ -8,6 +8,7 @@ import { Trouble, t } from "../core/words.js";
 import { checked, host, isApp } from "../hosts/host.js";
 
 const video = /** @type {HTMLVideoElement} */ ($("video"));
+const SLOW_PICTURE = 5;
 const LEAST_GAP = 1000 / 62;
 const REFUSED = new Trouble(
   "The camera is not allowed. Allow it in the browser's settings for this page; the match goes on.",
@@ -18,11 +19,12 @@ const REFUSALS = {
   SecurityError: REFUSED,
   NotFoundError: new Trouble("This device has no camera. Choose a photo instead."),
 };
-/** @type {{stream: MediaStream, number: number, began: number, last: number} | null} */
+/** @type {{stream: MediaStream, number: number, began: number, last: number, pulled?: MediaStreamTrack} | null} */
 let filming = null;
 
 function release() {
   for (const track of filming?.stream.getTracks() ?? []) track.stop();
+  filming?.pulled?.stop();
   filming = null;
   state.isFilming = false;
   video.srcObject = null;
@@ -97,6 +99,7 @@ function pump(mine, shown = -1) {
 async function start() {
   release();
   const stream = await openStream();
+  /** @type {NonNullable<typeof filming>} */
   const mine = { stream, number: 0, began: performance.now(), last: 0 };
   filming = mine;
   state.isFilming = true;
@@ -113,7 +116,13 @@ async function start() {
     !document.hidden && toast(new Trouble("The camera has stopped. Start it again; the match goes on."));
   tabMemory.set("camera", "on");
   state.aside = null;
-  pump(mine);
+  // On a slow device the picture on the screen gives way to the race.
+  const spare = () => track.applyConstraints({ ...track.getConstraints(), frameRate: SLOW_PICTURE }).catch(() => {});
+  mine.pulled = track.clone();
+  if (!(await (await host()).pull?.(mine.pulled, mine.number, spare))) {
+    mine.pulled.stop();
+    pump(mine);
+  }
   await listCameras(track);
   if (!(await stayAwake()))
     toast(new Trouble("I cannot keep this screen on. Switch off its automatic lock while you play."));

@@ -120,6 +120,15 @@ export const host = {
     await (await started).engine.follow(language);
   },
 
+  // The frames then pass by the page, whose painting cannot make it lose any.
+  async pull(track, camera, onSlow) {
+    const { MediaStreamTrackProcessor: Processor } = /** @type {any} */ (window);
+    if (!Processor || !("rotation" in VideoFrame.prototype)) return false;
+    const { readable } = new Processor({ track, maxBufferSize: MOST_IN_FLIGHT });
+    (await started).frames.pull(transfer(readable, [readable]), camera, proxy(onSlow));
+    return true;
+  },
+
   async sendFrame(video, camera, time) {
     if (inFlight >= MOST_IN_FLIGHT || lost) {
       hasDropped = true;

@@ -43,9 +43,10 @@ function watch(frames) {
   frames.onmessage = ({ data: { raster, jpeg, camera, time, afterDrops } }) => {
     if (jpeg) return host.film(camera, time, jpeg);
     // For the next frames: the collector would let hundreds of megabytes pile up.
-    const giveBack = () =>
-      "layout" in raster.source && frames.postMessage(raster.source.bytes, [raster.source.bytes.buffer]);
-    host.take(camera, time, { ...imageOf(raster), giveBack }, afterDrops);
+    const { bytes } = raster.source;
+    const giveBack = (/** @type {boolean} */ isFree) =>
+      isFree && "layout" in raster.source ? frames.postMessage(bytes, [bytes.buffer]) : frames.postMessage(null);
+    if (!host.take(camera, time, { ...imageOf(raster), giveBack }, afterDrops)) giveBack(true);
   };
   setInterval(() => host.beat() && push(), HEARTBEAT);
 }

@@ -14,6 +14,8 @@ const NOISE = 24;
 /** A prime, so that the bytes that are compared fall on no pattern. */
 const EVERY = 97;
 const MOST_SPARES = 4;
+/** In frames that wait. */
+const [SLOW, VERY_SLOW] = [20, 40];
 const [whole, small] = [new OffscreenCanvas(1, 1), new OffscreenCanvas(1, 1)];
 /** @type {Uint8Array[]} */
 const spares = [];
@@ -22,6 +24,9 @@ let filmed = { sample: new Uint8Array() };
 /** @type {MessagePort} */
 let engine;
 let turns = 0;
+/** Frames that the engine has yet to finish with. */
+let waiting = 0;
+let unfilmed = 0;
 
 /** Null if only the page can set this kind of frame upright. @param {ImageBitmap | VideoFrame} frame @param {Glance} [glance] @returns {Promise<Raster | null>} */
 async function unpacked(frame, glance) {
@@ -62,25 +67,43 @@ function replayOf(raster) {
   return jpeg;
 }
 
+/** @param {ImageBitmap | VideoFrame} frame @param {{camera: number, time: number, afterDrops: boolean}} about @param {Glance} [glance] */
+async function pass(frame, about, glance) {
+  const raster = await unpacked(frame, glance).finally(() => frame.close());
+  if (!raster) return false;
+  // The race comes before its replay.
+  const replay = ++waiting < SLOW || ++unfilmed % 3 === 0 ? replayOf(raster) : undefined;
+  engine.postMessage({ raster, ...about }, [raster.source.bytes.buffer]);
+  replay?.then((jpeg) => engine.postMessage({ jpeg, ...about }));
+  return true;
+}
+
 const frames = {
   /** @param {MessagePort} port */
   start(port) {
     engine = port;
-    engine.onmessage = ({ data }) => spares.length < MOST_SPARES && spares.push(data);
+    engine.onmessage = ({ data: spare }) => {
+      waiting = Math.max(waiting - 1, 0);
+      if (spare && spares.length < MOST_SPARES) spares.push(spare);
+    };
   },
 
   // A camera's frames must keep their order.
-  take: inTurn(
-    /** @param {ImageBitmap | VideoFrame} frame @param {{camera: number, time: number, afterDrops: boolean}} about @param {Glance} [glance] */
-    async (frame, about, glance) => {
-      const raster = await unpacked(frame, glance).finally(() => frame.close());
-      if (!raster) return false;
-      const replay = replayOf(raster);
-      engine.postMessage({ raster, ...about }, [raster.source.bytes.buffer]);
-      replay?.then((jpeg) => engine.postMessage({ jpeg, ...about }));
-      return true;
-    },
-  ),
+  take: inTurn(pass),
+
+  /** @param {ReadableStream<VideoFrame>} stream @param {number} camera @param {() => void} onSlow */
+  async pull(stream, camera, onSlow) {
+    const reader = stream.getReader();
+    let first;
+    let isSlow = false;
+    waiting = 0;
+    for (let { value: frame } = await reader.read(); frame; { value: frame } = await reader.read()) {
+      first ??= frame.timestamp;
+      await pass(frame, { camera, time: (frame.timestamp - first) / 1e6, afterDrops: false }).catch(console.error);
+      if (!isSlow && waiting > VERY_SLOW) onSlow();
+      isSlow ||= waiting > VERY_SLOW;
+    }
+  },
 };
 
 /** @typedef {typeof frames} Frames */

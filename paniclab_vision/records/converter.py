@@ -1,7 +1,6 @@
 """Dataclasses to JSON, and back from JSON that nobody has vouched for."""
 
 from base64 import b64decode, b64encode
-from io import BytesIO
 from typing import Any, TypeVar, get_origin
 
 import numpy as np
@@ -47,9 +46,13 @@ def _words(value: object, _: object) -> tuple[object, ...]:
     return tuple(_exactly(one, str) for one in value)
 
 
-def _array_text(array: Array) -> str:
-    np.save(stream := BytesIO(), array)
-    return b64encode(stream.getvalue()).decode()
+def _array_fields(array: Array) -> list[object]:
+    return [array.dtype.str, array.shape, b64encode(array.tobytes()).decode()]
+
+
+def _array(fields: Any, _: object) -> Array:
+    kind, shape, data = fields
+    return np.frombuffer(b64decode(data), kind).reshape(shape).copy()
 
 
 def _is_array(kind: object) -> bool:
@@ -59,10 +62,8 @@ def _is_array(kind: object) -> bool:
 for _kind in (int, float, str, bool):
     _converter.register_structure_hook_func(lambda kind, plain=_kind: kind is plain, _exactly)  # type: ignore[misc]
 _converter.register_structure_hook_func(lambda kind: kind == tuple[str, ...], _words)
-_converter.register_unstructure_hook_func(_is_array, _array_text)
-_converter.register_structure_hook_func(
-    _is_array, lambda text, _: np.load(BytesIO(b64decode(text)))
-)
+_converter.register_unstructure_hook_func(_is_array, _array_fields)
+_converter.register_structure_hook_func(_is_array, _array)
 _converter.register_unstructure_hook(Card | None, card_word)
 _converter.register_structure_hook(
     Card | None, lambda word, _: None if word == "none" else parse_card(word)

@@ -96,7 +96,7 @@ def check_aim(picture: Picture, table: Table, no_ring: Text | None) -> list[Chec
         ),
         _check(
             "light",
-            bool(median(whites) >= DARKEST),
+            bool(median(whites.astype(float)) >= DARKEST),
             Text("There is enough light."),
             Text("The table is dark. Add light."),
         ),

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import cached_property
 from typing import Any
 
 from paniclab_vision.game.ruling import Move, Rules, Ruling
@@ -59,8 +60,12 @@ class Verdict:
 
     @property
     def message(self) -> str:
+        return self._whole_text.say(self.lang)
+
+    @property
+    def _whole_text(self) -> Text:
         mend = [self.correction_text] if self.correction else []
-        return sentences(self.text, *self.notes, *mend).say(self.lang)
+        return sentences(self.text, *self.notes, *mend)
 
     @property
     def correction_text(self) -> Text:
@@ -82,11 +87,12 @@ class Verdict:
         """A line for each step of the ruling's route."""
         return step_texts(self.table, self.ruling) if self.ruling else []
 
-    @property
+    @cached_property
     def coach(self) -> Coach | None:
         return Coach(self.table, self.ruling) if self.ruling and self.ruling.route else None
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self, lang: Language | None = None) -> dict[str, Any]:
+        lang = lang or self.lang
         table, route = self.table, self.ruling.route if self.ruling else ()
         answer, coach = None, self.coach
         if self.answer is not None:
@@ -106,13 +112,13 @@ class Verdict:
                     "position": step.place + 1,
                     "move": step.move.value,
                     "amoeba": step.amoeba and step.amoeba.name,
-                    "text": text.say(self.lang),
-                    "reason": coach and coach.reason(step).say(self.lang),
+                    "text": text.say(lang),
+                    "reason": coach and coach.reason(step).say(lang),
                 }
                 for step, text in zip(route, self.steps, strict=True)
             ],
-            "why_not": coach.why_not_fields(self.lang) if coach else [],
-            "hints": [hint.say(self.lang) for hint in coach.hints()] if coach else [],
+            "why_not": coach.why_not_fields(lang) if coach else [],
+            "hints": [hint.say(lang) for hint in coach.hints()] if coach else [],
             "tokens": [
                 {
                     "token": token.number,
@@ -133,9 +139,9 @@ class Verdict:
                 for doubt in self.doubts
             ],
             "correction": self.correction,
-            "summary": self.text.say(self.lang),
-            "notes": [note.say(self.lang) for note in self.notes],
-            "message": self.message,
+            "summary": self.text.say(lang),
+            "notes": [note.say(lang) for note in self.notes],
+            "message": self._whole_text.say(lang),
         }
         if table.rules is Rules.GUIDE:
             return fields | {

@@ -50,7 +50,7 @@ def live_routes(keeper: Keeper, encode: Encode, save_report: SaveReport) -> Rout
 
     def verdict(request: Request, photo: str) -> Answer:
         roll = judged(photo, request.options, counts=request.flag("in_match"))
-        return replace(roll.verdict, lang=request.lang).to_dict()
+        return roll.verdict.to_dict(request.lang)
 
     async def report(roll: Roll | None) -> Answer:
         """Saying it again saves nothing more, until something is corrected."""

@@ -1,6 +1,5 @@
 """The camera's events, as `watch --json` prints them. Each thing is told once."""
 
-from dataclasses import replace
 from typing import Any
 
 from paniclab_vision.game.result import Names
@@ -43,7 +42,7 @@ class Announcer:
         else:
             return
         self._told = verdict
-        self.tell(event, **replace(verdict, lang=self.lang).to_dict())
+        self.tell(event, **verdict.to_dict(self.lang))
 
     def ring(self, table: Table) -> bool:
         """Whether it is plainly another than before."""

@@ -1,6 +1,5 @@
 """`GET /api/live`: the camera's table alone, for other programs."""
 
-from dataclasses import replace
 from typing import Any
 
 from paniclab_vision.game.typed import card_word
@@ -17,7 +16,7 @@ def live_view(now: Situation, live: Live, lang: Language) -> dict[str, Any]:
         "message": scene.text.say(lang),
         "notices": [notice.say(lang) for notice in live.notices],
         "secret": bool(scene.roll and scene.roll.is_secret),
-        "verdict": scene.told and replace(scene.told, lang=lang).to_dict(),
+        "verdict": scene.told and scene.told.to_dict(lang),
         "roll": live.rolls or None,
         "table": scene.table and scene.table.to_dict(),
         "corrections": live.last and _as_typed(live.last),

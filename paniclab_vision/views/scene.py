@@ -180,7 +180,7 @@ def verdict_view(verdict: Verdict, lang: Language) -> VerdictView:
     if verdict.answer is not None:
         card = verdict.table.ring[verdict.answer].card
         spoken = Text("The {card}!", card=card_text(card))
-    fields = replace(verdict, lang=lang).to_dict()
+    fields = verdict.to_dict(lang)
     fields["spoken"] = spoken.say(lang) if verdict.decided else ""
     return cast("VerdictView", _only(VerdictView, fields))
 

@@ -8,7 +8,7 @@ import { openStorage } from "./storage.js";
 /** @import { Raster } from "./images.js" */
 
 /** In milliseconds. */
-const HEARTBEAT = 500;
+const HEARTBEAT = 1000;
 const here = (/** @type {string} */ name) => new URL(`../../${name}`, import.meta.url).href;
 const text = new TextDecoder();
 const pixels = { amplified, halved, warped };

@@ -49,7 +49,9 @@ def _photos(tables: Path, scratch: Path, options: argparse.Namespace) -> Iterato
         shares = photos.stage_shares(paths).items()
         print("    " + ", ".join(f"{stage} {share:.0%}" for stage, share in shares))
     if options.release:
-        yield photos.beside(options.release, webcam)
+        yield photos.beside("Warm, 1080p", options.release, webcam, 0.7)
+        yield photos.beside("Warm, 12 megapixels", options.release, large, 1)
+        yield photos.cold_beside(options.release, webcam[0])
     yield from photos.cold(webcam[0])
     yield from matches.stored_matches(scratch)
     if not options.quick:

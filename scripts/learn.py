@@ -21,9 +21,11 @@ _ROLLS, _FRESH, _SEEDS_A_BOX = 10, 20, 100
 _FAMILIES = {"at first": (0, 0), "corrected": (_ROLLS, 0), "1 in 10 mistaken": (_ROLLS, 0.1)}
 
 
-def _measured(printings: Printings, style: str, seed: int) -> list[Counter[str]]:
+def _measured(
+    printings: Printings, own: tuple[int, int], style: str, seed: int
+) -> list[Counter[str]]:
     cv2.setNumThreads(1)
-    photos, marks = photos_of(style, seed, _ROLLS + _FRESH, printings), []
+    photos, marks = photos_of(style, seed, _ROLLS + _FRESH, printings, *own), []
     for rolls, mistaken in _FAMILIES.values():
         family = Family(load_referee(threads=1), np.random.default_rng(seed), mistaken)
         family.play(photos[:rolls])
@@ -36,7 +38,9 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
     parser.add_argument("--printings", type=Path, help="without it, the rest is drawn too")
-    parser.add_argument("--boxes", type=int, default=4, help="of each style")
+    parser.add_argument("--boxes", type=int, default=3, help="of each style")
+    parser.add_argument("--cards", type=int, default=4, help="kinds of card in the style, up to 15")
+    parser.add_argument("--dice", type=int, default=1, help="dice in the style, up to 3")
     parser.add_argument("--seed", type=int, default=11_000_000)
     options = parser.parse_args()
     printings = load_printings(options.printings, ["scanned"]) if options.printings else Printings()
@@ -45,7 +49,12 @@ def main() -> None:
         for index, style in enumerate(STYLES):
             boxes = range(index * options.boxes, (index + 1) * options.boxes)
             seeds = [options.seed + _SEEDS_A_BOX * box for box in boxes]
-            columns = zip(*pool.map(partial(_measured, printings, style), seeds), strict=True)
+            columns = zip(
+                *pool.map(
+                    partial(_measured, printings, (options.cards, options.dice), style), seeds
+                ),
+                strict=True,
+            )
             totals = (sum(column, Counter[str]()) for column in columns)
             cells = (f"{it['answered']}/{it['decidable']}, {it['wrong']} wrong" for it in totals)
             print(f"{style:14}", *(f"{cell:>24}" for cell in cells), flush=True)

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 class Calibration:
     tile_temperature: float
     piece_temperature: float
+    blur_rise: float
     confidence_slope: float
     confidence_offset: float
     least_agreement: float

@@ -43,9 +43,9 @@ def slots_of(reading: Reading, deck: Deck) -> list[Slot]:
     slots, tag = [], ""
     for entry in reading.ring:
         if isinstance(entry, Tile):
-            fits, tag = np.append(entry.cards, entry.absent), str(entry.tag)
-            is_clear = entry.covered < _COVERED and fits.max() > _CLEAR[deck] * fits.sum()
-            slots.append(Slot(fits, entry, tag, 0, entry.white_arrows, is_clear=bool(is_clear)))
+            each, tag = [*entry.cards.tolist(), entry.absent], str(entry.tag)
+            is_clear = entry.covered < _COVERED and max(each) > _CLEAR[deck] * sum(each)
+            slots.append(Slot(np.array(each), entry, tag, 0, entry.white_arrows, is_clear=is_clear))
             continue
         counts = entry.counts + 1e-9
         for rank in range(int(np.flatnonzero(counts > _LEAST_FIT).max())):

@@ -52,9 +52,7 @@ async def arrange(
     gaps = GapReader(network, picture, detections, plane, loop, points)
     poses = Poses(seen)
     lines = _ring_lines(places, loop.middle, steps / spacing)
-    looks = _looks(
-        picture, seen, plane.axes_at(places) @ lines[..., None], poses.mirrored > SURELY_MIRRORED
-    )
+    looks = _looks(picture, seen, plane.axes_at(places), lines, poses.mirrored > SURELY_MIRRORED)
     ring: list[Tile | Gap] = []
     for tile, place, after in zip(
         _tiles(picture, seen, deck, poses.corners(), poses.white_arrows(plane, lines), looks),
@@ -73,7 +71,7 @@ async def arrange(
         mirrored=poses.mirrored,
         plane=plane,
         reduction=picture.reduction,
-        blur=blur_of([tile.crop for tile in seen if tile.crop is not None]),
+        blur=blur_of([tile.crop for tile in seen[:: -(-len(seen) // 5)] if tile.crop is not None]),
     )
     outside = sum(int(gap.counts.argmax()) for gap in ring if isinstance(gap, Gap) and gap.outside)
     widest = loop.sweep(places, following).max() - 2 * np.pi / len(places)
@@ -132,17 +130,13 @@ def _ring_lines(places: Array, middle: Array, steps: Array) -> Array:
 
 
 def _looks(
-    picture: Picture, tiles: list[SeenTile], lines: Array, is_mirrored: bool
+    picture: Picture, tiles: list[SeenTile], slants: Array, lines: Array, is_mirrored: bool
 ) -> Iterator[Array | None]:
-    """See `Tile.look`. `lines` are in the picture. A back or a hand tells nothing of a card."""
-    x, y = np.linalg.solve([tile.axes for tile in tiles], lines)[..., 0].T
-    for tile, turns in zip(tiles, np.rint(np.arctan2(y, x) / np.pi * 2).tolist(), strict=True):
-        is_hidden = tile.covered > _COVERED or tile.names[labels.BACK] > _FACE_DOWN
-        if tile.crop is None or is_hidden:
-            yield None
-        else:
-            look = np.rot90(picture.pyramid.pixels.halved(tile.crop), int(turns))
-            yield look[::-1] if is_mirrored else look
+    """See `Tile.look`. Cut along the ring: the finder may mistake a strange card's turn."""
+    frames = np.stack([lines, lines[:, ::-1] * ((1, -1) if is_mirrored else (-1, 1))], 2)
+    looks = picture.pyramid.looks(np.array([tile.center for tile in tiles]), slants @ frames)
+    for tile, look in zip(tiles, looks, strict=True):
+        yield None if tile.covered > _COVERED or tile.names[labels.BACK] > _FACE_DOWN else look
 
 
 def _tiles(
@@ -154,7 +148,7 @@ def _tiles(
     looks: Iterator[Array | None],
 ) -> Iterator[Tile]:
     names, corners = np.array([tile.names for tile in tiles]), picture.in_photo(corners)
-    cards = names[:, _DECK_COLUMNS[deck]]
+    cards, centers = names[:, _DECK_COLUMNS[deck]], corners.mean(axis=1)
     # A back, a hand, a strange card or one of the other deck could stand for any card.
     anything = np.maximum(1 - cards.sum(axis=1) - names[:, labels.TABLE], 1e-9)
     fits = cards * cards.shape[1] + anything[:, None]
@@ -166,7 +160,7 @@ def _tiles(
     for index, (tile, look) in enumerate(zip(tiles, looks, strict=True)):
         clockwise, counter = ways[index]
         yield Tile(
-            picture.in_photo(tile.center),
+            centers[index],
             corners[index],
             fits[index],
             max(absent[index], _FAINT_ABSENT * (tile.heat < _FAINT)),

@@ -7,7 +7,7 @@ import numpy as np
 from paniclab_vision.vision.arrays import Array, median
 from paniclab_vision.vision.crops import TILE_CROP, TILE_MARGIN
 
-_SAMPLES = 9
+_SAMPLES, _SHARP = 9, 0.025
 _SPREADS = (1.0, 2.5)
 """In a crop's pixels. The finer one is coarser than a sensor's noise."""
 
@@ -24,6 +24,11 @@ _ACROSS = smoothing(TILE_CROP, 1.0)[4:-4:2]
 _SLOPES = np.vstack([np.diff(smoothing(TILE_CROP, spread), axis=0)[4:-4] for spread in _SPREADS])
 
 
+def warmed(temperature: float, rise: float, blur: float) -> float:
+    """A reader's temperature. It is too sure of blurred artwork that it was not trained on."""
+    return temperature * (1 + rise * max(blur / _SHARP - 1, 0))
+
+
 def blur_of(crops: Sequence[Array]) -> float:
     """The spread of a Gaussian, in tile sides, along the way in which it is worst.
 
@@ -32,7 +37,7 @@ def blur_of(crops: Sequence[Array]) -> float:
     if not crops:
         return 0
     grey = np.array([crop[..., 1] for crop in crops[:: max(len(crops) // _SAMPLES, 1)]], "f")
-    slopes = np.abs(_SLOPES @ np.stack([grey, grey.transpose(0, 2, 1)]) @ _ACROSS.T)
+    slopes = np.abs(_SLOPES @ (np.stack([grey, grey.transpose(0, 2, 1)]) @ _ACROSS.T))
     steepest = slopes.reshape(2, len(grey), 2, -1, len(_ACROSS)).max(axis=3) ** 2
     fine, coarse = steepest.sum(axis=3).transpose(2, 0, 1) + 1e-3
     ratio = median((fine / coarse).min(axis=0))

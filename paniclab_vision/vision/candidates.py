@@ -76,7 +76,7 @@ class DiscCandidates:
         return [self.pieces[i] for i in np.argsort(-odds) if odds[i] > _LIKELY_DISC * rivals[i]]
 
     def tokens(self) -> dict[int, Piece]:
-        found = enumerate(map(self._likely, labels.TOKENS), 1)
+        found = enumerate(map(self._likely, labels.TOKENS if self.pieces else ()), 1)
         return {number: pieces[0] for number, pieces in found if pieces}
 
     def markers(self) -> list[Piece]:

@@ -1,12 +1,12 @@
 """The networks' inputs, cut from a picture. Training cuts them with the same code."""
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from paniclab_vision.vision.arrays import Array, rotation, stretch
 from paniclab_vision.vision.pixels import Pixels
 
 TILE_CROP, TILE_MARGIN = 64, 1.14
+LOOK, _LOOK_MARGIN = 36, 1.3
 PIECE_CROP, DIE_MARGIN, DISC_MARGIN = 40, 1.5, 1.25
 
 
@@ -16,22 +16,6 @@ def brightened(image: Array, pixels: Pixels) -> Array:
     rank = int(0.995 * (sample.size - 1))
     gain = min(235 / (float(np.partition(sample, rank)[rank]) + 1), 4.0)
     return pixels.amplified(image, gain) if gain > 1 else image
-
-
-_CELL = 12
-
-
-def evenly_lit(image: Array, pixels: Pixels) -> Array:
-    """Lift each part by its own brightest, so that a die in a shadow is white again."""
-    height, width = image.shape[:2]
-    padded = np.pad(image, ((0, -height % _CELL), (0, -width % _CELL), (0, 0)), "edge")
-    rows = padded.reshape(len(padded) // _CELL, _CELL, -1).max(axis=1)
-    cells = np.pad(rows.reshape(len(rows), -1, 3 * _CELL).max(axis=2), 1, "edge")
-    light = sliding_window_view(cells, (3, 3)).mean(axis=(2, 3)).astype(np.uint8)
-    spread = np.column_stack([np.eye(2) / _CELL, np.full(2, 0.5 / _CELL - 0.5)])
-    light = pixels.warped(light[..., None].repeat(3, 2), spread, (width, height))
-    gains = np.clip(225 / (light.astype(np.float32) + 1), 1, 6)
-    return np.asarray(np.minimum(image * gains, 255).astype(np.uint8))
 
 
 class Pyramid:
@@ -51,6 +35,9 @@ class Pyramid:
 
     def tiles(self, centers: Array, axes: Array) -> Array:
         return self._cut(centers, axes * TILE_MARGIN, TILE_CROP)
+
+    def looks(self, centers: Array, axes: Array) -> Array:
+        return self._cut(centers, axes * _LOOK_MARGIN, LOOK)
 
     def pieces(
         self,

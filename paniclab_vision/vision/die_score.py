@@ -8,6 +8,9 @@ import numpy as np
 from paniclab_vision.vision import labels
 from paniclab_vision.vision.arrays import Array, length
 
+_STILL_RIGHT = 2
+"""Even of a top that is past reading, the likelier face is the true one half the time."""
+
 
 @dataclass(frozen=True)
 class Suspects:
@@ -64,8 +67,12 @@ class DieScore:
     weights: Mapping[str, float]
 
     def odds(self, suspects: Suspects) -> Array:
+        """For each suspect and each face, against its being no die."""
         signs = suspects.signs()
         odds = np.exp(sum(self.weights[name] * sign for name, sign in signs.items()))
         # However surely it is a die, it is no more surely read than the reader says.
-        readable = suspects.faces.sum(axis=1) / (suspects.chances[:, labels.UNREADABLE] + 1e-9)
-        return np.asarray(np.minimum(odds, readable))
+        face = suspects.faces.sum(axis=1)
+        odds = np.minimum(
+            odds, _STILL_RIGHT * face / (suspects.chances[:, labels.UNREADABLE] + 1e-9)
+        )
+        return np.asarray(suspects.faces * (odds / (face + 1e-30))[:, None])

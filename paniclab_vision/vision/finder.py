@@ -7,12 +7,12 @@ import numpy as np
 
 from paniclab_vision.vision import labels, squares
 from paniclab_vision.vision.arrays import Array, length, rotation, sigmoid
-from paniclab_vision.vision.crops import brightened, evenly_lit
+from paniclab_vision.vision.crops import brightened
 from paniclab_vision.vision.networks import Network
 from paniclab_vision.vision.picture import Picture
 
-FIRST_LOOK_PIXELS = 720 * 405
-_MOST_PIXELS = 5 * FIRST_LOOK_PIXELS
+FIRST_LOOK_PIXELS = 480 * 270
+_MOST_PIXELS = 9 * FIRST_LOOK_PIXELS
 _BLOCK = 32
 _BAR = 0.08
 """The least heat of a find. It is low, since the readers sort out what is false."""
@@ -67,8 +67,6 @@ async def find(
     scale: float | None = None,
     within: Array | None = None,
     bar: float = _BAR,
-    *,
-    is_lifted: bool = False,
 ) -> Detections:
     """Look at the picture, or its part `within` two corners, reduced by `scale`."""
     size = np.array(picture.image.shape[1::-1])
@@ -82,9 +80,7 @@ async def find(
     if min(part.shape[:2]) < 2:
         part = np.zeros((_BLOCK, _BLOCK, 3), np.uint8)
     pixels = picture.pyramid.pixels
-    small = (evenly_lit if is_lifted else brightened)(
-        part if rest == 1 else pixels.resized(part, rest), pixels
-    )
+    small = brightened(part if rest == 1 else pixels.resized(part, rest), pixels)
     height, width = small.shape[:2]
     padded = np.empty((height + -height % _BLOCK, width + -width % _BLOCK, 3), np.uint8)
     padded[:height, :width], padded[:height, width:] = small, small[:, -1:]

@@ -12,14 +12,14 @@ import numpy as np
 from paniclab_vision.vision import labels
 from paniclab_vision.vision.arrays import Array
 from paniclab_vision.vision.family_box import CardLesson, unpacked
-from paniclab_vision.vision.likeness import CARDS, Patterns, sameness
+from paniclab_vision.vision.likeness import CARDS, TURNS, Patterns, sameness
 from paniclab_vision.vision.reading import Gap, Tile
 
-_UNLIKE = 0.5
+_UNLIKE = 0.65
 _LEAST_ODDS, _MOST_ODDS = 3, 5000
 """What is learnt is never quite as clear as what is read, so the deck's counts still weigh it."""
-_TURNED = 0.85
-"""A card's best turn must leave less than this share of what the next best does."""
+_ALONG, _TURNED = 0.6, 0.5
+"""The cosine of a turn that points along the ring; how much better than its opposite it fits."""
 
 
 def with_known_cards(
@@ -30,7 +30,13 @@ def with_known_cards(
     tiles = [entry for entry in ring if isinstance(entry, Tile) and entry.look is not None]
     if not (lessons and tiles):
         return list(ring)
-    by_turn = CARDS.compared(np.array([tile.look for tile in tiles]), _patterns(tuple(lessons)))
+    looks, patterns = np.array([tile.look for tile in tiles]), _patterns(tuple(lessons))
+    by_turn = np.empty((len(tiles), len(lessons), TURNS))
+    # The finder misses the middle only of a card that it does not know.
+    is_read = np.array([tile.cards.max() > 0.9 * tile.cards.sum() for tile in tiles])
+    for is_centered in set(is_read.tolist()):
+        some = is_read == is_centered
+        by_turn[some] = CARDS.compared(looks[some], patterns, is_centered=is_centered)
     apart = by_turn.min(axis=2)
     # Past its copies, the next tile is surely another card, and shows how near another can come.
     nearest = np.sort(np.vstack([apart, np.ones(len(lessons))]), axis=0)
@@ -53,9 +59,11 @@ def _patterns(lessons: tuple[CardLesson, ...]) -> Patterns:
 
 def _ways(by_turn: Array, lessons: Sequence[CardLesson]) -> Array:
     """For each lesson, whether it has a lab's arrows clockwise, counter-clockwise or sideways."""
-    turns, ordered = by_turn.argmin(axis=1), np.sort(by_turn, axis=1)
-    ways = np.where(turns % 2, 2, (turns // 2 + [lesson.is_reversed for lesson in lessons]) % 2)
-    return np.asarray(np.eye(3)[ways] * (ordered[:, :1] < _TURNED * ordered[:, 1:2]))
+    along = np.cos(by_turn.argmin(axis=1) * 2 * np.pi / TURNS)
+    along *= [-1 if lesson.is_reversed else 1 for lesson in lessons]
+    opposite = by_turn[range(len(lessons)), by_turn.argmin(axis=1) - TURNS // 2]
+    ways = np.stack([along > _ALONG, along < -_ALONG, np.abs(along) <= _ALONG], 1)
+    return np.asarray(ways * (by_turn.min(axis=1) < _TURNED * opposite)[:, None], int)
 
 
 def _known(tile: Tile, odds: Array, ways: Array) -> Tile:

@@ -11,10 +11,12 @@ import numpy as np
 
 from paniclab_vision.vision.arrays import Array, length, rotation
 from paniclab_vision.vision.blur import smoothing
+from paniclab_vision.vision.crops import LOOK
 
 _OPPONENTS = np.array([[0.2, 0.9, -0.3], [0.5, -0.45, -0.6], [0.3, -0.45, 0.9]], np.float32)
 """From blue, green and red to brightness and two colour differences."""
 _STEPS, _WORTH_ALIGNING, _MOST_ALIGNED = 4, 0.8, 8
+TURNS, _NUDGES = 24, (-4, -2, 0, 2, 4)
 _NOISE, _STEEPNESS = 0.005, 5
 _SIDEWAYS = np.array([[1, 0], [-1, 0], [0, 1], [0, -1]], np.float32)
 
@@ -34,10 +36,6 @@ class Matcher:
     side: int
     reach: int
     """Of the print. What lies further out is the table, or a die's side."""
-    turns: int
-    """Four for a square card; more for a round print."""
-    nudges: tuple[int, ...]
-    """How far a look's middle may be off."""
     shading: float
     """What changes more slowly than this is mostly the light's doing."""
 
@@ -49,12 +47,15 @@ class Matcher:
         changes = self._changes(images, self._sampled(images, every, self._points[:, :2]))
         return Patterns(_unit(turned.reshape(-1, len(self._sparse), 3)), changes)
 
-    def compared(self, looks: Array, known: Patterns) -> Array:
+    def compared(self, looks: Array, known: Patterns, *, is_centered: bool = False) -> Array:
         """For each look, pattern and clockwise turn: the share of contrast that differs."""
-        images, shifts = self._prepared(looks), np.array([*product(self.nudges, repeat=2)], "f")
+        images, shifts = (
+            self._prepared(looks),
+            np.array([*product((0,) if is_centered else _NUDGES, repeat=2)], "f"),
+        )
         x, y = (self._sparse + shifts[:, None] + (self.side - 1) / 2).astype(int).T
         fits = _unit(images[:, y.T, x.T].reshape(-1, len(self._sparse), 3)) @ known.turned.T
-        fits = fits.reshape(len(looks), len(shifts), -1, self.turns)
+        fits = fits.reshape(len(looks), len(shifts), -1, TURNS)
         shift, apart = fits.argmax(axis=1), 1 - np.maximum(fits.max(axis=1), 0) ** 2
         best = apart.min(axis=2, keepdims=True)
         is_close = apart <= np.minimum(np.sort(apart, axis=2)[..., 1:2], best + 0.15)
@@ -72,7 +73,7 @@ class Matcher:
         """Each as x, y and 1."""
         steps = np.arange(-self.reach, self.reach) + 0.5
         points = np.stack(np.meshgrid(steps, steps, [1]), -1).reshape(-1, 3).astype(np.float32)
-        return points if self.turns == 4 else points[length(points) < self.reach]
+        return np.asarray(points[length(points) < self.reach])
 
     @cached_property
     def _sparse(self) -> Array:
@@ -81,7 +82,7 @@ class Matcher:
 
     @cached_property
     def _turns(self) -> Array:
-        return rotation(-np.arange(self.turns) * 2 * np.pi / self.turns).astype(np.float32)
+        return rotation(-np.arange(TURNS) * 2 * np.pi / TURNS).astype(np.float32)
 
     def _prepared(self, looks: Array) -> Array:
         """Each colour as a share of its brightest, so that the light's own colour drops out."""
@@ -147,5 +148,5 @@ def _unit(samples: Array) -> Array:
 
 
 _FURTHEST = np.array([[0.05], [0.05], [1]])
-CARDS = Matcher(32, 12, 4, (0,), 3)
-FACES = Matcher(36, 10, 24, (-4, -2, 0, 2, 4), 4)
+CARDS = Matcher(LOOK, 13, 3)
+FACES = Matcher(LOOK, 10, 4)

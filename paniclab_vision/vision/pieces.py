@@ -16,7 +16,7 @@ from paniclab_vision.vision.picture import Picture
 from paniclab_vision.vision.plane import Plane
 from paniclab_vision.vision.reading import Find, Piece
 
-_DISC_HEAT = {"box": 0.3, "shapes": 0}
+_DISC_HEAT = {"box": 0.55, "shapes": 0}
 """Discs are rare beside the box, and its chips are not worth reading."""
 _DIE_WIDTHS = {"box": 0.27, "shapes": 0.32}
 _TOKEN_WIDTH, _MARKER_WIDTH = 0.43, 0.63
@@ -26,9 +26,10 @@ _FURTHEST, _WORST_MISFIT = 4, 0.75
 _FIRST_VIEW = ((1.02, 0, 0),)
 _MORE_VIEWS = ((1.1, 0, -0.08), (0.96, 0, 0), (1.1, 0, 0.08), (1, -0.06, 0), (1, 0.06, 0))
 """Zoom, and a shift in the piece's widths. Every other view is mirrored."""
+_NUDGES = ((1, 0, -0.22), (1, 0, 0.22), (1, -0.22, 0), (1, 0.22, 0))
+_MISSED, _HOT = 0.1, 0.55
 _SURE, _SURE_HEAT, _WARM = 0.99, 0.7, 0.25
-_NUDGES = 0.25 * np.array([[0, 0], [0, -1], [0, 1], [-1, 0], [1, 0]])
-"""In a die's widths."""
+_ANYTHING = np.array([name != "nothing" for name in labels.PIECES])
 _BOX_ONLY = {face for faces in labels.DECK_DICE["box"].values() for face in faces} - {
     face for faces in labels.DECK_DICE["shapes"].values() for face in faces
 }
@@ -66,7 +67,8 @@ class PieceReader:
         if not len(usual):
             return [], False
         sizes = usual * np.exp(0.4 * misfit)
-        centers, logits = await self._examined(spots, sizes, is_die=True)
+        centers = spots.centers
+        crops, logits = await self._examined(spots, sizes, _ANYTHING, is_die=True)
         chances = softmax(logits / self.temperature + _DECK_PRIORS[self.deck])
         own = {face for faces in labels.DECK_DICE[self.deck].values() for face in faces}
         faces = chances * [name in own for name in labels.PIECES]
@@ -80,10 +82,10 @@ class PieceReader:
             self.ring,
             self.deck == "shapes",
         )
-        odds = faces / (faces.sum(axis=1, keepdims=True) + 1e-30) * score.odds(suspects)[:, None]
+        odds = score.odds(suspects)
         is_die = (chances[:, -1] < 0.7) & (spots.heat > _WARM)
         is_burnt = is_die & (chances.max(axis=1) < _SURE) | (chances[:, labels.UNREADABLE] > 0.3)
-        looks = self._crops(spots.centers, sizes, _FIRST_VIEW, is_die=True)[:, _LOOK, _LOOK]
+        looks = crops[:, _LOOK, _LOOK]
         tops = looks[:, _TOP, _TOP].min(axis=3)
         is_burnt &= tops[:, 2:-2, 2:-2].mean(axis=(1, 2)) > _BRIGHT
         has_look = spots.heat * (1 - chances[:, -1] / 2) > _WARM
@@ -103,13 +105,13 @@ class PieceReader:
         for width, names in ((_TOKEN_WIDTH, labels.TOKENS), (_MARKER_WIDTH, (labels.MARKER,))):
             spots, sizes, misfit = self._worth_reading(found, width)
             if len(sizes):
-                centers, logits = await self._examined(spots, sizes, is_die=False)
-                chances = softmax(logits / self.temperature)
-                chances *= [name in names for name in labels.PIECES]
+                wanted = np.array([name in names for name in labels.PIECES])
+                _, logits = await self._examined(spots, sizes, wanted, is_die=False)
+                chances = softmax(logits / self.temperature) * wanted
                 priors = np.minimum(spots.heat / _SURE_HEAT, 1)
                 priors *= np.exp(-((np.maximum(np.abs(misfit) - 0.45, 0) / 0.12) ** 2) / 2)
                 odds.append(chances * (priors / (1.002 - chances.sum(axis=1)))[:, None])
-                pieces += self._pieces(centers, sizes)
+                pieces += self._pieces(spots.centers, sizes)
         return DiscCandidates(pieces, np.concatenate(odds))
 
     def _pieces(self, centers: Array, sizes: Array) -> list[Piece]:
@@ -118,63 +120,48 @@ class PieceReader:
 
     def _worth_reading(self, spots: Spots, width: float) -> tuple[Spots, Array, Array]:
         """The spots, the size that such a piece would have at each, and how far theirs is off."""
-        points, middle = self.plane.on_table(spots.centers), self.ring.mean(axis=0)
-        spots = spots.where(length(points - middle) < length(self.ring - middle).mean() + _FURTHEST)
         if not len(spots.heat):
             return spots, np.zeros(0), np.zeros(0)
-        slants = self.plane.axes_at(self.plane.on_table(spots.centers))
+        points, middle = self.plane.on_table(spots.centers), self.ring.mean(axis=0)
+        slants = self.plane.axes_at(points)
         usual = width * stretch(slants)
         misfit = np.log(spots.sizes / usual)
         fits = (np.abs(misfit) < _WORST_MISFIT) & (np.linalg.det(slants) > 1e-3)
+        fits &= length(points - middle) < length(self.ring - middle).mean() + _FURTHEST
         return spots.where(fits), usual[fits], misfit[fits]
 
-    async def _examined(self, spots: Spots, sizes: Array, *, is_die: bool) -> tuple[Array, Array]:
-        """Better centres, and logits. Only what leaves a doubt is read more than once."""
+    async def _examined(
+        self, spots: Spots, sizes: Array, wanted: Array, *, is_die: bool
+    ) -> tuple[Array, Array]:
+        """Crops and logits. Only what may be `wanted`, and leaves a doubt, is read again."""
+        crops = self._crops(spots.centers, sizes, _FIRST_VIEW, is_die=is_die)
+        cast = _cast(crops[:4]) if is_die else None
+        logits = await self.network(_balanced(crops, cast))
         centers = spots.centers.copy()
-        (logits,) = await self._logits(centers, sizes, _FIRST_VIEW, is_die=is_die)
-        if (lost := is_die & (softmax(logits)[:, -1] > 0.03) & (spots.heat > 0.3)).any():
-            moved = await self._centered(centers[lost], sizes[lost])
-            (again,) = await self._logits(moved, sizes[lost], _FIRST_VIEW, is_die=True)
-            # Another face now would be one of its sides.
-            same = again[:, :-1].argmax(axis=1) == logits[lost, :-1].argmax(axis=1)
-            mended = np.flatnonzero(lost)[same]
-            centers[mended], logits[mended] = moved[same], again[same]
-        chances = softmax(logits)
-        matters = (1 - chances[:, -1]) * spots.heat > 0.03
-        if (doubtful := matters & (chances.max(axis=1) < _SURE)).any():
-            more = await self._logits(
-                centers[doubtful], sizes[doubtful], _MORE_VIEWS, is_die=is_die
+        if is_die and (lost := (softmax(logits)[:, -1] > _MISSED) & (spots.heat > _HOT)).any():
+            centers[lost], logits[lost] = await self._centered(
+                centers[lost], sizes[lost], logits[lost], cast
             )
-            logits[doubtful] = (logits[doubtful] + more.sum(axis=0)) / (1 + len(more))
-        return centers, logits
+        chances = softmax(logits)
+        if (doubtful := (chances @ wanted * spots.heat > 0.03) & (chances.max(1) < _SURE)).any():
+            more = self._crops(centers[doubtful], sizes[doubtful], _MORE_VIEWS, is_die=is_die)
+            views = await self.network(_balanced(more, cast))
+            views = views.reshape(len(_MORE_VIEWS), -1, len(wanted))
+            logits[doubtful] = (logits[doubtful] + views.sum(axis=0)) / (1 + len(views))
+        return crops, logits
 
-    async def _centered(self, centers: Array, sizes: Array) -> Array:
+    async def _centered(
+        self, centers: Array, sizes: Array, logits: Array, cast: Array | None
+    ) -> tuple[Array, Array]:
         """The finder can miss a tilted die's middle; the reader tells where it looks most a die."""
-        trials = centers[:, None] + sizes[:, None, None] * _NUDGES
-        spans = np.repeat(sizes, len(_NUDGES))
-        (logits,) = await self._logits(trials.reshape(-1, 2), spans, _FIRST_VIEW, is_die=True)
-        best = softmax(logits)[:, -1].reshape(len(centers), -1).argmin(axis=1)
-        return np.asarray(trials[np.arange(len(centers)), best])
-
-    async def _logits(
-        self, centers: Array, sizes: Array, views: Sequence[tuple[float, ...]], *, is_die: bool
-    ) -> Array:
-        crops = self._crops(centers, sizes, views, is_die=is_die)
-        if is_die and self._cast.min() < _STRONG_CAST:
-            crops = np.minimum(crops / self._cast, 255).astype(np.uint8)
-        logits = await self.network(crops)
-        return logits.reshape(len(views), len(centers), -1)
-
-    @cached_property
-    def _cast(self) -> Array:
-        """The light's colour, from the white of the likeliest dice. Its strongest part is 1."""
-        spots = self.detections.dice.where(np.arange(len(self.detections.dice.heat)) < 4)
-        crops = self.picture.pyramid.tiles(spots.centers, spots.axes)[:, 8:-8:4, 8:-8:4]
-        colors = crops.reshape(len(crops), -1, 3).astype(float)
-        whitest = np.argsort(colors.sum(axis=2), axis=1)[:, -20:, None]
-        whites = np.take_along_axis(colors, whitest, 1).mean(axis=1) + 1
-        cast = np.array([median(part) for part in (whites / whites.max(axis=1)[:, None]).T])
-        return np.asarray(np.maximum(cast / cast.max(), 0.3))
+        crops = self._crops(centers, sizes, _NUDGES, is_die=True)
+        trials = (await self.network(_balanced(crops, cast))).reshape(-1, *logits.shape)
+        trials = np.concatenate([logits[None], trials])
+        # Another face now would be one of its sides.
+        is_same = trials[..., :-1].argmax(axis=2) == logits[:, :-1].argmax(axis=1)
+        best = np.where(is_same, softmax(trials)[..., -1], 1).argmin(axis=0)
+        shifts = np.array([*_FIRST_VIEW, *_NUDGES])[best, 1:] * sizes[:, None]
+        return centers + shifts, trials[best, range(len(best))]
 
     def _crops(
         self, centers: Array, sizes: Array, views: Sequence[tuple[float, ...]], *, is_die: bool
@@ -193,3 +180,16 @@ class PieceReader:
     @cached_property
     def _rises(self) -> Callable[[Array], Array]:
         return self.plane.rises(np.array(self.picture.image.shape[1::-1]))
+
+
+def _cast(crops: Array) -> Array | None:
+    """The light's colour, if it is strong, from the white of dice. Its strongest part is 1."""
+    colors = crops[:, 7:-7:2, 7:-7:2].reshape(len(crops), -1, 3).astype(float)
+    whitest = np.argsort(colors.sum(axis=2), axis=1)[:, -20:, None]
+    whites = np.take_along_axis(colors, whitest, 1).mean(axis=1) + 1
+    cast = np.array([median(part) for part in (whites / whites.max(axis=1)[:, None]).T])
+    return np.maximum(cast / cast.max(), 0.3) if cast.min() < _STRONG_CAST * cast.max() else None
+
+
+def _balanced(crops: Array, cast: Array | None) -> Array:
+    return crops if cast is None else np.minimum(crops / cast, 255).astype(np.uint8)

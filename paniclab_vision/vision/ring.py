@@ -9,7 +9,7 @@ from paniclab_vision.vision.arrays import Array, length
 FEWEST_TILES = 4
 _TRIPLES = np.outer(np.arange(96), (0.8192, 0.671, 0.5497)) % 1
 """Evenly scattered choices of three points."""
-_WORST_DETOUR = 1.05
+_WORST_DETOUR, _TIDY = 1.05, 0.3
 
 
 @dataclass(frozen=True)
@@ -42,17 +42,20 @@ def _circle(points: Array) -> tuple[Array, Array]:
         misses = length(points - fits[:, None, :2]) - radii
         return np.asarray(np.exp(-((misses / (0.3 + 0.12 * np.minimum(radii, 6))) ** 2)))
 
+    def fitted(weights: Array) -> tuple[Array, Array]:
+        weighted = terms.T * (weights + 1e-3)
+        fit = np.linalg.solve(weighted @ terms + 1e-6 * np.eye(3), weighted @ squares)
+        return fit[:2], nearness(fit[None])[0]
+
+    middle, weights = fitted(np.ones(len(points)))
+    if weights.min() > 0.7:
+        return middle, weights
     triples = (_TRIPLES * len(points)).astype(int)
     triples = triples[np.abs(np.linalg.det(terms[triples])) > 1]
-    weights = np.ones(len(points))
     if len(triples):
         trials = nearness(np.linalg.solve(terms[triples], squares[triples][..., None])[..., 0])
         weights = trials[trials.sum(1).argmax()]
-    for _ in range(2):
-        weighted = terms.T * (weights + 1e-3)
-        fit = np.linalg.solve(weighted @ terms + 1e-6 * np.eye(3), weighted @ squares)
-        weights = nearness(fit[None])[0]
-    return fit[:2], weights
+    return fitted(fitted(weights)[1])
 
 
 def _misses(angles: Array, radii: Array, weights: Array) -> Array:
@@ -67,6 +70,8 @@ def _misses(angles: Array, radii: Array, weights: Array) -> Array:
         misses = np.abs(
             terms @ np.linalg.solve(weighted @ terms + stiffness, weighted @ radii) - radii
         )
+        if misses.max() < _TIDY:
+            break
         weights = np.exp(-((misses / 0.7) ** 2)) + 1e-4
     return np.asarray(misses)
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from paniclab_vision.vision.arrange import arrange, without_ring
 from paniclab_vision.vision.arrays import UNIT_SQUARE, median
+from paniclab_vision.vision.blur import warmed
 from paniclab_vision.vision.candidates import dice_among
 from paniclab_vision.vision.die_score import DieScore
 from paniclab_vision.vision.family_box import FamilyBox
@@ -26,8 +27,9 @@ Recall = Callable[[list[SeenTile], Detections], list[SeenTile]]
 """Adds what earlier frames showed to the tiles of this one."""
 
 # A tile's side in the finder's pixels: the range that needs no other look, and the best.
-_SMALLEST, _LARGEST, _BEST = 24, 48, 33
-_CLOSER_LOOKS = (28, 37, 45)
+_SMALLEST, _LARGEST, _BEST = 19, 44, 28
+_CLOSER_LOOKS, _FAINTEST = (32, 44), 0.05
+_RIVAL = 0.6
 _CLEAR_TILE, _MOST_CARDS, _RINGS_WORTH = 0.35, 25, 12
 _SHARP_TILE, _CLOSE_TILE = 75, 120
 """A smaller tile, in pixels, is worth decoding more of the photo for: always, and in doubt."""
@@ -38,6 +40,7 @@ class TableReader:
     networks: Networks
     tile_temperature: float
     piece_temperature: float
+    blur_rise: float
     die_score: DieScore
     box: Callable[[], FamilyBox] = FamilyBox
     """What is learnt by now."""
@@ -61,12 +64,12 @@ class TableReader:
         around = np.array([centers.min(axis=0) - 4 * side, centers.max(axis=0) + 4 * side])
 
         async def look(wanted: float) -> Detections:
-            return await find(self.networks.finder, picture, wanted / side, around)
+            return await find(self.networks.finder, picture, wanted / side, around, _FAINTEST)
 
         if not _SMALLEST < side * detections.scale < _LARGEST:
             detections = await look(_BEST)
         tiles = await self._tiles(picture, detections, recall)
-        reading = await self._read(picture, detections, tiles)
+        reading = await self._read(picture, _with_likely_dice(detections), tiles)
         if not (thorough and _leaves_doubts(reading)):
             return reading
         if side < _CLOSE_TILE and picture.at_reduction:
@@ -74,15 +77,7 @@ class TableReader:
         detections = pooled([detections, *[await look(wanted) for wanted in _CLOSER_LOOKS]])
         if _doubts_the_ring(reading):
             tiles = await self._tiles(picture, detections, recall)
-        reading = await self._read(picture, detections, tiles)
-        if recall or reading.problem or all(map(_is_seen, reading.dice.values())):
-            return reading
-        lifted = [
-            await find(self.networks.finder, picture, wanted / side, around, is_lifted=True)
-            for wanted in (30, 37, 48, 62)
-        ]
-        dice = pooled([detections, *lifted]).dice
-        return await self._read(picture, replace(detections, dice=dice), tiles)
+        return await self._read(picture, detections, tiles)
 
     async def _tiles(
         self, picture: Picture, detections: Detections, recall: Recall | None
@@ -125,7 +120,7 @@ class TableReader:
             reading.deck,
             reading.mirrored > SURELY_MIRRORED,
             reading.blur,
-            self.piece_temperature,
+            warmed(self.piece_temperature, self.blur_rise, reading.blur),
         )
         (finds, is_burnt), discs = await reader.dice(self.die_score), await reader.discs()
         box = self.box()
@@ -154,6 +149,12 @@ class TableReader:
             flaw=flaw_of(picture, corners),
             has_burnt_die=is_burnt or has_hot_spot(picture, plane, ring),
         )
+
+
+def _with_likely_dice(detections: Detections) -> Detections:
+    """Beside four plain dice, much fainter finds are read only if a doubt remains."""
+    dice = detections.dice
+    return replace(detections, dice=dice.where(dice.heat > _RIVAL * dice.heat[3:4].sum()))
 
 
 def _is_seen(die: Die) -> bool:

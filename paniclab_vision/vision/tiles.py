@@ -95,8 +95,8 @@ async def read_tiles(
 
 
 def is_colorful(crops: Array) -> Array:
-    sample = crops[:, 8:-8:6, 8:-8:6].astype(np.int16)
-    return np.asarray((sample[..., :2] - sample[..., 1:]).std(axis=(1, 2)).max(axis=1) > 2.5)
+    sample = crops[:, 8:-8:6, 8:-8:6].transpose(3, 0, 1, 2).reshape(3, len(crops), -1).astype("f")
+    return np.asarray((sample[:2] - sample[1:]).std(axis=2).max(axis=0) > 2.5)
 
 
 def _is_real(spots: Spots, names: Array) -> Array:

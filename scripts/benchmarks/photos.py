@@ -4,7 +4,7 @@ import compileall
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, chdir
 from functools import partial
 from inspect import iscoroutinefunction
 from itertools import cycle, islice
@@ -66,7 +66,7 @@ def warm(work: str, paths: Sequence[Path], limit: float) -> Figure:
     return ratio(work, pairs, limit, "cv2.imdecode")
 
 
-def beside(checkout: Path, paths: Sequence[Path]) -> Figure:
+def beside(work: str, checkout: Path, paths: Sequence[Path], limit: float) -> Figure:
     """Each version runs in a process of its own, and they take turns."""
     command = [sys.executable, "-c", _TIMER]
     with ExitStack() as stack:
@@ -80,7 +80,18 @@ def beside(checkout: Path, paths: Sequence[Path]) -> Figure:
             return float(next(iter(timer.stdout or ())))
 
         pairs = [(timed(timers[0], path), timed(timers[1], path)) for path in [*paths] * 5]
-    return ratio("Warm, 1080p", pairs, 1.15, "the release")
+    return ratio(work, pairs, limit, "the release")
+
+
+def cold_beside(checkout: Path, path: Path) -> Figure:
+    def cold_in(folder: Path) -> float:
+        compileall.compile_dir(folder / "paniclab_vision", quiet=1)
+        with chdir(folder):
+            return seconds(partial(run, *PANICLAB, "judge", "--json", photo))
+
+    photo = path.resolve()
+    pairs = [(cold_in(ROOT), cold_in(checkout)) for _ in range(11)]
+    return ratio("Cold judge --json", pairs, 1, "the release")
 
 
 def stage_shares(paths: Sequence[Path]) -> dict[str, float]:

@@ -31,15 +31,17 @@ from scripts.scenes.stock import box_stock
 from scripts.scenes.styles import STYLES, restyled
 
 Photo = tuple[Array, Label]
-_OWN_CARDS, _OWN_DICE, _MOST_ASKINGS = 6, 2, 4
+_MOST_ASKINGS = 4
 T = TypeVar("T")
 
 
-def photos_of(style: str, seed: int, count: int, printings: Printings) -> list[Photo]:
+def photos_of(
+    style: str, seed: int, count: int, printings: Printings, own_cards: int, own_dice: int
+) -> list[Photo]:
     """One box, each time shuffled, on another table top, in other light and by another camera."""
     rng = np.random.default_rng(seed)
-    cards = rng.choice(DECK_CARDS["box"], _OWN_CARDS, replace=False).tolist()
-    dice = rng.choice(list(TRAITS), _OWN_DICE, replace=False).tolist()
+    cards = rng.choice(DECK_CARDS["box"], own_cards, replace=False).tolist()
+    dice = rng.choice(list(TRAITS), own_dice, replace=False).tolist()
     own = restyled(rng, box_stock(rng, printings, 0, reprint=False), STYLES[style], cards, dice)
     suite = Suite(count, seed + 1, ("webcam", "webcam", "phone"))
     return [make_table(suite, index, printings, own) for index in range(count)]

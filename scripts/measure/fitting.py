@@ -1,22 +1,24 @@
 """The two kinds of fit that the calibration makes."""
 
+import math
+from collections.abc import Iterable
+
 import numpy as np
 
 from paniclab_vision.vision.arrays import Array, sigmoid, softmax
 
 Case = tuple[Array, int]
 """A reader's chances, and the index of the truth."""
-_TEMPERATURES = np.arange(0.5, 2.01, 0.05)
+_PLAIN = 0.99999
 
 
-def temperature(cases: list[Case]) -> float:
-    """The one under which the truth is least surprising."""
-
-    def surprise(temperature: float) -> float:
-        chances = (softmax(np.log(each + 1e-12) / temperature)[truth] for each, truth in cases)
-        return -float(np.log(list(chances)).sum())
-
-    return round(float(min(_TEMPERATURES, key=surprise)), 2)
+def surprise(cases: list[Case], temperatures: Iterable[float]) -> float:
+    """Of the truth, with each case at its own temperature."""
+    return -sum(
+        math.log(softmax(np.log(chances + 1e-12) / temperature)[truth])
+        for (chances, truth), temperature in zip(cases, temperatures, strict=False)
+        if chances[truth] < _PLAIN * chances.sum()
+    )
 
 
 def logistic(terms: Array, is_true: Array, usual: Array, pull: Array) -> Array:

@@ -13,7 +13,7 @@ from paniclab_vision.vision import labels
 from paniclab_vision.vision.arrays import Array, length
 from paniclab_vision.vision.die_score import DieScore, Suspects
 from paniclab_vision.vision.networks import finished
-from paniclab_vision.vision.reading import Tile
+from paniclab_vision.vision.reading import Reading, Tile
 from scripts.measure.fitting import Case
 from scripts.measure.grading import place_at
 from scripts.measure.truth import Label
@@ -33,6 +33,8 @@ class _Recorder(DieScore):
 
 @dataclass(frozen=True)
 class Findings:
+    label: Label
+    reading: Reading
     tiles: list[Case]
     suspects: list[tuple[Suspects, Array]]
     """Of each look, with each suspect's true face among `labels.PIECES`, or -1 for no die."""
@@ -58,4 +60,6 @@ def findings(folder: Path, weights: Path, calibration: Calibration, label: Label
         is_nearest = apart.argmin(axis=0)[apart.argmin(axis=1)] == np.arange(len(apart))
         return np.where(is_nearest & (apart.min(axis=1) < reach), faces[apart.argmin(axis=1)], -1)
 
-    return Findings(tiles, [(suspects, truths(suspects)) for suspects in recorder.seen])
+    return Findings(
+        label, reading, tiles, [(suspects, truths(suspects)) for suspects in recorder.seen]
+    )

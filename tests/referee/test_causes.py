@@ -54,9 +54,9 @@ def test_a_burnt_top_is_glare_and_its_side_is_not_read(die):
     ("flaw", "remedy", "spoil"),
     [
         ("blur", "focus", lambda image: cv2.GaussianBlur(image, (0, 0), 5)),
-        ("blur", "still", lambda image: cv2.blur(image, (9, 1))),
+        ("blur", "still", lambda image: cv2.blur(image, (13, 1))),
         ("dark", "Add light", lambda image: image // 60),
-        ("too-small", "closer", lambda image: smaller(image, 0.22)),
+        ("too-small", "closer", lambda image: smaller(image, 0.17)),
     ],
 )
 def test_each_flaw_has_its_own_remedy(flaw, remedy, spoil):

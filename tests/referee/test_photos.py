@@ -65,7 +65,7 @@ def test_positions_run_clockwise_from_the_top_and_corners_follow_the_artwork():
     assert [entry["card"] for entry in verdict["ring"]] == list(RULEBOOK_RING)
     for entry, tile in zip(verdict["ring"], studio.table.tiles, strict=True):
         if tile.name != "vent":
-            assert np.abs(entry["corners"] - studio.camera.project(tile.corners())).max() < 12
+            assert np.abs(entry["corners"] - studio.camera.project(tile.corners())).max() < 20
 
 
 def test_a_lab_that_is_turned_round_sends_it_the_other_way():

@@ -77,7 +77,7 @@ def test_degenerate_detections(seed, layout, count):
         return logits
 
     networks = Networks(
-        None, reader(len(labels.TILES) + labels.POSES), reader(len(labels.PIECES)), None, None
+        None, reader(len(labels.TILES) + labels.POSES), reader(len(labels.PIECES)), None, None, None
     )
     picture = open_picture(rng.integers(0, 255, (400, 400, 3), np.uint8))
     with pytest.MonkeyPatch.context() as patch:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from functools import cache
+from random import Random
 
 import numpy as np
 
@@ -127,7 +128,9 @@ def _options(fits: Array, is_clear: Array, stock: Array) -> list[Array]:
 
 def _sample(weights: Array, seed: int) -> tuple[Array, Array]:
     """Priority sampling: every heavy ring stays, and a few light ones stand for the rest."""
-    priorities = weights / (1 - np.random.default_rng(seed).random(len(weights)))
+    # The web app leaves out NumPy's own generators, which are large.
+    draws = np.frombuffer(Random(seed).randbytes(4 * len(weights)), "<u4")
+    priorities = weights / (1 - draws / 2**32)
     order = np.argsort(-priorities)
     kept = order[:_MOST_RINGS]
     kept = kept[weights[kept] > 0]

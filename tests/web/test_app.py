@@ -2,12 +2,15 @@
 
 import json
 import math
+import pkgutil
 import re
 import shutil
 import subprocess
 import sys
 from pathlib import Path
+from zipfile import ZipFile
 
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 
@@ -370,3 +373,12 @@ def test_a_photo_larger_than_a_canvas_on_ios(browser, built, app):
         script = next(built.rglob("images.js")).relative_to(built).as_posix()
         page.goto(app + script)
         assert page.evaluate(_STRIPS, app + script) == [0, 255, 255]
+
+
+def test_the_engine_uses_no_part_of_numpy_that_is_left_out(built):
+    with ZipFile(next(built.rglob("engine.zip"))) as engine:
+        source = b"".join(map(engine.read, engine.namelist())).decode()
+    with ZipFile(next(built.rglob("libraries.zip"))) as libraries:
+        shipped = {name.split("/")[1] for name in libraries.namelist() if name.startswith("numpy/")}
+    parts = {part.name for part in pkgutil.iter_modules(np.__path__) if part.ispkg}
+    assert set(re.findall(r"\b(?:np|numpy)\.(\w+)", source)) & parts <= shipped

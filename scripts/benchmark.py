@@ -65,6 +65,8 @@ def _video(tables: Path, scratch: Path, options: argparse.Namespace) -> Iterator
     if not options.races:
         video.drawn_races(races, (1920, 1080))
     yield from video.races(races)
+    if options.release:
+        yield video.races_beside(options.release, races)
     if not options.quick:
         yield from video.an_hour(scratch)
 

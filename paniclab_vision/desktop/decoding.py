@@ -3,6 +3,7 @@
 import logging
 import re
 from collections.abc import Generator
+from functools import cache
 from math import inf
 from typing import IO
 
@@ -26,7 +27,9 @@ _MOST_B_FRAMES = 17
 _HOLE = re.compile(rb"\0{12}[^\0\1]")
 """H.264 and HEVC escape every run of zeros, yet their decoders take a zeroed block in silence."""
 _TURNS = {90: cv2.ROTATE_90_COUNTERCLOCKWISE, 180: cv2.ROTATE_180, 270: cv2.ROTATE_90_CLOCKWISE}
-_BT2020, _PQ = 9, 16
+_BT709, _BT601, _BT2020, _PQ, _FULL_RANGE = 1, 5, 9, 16, 2
+_LUMA_SHARES = {_BT709: (0.2126, 0.0722), _BT601: (0.299, 0.114), _BT2020: (0.2627, 0.0593)}
+_DEPTHS = {"yuv420p": 8, "yuvj420p": 8, "yuv420p10le": 10}
 _FROM_BT2020 = np.array([(1.119, -0.101, -0.018), (-0.008, 1.133, -0.125), (-0.073, -0.588, 1.661)])
 _PQ_ROOTS = np.linspace(0, 1, 256) ** (1 / 78.84)
 _NITS = 1e4 * (np.maximum(_PQ_ROOTS - 0.8359, 0) / (18.8516 - 18.6875 * _PQ_ROOTS)) ** (1 / 0.1593)
@@ -36,25 +39,63 @@ av.logging.set_level(av.logging.ERROR)
 logging.getLogger("libav").setLevel(logging.CRITICAL + 1)  # Its complaints would drown ours.
 
 
+def _halve(plane: Array) -> Array:
+    return OPENCV.halved(plane[: plane.shape[0] & ~1, : plane.shape[1] & ~1])
+
+
+@cache
+def _to_bgr(colorspace: int, *, is_full_range: bool, depth: int) -> Array:
+    """The affine map from Y, U and V."""
+    red, blue = _LUMA_SHARES.get(colorspace, _LUMA_SHARES[_BT601])
+    luma = np.array([blue, 1 - red - blue, red])
+    chroma = (np.eye(3)[[0, 2]] - luma) / (2 - 2 * luma[[0, 2], None])
+    black, spans = (0, (255, 255, 255)) if is_full_range else (16, (219, 224, 224))
+    matrix = np.linalg.inv(np.vstack([luma, chroma])) * 255 / np.array(spans)
+    return np.column_stack([matrix / 2 ** (depth - 8), -matrix @ (black, 128, 128)])
+
+
 class _Levels(Pyramid):
     """Each size is made straight from the decoder's planes, and only when it is asked for."""
 
-    def __init__(self, frame: av.VideoFrame, scalers: dict[int, list[VideoReformatter]]) -> None:
-        self.pixels, self._frame, self._scalers = OPENCV, frame, scalers
+    def __init__(self, frame: av.VideoFrame) -> None:
+        self.pixels, self._frame = OPENCV, frame
         self._made: dict[int, Array] = {}
+        self._planes: dict[int, list[Array]] = {}
+
+    def _halved(self, index: int) -> list[Array]:
+        """Y, U and V at one size. This is three times as fast as FFmpeg's scaler."""
+        if index not in self._planes:
+            if index > 1:
+                planes = [_halve(plane) for plane in self._halved(index - 1)]
+            else:
+                kind = np.uint16 if _DEPTHS[self._frame.format.name] > 8 else np.uint8
+                luma, *colors = (
+                    np.frombuffer(memoryview(plane), kind).reshape(plane.height, -1)[
+                        :, : plane.width
+                    ]
+                    for plane in self._frame.planes
+                )
+                luma = _halve(luma)
+                planes = [luma, *(each[: luma.shape[0], : luma.shape[1]] for each in colors)]
+            self._planes[index] = planes
+        return self._planes[index]
+
+    def _converted(self, index: int) -> Array:
+        frame = self._frame
+        width, height = (max(side >> index, 1) for side in (frame.width, frame.height))
+        if not index or min(width, height) < 2 or frame.format.name not in _DEPTHS:
+            scaler = VideoReformatter()
+            made = scaler.reformat(frame, width, height, "bgr24", interpolation="AREA", threads=1)
+            return np.ascontiguousarray(made.to_ndarray())
+        is_full_range = frame.color_range == _FULL_RANGE or frame.format.name == "yuvj420p"
+        matrix = _to_bgr(
+            frame.colorspace, is_full_range=is_full_range, depth=_DEPTHS[frame.format.name]
+        )
+        return cv2.convertScaleAbs(cv2.transform(cv2.merge(self._halved(index)), matrix))
 
     def level(self, index: int) -> Array:
         if index not in self._made:
-            frame, idle = self._frame, self._scalers.setdefault(index, [])
-            # Two threads may ask at once, and must not share a scaler.
-            try:
-                scaler = idle.pop()
-            except IndexError:
-                scaler = VideoReformatter()
-            width, height = (max(side >> index, 1) for side in (frame.width, frame.height))
-            made = scaler.reformat(frame, width, height, "bgr24", interpolation="AREA", threads=1)
-            image: Array = np.ascontiguousarray(made.to_ndarray())
-            idle.append(scaler)
+            frame, image = self._frame, self._converted(index)
             # FFmpeg's own tone mapping takes longer than three frames last.
             if frame.color_trc == _PQ:
                 image = cv2.LUT(image, _FROM_PQ)
@@ -72,8 +113,8 @@ class Decoder:
         self._container = container = av.open(
             address, "r", options=_OPTIONS, timeout=PATIENCE_SECONDS, metadata_errors="replace"
         )
+        cv2.setNumThreads(1)  # A frame's steps are too short to repay waking more.
         self._video = container.streams.best("video")
-        self._scalers: dict[int, list[VideoReformatter]] = {}
         self.rate = float(self._video.guessed_rate or 0) or None if self._video else None
         self.seconds = (container.duration or 0) / av.time_base
         self.has_end = (container.size or 0) > 0 and self.seconds > _SLACK_SECONDS
@@ -154,4 +195,4 @@ class Decoder:
             if frame.rotation % 180 == 90
             else (frame.width, frame.height)
         )
-        return Picture(_Levels(frame, self._scalers), size, is_damaged=is_damaged)
+        return Picture(_Levels(frame), size, is_damaged=is_damaged)

@@ -51,15 +51,16 @@ class OnnxNetwork:
 @cache
 def load_networks(folder: Path, threads: int | None) -> Networks:
     @cache
-    def network(name: str) -> OnnxNetwork:
+    def network(name: str, threads: int | None = threads) -> OnnxNetwork:
         return OnnxNetwork(folder / f"{name}.onnx", threads)
 
     # A photo has no use for the last three, and should not wait for them to load.
+    # They are so small that more threads would only cost processor time.
     return Networks(
         network("finder"),
         network("tiles"),
         network("pieces"),
-        lambda frames: network("arms")(frames),
-        lambda crops: network("hands")(crops),
-        lambda clips: network("touches")(clips),
+        lambda frames: network("arms", 1)(frames),
+        lambda crops: network("hands", 1)(crops),
+        lambda clips: network("touches", 1)(clips),
     )

@@ -59,6 +59,8 @@ class Pacing:
         self._found_at = self._waiting_since = -inf
         self._doubted: set[int] = set()
         """Tiles that a second look has not made sure of. They are not worth one at every roll."""
+        self._is_hindered = False
+        """Whether arms left the last look with a doubt about a tile."""
 
     @property
     def looked_at(self) -> float:
@@ -81,7 +83,8 @@ class Pacing:
         self._found_at, self._glanced, waited = time, None, time - self.looked_at
         if roll and roll.is_turned and not scene.has_arms:
             self.ask_again(time)
-        if scene.stage.has_drifted and not scene.has_arms and waited >= _LOST_EVERY:
+        is_stale = scene.stage.has_drifted or self._is_hindered
+        if is_stale and not scene.has_arms and waited >= _LOST_EVERY:
             return True
         if time >= self._again and (self._second_looks <= _IN_A_RACE or not scene.has_arms):
             return True
@@ -100,7 +103,8 @@ class Pacing:
     def is_second_look(self, time: float) -> bool:
         return time >= self._again and self._second_looks > 0
 
-    def looked(self, time: float, picture: Picture) -> None:
+    def looked(self, time: float, picture: Picture, reading: Reading, *, has_arms: bool) -> None:
+        self._is_hindered = has_arms and not _doubted_tiles(reading) <= self._doubted
         self._looks.append(time)
         self._glanced, self._again = _glance(picture), inf
 

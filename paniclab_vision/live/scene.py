@@ -50,8 +50,8 @@ class Scene:
         self._finder = Finder(networks, self.stage.colors)
         self._close_ups = CloseUps(networks.touches)
         self.news: list[News] = []
-        self.moved_at = self._compared_at = time
-        """When anything near the ring last moved."""
+        self.moved_at = self.compared_at = time
+        """When anything near the ring last moved, and a frame was last compared with the table."""
         self._is_stale = self._is_behind = False
         """Whether the backdrop has changed since the last frame; or the frame, since they were
         compared."""
@@ -63,7 +63,7 @@ class Scene:
     ) -> bool:
         """False when the table is not found in the frame."""
         stage, changes = self.stage, self.changes
-        is_due = not (has_roll and self.arms.all) or time - self._compared_at >= _COMPARE_EVERY
+        is_due = not (has_roll and self.arms.all) or time - self.compared_at >= _COMPARE_EVERY
         if hint is None and not self._is_stale and stage.is_unchanged(picture):
             self.arms.hold(time)
             if is_due and self._is_behind:
@@ -102,11 +102,11 @@ class Scene:
         if not is_compared:
             changes.compare(stage)
         changes.sort(stage, self._found)
-        stirred = (changes.stirred > self._compared_at) & self._play
+        stirred = (changes.stirred > self.compared_at) & self._play
         if np.count_nonzero(stirred) >= _FEWEST_PIXELS:
             self.moved_at = time
         self._list_news()
-        self._compared_at, self._is_behind = time, False
+        self.compared_at, self._is_behind = time, False
         self._is_stale = changes.keep_up(stage, time)
 
     def _list_news(self) -> None:

@@ -81,7 +81,7 @@ class Watcher:
     async def _follow(self, time: float, picture: Picture) -> None:
         scene, rolls, known = self._scene, self._rolls, self._scene
         if scene and await scene.follow(time, picture, has_roll=rolls.current is not None):
-            rolls.follow(scene, self._since_look())
+            rolls.follow(time, scene, self._since_look())
             self._end_roll_if_over()
         else:
             scene = None
@@ -135,7 +135,7 @@ class Watcher:
         reading = await self._reader.read(picture, memory.recall, thorough=is_second)
         hint = affine_at(memory.nudge, moved(move, self._middle))
         self._carry(memory.nudge @ move)
-        self._pacing.looked(time, picture)
+        self._pacing.looked(time, picture, reading, has_arms=bool(scene and scene.has_arms))
         self.looked_at, self._reading, tiles = picture, reading, tiles_of(reading)
         if len(tiles) < FEWEST_TILES or reading.plane is None:
             self._rolls.interrupt()

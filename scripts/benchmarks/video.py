@@ -1,6 +1,7 @@
 """`watch --json`: a game, races, a still table, and an hour of play."""
 
 import json
+import os
 import subprocess
 import time
 from collections.abc import Iterator
@@ -17,6 +18,7 @@ from paniclab_vision.desktop.referee import load_referee
 from paniclab_vision.live.watcher import Watcher
 from paniclab_vision.vision.networks import finished
 from scripts.benchmarks.figures import PANICLAB, Figure, growth, ratio, run, seconds
+from scripts.environment import ROOT
 from scripts.scenes.film import RULEBOOK_RING, RULEBOOK_ROLLS, Studio
 
 _SEATS: dict[str, float] = {"A": 3, "B": 6, "C": 9}
@@ -78,7 +80,7 @@ def _watch(path: Path, seats: dict[str, float]) -> list[tuple[dict[str, Any], fl
 
 
 def races(path: Path) -> Iterator[Figure]:
-    """A video with labels beside it. From a file, `watch --json` follows every frame."""
+    """A video with labels beside it."""
     labels, began = json.loads(path.with_suffix(".json").read_text()), time.perf_counter()
     told = _watch(path, labels["seats"])
     yield ratio(
@@ -103,8 +105,23 @@ def races(path: Path) -> Iterator[Figure]:
     ]
     yield Figure("The winner named, slowest", max(waits), 1.2, "s after landing")
     yield Figure(
-        "Memory, a video of races", max((size for _, size in told), default=inf), 500, "MB"
+        "Memory, a video of races", max((size for _, size in told), default=inf), 400, "MB"
     )
+
+
+def races_beside(checkout: Path, path: Path) -> Figure:
+    def processor_time(folder: Path) -> float:
+        before, command = (
+            os.times(),
+            [*PANICLAB, "watch", "--json", "--source", str(path.resolve())],
+        )
+        environment = {**os.environ, "PYTHONPATH": str(folder.resolve())}
+        subprocess.run(command, cwd=folder, env=environment, capture_output=True, check=True)
+        after = os.times()
+        return sum(after[2:4]) - sum(before[2:4])
+
+    pairs = [(processor_time(ROOT), processor_time(checkout)) for _ in range(3)]
+    return ratio("A video of races, processor time", pairs, 2 / 3, "the release")
 
 
 def game(path: Path) -> Figure:

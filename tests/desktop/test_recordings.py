@@ -154,6 +154,18 @@ def test_every_frame_that_damage_smears_is_marked(codec, filling):
     assert 0.9 < min(marked) < max(marked) < 2
 
 
+@pytest.mark.parametrize(
+    "options",
+    [{}, {"colorspace": 1}, {"pix_fmt": "yuvj420p"}, {"pix_fmt": "yuv420p10le"}],
+    ids=["plain", "HD", "full range", "ten bits"],
+)
+def test_a_frames_halvings_have_its_colours(options):
+    images = [np.full((66, 70, 3), (60, 200, 110), np.uint8)] * 2
+    pyramid = frames_of(encoded("libx264", images, **options))[0].picture.pyramid
+    assert pyramid.level(2).shape == (16, 17, 3)
+    assert pyramid.level(2)[8, 8] == pytest.approx(pyramid.level(0)[32, 32].astype(int), abs=4)
+
+
 def test_a_stall_keeps_its_times_and_is_no_damage():
     stamps = [5, 6, 7, 15, 16, 17]
     feed, times = played(encoded("libx264", drifting(6), stamps=stamps))

@@ -182,7 +182,11 @@ def test_a_hand_of_the_tables_very_colour_is_not_missed(studio):
     assert landed.hour == pytest.approx(9, abs=0.3)
 
 
-@pytest.mark.parametrize("seed", [1])
-def test_a_hard_race_is_called_right(seed):
+@pytest.mark.parametrize(
+    ("seed", "habit"),
+    [(21, "pile"), (61, "poised"), (87, "counts"), (65, "traces"), (91, "dithers")],
+)
+def test_a_race_with_a_habit_is_called_right(seed, habit):
     film = RaceFilm(seed)
+    assert film.habit == habit
     assert races.called(film, load_referee().reader) == races.true_outcome(film)

@@ -36,9 +36,9 @@ class Rolls:
         """What lies on the table is not known until the next look."""
         self.is_settling, self._unsettled_since, self._no_roll_at = False, None, -inf
 
-    def follow(self, scene: Scene, since_look: Array) -> None:
+    def follow(self, time: float, scene: Scene, since_look: Array) -> None:
         """Take in what a frame shows of each die's place."""
-        if (roll := self.current) and (scene.news or scene.has_hands):
+        if (roll := self.current) and scene.compared_at == time and (scene.news or scene.has_hands):
             places = {name: moved(since_look, die.center) for name, die in roll.pieces.items()}
             vacated = {name: scene.is_vacated(place) for name, place in places.items()}
             roll.glance(vacated, is_hand_near=scene.has_hand_inside)

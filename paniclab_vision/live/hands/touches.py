@@ -22,7 +22,7 @@ _LONGEST_HOP, _PAUSE = 1.0, 0.2
 _COUNTED = 3
 _GOES_ON = 0.01
 """What becomes of the odds of a short touch, if the hand goes on to another tile."""
-_IN_REACH, _MOVED_ON, _CROWD, _HOMEWARD = 2.5, 0.8, 3.0, 3.0
+_IN_REACH, _MOVED_ON, _BY_ARM, _CROWD, _HOMEWARD = 2.5, 0.8, 2.0, 3.0, 3.0
 """In tiles."""
 _LEAST_CHANCE = 0.06
 _LEAST_BELIEF, _SURE_HAND = 0.2, 0.6
@@ -155,7 +155,8 @@ class _Course:
             self.brief = []
             return [touch for each in briefs for touch in each.if_on]
         retreat = (briefs[-1].place - arm.place) @ arm.pose.way
-        is_home = retreat > _HOMEWARD * TILE and not table.is_in_reach(arm.place)
+        is_home = bool(retreat > _HOMEWARD * TILE) and not table.is_in_reach(arm.place)
+        is_home |= arm.is_hidden and arm.is_leaving
         self.brief = briefs
         return self._gone_home() if is_home or time - briefs[-1].time > _LONGEST_HOP else []
 
@@ -198,6 +199,10 @@ class _Course:
 def _is_twin(arm: Arm, hour: float, doubt: float, other: Arm, ring: Ring) -> bool:
     """Whether it is only a part of another arm from the same seat, its shadow or its past."""
     if other.is_hidden or arm.was_beside(other):
+        return False
+    offset = other.place - arm.place
+    aside = length(offset - max(offset @ other.pose.way, 0) * other.pose.way)
+    if aside > _BY_ARM * TILE:
         return False
     *moving, last = (trace.pose for trace in other.trail)
     return apart(seat_hour(ring, moving, [last])[0], hour) < _SAME_SEAT + doubt

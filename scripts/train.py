@@ -22,6 +22,7 @@ from pathlib import Path
 from paniclab_vision.language import InputError
 from scripts.scenes.photos import photos_in
 from scripts.scenes.printings import Printings, box_names, load_printings
+from scripts.training.blend import blend
 from scripts.training.fit import fit
 from scripts.training.shards import write_shard
 
@@ -98,13 +99,20 @@ class Plan:
 
     def deliver(self, checkout: Path) -> None:
         """Only the tile reader gains from more boxes, so both folders share the other readers."""
+        kept = self.work / "pieces-start.onnx"
+        if self.start and not kept.exists():
+            # The start itself is about to be replaced.
+            shutil.copy(self.start / "pieces.onnx", kept)
         shipped = [LEFT_OUT, EVERYTHING, RACE]
         for stages, folder in (([LEFT_OUT], LEFT_OUT_WEIGHTS), (shipped, "models")):
             (checkout / folder).mkdir(parents=True, exist_ok=True)
             for model in (
                 model for stage in stages for model in (self.work / stage).glob("*.onnx")
             ):
-                shutil.copy(model, checkout / folder)
+                if model.stem == "pieces" and self.start:
+                    blend(model, kept, checkout / folder / model.name)
+                else:
+                    shutil.copy(model, checkout / folder)
 
 
 def _finish(jobs: list[Future[None]]) -> None:

@@ -50,6 +50,6 @@ def test_the_rendered_game(score):
 def test_what_cameras_do_to_rendered_tables(score):
     totals = score["score_photos"](SHARED / "cameras", COMMAND)
     assert sum(total["wrong"] + total["error"] for total in totals.values()) == 0
-    assert totals["readable"]["right"] >= 18
+    assert totals["readable"]["right"] >= 19
     assert (totals["kit"]["right"], totals["two-rings"]["right"]) == (4, 3)
     assert (totals["washed-out"]["explained"], totals["no-game"]["explained"]) == (5, 3)

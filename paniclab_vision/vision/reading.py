@@ -24,7 +24,7 @@ class Tile:
     """How far it is covered, or seems to lie face down."""
     is_burnt: bool = False
     look: Array | None = field(kw_only=True)
-    """A small picture of its face, unmirrored, with the ring running clockwise to the right."""
+    """A small picture of it, unmirrored, with the ring running clockwise to the right."""
 
 
 @dataclass(frozen=True)

@@ -10,11 +10,13 @@ from paniclab_vision.routes.camera import DROPPING, SILENCE, TOLD_FOR, FrameRate
 from paniclab_vision.routes.match import Pause
 from paniclab_vision.session.backlog import Backlog
 from paniclab_vision.session.camera import Attention, Camera
-from paniclab_vision.session.commands import Film
+from paniclab_vision.session.commands import Film, See
 from paniclab_vision.vision.pixels import Pixels
 from paniclab_vision.vision.table import TableReader
 
 _WAITING_BYTES = 120_000_000
+_TICK = 0.1
+"""Seconds between the frames that the session hears of when they show nothing new."""
 
 
 class Watching:
@@ -32,7 +34,7 @@ class Watching:
         self._waiting = Backlog[tuple[float, Js]](_WAITING_BYTES)
         self._work: asyncio.Task[None] | None = None
         self._newest, self._arrived_at, self._dropped_at = -1.0, monotonic(), -TOLD_FOR
-        self._is_on = True
+        self._is_on, self._delivered = True, 0.0
 
     def take(self, time: float, image: Js, *, after_drops: bool) -> bool:
         if time <= self._newest:
@@ -72,9 +74,15 @@ class Watching:
             # The camera may have been switched while the networks ran.
             if not self._is_on:
                 return
-            if self._keeper.apply(sighting) or sighting.moment.observations:
-                self._on_change()
-            self._camera.attention = Attention.of(self._keeper.view())
+            self._deliver(sighting)
             if image:
                 image.giveBack(picture is not self._camera.looked_at)
             await self._pause()
+
+    def _deliver(self, sighting: See) -> None:
+        time, has_news = sighting.moment.time, bool(sighting.moment.observations)
+        if has_news or sighting.is_fresh or sighting.is_away or time - self._delivered > _TICK:
+            self._delivered = time
+            if self._keeper.apply(sighting) or has_news:
+                self._on_change()
+            self._camera.attention = Attention.of(self._keeper.view())

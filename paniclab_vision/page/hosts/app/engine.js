@@ -18,6 +18,8 @@ let host;
 let storage;
 /** @type {(view: string) => void} */
 let tell;
+/** @type {import("../../vendor/comlink.js").Remote<import("./networks.js").Networks>} */
+let networks;
 let lang = "";
 let sent = "";
 
@@ -54,8 +56,7 @@ function watch(frames) {
 const engine = {
   /** @param {MessagePort[]} ports @param {string} usualLang @param {(view: string) => void} onView */
   async start([toNetworks, toFrames], usualLang, onView) {
-    /** @type {import("../../vendor/comlink.js").Remote<import("./networks.js").Networks>} */
-    const networks = wrap(toNetworks);
+    networks = wrap(toNetworks);
     const { loadPyodide } = await import(here("pyodide/pyodide.mjs"));
     const pyodide = await loadPyodide({ indexURL: here("pyodide/") });
     for (const name of ["libraries", "engine"])
@@ -89,6 +90,7 @@ const engine = {
 
   /** @param {string} method @param {string} path @param {Record<string, string>} query @param {Blob} body */
   async request(method, path, query, body) {
+    if (path === "camera/on") await networks.readyForHands();
     const isPhoto = path === "judge" || path === "photos";
     const [bytes, photo] = await Promise.all([body.arrayBuffer(), isPhoto && photoOf(body)]);
     try {

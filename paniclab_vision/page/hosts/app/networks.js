@@ -15,12 +15,13 @@ WebAssembly.Memory = new Proxy(WebAssembly.Memory, {
 
 let cores = 1;
 const runtime = import(here("onnxruntime/ort.wasm.bundle.min.mjs"));
-/** Those that only a live table needs are opened when it first does. @type {Record<string, any>} */
+/** Those that only a live table needs are opened with its camera. @type {Record<string, any>} */
 const sessions = {};
 
 /** @param {string} name */
 async function sessionOf(name) {
-  sessions[name] ??= await (await runtime).InferenceSession.create(here(`models/${name}.onnx`), {
+  const { InferenceSession } = await runtime;
+  sessions[name] ??= InferenceSession.create(here(`models/${name}.onnx`), {
     enableMemPattern: false,
   });
   return sessions[name];
@@ -33,6 +34,11 @@ const networks = {
     env.wasm.numThreads = crossOriginIsolated ? Math.max(Math.min(cores - 1, MOST_THREADS), 1) : 1;
     env.logLevel = "error";
     for (const name of ["finder", "tiles", "pieces"]) await sessionOf(name);
+  },
+
+  /** A race must not wait for these. */
+  async readyForHands() {
+    for (const name of ["arms", "hands", "touches"]) await sessionOf(name);
   },
 
   // A session runs one input at a time.

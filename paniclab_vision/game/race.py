@@ -9,6 +9,8 @@ HIDES_A_REACH = 0.6
 """Seconds of blackout in which a hand can come, touch a tile and go, all unseen."""
 _POSSIBLE, _SURE, _SURELY_WRONG = 0.05, 0.9, 0.94
 """A fine that is left out costs less than a point that is."""
+_ENDS_RACE = 0.75
+"""What may well have been a hover does not end the race for the others."""
 _LOST_TRACK = 0.08
 """A hand whose time is more doubtful was not followed well enough to be fined."""
 
@@ -124,7 +126,7 @@ def call(
             landed.setdefault(names[0], latest)
         if chance > 0.5 or right > _POSSIBLE:
             attempts.append(Attempt(touch, whose, _likeliest(touch), right > 0.5))
-        if ends is None and right > 0.5:
+        if ends is None and right > _ENDS_RACE:
             ends = touch.time + goes_on
         elif ends is None and players and landed.keys() >= set(players):
             ends = touch.time

@@ -364,7 +364,7 @@ def test_a_round_that_the_timer_ends_is_asked_about_even_later():
 
 def test_one_doubtful_hand_is_asked_about_by_name():
     table = seated()
-    race(table, 3, chance=0.7)
+    race(table, 3, chance=0.8)
     assert table.view["questions"][0]["text"] == "Round 1: did A touch it?"
 
 

@@ -73,6 +73,15 @@ def test_a_doubtful_landing_spoils_the_next_only_if_they_differ(maybe, surely, c
     assert called(table) == call
 
 
+def test_what_may_have_been_a_hover_does_not_end_the_race():
+    table = seated()
+    table.wait(0.5)
+    table.see(Touch(table.time - 0.3, 3, {str(table.ring[ANSWER][1]): 0.6}))
+    table.wait(1)
+    table.land(6, ANSWER)
+    assert called(table) == (None, ["A", "B"], [])
+
+
 def test_a_hand_before_the_verdict_counts_and_one_before_the_roll_does_not():
     (table := Evening()).begin(seats=SEATS)
     table.land(6, ANSWER)

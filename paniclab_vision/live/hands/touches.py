@@ -29,7 +29,7 @@ _LEAST_BELIEF, _SURE_HAND = 0.2, 0.6
 """That a hand is there which vanished under another; and the hand reader's chance that suffices."""
 _UNSEEN_ARRIVAL = 0.1
 _VAGUE, _VAGUE_BELIEF = 0.35, 0.9
-"""Fingers whose place is so many tiles in doubt are never sure enough for a point or a fine."""
+"""A scrap of a hand, or fingers so many tiles in doubt, never suffice for a point or a fine."""
 _SCRAP, _SCRAP_DOUBT, _SAME_SEAT = 8, 0.25, 0.6
 """In the finder's cells; and in hours."""
 
@@ -178,12 +178,12 @@ class _Course:
         if not arm.is_proven:
             belief /= 2
             contact = replace(contact, time_doubt=contact.time_doubt + _UNSEEN_ARRIVAL)
-        belief *= _VAGUE_BELIEF if pose.fingers_doubt > _VAGUE * TILE else 1
+        is_scrap = np.mean([each.shown * each.chance for each in resting]) < _SCRAP
+        belief *= _VAGUE_BELIEF if is_scrap or pose.fingers_doubt > _VAGUE * TILE else 1
         has_vanished = not resting[-1].chance and (arm.is_leaving or not is_crowded)
         if has_vanished or belief * sum(chances.values()) < _LEAST_CHANCE:
             return []
         hour, hour_doubt = seat_hour(ring, contact.approach, resting)
-        is_scrap = np.mean([each.shown * each.chance for each in resting]) < _SCRAP
         is_twin = (is_scrap or not arm.is_proven) and any(
             _is_twin(arm, hour, hour_doubt, other, ring) for other in others
         )

@@ -79,9 +79,11 @@ def test_a_match_plays_itself_but_for_the_seats_and_a_close_call(serve, visit):
 
     press(page, "Photo finish")
     hands = page.locator("#replay-hands li")
-    expect(hands).to_have_text([re.compile(r"Sara.*1\.0\d s"), re.compile(r"Omid.*1\.[23]\d s")])
+    expect(hands).to_have_text(
+        [re.compile(r"Sara.*(0\.9|1\.0)\d s"), re.compile(r"Omid.*1\.[23]\d s")]
+    )
     expect(page.locator("#replay-gap")).to_have_text(re.compile(r"The gap: 0\.[23]\d s"))
-    expect(page.locator("#frame-time")).to_have_text(re.compile(r"1\.[01]\d s"))
+    expect(page.locator("#frame-time")).to_have_text(re.compile(r"(0\.9|1\.[01])\d s"))
     tour(page, "photo-finish", "#replay .close")
     page.locator("#replay").get_by_label("Omid: Wrong").click()
     has_points(page, 2, 0)

@@ -12,6 +12,7 @@ import { lang, Trouble } from "../core/words.js";
  *   Null unless a server answered.
  * @property {(track: MediaStreamTrack, camera: number, onSlow: () => void) => Promise<boolean>} [pull]
  *   True if it takes the track's frames by itself.
+ * @property {() => Promise<void>} [prepare] For a camera, before its first frame.
  * @property {string | null} stream The live picture of another device's camera.
  */
 

@@ -98,6 +98,7 @@ function pump(mine, shown = -1) {
 
 async function start() {
   release();
+  await (await host()).prepare?.();
   const stream = await openStream();
   /** @type {NonNullable<typeof filming>} */
   const mine = { stream, number: 0, began: performance.now(), last: 0 };

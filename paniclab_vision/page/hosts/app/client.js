@@ -120,6 +120,8 @@ export const host = {
     await (await started).engine.follow(language);
   },
 
+  prepare: async () => (await started).engine.readyForHands(),
+
   // The frames then pass by the page, whose painting cannot make it lose any.
   async pull(track, camera, onSlow) {
     const { MediaStreamTrackProcessor: Processor } = /** @type {any} */ (window);

@@ -82,6 +82,8 @@ const engine = {
     watch(toFrames);
   },
 
+  readyForHands: () => networks.readyForHands(),
+
   /** @param {string} chosen */
   follow(chosen) {
     [lang, sent] = [chosen, ""];
@@ -90,7 +92,6 @@ const engine = {
 
   /** @param {string} method @param {string} path @param {Record<string, string>} query @param {Blob} body */
   async request(method, path, query, body) {
-    if (path === "camera/on") await networks.readyForHands();
     const isPhoto = path === "judge" || path === "photos";
     const [bytes, photo] = await Promise.all([body.arrayBuffer(), isPhoto && photoOf(body)]);
     try {

@@ -14,6 +14,9 @@ const NOISE = 24;
 /** A prime, so that the bytes that are compared fall on no pattern. */
 const EVERY = 97;
 const MOST_SPARES = 4;
+const TOO_MANY_BYTES = 50e6;
+/** In seconds: it leaves 15 frames of 30. */
+const SHORTEST_GAP = 0.05;
 /** In frames that wait. */
 const [SLOW, VERY_SLOW] = [20, 40];
 const [whole, small] = [new OffscreenCanvas(1, 1), new OffscreenCanvas(1, 1)];
@@ -27,6 +30,7 @@ let turns = 0;
 /** Frames that the engine has yet to finish with. */
 let waiting = 0;
 let unfilmed = 0;
+let passed = { time: 0, bytes: 0 };
 
 /** Null if only the page can set this kind of frame upright. @param {ImageBitmap | VideoFrame} frame @param {Glance} [glance] @returns {Promise<Raster | null>} */
 async function unpacked(frame, glance) {
@@ -69,8 +73,14 @@ function replayOf(raster) {
 
 /** @param {ImageBitmap | VideoFrame} frame @param {{camera: number, time: number, afterDrops: boolean}} about @param {Glance} [glance] */
 async function pass(frame, about, glance) {
+  // Half the frames still show every touch, and the rest of the race would otherwise be lost whole.
+  if (waiting * passed.bytes > TOO_MANY_BYTES && Math.abs(about.time - passed.time) < SHORTEST_GAP) {
+    frame.close();
+    return true;
+  }
   const raster = await unpacked(frame, glance).finally(() => frame.close());
   if (!raster) return false;
+  passed = { time: about.time, bytes: raster.source.bytes.length };
   // The race comes before its replay.
   const replay = ++waiting < SLOW || ++unfilmed % 3 === 0 ? replayOf(raster) : undefined;
   engine.postMessage({ raster, ...about }, [raster.source.bytes.buffer]);

@@ -53,7 +53,7 @@ class App:
     ) -> None:
         self._table, self._reader, self._own_camera = table, reader, own_camera
         self._router = Router(
-            table.keeper, Ports(lang, encoded, _carry_on, self._switch_camera, save_report)
+            table.keeper, Ports(lang, encoded, self._let_taps_by, self._switch_camera, save_report)
         )
         self._uploads, self._pusher, self._phones = Uploads(), Pusher(table), Phones()
         # One decode at a time: a large photo takes hundreds of megabytes.
@@ -85,6 +85,10 @@ class App:
 
     async def _in_session(self, job: Callable[[], T]) -> T:
         return await asyncio.wrap_future(self._table.ask(job))
+
+    async def _let_taps_by(self) -> None:
+        """On the shelf's thread, which would otherwise keep the interpreter to itself."""
+        self._table.ask(lambda: None).result()
 
     async def _ask(self, http: HttpRequest, request: Request) -> Reply:
         body = await small_body(http, MOST_MATCH_BYTES if request.path == "matches" else _MOST_JSON)
@@ -172,7 +176,3 @@ def _door(handler: Handler) -> Callable[[HttpRequest], Awaitable[Response]]:
         return response(reply) if isinstance(reply, Reply) else reply
 
     return endpoint
-
-
-async def _carry_on() -> None:
-    """What is slow has a thread of its own here."""

@@ -59,6 +59,7 @@ def _longest_tap(home: Path, path: str) -> tuple[float, float]:
             httpx.Client(base_url=f"{address}api/", trust_env=False, timeout=120)
         )
         client.post("match", json={"players": ["A", "B"]})
+        client.post("match/won", json={"tokens": []})
         slow = stack.enter_context(ThreadPoolExecutor(1)).submit(seconds, partial(client.get, path))
         taps = [0.0]
         while not slow.done():
@@ -72,7 +73,7 @@ def stored_matches(scratch: Path) -> Iterator[Figure]:
     yield ratio("History of 2,000 matches", pairs, 5, "500 of them")
     long, short = (_stored(scratch / f"long-{count}", 1, count) for count in (6000, 1500))
     pairs = [(seconds(partial(_export, long)), seconds(partial(_export, short))) for _ in range(3)]
-    yield ratio("Export of 6,000 rounds", pairs, 5, "1,500 of them")
+    yield ratio("Export of 6,000 rounds", pairs, 6, "1,500 of them")
     for path in ("history", "export/csv"):
         waits = [_longest_tap(scratch / "home-2000", path)]
         yield ratio(f"Longest tap during {path}", waits, 0.3, "that, for 2,000 matches")

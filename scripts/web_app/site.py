@@ -35,6 +35,8 @@ _POLICY = (
 )
 _NIGHT, _LIME = "#2d2456", (74, 232, 166)
 _ICON_SIDES = (192, 512)
+_LATER = ("models/dice.onnx",)
+"""Few first photos need these."""
 
 
 def site_files(changed: Files) -> Files:
@@ -86,9 +88,9 @@ _FONT_LICENCE = PAGE.parent / "kit/fonts/OFL.txt"
 
 
 def _listed(name: str, data: bytes) -> dict[str, object]:
-    """A spare file is fetched when it is first wanted."""
     hashed = {"hash": hashlib.sha256(data).hexdigest()[:24], "size": len(data)}
-    return hashed | {"is_spare": True} if name.startswith("kit-") else hashed
+    wanted = "if-asked" if name.startswith("kit-") else "later" if name in _LATER else None
+    return hashed | {"wanted": wanted} if wanted else hashed
 
 
 def _read(folder: Path, pattern: str) -> Files:

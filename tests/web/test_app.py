@@ -317,7 +317,7 @@ def test_the_build_keeps_another_site_and_ships_the_licences(built):
 
 
 _BESIDE_A_CANVAS = """async ([address, format, rotation, matrix, fullRange, index]) => {
-  const { colorsOf, planesOf } = await import(address);
+  const { colorsOf, cropped, planesOf } = await import(address);
   const [codedWidth, codedHeight] = [96, 64];
   const wave = (x, y, pace) => 128 + 45 * Math.sin(x / pace + y / 23);
   const plane = (side, paces) => Array.from({ length: 6144 / side ** 2 }, (_, at) =>
@@ -329,8 +329,9 @@ _BESIDE_A_CANVAS = """async ([address, format, rotation, matrix, fullRange, inde
   const [width, height] = [frame.displayWidth >> index, frame.displayHeight >> index];
   const pen = new OffscreenCanvas(width, height).getContext("2d");
   pen.drawImage(frame, 0, 0, width, height);
-  const theirs = pen.getImageData(0, 0, width, height).data;
-  const ours = colorsOf(await planesOf(frame), index, "rgba", theirs.map(() => 255));
+  const theirs = pen.getImageData(2, 4, width - 8, height - 6).data;
+  const part = cropped(await planesOf(frame), index, [2, 4, width - 6, height - 2]);
+  const ours = colorsOf(part, index, "rgba", theirs.map(() => 255));
   return ours.reduce((sum, value, at) => sum + Math.abs(value - theirs[at]), 0) / theirs.length;
 }"""
 
@@ -363,7 +364,8 @@ _STRIPS = """async address => {
   const file = await new Promise(done => canvas.toBlob(done));
   const photo = await (await import(address)).photoOf(file);
   const pixels = new Uint8Array(3 * 5000 * 4000);
-  photo.reduced(1).level(0, { getBuffer: () => ({ data: pixels, release() {} }) });
+  const into = { getBuffer: () => ({ data: pixels, release() {} }) };
+  photo.reduced(1).level(0, into, 0, 0, photo.width, photo.height);
   return [3899, 3900, 3999].map(row => pixels[3 * 5000 * row + 2]);
 }"""
 

@@ -9,6 +9,8 @@ import { install } from "./install.js";
 /** @import { View } from "../../core/types.js" */
 
 const MOST_IN_FLIGHT = 10;
+/** In milliseconds, unless a photo or the camera comes first. */
+const REST_AFTER = 30000;
 const GLANCE = 32;
 const GLANCE_EVERY = 0.4;
 const here = (/** @type {string} */ name) => new URL(name, import.meta.url);
@@ -38,7 +40,7 @@ const takeTable = (giveUp) =>
 async function start() {
   const bar = /** @type {HTMLProgressElement} */ ($("loading"));
   Object.assign(bar, { hidden: false, value: 0 });
-  await install((share) => {
+  const installRest = await install((share) => {
     bar.value = 0.9 * share;
   });
   const workers = ["engine.js", "networks.js", "frames.js"].map((name) => new Worker(here(name), { type: "module" }));
@@ -64,7 +66,8 @@ async function start() {
     throw error;
   });
   bar.hidden = true;
-  return { engine, frames };
+  setInterval(installRest, REST_AFTER);
+  return { engine, frames, installRest };
 }
 
 /** Whatever was tapped meanwhile waits through a failure, and is done once the loading works. @returns {ReturnType<typeof start>} */
@@ -109,9 +112,10 @@ export const host = {
   async request(method, path, query, body) {
     if (path === "demo") return fetch(here("../../demo.jpg"));
     if (path === "kit.pdf") return fetch(here(`../../kit-${query.paper}-${query.lang}.pdf`));
-    const { engine } = await started;
+    const { engine, installRest } = await started;
     if (lost) throw lost;
     const { status, kind, bytes } = await engine.request(method, path, query, new Blob([body ?? ""]));
+    if (path === "judge" || path === "photos" || path === "camera/on") installRest();
     return new Response(bytes, { status, headers: { "Content-Type": kind } });
   },
 

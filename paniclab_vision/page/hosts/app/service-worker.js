@@ -9,7 +9,7 @@ const TYPES = { mjs: "text/javascript", wasm: "application/wasm" };
 /** A static host cannot send these, and threads need them. */
 const ISOLATION = { "Cross-Origin-Opener-Policy": "same-origin", "Cross-Origin-Embedder-Policy": "require-corp" };
 
-/** @param {string} build @returns {Promise<Record<string, {hash: string, is_spare?: boolean}>>} */
+/** @param {string} build @returns {Promise<Record<string, {hash: string, wanted?: string}>>} */
 const filesOf = async (build) => (await (await opened()).match(`${build}/files.json`))?.json() ?? {};
 
 /** @param {string} path @param {string} hash */
@@ -26,7 +26,9 @@ async function kept(path, hash) {
 async function store() {
   const cache = await opened();
   await cache.add(`${BUILD}/files.json`);
-  const needed = Object.entries(await filesOf(BUILD)).filter(([, { is_spare: isSpare }]) => !isSpare);
+  // On a first visit the page fetches the later ones, when it has time.
+  const left = worker.registration.active ? ["if-asked"] : ["if-asked", "later"];
+  const needed = Object.entries(await filesOf(BUILD)).filter(([, { wanted = "" }]) => !left.includes(wanted));
   await Promise.all(needed.map(([name, { hash }]) => kept(`${BUILD}/${name}`, hash)));
   await worker.skipWaiting();
 }
@@ -59,7 +61,8 @@ async function answer(request) {
   const found = file ? await kept(`${build}/${rest.join("/")}`, file.hash) : await (await opened()).match(request);
   if (!found) return fetch(request);
   const type = TYPES[path.split(".").pop() ?? ""] ?? found.headers.get("Content-Type") ?? "";
-  return new Response(found.body, { headers: { "Content-Type": type, ...ISOLATION } });
+  // A stream would pass through this worker's memory, and a blob does not.
+  return new Response(await found.blob(), { headers: { "Content-Type": type, ...ISOLATION } });
 }
 
 worker.addEventListener("install", (/** @type {any} */ event) => event.waitUntil(store()));

@@ -4,7 +4,7 @@
 
 First without the tiles of the left-out boxes, which gives the weights that measure how an unseen
 box is read; then on with every box, which gives the weights that ship. It goes on from the
-checkout's left-out weights unless --afresh. The three networks for hands always start from nothing.
+checkout's left-out weights unless --afresh. The four networks for hands always start from nothing.
 Run it again with the same --work folder to go on where it stopped.
 """
 
@@ -24,7 +24,7 @@ from scripts.scenes.photos import photos_in
 from scripts.scenes.printings import Printings, box_names, load_printings
 from scripts.training.blend import blend
 from scripts.training.fit import fit
-from scripts.training.shards import write_shard
+from scripts.training.shards import write_shard, write_stories
 
 ROOT = Path(__file__).resolve().parent.parent
 LEFT_OUT, EVERYTHING, SCOUT, RACE = "left-out", "everything", "scout", "race"
@@ -37,12 +37,13 @@ SHARDS = {
     (SCOUT, "finder"): {"plain": 3},
     (RACE, "hands"): {"plain": 6},
     (RACE, "touches"): {"plain": 16},
+    (RACE, "landings"): {"plain": 24},
 }
 STEPS = {
     SCOUT: {"finder": 500},
     LEFT_OUT: {"tiles": 2_500, "finder": 9_000, "pieces": 11_000},
     EVERYTHING: {"tiles": 1_200},
-    RACE: {"arms": 42_000, "hands": 38_000, "touches": 24_000},
+    RACE: {"arms": 42_000, "hands": 38_000, "touches": 24_000, "landings": 12_000},
 }
 RATES = {SCOUT: 5e-3, LEFT_OUT: 5e-4, EVERYTHING: 3e-4, RACE: 3e-3}
 
@@ -58,7 +59,11 @@ class Plan:
     def examples(self, stage: str, network: str) -> list[Callable[[], None]]:
         scout = self.start or self.work / SCOUT
         return [
-            partial(write_shard, path, network, kind, self.printings[stage], self.photos, scout)
+            partial(write_stories, path)
+            if network == "landings"
+            else partial(
+                write_shard, path, network, kind, self.printings[stage], self.photos, scout
+            )
             for kind, count in SHARDS[stage, network].items()
             for index in range(max(round(count * min(self.effort, 1.5)), 1))
             if not (path := self.work / stage / f"{network}-{kind}-{index}.npz").exists()
@@ -79,7 +84,7 @@ class Plan:
     def train_for_races(self, network: str) -> None:
         """Always from nothing. The arm finder and the hand reader share their examples."""
         steps = max(round(STEPS[RACE][network] * min(self.effort, 1)), 1)
-        examples = "touches" if network == "touches" else "hands"
+        examples = "hands" if network == "arms" else network
         shards = sorted((self.work / RACE).glob(f"{examples}-*.npz"))
         fit(network, shards, steps, RATES[RACE], self.work / RACE, None)
 
@@ -95,7 +100,10 @@ class Plan:
         _finish([pool.submit(self.train, (LEFT_OUT, "pieces")), pool.submit(self.train, *others)])
         writes = self.examples(RACE, "hands") + self.examples(RACE, "touches")
         _finish([pool.submit(write) for write in writes])
-        _finish([pool.submit(self.train_for_races, network) for network in STEPS[RACE]])
+        _finish([pool.submit(self.train_for_races, one) for one in ("arms", "hands", "touches")])
+        # The landing reader learns from what those three make of a hand.
+        _finish([pool.submit(write) for write in self.examples(RACE, "landings")])
+        _finish([pool.submit(self.train_for_races, "landings")])
 
     def deliver(self, checkout: Path) -> None:
         """Only the tile reader gains from more boxes, so both folders share the other readers."""

@@ -36,10 +36,13 @@ class _LazyPyramid(Pyramid):
         if index - 1 in self._made and index not in self._made:
             self._made[index] = self.pixels.halved(self._made[index - 1])
         elif index not in self._made:
-            made = np.empty((self.size[1] >> index, self.size[0] >> index, 3), np.uint8)
-            self.image.level(index, made.reshape(-1).data)
-            self._made[index] = made
+            self._made[index] = self.part(index, 0, 0, self.size[0] >> index, self.size[1] >> index)
         return self._made[index]
+
+    def part(self, index: int, left: int, top: int, right: int, bottom: int) -> Array:
+        made = np.empty((bottom - top, right - left, 3), np.uint8)
+        self.image.level(index, made.reshape(-1).data, left, top, right, bottom)
+        return made
 
 
 def frame_picture(image: Js, pixels: Pixels) -> Picture:

@@ -9,7 +9,7 @@ from paniclab_vision.records.keeper import Keeper
 from paniclab_vision.routes.camera import DROPPING, SILENCE, TOLD_FOR, FrameRate
 from paniclab_vision.routes.match import Pause
 from paniclab_vision.session.backlog import Backlog
-from paniclab_vision.session.camera import Attention, Camera
+from paniclab_vision.session.camera import Camera, attention_of
 from paniclab_vision.session.commands import Film, See
 from paniclab_vision.vision.pixels import Pixels
 from paniclab_vision.vision.table import TableReader
@@ -17,6 +17,8 @@ from paniclab_vision.vision.table import TableReader
 _WAITING_BYTES = 120_000_000
 _TICK = 0.1
 """Seconds between the frames that the session hears of when they show nothing new."""
+_FILMED_ON, _FILMED_EVERY = 0.7, 1.0
+"""In seconds: after a race, and between the pictures of a table with none."""
 
 
 class Watching:
@@ -35,6 +37,7 @@ class Watching:
         self._work: asyncio.Task[None] | None = None
         self._newest, self._arrived_at, self._dropped_at = -1.0, monotonic(), -TOLD_FOR
         self._is_on, self._delivered = True, 0.0
+        self._raced_at = self._filmed_at = -_FILMED_EVERY
 
     def take(self, time: float, image: Js, *, after_drops: bool) -> bool:
         if time <= self._newest:
@@ -76,8 +79,16 @@ class Watching:
                 return
             self._deliver(sighting)
             if image:
-                image.giveBack(picture is not self._camera.looked_at)
+                image.giveBack(picture is not self._camera.looked_at, self._is_filmed(time))
             await self._pause()
+
+    def _is_filmed(self, time: float) -> bool:
+        """Only a race is replayed."""
+        if self._camera.attention.hands or self._camera.attention.tokens:
+            self._raced_at = time
+        if is_due := time - self._raced_at < _FILMED_ON or time - self._filmed_at >= _FILMED_EVERY:
+            self._filmed_at = time
+        return is_due
 
     def _deliver(self, sighting: See) -> None:
         time, has_news = sighting.moment.time, bool(sighting.moment.observations)
@@ -85,4 +96,4 @@ class Watching:
             self._delivered = time
             if self._keeper.apply(sighting) or has_news:
                 self._on_change()
-            self._camera.attention = Attention.of(self._keeper.view())
+            self._camera.attention = attention_of(self._keeper.view())

@@ -16,7 +16,7 @@ from paniclab_vision.desktop.photos import jpeg
 from paniclab_vision.desktop.session import SessionThread
 from paniclab_vision.language import Text
 from paniclab_vision.session.announcer import Event
-from paniclab_vision.session.camera import Attention, Camera
+from paniclab_vision.session.camera import Camera, attention_of
 from paniclab_vision.session.commands import CloseCamera, Film, See
 from paniclab_vision.session.session import Session
 from paniclab_vision.vision.networks import finished
@@ -46,7 +46,7 @@ def events_of(
     camera = Camera(reader)
     for frame in frames:
         yield session.apply(finished(camera.see(frame.time, frame.picture)))
-        camera.attention = Attention.of(session.view())
+        camera.attention = attention_of(session.view())
     yield session.apply(CloseCamera(has_ended=True))
 
 
@@ -109,7 +109,7 @@ class LiveRunner:
     def _deliver(self, sighting: See) -> None:
         if self.is_wanted:
             events = self._table.keeper.apply(sighting)
-            self._camera.attention = Attention.of(self._table.keeper.view())
+            self._camera.attention = attention_of(self._table.keeper.view())
             if events or sighting.moment.observations:
                 self._table.on_change()
 

@@ -63,4 +63,5 @@ def load_networks(folder: Path, threads: int | None) -> Networks:
         lambda frames: network("arms", 1)(frames),
         lambda crops: network("hands", 1)(crops),
         lambda clips: network("touches", 1)(clips),
+        lambda signs: network("landings", 1)(signs),
     )

@@ -7,11 +7,11 @@ from math import inf
 RACE_GOES_ON, DEAD_HEAT, LONGEST_DELAY = 0.7, 0.05, 5.0
 HIDES_A_REACH = 0.6
 """Seconds of blackout in which a hand can come, touch a tile and go, all unseen."""
-_POSSIBLE, _SURE, _SURELY_WRONG = 0.05, 0.9, 0.94
-"""A fine that is left out costs less than a point that is."""
+POSSIBLE, _SURE, _SURELY_DOWN = 0.08, 0.87, 0.99
+"""The last is for a touch that costs its player the round, which a still hover must never do."""
 _ENDS_RACE = 0.75
 """What may well have been a hover does not end the race for the others."""
-_LOST_TRACK = 0.08
+LOST_TRACK = 0.08
 """A hand whose time is more doubtful was not followed well enough to be fined."""
 
 
@@ -104,27 +104,27 @@ def call(
         # Of two touches at once from one side, either may be the first, or a neighbour's.
         names = tuple(name for name in whose if landed.get(name, inf) + DEAD_HEAT > earliest)
         chance, right = sum(touch.tiles.values()), touch.tiles.get(answer, 0)
-        if not names or chance < _POSSIBLE:
+        if not names or chance < POSSIBLE:
             continue
         is_owned, was_watched = len(whose) == 1, latest < blind_since
-        if right > _POSSIBLE:
+        if right > POSSIBLE:
             is_sure = right > _SURE and may_be_wrong.isdisjoint(whose)
             claims.append(_Claim(names, earliest, latest, touch.frame_time, is_sure))
             may_be_right.update(names)
             wrong = [name for name in wrong if name not in names]
-        elif is_owned and was_watched and chance - right > _SURELY_WRONG:
+        elif is_owned and was_watched and chance > _SURELY_DOWN:
             # A doubtful touch may have been right, and have ended the race before this one.
             is_late = bool(claims) and latest + touch.frame_time / 2 > claims[0].earliest + goes_on
             if (
-                latest - earliest < 2 * _LOST_TRACK
+                latest - earliest < 2 * LOST_TRACK
                 and not is_late
                 and names[0] not in {*may_be_right, *wrong}
             ):
                 wrong.append(names[0])
         may_be_wrong.update(names if chance - right > 1 - _SURE else ())
-        if is_owned and chance > _SURE:
+        if is_owned and (right > _SURE or chance > _SURELY_DOWN):
             landed.setdefault(names[0], latest)
-        if chance > 0.5 or right > _POSSIBLE:
+        if chance > 0.5 or right > POSSIBLE:
             attempts.append(Attempt(touch, whose, _likeliest(touch), right > 0.5))
         if ends is None and right > _ENDS_RACE:
             ends = touch.time + goes_on

@@ -1,20 +1,24 @@
 """When a frame is worth a look by the networks, which costs as much as fifty frames do."""
 
 from collections import deque
+from dataclasses import dataclass
 from math import inf
 
 import numpy as np
 
 from paniclab_vision.live.dice.roll import Roll
-from paniclab_vision.live.dice.rolls import STILL_FOR
+from paniclab_vision.live.dice.rolls import STILL_FOR, Rolls
 from paniclab_vision.live.scene import Scene
 from paniclab_vision.live.stabilise.stage import differs
 from paniclab_vision.vision.arrays import Array
 from paniclab_vision.vision.picture import Picture
 from paniclab_vision.vision.reading import Gap, Reading, Tile
 
-_IDLE_EVERY, _EAGER_EVERY, _LOST_EVERY, _BUSY_EVERY, _SEARCH_EVERY = 0.09, 0.125, 0.25, 0.5, 0.7
-"""In seconds: the first between frames, and the others between looks."""
+_AWAITING_EVERY, _IDLE_EVERY = 0.09, 0.19
+"""In seconds between frames, or their comparisons with the table: while dice or tokens may be put
+down, and while a roll lies there."""
+_EAGER_EVERY, _LOST_EVERY, _BUSY_EVERY, _SEARCH_EVERY = 0.125, 0.25, 0.5, 0.7
+"""In seconds between looks."""
 _SECOND_LOOKS = (0.06, 0.15, 0.3, 0.6, 1.2)
 """The waits before each further look at a roll that leaves doubts."""
 _IN_A_RACE = 2
@@ -24,6 +28,16 @@ _LONGEST_WAIT, _JUST_LOST = 1.0, 3.0
 _BUSY_LOOKS, _BUSY_SECONDS = 8, 4.0
 _GLANCE_WIDTH = 250
 _SURE_TILE = 0.9
+
+
+@dataclass(frozen=True)
+class Attention:
+    """What the session needs looked for. Nothing else is worth a slow device's time."""
+
+    tokens: bool = False
+    hands: bool = True
+    doubts: bool = True
+    """Whether the roll still lacks its verdict."""
 
 
 def _glance(picture: Picture) -> Array:
@@ -52,10 +66,11 @@ def _doubted_tiles(reading: Reading) -> set[int]:
 
 class Pacing:
     def __init__(self) -> None:
-        self.followed_at = -inf
+        self.followed_at, self.attention = -inf, Attention()
         self._looks: deque[float] = deque([-inf], maxlen=_BUSY_LOOKS)
         self._glanced: Array | None = None
-        self._again, self._second_looks = inf, 0
+        self._again, self._doubt_at, self._second_looks = inf, inf, 0
+        """When the next look is due anyway; when it is for a doubt; and how many those were."""
         self._found_at = self._waiting_since = -inf
         self._doubted: set[int] = set()
         """Tiles that a second look has not made sure of. They are not worth one at every roll."""
@@ -66,9 +81,16 @@ class Pacing:
     def looked_at(self) -> float:
         return self._looks[-1]
 
-    def follows(self, time: float, *, is_urgent: bool) -> bool:
+    def calm_wait(self, rolls: Rolls) -> float:
+        """The seconds between frames, for all but hands."""
+        if rolls.is_settling:
+            return 0
+        is_idle = rolls.current and rolls.current.is_read and not self.attention.tokens
+        return _IDLE_EVERY if is_idle else _AWAITING_EVERY
+
+    def follows(self, time: float, rolls: Rolls) -> bool:
         """Whether to follow this frame at all."""
-        if is_due := is_urgent or time - self.followed_at >= _IDLE_EVERY:
+        if is_due := self.attention.hands or time - self.followed_at >= self.calm_wait(rolls):
             self.followed_at = time
         return is_due
 
@@ -86,7 +108,8 @@ class Pacing:
         is_stale = scene.stage.has_drifted or self._is_hindered
         if is_stale and not scene.has_arms and waited >= _LOST_EVERY:
             return True
-        if time >= self._again and (self._second_looks <= _IN_A_RACE or not scene.has_arms):
+        is_due = time >= self._again or self.is_second_look(time)
+        if is_due and (self._second_looks <= _IN_A_RACE or not scene.has_arms):
             return True
         if is_eager and waited >= _EAGER_EVERY and scene.moved_at > self.looked_at - STILL_FOR:
             return True
@@ -101,12 +124,12 @@ class Pacing:
         return is_still or min(time - self._waiting_since, waited) >= _LONGEST_WAIT
 
     def is_second_look(self, time: float) -> bool:
-        return time >= self._again and self._second_looks > 0
+        return time >= self._doubt_at and self.attention.doubts
 
     def looked(self, time: float, picture: Picture, reading: Reading, *, has_arms: bool) -> None:
         self._is_hindered = has_arms and not _doubted_tiles(reading) <= self._doubted
         self._looks.append(time)
-        self._glanced, self._again = _glance(picture), inf
+        self._glanced, self._again, self._doubt_at = _glance(picture), inf, inf
 
     def ask_again(self, time: float) -> None:
         self._again = min(self._again, max(time, self.looked_at + _EAGER_EVERY))
@@ -119,5 +142,5 @@ class Pacing:
 
     def doubt(self, time: float) -> None:
         if self._second_looks < len(_SECOND_LOOKS):
-            self._again = time + _SECOND_LOOKS[self._second_looks]
+            self._doubt_at = time + _SECOND_LOOKS[self._second_looks]
             self._second_looks += 1

@@ -7,8 +7,9 @@ import numpy as np
 
 from paniclab_vision.game.race import Touch
 from paniclab_vision.live.background.changes import Changes, latest
+from paniclab_vision.live.hands.arm import Arm
 from paniclab_vision.live.hands.arms import Arms
-from paniclab_vision.live.hands.close_ups import CloseUps, Shot
+from paniclab_vision.live.hands.close_ups import read_close_ups
 from paniclab_vision.live.hands.finder import Finder
 from paniclab_vision.live.hands.ring import Ring
 from paniclab_vision.live.hands.touches import Touches
@@ -27,8 +28,6 @@ _DIE, _BY_DIE, _OF_TILE, _ROUND_DIE = TILE // 6, TILE // 4, TILE // 3, 7 * TILE 
 """How far some squares reach from their middles."""
 _FEWEST_PIXELS, _LEAST_HAND, _BUSY_ROUND_DIE, _MOST_NEWS = 3, 12, 50, 40
 _GONE_RELIEF, _SAME_RELIEF = 2.5, 0.5
-_COMPARE_EVERY = 0.09
-"""In seconds, while a roll lies there and hands are about: only they need every frame."""
 
 
 @dataclass(frozen=True)
@@ -46,9 +45,9 @@ class Scene:
     def __init__(self, time: float, picture: Picture, reading: Reading, networks: Networks) -> None:
         self.stage = Stage(picture, tiles_of(reading))
         self.changes = Changes(self.stage, time)
-        self.arms, self.touches = Arms(time), Touches()
-        self._finder = Finder(networks, self.stage.colors)
-        self._close_ups = CloseUps(networks.touches)
+        self.arms, self.touches = Arms(time), Touches(networks.landings)
+        self._networks, pixels = networks, picture.pyramid.pixels
+        self._finder = Finder(networks, pixels, self.stage.colors, self.stage.in_view)
         self.news: list[News] = []
         self.moved_at = self.compared_at = time
         """When anything near the ring last moved, and a frame was last compared with the table."""
@@ -59,11 +58,14 @@ class Scene:
         """Where the finder sees arms; and where one kept the last look from learning the table."""
 
     async def follow(
-        self, time: float, picture: Picture, hint: Array | None = None, *, has_roll: bool = False
+        self, time: float, picture: Picture, hint: Array | None = None, *, calm_wait: float = 0
     ) -> bool:
-        """False when the table is not found in the frame."""
+        """False when the table is not found in the frame.
+
+        Only hands need every frame. It is compared with the bare table every `calm_wait` seconds.
+        """
         stage, changes = self.stage, self.changes
-        is_due = not (has_roll and self.arms.all) or time - self.compared_at >= _COMPARE_EVERY
+        is_due = time - self.compared_at >= calm_wait
         if hint is None and not self._is_stale and stage.is_unchanged(picture):
             self.arms.hold(time)
             if is_due and self._is_behind:
@@ -73,23 +75,23 @@ class Scene:
         elif stage.follow(picture, hint):
             self._is_stale, self._is_behind = False, True
             changes.relight(stage, time)
-            if was_empty := not self.arms.all:
-                changes.compare(stage)
-            await self._find_arms(time)
             if is_due:
-                self._compare(time, is_compared=was_empty)
+                changes.compare(stage)
+            await self._find_arms(time, is_compared=is_due)
+            if is_due:
+                self._compare(time, is_compared=True)
         else:
             self._is_stale = True
             return False
-        if undecided := self.touches.undecided(self.arms.all, self._ring):
-            shot, pixels = Shot(time, *stage.close_by(picture)), picture.pyramid.pixels
-            seen = [arm for arm in undecided if not arm.is_hidden and self._ring.is_under(arm.pose)]
-            await self._close_ups.read(shot, seen, self._finder.staged, pixels)
+        near = self.near_the_ring
+        seen = [arm for arm in near if not arm.is_hidden and self._ring.is_under(arm.pose)]
+        await read_close_ups(self._networks.touches, seen, stage, picture, self._finder.staged)
         return True
 
-    async def _find_arms(self, time: float) -> None:
+    async def _find_arms(self, time: float, *, is_compared: bool) -> None:
         changes, in_view = self.changes, self.stage.in_view
-        if self.arms.all or np.count_nonzero(changes.difference.faint & in_view) >= _LEAST_HAND:
+        is_bare = is_compared and np.count_nonzero(changes.difference.faint & in_view) < _LEAST_HAND
+        if self.arms.all or not is_bare:
             backdrop, resting = changes.backdrop.colors, self.arms.resting
             poses, self._found = await self._finder.find(changes.colors, backdrop, in_view, resting)
         else:
@@ -152,8 +154,13 @@ class Scene:
             around(places, point, 1)[:] = True
         self.changes.accept(places & ~self.changes.near_arms)
 
-    def touched(self, time: float, dice: Array) -> list[Touch]:
-        return self.touches.see(time, self.arms.all, self._ring, self.stage.from_frame(dice))
+    async def touched(self, time: float, dice: Array) -> list[Touch]:
+        return await self.touches.see(time, self.arms.all, self._ring, self.stage.from_frame(dice))
+
+    @property
+    def near_the_ring(self) -> list[Arm]:
+        """Those that may be about to touch a tile."""
+        return self.touches.undecided(self.arms.all, self._ring)
 
     @property
     def has_hands(self) -> bool:

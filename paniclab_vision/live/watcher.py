@@ -15,7 +15,7 @@ from paniclab_vision.live.observations import (
     Observation,
     Restless,
 )
-from paniclab_vision.live.pacing import Pacing
+from paniclab_vision.live.pacing import Attention, Pacing
 from paniclab_vision.live.ring_memory import RingMemory
 from paniclab_vision.live.scene import Scene
 from paniclab_vision.live.stabilise.focus import Focus
@@ -38,10 +38,6 @@ _UNDER_HAND, _BY_HAND, _ROUND_DIE = 0.2, 0.1, 3
 
 class Watcher:
     def __init__(self, reader: TableReader) -> None:
-        self.eager = False
-        """Whether to look all the while that anything moves, as tokens need."""
-        self.is_racing = True
-        """Whether hands matter. If not, most frames are passed over."""
         self.looked_at: Picture | None = None
         self._reader = reader
         self._memory, self._rolls, self._focus = RingMemory(), Rolls(), Focus()
@@ -58,15 +54,16 @@ class Watcher:
         """As of that reading."""
         self._told: list[Observation] = []
 
-    async def see(self, time: float, picture: Picture) -> Moment:
+    async def see(self, time: float, picture: Picture, attention: Attention) -> Moment:
         self._told = []
         if time < self._pacing.followed_at:
             # The clock runs backwards when a video starts again.
             self._scene, self._pacing, self._blackouts = None, Pacing(), Blackouts()
             self._rolls.interrupt()
+        self._pacing.attention = attention
         if picture.is_damaged:
             self._wait_out_damage(time)
-        elif self._pacing.follows(time, is_urgent=self.is_racing or self._rolls.is_settling):
+        elif self._pacing.follows(time, self._rolls):
             await self._follow(time, picture)
         elif self._blackouts.seen_at >= self._pacing.followed_at:
             self._note_sight(time)
@@ -80,7 +77,7 @@ class Watcher:
 
     async def _follow(self, time: float, picture: Picture) -> None:
         scene, rolls, known = self._scene, self._rolls, self._scene
-        if scene and await scene.follow(time, picture, has_roll=rolls.current is not None):
+        if scene and await scene.follow(time, picture, calm_wait=self._pacing.calm_wait(rolls)):
             rolls.follow(time, scene, self._since_look())
             self._end_roll_if_over()
         else:
@@ -96,7 +93,7 @@ class Watcher:
             self._settle(time, scene)
             self._move_marks(time, scene)
             if scene.has_hands:
-                self._told += scene.touched(time, self._dice_places())
+                self._told += await scene.touched(time, self._dice_places())
         if rolls.turns_restless(time):
             self._told.append(Restless())
 
@@ -120,7 +117,7 @@ class Watcher:
     def _is_look_due(self, time: float, picture: Picture, scene: Scene | None) -> bool:
         if scene is None:
             return self._pacing.is_search_due(time, picture)
-        is_eager = self.eager or self._reading.deck == "shapes"
+        is_eager = self._pacing.attention.tokens or self._reading.deck == "shapes"
         if not self._pacing.is_look_due(time, scene, self._rolls.current, is_eager=is_eager):
             return False
         corners = [moved(self._since_look(), tile.corners) for tile in tiles_of(self._reading)]

@@ -2,11 +2,11 @@
 
 import logging
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from paniclab_vision.game.ruling import Rules
 from paniclab_vision.language import Text
 from paniclab_vision.live.observations import Moment
+from paniclab_vision.live.pacing import Attention
 from paniclab_vision.live.watcher import Watcher
 from paniclab_vision.session.commands import See
 from paniclab_vision.session.situation import Situation
@@ -17,22 +17,16 @@ _TOLD_FOR, _FAULTS_IN_A_ROW = 10, 15
 _FAULT = Text("A fault in the program made me skip some pictures. Check this round yourselves.")
 
 
-@dataclass(frozen=True)
-class Attention:
-    """What the session needs looked for."""
-
-    tokens: bool = False
-    hands: bool = True
-
-    @classmethod
-    def of(cls, now: Situation) -> "Attention":
-        if (live := now.live) is None:
-            return cls()
-        is_raced = live.last and not (live.last.race.is_over or live.last.is_gathered)
-        is_guide = live.table.rules is Rules.GUIDE
-        return cls(
-            is_guide, not is_guide and bool(is_raced or now.awaited or now.settings.screen_dice)
-        )
+def attention_of(now: Situation) -> Attention:
+    if (live := now.live) is None:
+        return Attention()
+    is_raced = live.last and not (live.last.race.is_over or live.last.is_gathered)
+    is_guide = live.table.rules is Rules.GUIDE
+    return Attention(
+        tokens=is_guide,
+        hands=not is_guide and bool(is_raced or now.awaited or now.settings.screen_dice),
+        doubts=not (live.roll and live.roll.answer),
+    )
 
 
 class Camera:
@@ -59,10 +53,9 @@ class Camera:
         """`picture` is None while the camera is away."""
         is_fresh = self._watcher is None
         watcher = self._watcher = self._watcher or Watcher(self._reader)
-        watcher.eager, watcher.is_racing = self.attention.tokens, self.attention.hands
         moment = None
         try:
-            moment = await watcher.see(time, picture) if picture else None
+            moment = await watcher.see(time, picture, self.attention) if picture else None
             self._faults = 0
         except Exception:
             if time - self._last_fault > _TOLD_FOR:

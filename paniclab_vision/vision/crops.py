@@ -33,6 +33,10 @@ class Pyramid:
             self._levels.append(last)
         return self._levels[index]
 
+    def part(self, index: int, left: int, top: int, right: int, bottom: int) -> Array:
+        """Of a level, and with no hold on it."""
+        return self.level(index)[top:bottom, left:right].copy()
+
     def tiles(self, centers: Array, axes: Array) -> Array:
         return self._cut(centers, axes * TILE_MARGIN, TILE_CROP)
 

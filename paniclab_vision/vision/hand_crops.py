@@ -1,13 +1,14 @@
 """Cut a hand out for the hand reader and the touch reader, so that it points to the right."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from paniclab_vision.vision.arrays import Array, length
+from paniclab_vision.vision.pixels import Pixels
 
 LONG, WIDE = 64, 48
-_PALM_AT = 30
-_ALONG = np.arange(LONG, dtype=np.float32) - _PALM_AT
-_ACROSS = np.arange(WIDE, dtype=np.float32)[:, None] - (WIDE - 1) / 2
+_PALM_AT = np.array([30, (WIDE - 1) / 2])
 
 CLOSE_UP, CLOSE_UP_TILE = 64, 24
 """The side of the touch reader's crop, and of a tile in it."""
@@ -20,16 +21,11 @@ def hand_axes(palm: Array, forearm: Array) -> Array:
     return np.array([(x, y), (-y, x)])
 
 
-def hand_crop(frames: Array, palm: Array, axes: Array) -> Array:
-    """What lies outside the picture is black."""
-    height, width, channels = frames.shape
-    x, y = (
-        np.rint(at + right * _ALONG + down * _ACROSS).astype(np.intp)
-        for at, right, down in zip(palm.tolist(), *axes.tolist(), strict=True)
-    )
-    crop: Array = frames.reshape(-1, channels).take(y * width + x, axis=0, mode="clip")
-    crop[(x < 0) | (x >= width) | (y < 0) | (y >= height)] = 0
-    return crop
+def hand_crops(frames: Sequence[Array], palms: Array, axes: Array, pixels: Pixels) -> Array:
+    """Each hand from all the frames, channel upon channel."""
+    steps = axes.transpose(0, 2, 1)
+    warps = np.concatenate([steps, (palms - steps @ _PALM_AT)[..., None]], axis=2)
+    return np.concatenate([pixels.cut(each, warps, LONG)[:, :WIDE] for each in frames], axis=3)
 
 
 def close_up_warp(fingers: Array, axes: Array, tile: float) -> Array:

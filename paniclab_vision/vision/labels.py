@@ -69,3 +69,13 @@ HAND_UNIT = 16
 """In pixels: the unit of all but the way, whose length is 1."""
 DOWN, STILL = range(2)
 """From the touch reader: the log odds that fingers lie on the table, and have not moved."""
+SPANS, LYING_UNIT = (0.045, 0.16, 0.32), 3
+"""The seconds over which it is asked: the shortest catches a slap, and the longest a drift."""
+
+# The landing reader takes a row of signs for each frame of a hand, as bytes with 128 for nought.
+SIGNS, SIGN_STEPS, ENDED = 34, 32, 1
+LANDED, AGE, AGE_DOUBT = range(3)
+"""For each frame: the log odds that the hand lies on a tile and is not counting; and how long it
+has lain there, with the logarithm of the likely error."""
+AGE_UNIT, TIMED_FRAMES = 0.05, 3
+"""In seconds; and how many of a landing's first frames have an age."""

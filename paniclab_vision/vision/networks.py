@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 from paniclab_vision.vision.arrays import Array
 
 Network = Callable[[Array], Awaitable[Array]]
-"""From a batch of BGR bytes, channels last, to the output that `labels` describes."""
+"""From a batch of bytes, such as BGR with the channels last, to what `labels` describes."""
 T = TypeVar("T")
 
 
@@ -23,6 +23,7 @@ class Networks:
     arms: Network
     hands: Network
     touches: Network
+    landings: Network
 
 
 def finished(work: Coroutine[Any, Any, T]) -> T:

@@ -15,6 +15,7 @@ import psutil
 
 from paniclab_vision.desktop.photos import open_picture
 from paniclab_vision.desktop.referee import load_referee
+from paniclab_vision.live.pacing import Attention
 from paniclab_vision.live.watcher import Watcher
 from paniclab_vision.vision.networks import finished
 from scripts.benchmarks.figures import PANICLAB, Figure, growth, ratio, run, seconds
@@ -58,7 +59,7 @@ def _decode(path: Path, watcher: Watcher | None = None) -> float:
     rate = capture.get(cv2.CAP_PROP_FPS)
     while (image := capture.read()[1]) is not None:
         if watcher:
-            finished(watcher.see(frames / rate, open_picture(image)))
+            finished(watcher.see(frames / rate, open_picture(image), Attention()))
         frames += 1
     return frames / rate
 

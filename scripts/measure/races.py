@@ -6,14 +6,10 @@ from typing import Any, Protocol
 
 from paniclab_vision.desktop.feed import Frame
 from paniclab_vision.desktop.live_runner import events_of
-from paniclab_vision.desktop.pixels import OPENCV
 from paniclab_vision.desktop.session import new_session
 from paniclab_vision.session.situation import Snapshot
-from paniclab_vision.vision.arrays import Array
-from paniclab_vision.vision.crops import Pyramid
-from paniclab_vision.vision.picture import Picture
 from paniclab_vision.vision.table import TableReader
-from scripts.scenes.race_film import SIZE, RaceFilm
+from scripts.scenes.race_film import RaceFilm
 from scripts.scenes.races import Landing
 
 GRADES = ("right", "asked", "incomplete", "unread", "missed", "wrong")
@@ -35,24 +31,8 @@ class Outcome:
     landed: Mapping[str, float] = field(default_factory=dict, compare=False)
 
 
-class _Levels(Pyramid):
-    """Drawn at half its size, and in full only when the table is read."""
-
-    def __init__(self, film: RaceFilm, time: float) -> None:
-        super().__init__(film.frame(time, halved=True), OPENCV)
-        self._film, self._time = film, time
-        self._full: Array | None = None
-
-    def level(self, index: int) -> Array:
-        if index:
-            return super().level(index - 1)
-        if self._full is None:
-            self._full = self._film.frame(self._time)
-        return self._full
-
-
 def frames_of(film: RaceFilm) -> Iterator[Frame]:
-    return (Frame(time, Picture(_Levels(film, time), SIZE)) for time in film.times)
+    return (Frame(time, film.picture(time)) for time in film.times)
 
 
 def true_outcome(truth: Truth) -> Outcome:

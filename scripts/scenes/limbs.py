@@ -54,21 +54,43 @@ def any_lighting(rng: Generator, shutter: float) -> Lighting:
     return Lighting((*lamps, room), shutter, rng.uniform(0.08, 0.45))
 
 
+class _Skeleton:
+    def __init__(self, gesture: Gesture, time: float) -> None:
+        player = gesture.player
+        place, self.height = gesture.at(time)
+        shoulder, elbow, way = gesture.joints(place, time)
+        self.shoulder = np.append(shoulder, player.height)
+        self.elbow = np.append(elbow, (player.height + self.height) / 2)
+        axes = np.array([way, player.side * np.array([-way[1], way[0]])]) * player.size
+        is_pointing = gesture.grip == "point"
+        self.forefinger = _KNUCKLES + _FINGERS[0][1] * gesture.steepness
+        self.fingers: tuple[float, float] = (
+            (self.forefinger, _FINGERS[0][0]) if is_pointing else (_KNUCKLES + 58, 0)
+        )
+        self.arch = gesture.arch * (45 if is_pointing else 18)
+        wrist = place - ((58, 0) if gesture.grip == "slap" else self.fingers) @ axes
+        self._frame: list[list[float]] = [wrist.tolist(), *axes.tolist()]
+
+    def joint(self, along: float, across: float, up: float) -> Array:
+        """From the wrist."""
+        (x, y), (a, b), (c, d) = self._frame
+        return np.array((x + along * a + across * c, y + along * b + across * d, self.height + up))
+
+
+def landmarks(gesture: Gesture, time: float) -> Array:
+    """The fingers, the palm, the forearm, the wrist and the shoulder, with their heights."""
+    bones = _Skeleton(gesture, time)
+    wrist = bones.joint(0, 0, bones.arch + 8)
+    back = bones.elbow - wrist
+    forearm = wrist + back / length(back[:2]) * 100 * gesture.player.size
+    fingers, palm = bones.joint(*bones.fingers, 10), bones.joint(55, 0, bones.arch)
+    return np.array([fingers, palm, forearm, wrist, bones.shoulder])
+
+
 def bones_of(gesture: Gesture, time: float) -> Iterator[Bone]:
     """From the lowest in the picture to the topmost."""
-    player, grip = gesture.player, gesture.grip
-    place, height = gesture.at(time)
-    shoulder, elbow, way = gesture.joints(place, time)
-    axes = np.array([way, player.side * np.array([-way[1], way[0]])]) * player.size
-    forefinger = _KNUCKLES + _FINGERS[0][1] * gesture.steepness
-    touch = {"point": (forefinger, _FINGERS[0][0]), "flat": (_KNUCKLES + 58, 0), "slap": (58, 0)}
-    wrist = place - touch[grip] @ axes
-    (x, y), ((a, b), (c, d)) = wrist.tolist(), axes.tolist()
-    arch = gesture.arch * (45 if grip == "point" else 18)
-
-    def joint(along: float, across: float, up: float) -> Array:
-        return np.array((x + along * a + across * c, y + along * b + across * d, height + up))
-
+    player, grip, bones = gesture.player, gesture.grip, _Skeleton(gesture, time)
+    joint, arch, forefinger, top = bones.joint, bones.arch, bones.forefinger, bones.shoulder
     width, hand = player.finger * player.size, player.hand
     thumb = _THUMB * np.array([np.cos(gesture.thumb), -np.sin(gesture.thumb)]) * 1.2 + (20, -20)
     yield joint(20, -20, arch), joint(thumb[0], thumb[1], 0.6 * arch), 1.2 * width, hand, _DIGITS
@@ -83,8 +105,7 @@ def bones_of(gesture: Gesture, time: float) -> Iterator[Bone]:
             yield middle, end, 0.9 * width, hand, _TIPS
             yield knuckle, middle, width, hand, _DIGITS
         yield joint(12, across * 0.5, arch + 5), knuckle, 28 * player.size, hand, _PALM
-    top = np.append(shoulder, player.height)
-    path, done = [joint(0, 0, arch + 8), np.append(elbow, (player.height + height) / 2), top], 0.0
+    path, done = [joint(0, 0, arch + 8), bones.elbow, top], 0.0
     for start, end, widths, part, steps in (
         (path[0], path[1], (52, 80), _FOREARM, 6),
         (path[1], path[2], (80, 95), _BODY, 3),
@@ -138,8 +159,9 @@ def draw_arm(
     time: float,
     *,
     is_seen: bool = True,
+    alpha: Array | None = None,
 ) -> None:
-    """An arm that is not seen still throws its shadow."""
+    """An arm that is not seen still throws its shadow. `alpha` is given what the arm covers."""
     bones = list(bones_of(gesture, time))
     ends, parts = np.array([bone[:2] for bone in bones]), np.array([bone[4] for bone in bones])
     zoom, size = image.shape[1] / camera.size[0], np.array(image.shape[1::-1])
@@ -175,7 +197,8 @@ def draw_arm(
 
     low = np.maximum((seen.min(axis=1) - margins)[shown].min(axis=0) - 30 * scale, 0).astype(int)
     high = np.minimum((seen.max(axis=1) + margins)[shown].max(axis=0) + 30 * scale, size)
-    part = image[low[1] : int(high[1]) + 1, low[0] : int(high[0]) + 1]
+    box = np.s_[low[1] : int(high[1]) + 1, low[0] : int(high[0]) + 1]
+    part = image[box]
     layer: Array = np.zeros((*part.shape[:2], 4), np.uint8)
     lines = _fixed(seen - low)
     for share, rim in _ROUNDNESS:
@@ -185,6 +208,8 @@ def draw_arm(
             _stroke(layer, lines[at], widths[at] * share - (kind == cv2.LINE_AA), color, kind)
     before, after = (pixels(*gesture.at(time + each * light.shutter / 2)) for each in (-1, 1))
     layer = _smeared(layer, after - before)
+    if alpha is not None:
+        alpha[box] = layer[..., 3]
     clear = cv2.cvtColor(cv2.bitwise_not(cv2.extractChannel(layer, 3)), cv2.COLOR_GRAY2BGR)
     part[:] = cv2.add(
         cv2.multiply(part, clear, scale=1 / 255), cv2.cvtColor(layer, cv2.COLOR_BGRA2BGR)

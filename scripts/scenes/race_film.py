@@ -6,7 +6,10 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
+from paniclab_vision.desktop.pixels import OPENCV
 from paniclab_vision.vision.arrays import Array
+from paniclab_vision.vision.crops import Pyramid
+from paniclab_vision.vision.picture import Picture
 from scripts.measure.truth import true_ruling
 from scripts.scenes import laying, races, tabletops
 from scripts.scenes.camera import Camera
@@ -130,6 +133,9 @@ class RaceFilm:
         move = self._swayed(time)
         return np.asarray(self._camera.project(self._ring) @ move[:, :2].T + move[:, 2])
 
+    def picture(self, time: float) -> Picture:
+        return Picture(_Levels(self, time), SIZE)
+
     def frame(self, time: float, *, halved: bool = False) -> Array:
         """Ask in order of time: the exposure follows what the frames before have shown."""
         tumbling = 1 + int(time * self.fps + 0.5) % 2
@@ -144,3 +150,19 @@ class RaceFilm:
         y, x = np.random.default_rng([self._seed, round(1000 * time)]).integers(0, 64, 2)
         grain = (self._half_grain if halved else self._grain)[y : y + height, x : x + width]
         return cv2.addWeighted(image, self._gain, grain, 1, 0, dtype=cv2.CV_8U)
+
+
+class _Levels(Pyramid):
+    """Drawn at half its size, and in full only when the table is read."""
+
+    def __init__(self, film: RaceFilm, time: float) -> None:
+        super().__init__(film.frame(time, halved=True), OPENCV)
+        self._film, self._time = film, time
+        self._full: Array | None = None
+
+    def level(self, index: int) -> Array:
+        if index:
+            return super().level(index - 1)
+        if self._full is None:
+            self._full = self._film.frame(self._time)
+        return self._full

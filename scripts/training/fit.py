@@ -11,11 +11,13 @@ import torch
 from numpy.random import Generator
 from torch import Tensor, nn
 
+from paniclab_vision.vision import labels
 from paniclab_vision.vision.arrays import Array
 from paniclab_vision.vision.crops import PIECE_CROP, TILE_CROP
 from paniclab_vision.vision.hand_crops import CLOSE_UP, LONG, WIDE
 from scripts.training.half import halve
 from scripts.training.hand_lessons import HandLessons, touch_loss
+from scripts.training.landing_lessons import landing_loss
 from scripts.training.lessons import PATCH, finder_loss, reader_loss
 from scripts.training.muon import Optimizer
 from scripts.training.networks import Mapper, build
@@ -27,9 +29,10 @@ _INPUTS = {
     "finder": (PATCH, PATCH, 3),
     "tiles": (TILE_CROP, TILE_CROP, 3),
     "pieces": (PIECE_CROP, PIECE_CROP, 3),
-    "arms": (PATCH, PATCH, 9),
+    "arms": (PATCH // 2, PATCH // 2, 9),
     "hands": (WIDE, LONG, 9),
     "touches": (CLOSE_UP, CLOSE_UP, 12),
+    "landings": (20, labels.SIGNS),
 }
 
 Lesson = Callable[[Generator, nn.Module, dict[str, Array]], Tensor]
@@ -60,6 +63,7 @@ def fit(
         "arms": HandLessons().finder_loss,
         "hands": HandLessons().reader_loss,
         "touches": touch_loss,
+        "landings": landing_loss,
     }
     lesson = lessons.get(network, reader_loss)
     rng, losses, began = np.random.default_rng([done, steps]), [], time.monotonic()
@@ -90,6 +94,7 @@ def fit(
 
 def _export(network: str, model: nn.Module, folder: Path) -> None:
     free = {1: "height", 2: "width"} if isinstance(model, Mapper) else {0: "batch"}
+    free |= {1: "frames"} if network == "landings" else {}
     part = folder / f"{network}.onnx.part"
     with warnings.catch_warnings(action="ignore"):
         torch.onnx.export(

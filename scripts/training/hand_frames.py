@@ -1,29 +1,38 @@
 """Examples for the arm finder and the hand reader."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 from numpy.random import Generator
 
+from paniclab_vision.desktop.pixels import OPENCV
 from paniclab_vision.live.stabilise.stage import TILE
 from paniclab_vision.vision import labels
 from paniclab_vision.vision.arrays import Array, length, rotation
 from scripts.scenes.arm_shapes import ArmShape
 from scripts.scenes.paint import any_color, clouds, log_uniform, pick
 from scripts.training.hand_stock import ARMS, SIDE
+from scripts.training.raised_arms import NOW, View, any_gestures, under_hard_lamp
 from scripts.training.reaches import Lamp, Reach, any_lamps, any_reach, any_skin, any_step
 
 PATCH = 128
 _SIZE, _CELLS = (PATCH, PATCH), PATCH // labels.STRIDE
 _CENTERS = np.indices((_CELLS, _CELLS))[::-1] * labels.STRIDE + (labels.STRIDE - 1) / 2
 _GRAIN = np.random.default_rng(0).standard_normal((2 * PATCH, 2 * PATCH, 3), np.float32)
+_RAISED_SHARE, _LONGEST_HAND = 0.55, 4.5 * TILE
+
+_Drawn = tuple[Array, Array, Array]
+"""An arm's marks, its fingers' step, and its alpha."""
 
 
 @dataclass(frozen=True)
 class HandFrames:
     frames: Array
-    """A frame, its backdrop and the frame before, as nine channels."""
+    """A frame, its backdrop and the frame before."""
+    halves: Array
+    """Those at half their size, as nine channels."""
     maps: Array
     hands: Array
     """Of each hand in it: its fingers, its palm, its forearm and its step."""
@@ -37,45 +46,81 @@ def hand_frames(rng: Generator, stock: dict[str, Array]) -> HandFrames:
     tiles = stock["tiles"][index] - corner
     tiles = tiles[((tiles > 6) & (tiles < PATCH - 6)).all(axis=1)]
     lamps, cloth = any_lamps(rng), np.median(table[::16, ::16], axis=(0, 1))
-    reaches = _reaches(rng, stock, tiles, cloth)
+    reaches = _reaches(rng, stock, tiles, cloth) if rng.random() > _RAISED_SHARE else None
     backdrop = table.copy()
-    _haunt(rng, backdrop, table, reaches, _reaches(rng, stock, tiles, cloth)[:2], lamps)
+    _haunt(rng, backdrop, table, reaches or [], _reaches(rng, stock, tiles, cloth)[:2], lamps)
     table = _relit(rng, table)
     frame, before = _swayed(rng, table)
-    _strew(rng, frame, backdrop, before)
+    images = [frame, backdrop, before]
+    _strew(rng, *images)
     if rng.random() < 0.3:
-        _lean_in(rng, frame, backdrop, before)
+        _lean_in(rng, *images)
     if rng.random() < 0.2:
         # The shadow of an arm that is out of view.
         for other in _reaches(rng, stock, tiles, cloth)[:1]:
             other.shade(frame, lamps)
             other.moved(any_step(rng, 0), np.zeros(2)).shade(before, lamps)
 
-    wanted = np.zeros((labels.ARM_DOUBTS.start, _CELLS, _CELLS), np.float32)
-    shutter, hands = rng.uniform(0.05, 0.7), []
+    wanted, hands = np.zeros((labels.ARM_DOUBTS.start, _CELLS, _CELLS), np.float32), []
+    drawn = _raised(rng, images, tiles) if reaches is None else _flat(rng, images, reaches, lamps)
+    for marks, step, alpha in drawn:
+        _label(wanted, marks, alpha)
+        hands.append([*marks[:3], step])
+    frames, corner = _filmed(rng, images, wanted)
+    shown = [hand for hand in hands if any(((at > 0) & (at < corner)).all() for at in hand[:2])]
+    halves = np.concatenate([OPENCV.halved(each) for each in frames], axis=2)
+    return HandFrames(frames, halves, wanted, np.array(shown))
+
+
+def _flat(
+    rng: Generator, images: list[Array], reaches: list[Reach], lamps: list[Lamp]
+) -> Iterator[_Drawn]:
+    (frame, _, before), shutter = images, rng.uniform(0.05, 0.7)
     for reach in reaches:
         step = any_step(rng, float(np.arctan2(reach.axes[1, 0], reach.axes[0, 0])))
         height = rng.uniform(0, 22) if length(step) > 2 else reach.height
         now = replace(reach, height=height, smear=step * shutter * rng.uniform(0.2, 1.2))
         now.moved(-step, step * shutter * rng.uniform(0.6, 1.4)).draw(before, lamps)
-        _label(wanted, now, now.draw(frame, lamps))
-        hands.append([*now.marks[:3], step])
-    return HandFrames(_filmed(rng, [frame, backdrop, before], wanted), wanted, np.array(hands))
+        yield now.marks, step, now.draw(frame, lamps)
+
+
+def _raised(rng: Generator, images: list[Array], tiles: Array) -> Iterator[_Drawn]:
+    (frame, backdrop, before), view = images, View.any(rng, PATCH)
+    wait, goal = 1 / pick(rng, [10, 15, 20, 30, 30, 60]), _any_place(rng, tiles)
+    view = replace(view, light=replace(view.light, shutter=min(wait * rng.random(), 0.03)))
+    places = (
+        goal + rng.normal(0, pick(rng, [1.5, 1.5, TILE]), 2)
+        if rng.random() < 0.7
+        else _any_place(rng, tiles)
+        for _ in range(pick(rng, [1, 2, 2, 2, 3, 3, 4]))
+    )
+    gestures = any_gestures(rng, list(map(view.on_table, places)), wait)
+    if rng.random() < 0.4:
+        view.draw(backdrop, [replace(each, moves=[]) for each in gestures[:2]], NOW)
+    if rng.random() < 0.25:
+        unseen = any_gestures(rng, [view.on_table(_any_place(rng, tiles))], wait)
+        lit = under_hard_lamp(rng, view)
+        lit.draw(frame, unseen, NOW, is_seen=False)
+        lit.draw(before, unseen, NOW - wait, is_seen=False)
+    view.draw(before, gestures, NOW - wait)
+    for gesture, alpha in zip(gestures, view.draw(frame, gestures, NOW), strict=True):
+        marks = view.marks(gesture, NOW)
+        yield marks, marks[0] - view.marks(gesture, NOW - wait)[0], alpha
+
+
+def _any_place(rng: Generator, tiles: Array) -> Array:
+    if len(tiles) and rng.random() < 0.5:
+        return np.asarray(rng.choice(tiles) + rng.normal(0, 1.5, 2))
+    return rng.uniform(6, PATCH - 6, 2)
 
 
 def _reaches(rng: Generator, stock: dict[str, Array], tiles: Array, cloth: Array) -> list[Reach]:
     """Most go for one tile, and many come from nearly the same side."""
-
-    def any_place() -> Array:
-        if len(tiles) and rng.random() < 0.5:
-            return np.asarray(rng.choice(tiles) + rng.normal(0, 1.5, 2))
-        return rng.uniform(6, PATCH - 6, 2)
-
-    goal, side, skin, reaches = any_place(), rng.uniform(0, 7), any_skin(rng), []
+    goal, side, skin, reaches = _any_place(rng, tiles), rng.uniform(0, 7), any_skin(rng), []
     is_family = rng.random() < 0.35
     for _ in range(pick(rng, [0, 1, 1, 2, 2, 2, 3, 3, 3, 4])):
         turn = side + rng.uniform(0.25, 0.9) if rng.random() < 0.5 else rng.uniform(0, 7)
-        side, fingers = turn, any_place()
+        side, fingers = turn, _any_place(rng, tiles)
         if rng.random() < 0.65:
             short = rng.uniform(-2.5, 4) * TILE * (rng.random() < 0.35)
             aside = rng.normal(0, pick(rng, [1.5, 1.5, TILE]), 2)
@@ -168,23 +213,23 @@ def _lean_in(rng: Generator, *images: Array) -> None:
         )
 
 
-def _label(wanted: Array, reach: Reach, alpha: Array) -> None:
+def _label(wanted: Array, marks: Array, alpha: Array) -> None:
     """A cell speaks for the arm that shows most in it."""
     cover = cv2.resize(alpha, (_CELLS, _CELLS), interpolation=cv2.INTER_AREA)
-    fingers, palm, forearm, wrist, shoulder = reach.marks[..., None, None]
+    fingers, palm, forearm, wrist, shoulder = marks[..., None, None]
     behind = ((_CENTERS - wrist) * (forearm - wrist)).sum(0) / ((forearm - wrist) ** 2).sum()
     is_own = cover > wanted[labels.ARM] * (1 - cover)
-    wanted[labels.HAND, is_own] = (np.minimum(1.3 * cover, 1) * np.clip(3 - 1.5 * behind, 0, 1))[
-        is_own
-    ]
+    is_near = np.hypot(*(_CENTERS - palm)) < _LONGEST_HAND
+    share = np.minimum(1.3 * cover, 1) * np.clip(3 - 1.5 * behind, 0, 1) * is_near
+    wanted[labels.HAND, is_own] = share[is_own]
     wanted[labels.ARM] += cover * (1 - wanted[labels.ARM])
     way = (fingers - shoulder) / length((fingers - shoulder).ravel())
     vectors = [(point - _CENTERS) / labels.HAND_UNIT for point in (palm, forearm)]
     wanted[labels.ARM_VECTORS, is_own] = np.concatenate([*vectors, way + 0 * _CENTERS])[:, is_own]
 
 
-def _filmed(rng: Generator, images: list[Array], wanted: Array) -> Array:
-    """With a lens's blur, a sensor's noise and the picture's edge."""
+def _filmed(rng: Generator, images: list[Array], wanted: Array) -> tuple[Array, Array]:
+    """With a lens's blur, a sensor's noise and the picture's edge, whose corner is given too."""
     blur, noise = rng.uniform(0.3, 0.6 if rng.random() < 0.8 else 1), log_uniform(rng, 0.3, 4)
     gain, filmed = log_uniform(rng, 0.4, 1.3) if rng.random() < 0.3 else 1, []
     for image in images:
@@ -192,9 +237,9 @@ def _filmed(rng: Generator, images: list[Array], wanted: Array) -> Array:
         soft = cv2.GaussianBlur(image, (3, 3), blur * rng.uniform(0.9, 1.1))
         grain = _GRAIN[y : y + PATCH, x : x + PATCH]
         filmed.append(cv2.addWeighted(soft, gain, grain, noise, 0, dtype=cv2.CV_8U))
-    frames = np.concatenate(filmed, axis=2)
-    for axis in np.flatnonzero(rng.random(2) < 0.2):
-        edge = PATCH - int(rng.integers(1, 24))
-        frames.swapaxes(0, axis)[edge:] = 0
+    frames, corner = np.stack(filmed), np.full(2, PATCH)
+    for axis in np.flatnonzero(rng.random(2) < 0.25):
+        corner[1 - axis] = edge = PATCH - int(rng.integers(1, 44))
+        frames.swapaxes(0, axis + 1)[edge:] = 0
         wanted.swapaxes(1, axis + 1)[:, round(edge / labels.STRIDE) :] = 0
-    return frames
+    return frames, corner

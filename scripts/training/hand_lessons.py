@@ -9,9 +9,10 @@ from numpy.random import Generator
 from torch import Tensor, nn
 from torch.nn import functional
 
+from paniclab_vision.desktop.pixels import OPENCV
 from paniclab_vision.vision import labels
 from paniclab_vision.vision.arrays import Array, length, rotation
-from paniclab_vision.vision.hand_crops import hand_axes, hand_crop
+from paniclab_vision.vision.hand_crops import hand_axes, hand_crops
 from scripts.scenes.paint import pick
 from scripts.training.hand_frames import HandFrames, hand_frames
 
@@ -36,7 +37,7 @@ class HandLessons:
         chosen = [pick(rng, self._examples) for _ in range(_PATCHES)]
         frames, wanted = _turned(
             rng,
-            torch.from_numpy(np.stack([one.frames for one in chosen])),
+            torch.from_numpy(np.stack([one.halves for one in chosen])),
             torch.from_numpy(np.stack([one.maps for one in chosen])),
         )
         maps, masks = model(frames).float(), slice(labels.ARM_VECTORS.start)
@@ -111,7 +112,8 @@ def _any_crop(rng: Generator, example: HandFrames) -> tuple[Array, list[float]]:
     own = own if misfits[own] < 1 else int(misfits.argmin())
     axes[1] *= pick(rng, [1, -1])
     vectors = (hands[own] - [at, at, at, (0, 0)]) @ axes.T / labels.HAND_UNIT
-    return hand_crop(example.frames, at, axes), [misfits[own] < 1.2, *vectors.ravel()]
+    crop = hand_crops(list(example.frames), at[None], axes[None], OPENCV)[0]
+    return crop, [misfits[own] < 1.2, *vectors.ravel()]
 
 
 def _turned(rng: Generator, frames: Tensor, wanted: Tensor) -> tuple[Tensor, Tensor]:

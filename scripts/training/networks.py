@@ -131,6 +131,27 @@ class TouchReader(nn.Module):
         return logits
 
 
+class LandingReader(nn.Module):
+    """From a hand's signs by frame: each frame is judged by what came before it and after."""
+
+    def __init__(self, width: int = 40) -> None:
+        super().__init__()
+        self.body = nn.Sequential(
+            *(nn.Linear(labels.SIGNS, 64), nn.ReLU(), nn.Dropout(0.1), nn.Linear(64, 48), nn.Tanh())
+        )
+        self.memory = nn.LSTM(48, width, batch_first=True, bidirectional=True)
+        self.head = nn.Sequential(
+            *(nn.Dropout(0.1), nn.Linear(2 * width + 48, 48), nn.ReLU()),
+            nn.Linear(48, labels.AGE_DOUBT + 1),
+        )
+
+    def forward(self, signs: Tensor) -> Tensor:
+        with torch.autocast("cpu", enabled=False):
+            frames = self.body((signs.float() - 128) / labels.SIGN_STEPS)
+            read: Tensor = self.head(torch.cat([self.memory(frames)[0], frames], 2))
+            return read
+
+
 class Reader(nn.Module):
     """Logits for a crop."""
 
@@ -160,12 +181,14 @@ def build(network: str) -> nn.Module:
         stem = [_Plain(), _conv(3, 16, 2, 4), _conv(16, 32, 2), _conv(32, 48, 2)]
         return Mapper(stem, (48, 64, 96), labels.FINDER_MAPS, 4, depth=1)
     if network == "arms":
-        stem = [_Changes(), _conv(9, 32, 4, 4, padded=False), _conv(32, 48, 2)]
+        stem = [_Changes(), _conv(9, 32, 2, 2, padded=False), _conv(32, 48, 2)]
         return Mapper(stem, (48, 64, 96), labels.ARM_DOUBTS.stop, 2, depth=2)
     if network == "hands":
         return HandReader()
     if network == "touches":
         return TouchReader()
+    if network == "landings":
+        return LandingReader()
     if network == "tiles":
         body = nn.Sequential(
             *(_conv(3, 16, 2, 4), _conv(16, 32, 2), _Residual(32)),

@@ -24,7 +24,7 @@ def load_onnx(model: nn.Module, path: Path, run_a_batch: Callable[[], object]) -
     layers = [module for module in model.modules() if list(module.parameters(recurse=False))]
     hooks = []
     for node in graph.node:
-        if node.op_type not in LAYERS:
+        if node.op_type not in LAYERS or node.input[1] not in stored:
             continue
         layer, (weights, *more) = layers.pop(0), (stored[name] for name in node.input[1:])
         own = layer.get_parameter("weight").data

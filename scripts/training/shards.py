@@ -20,6 +20,7 @@ from scripts.scenes.stock import box_stock, kit_stock
 from scripts.training.decoy_crops import decoy_crops
 from scripts.training.finder_scenes import finder_scenes
 from scripts.training.hand_stock import hand_stock
+from scripts.training.hand_stories import hand_stories
 from scripts.training.piece_crops import piece_crops
 from scripts.training.staging import Example, Stage
 from scripts.training.tile_crops import tile_crops
@@ -35,7 +36,7 @@ _MAKERS = {
 SHARD = {"finder": 500, "tiles": 10_000, "pieces": 10_000, "hands": 500, "touches": 6_000}
 _SCENES_PER_STOCK = {"finder": 6, "tiles": 2, "pieces": 3, "hands": 10, "touches": 3}
 _KIT_SHARE = {"finder": 0.35, "tiles": 0.3, "pieces": 0.3, "hands": 0.2, "touches": 0.1}
-_DRAWN_SHARE, _EASY_SHARE = 0.3, 0.12
+_DRAWN_SHARE, _EASY_SHARE, _STORIES = 0.3, 0.12, 300
 
 
 def write_shard(
@@ -52,9 +53,7 @@ def write_shard(
         make = partial(piece_crops, hardest=True)
     elif kind == "crowded":
         make = partial(tile_crops, crowded=True)
-    cv2.setNumThreads(1)
-    # Two numbers: the measuring scripts seed with one, so they never meet a training scene.
-    rng = np.random.default_rng([zlib.crc32(f"{path.parent.name}/{path.name}".encode()), 3])
+    rng = _seeded(path)
 
     def examples() -> Iterator[Example]:
         while True:
@@ -69,7 +68,21 @@ def write_shard(
     wanted = examples()
     if network == "pieces" and kind != "decoys" and (reader := scout / "pieces.onnx").exists():
         wanted = _mostly_doubtful(rng, OnnxNetwork(reader, threads=1), wanted)
-    made = list(islice(wanted, SHARD[network]))
+    _save(path, list(islice(wanted, SHARD[network])))
+
+
+def write_stories(path: Path) -> None:
+    """For the landing reader, by the other networks for hands that lie beside `path`."""
+    _save(path, list(islice(hand_stories(path.parent, _seeded(path)), _STORIES)))
+
+
+def _seeded(path: Path) -> Generator:
+    cv2.setNumThreads(1)
+    # Two numbers: the measuring scripts seed with one, so they never meet a training scene.
+    return np.random.default_rng([zlib.crc32(f"{path.parent.name}/{path.name}".encode()), 3])
+
+
+def _save(path: Path, made: list[Example]) -> None:
     with (part := path.with_suffix(".part")).open("wb") as stream:
         np.savez(
             stream,

@@ -9,6 +9,7 @@ from paniclab_vision.desktop.pixels import OPENCV
 from paniclab_vision.desktop.referee import load_referee
 from paniclab_vision.game.race import Touch
 from paniclab_vision.live.observations import DiceGone, DiceSettled, Looked
+from paniclab_vision.live.pacing import Attention
 from paniclab_vision.live.stabilise.stage import tiles_of
 from paniclab_vision.live.watcher import Watcher
 from paniclab_vision.vision.crops import Pyramid
@@ -80,10 +81,9 @@ class Watched:
 
 def watch_frames(frames, pixels=OPENCV, eager=False, reader=None, damaged=()):
     watcher, watched = Watcher(reader or load_referee().reader), Watched([], [])
-    watcher.eager = eager
     for time, image in frames:
         picture = Picture(Pyramid(image, pixels), image.shape[1::-1], is_damaged=time in damaged)
-        watched.moments.append(finished(watcher.see(time, picture)))
+        watched.moments.append(finished(watcher.see(time, picture, Attention(tokens=eager))))
         watched.looks += [time] * (watcher.looked_at is picture)
     return watched
 

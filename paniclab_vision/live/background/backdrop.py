@@ -79,7 +79,7 @@ class Backdrop:
         self._prepare()
 
     def learn(self, colors: Array, shares: Array) -> None:
-        self.colors += (colors - self.colors) * shares.astype(np.float32)
+        self.colors = self.colors + (colors - self.colors) * shares.astype(np.float32)
         self._prepare()
 
     def _prepare(self) -> None:

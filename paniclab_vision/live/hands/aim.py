@@ -6,11 +6,11 @@ from paniclab_vision.live.hands.pose import Pose
 from paniclab_vision.live.hands.ring import Ring
 from paniclab_vision.vision.arrays import Array, length
 
-_MIDDLE, _SCATTER, _VAGUE = 0.2, 0.14, 0.25
+_MIDDLE, _SCATTER, _VAGUE = 0.2, 0.12, 0.25
 """How far from a tile's centre fingers usually lie, how much further they may, and from what
 scatter on a hand fits no place well."""
 _PAST_TILE, _ON_DIE, _BESIDE_RING = (0.5, 0.8), 0.7, 0.7
-_NO_TILE, _WAITING, _GATHERING = 0.015, 0.15, 0.05
+_NO_TILE, _WAITING, _GATHERING = 0.001, 0.15, 0.05
 """Beside 1 for fingers on a tile's very middle: no tile, a hand that waits beside the ring, and
 a palm on the ring while the fingers take a die."""
 _UNSEEN_FINGER, _AHEAD, _AHEAD_SCATTER = (
@@ -23,7 +23,7 @@ _PALM = np.linspace(-0.15, 0.45, 5)[:, None]
 """From the palm's middle, as shares of the way to the fingers."""
 _HEIGHT = 0.25
 """Of the back of a finger that lies on a tile."""
-_TAILS, _LEAST_CHANCE = 10, 0.005
+_TAILS, _LEAST_CHANCE = 10, 0.001
 
 
 def _fits(ring: Ring, points: Array, scatter: float) -> Array:

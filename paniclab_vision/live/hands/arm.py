@@ -5,14 +5,15 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from paniclab_vision.live.hands.pose import Lying, Pose
+from paniclab_vision.live.hands.pose import Pose
 from paniclab_vision.live.stabilise.stage import TILE
+from paniclab_vision.vision import labels
 from paniclab_vision.vision.arrays import Array, length
 
 _TRAIL, _FEWEST_SIGHTINGS = 120, 2
 """In frames."""
 _PLAIN_CELLS, _PLAIN_CHANCE, _PLAIN_DOUBT = 10, 0.7, TILE / 2
-_LEAST_TRAVEL, _LEAVING, _ELSEWHERE, _CROWD = TILE / 2, TILE / 4, 2 * TILE, 1.4 * TILE
+_LEAST_TRAVEL, _LEAVING = TILE / 2, TILE / 4
 _FLYING = 4 * TILE
 """In a second."""
 _SLACK, _LOST_SLACK = TILE / 6, 2 * TILE
@@ -27,6 +28,14 @@ def _is_plain(pose: Pose) -> bool:
     return is_shown and pose.fingers_doubt < _PLAIN_DOUBT
 
 
+@dataclass(frozen=True)
+class Shot:
+    """A piece of a frame, twice as fine as the stage."""
+
+    image: Array
+    from_stage: Array
+
+
 @dataclass
 class Trace:
     """An arm in one frame."""
@@ -37,18 +46,18 @@ class Trace:
     """Of its fingers, by all the frames until then."""
     is_held: bool = False
     """Whether the frame was the same as the one before."""
-    is_crowded: bool = False
-    """Whether another hand lay over, under or next to its fingers."""
-    since: dict[float, Lying] = field(default_factory=dict)
-    """By the time of an earlier frame."""
+    shot: Shot | None = None
+    lying: Array = field(default_factory=lambda: np.full((len(labels.SPANS), 2), np.nan))
+    """The touch reader's answers for each span, where it was asked."""
+    signs: Array = field(default_factory=lambda: np.zeros(labels.SIGNS, np.float32))
 
 
 class Arm:
     def __init__(self, unseen_before: float, time: float, pose: Pose) -> None:
         self.unseen_before = unseen_before
         """The time of the frame before the first that showed it."""
-        self.seen_at = self.sighted_at = time
-        """When the hand reader last saw it, and when the arm finder did."""
+        self.began = self.seen_at = self.sighted_at = time
+        """When it was first seen; when the hand reader last saw it, and the arm finder."""
         self.trail = deque([Trace(time, pose, pose.fingers)], maxlen=_TRAIL)
         self.travel = float(length(pose.step))
         self.stride = pose.step
@@ -84,18 +93,6 @@ class Arm:
     @property
     def is_flying(self) -> bool:
         return self.speed > _FLYING and float(length(self.stride)) > self.pose.step_doubt
-
-    def was_beside(self, other: "Arm") -> bool:
-        """Whether the two were plainly seen at the same time, in different places."""
-        pairs = zip(reversed(self.trail), reversed(other.trail), strict=False)
-        plain = ((a.pose, b.pose) for a, b in pairs if _is_plain(a.pose) and _is_plain(b.pose))
-        apart = sum(float(length(one.palm - two.palm)) > _ELSEWHERE for one, two in plain)
-        return apart >= _FEWEST_SIGHTINGS
-
-    def note_crowding(self, arms: list["Arm"]) -> None:
-        others = (arm for arm in arms if arm is not self and arm.is_proven and not arm.is_hidden)
-        parts = (part for arm in others for part in (arm.place, arm.pose.palm, arm.pose.forearm))
-        self.trail[-1].is_crowded = any(length(part - self.place) < _CROWD for part in parts)
 
     def misfit(self, pose: Pose) -> float:
         """How unlike this arm, a frame on, the pose is: about 1 for its own."""

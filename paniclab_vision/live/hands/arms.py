@@ -79,6 +79,4 @@ class Arms:
         self.all = [
             arm for arm in self.all if time - arm.seen_at <= _LONGEST_HIDDEN * arm.is_proven
         ]
-        for arm in self.all:
-            arm.note_crowding(self.all)
         self._time = time

@@ -1,66 +1,60 @@
 """Ask the touch reader whether fingers have lain on the table from one frame to another."""
 
-from collections import deque
-from dataclasses import dataclass
+from collections.abc import Sequence
 
 import numpy as np
 
-from paniclab_vision.live.hands.arm import Arm
-from paniclab_vision.live.hands.pose import Lying
-from paniclab_vision.live.stabilise.stage import TILE
+from paniclab_vision.live.hands.arm import Arm, Shot, Trace
+from paniclab_vision.live.stabilise.stage import TILE, Stage
 from paniclab_vision.vision import labels
 from paniclab_vision.vision.arrays import Array, length, median
 from paniclab_vision.vision.hand_crops import CLOSE_UP, close_up_warp, hand_axes
 from paniclab_vision.vision.networks import Network
+from paniclab_vision.vision.picture import Picture
 from paniclab_vision.vision.pixels import Pixels
 
-_SPANS = (0.045, 0.16, 0.32)
-"""In seconds, from the earlier frame. The shortest catches a slap, and the longest a drift."""
 _LONGEST_SPAN = 0.42
-_FURTHEST = 0.45 * TILE
-"""Fingers that have come further have not lain still, and the reader is not asked."""
-_MOVED = Lying(-6, -6)
+"""In seconds."""
+_FURTHEST, _MOVED = 0.45 * TILE, -6
+"""Fingers that have come further have not lain still, and are given these log odds unasked."""
+_SHOT = 2.6 * TILE
+"""How far what is kept of a frame reaches round the fingers."""
 
 
-@dataclass(frozen=True)
-class Shot:
-    time: float
-    image: Array
-    from_stage: Array
+async def read_close_ups(
+    network: Network, arms: list[Arm], stage: Stage, picture: Picture, staged: Sequence[Array]
+) -> None:
+    """Note the answers on each arm's last trace. `staged` are the frame and the backdrop."""
+    clips, asked = [], []
+    for arm in arms:
+        trace = arm.trail[-1]
+        trace.shot = Shot(*stage.close_by(picture, arm.place, _SHOT))
+        befores = {}
+        for span, before in _earlier(arm):
+            trace.lying[span] = _MOVED
+            if before.shot and length(before.place - arm.place) < _FURTHEST:
+                befores[span] = before.shot
+        if befores:
+            clips += _clips(arm, trace.shot, list(befores.values()), staged, picture.pyramid.pixels)
+            asked += [(trace, span) for span in befores]
+    if clips:
+        for (trace, span), odds in zip(asked, await network(np.stack(clips)), strict=True):
+            trace.lying[span] = odds
 
 
-class CloseUps:
-    def __init__(self, network: Network) -> None:
-        self._network = network
-        self._shots: deque[Shot] = deque()
-
-    async def read(self, shot: Shot, arms: list[Arm], staged: list[Array], pixels: Pixels) -> None:
-        """Note the answers on each arm's last trace. `staged` are the frame and the backdrop."""
-        while self._shots and shot.time - self._shots[0].time > _LONGEST_SPAN:
-            self._shots.popleft()
-        earlier = [
-            old[-1]
-            for span in _SPANS
-            if (old := [each for each in self._shots if shot.time - each.time >= span])
-        ]
-        self._shots.append(shot)
-        clips, asked = [], []
-        for arm in arms:
-            places = {trace.time: trace.place for trace in arm.trail}
-            befores = [each for each in earlier if each.time in places]
-            arm.trail[-1].since.update({each.time: _MOVED for each in befores})
-            befores = [one for one in befores if length(places[one.time] - arm.place) < _FURTHEST]
-            if befores:
-                clips += _clips(arm, shot, befores, staged, pixels)
-                asked += [(arm, each.time) for each in befores]
-        if clips:
-            answers = (await self._network(np.stack(clips))).tolist()
-            for (arm, since), odds in zip(asked, answers, strict=True):
-                arm.trail[-1].since[since] = Lying(odds[labels.DOWN], odds[labels.STILL])
+def _earlier(arm: Arm) -> list[tuple[int, Trace]]:
+    """For each span, the latest frame that long ago. Older shots are let go."""
+    now, found = arm.trail[-1].time, dict[int, Trace]()
+    for trace in arm.trail:
+        if now - trace.time > _LONGEST_SPAN:
+            trace.shot = None
+        else:
+            found |= {at: trace for at, span in enumerate(labels.SPANS) if now - trace.time >= span}
+    return list(found.items())
 
 
 def _clips(
-    arm: Arm, shot: Shot, befores: list[Shot], staged: list[Array], pixels: Pixels
+    arm: Arm, shot: Shot, befores: list[Shot], staged: Sequence[Array], pixels: Pixels
 ) -> list[Array]:
     warp = close_up_warp(arm.place, hand_axes(arm.pose.palm, arm.pose.forearm), TILE)
 

@@ -1,5 +1,6 @@
 """The hands in a frame: one network finds them, and another reads each from close by."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,26 +10,34 @@ from paniclab_vision.live.hands.sightings import sightings
 from paniclab_vision.live.stabilise.stage import TILE
 from paniclab_vision.vision import labels
 from paniclab_vision.vision.arrays import Array, length, sigmoid
-from paniclab_vision.vision.hand_crops import hand_axes, hand_crop
+from paniclab_vision.vision.hand_crops import hand_axes, hand_crops
 from paniclab_vision.vision.networks import Networks
+from paniclab_vision.vision.pixels import Pixels
 
 _MULTIPLE, _ARM_LOGIT, _LEAST_CHANCE = 32, 0.3, 0.3
 _SAME_HAND = 1.1 * TILE
 
 
 def _as_bytes(colors: Array, in_view: Array) -> Array:
-    return np.asarray(np.minimum(colors, 255).astype(np.uint8) * in_view)
+    """Channels last, with black up to a size that the arm finder takes."""
+    height, width = in_view.shape
+    image = np.zeros((height + -height % _MULTIPLE, width + -width % _MULTIPLE, 3), np.uint8)
+    # NumPy is slow along so short an axis as the channels.
+    for channel, plane in enumerate(np.minimum(colors, 255).astype(np.uint8) * in_view):
+        image[:height, :width, channel] = plane
+    return image
 
 
 class Finder:
-    def __init__(self, networks: Networks, colors: Array) -> None:
-        self._networks = networks
-        self._frame = self._backdrop = _as_bytes(colors, np.array(True))
+    def __init__(self, networks: Networks, pixels: Pixels, colors: Array, in_view: Array) -> None:
+        self._networks, self._pixels = networks, pixels
+        self._frame = self._backdrop = _as_bytes(colors, in_view)
+        self._drawn_from = colors, in_view
 
     @property
-    def staged(self) -> list[Array]:
-        """The last frame and its backdrop, channels last."""
-        return [np.stack(list(each), axis=2) for each in (self._frame, self._backdrop)]
+    def staged(self) -> tuple[Array, Array]:
+        """The last frame and its backdrop."""
+        return self._frame, self._backdrop
 
     def pass_over(self, colors: Array, in_view: Array) -> None:
         """A frame in which there is nothing to find."""
@@ -38,23 +47,22 @@ class Finder:
         self, colors: Array, backdrop: Array, in_view: Array, known: list[Pose]
     ) -> tuple[list[Pose], Array]:
         """The hands, and a mask of their arms. `known` are those at rest a frame ago."""
-        before, (height, width) = self._frame, in_view.shape
-        self._frame, self._backdrop = _as_bytes(colors, in_view), _as_bytes(backdrop, in_view)
-        frames = np.zeros((height + -height % _MULTIPLE, width + -width % _MULTIPLE, 9), np.uint8)
-        # NumPy is slow along so short an axis as the channels.
-        for channel, plane in enumerate((*self._frame, *self._backdrop, *before)):
-            frames[:height, :width, channel] = plane
-        maps = (await self._networks.arms(frames[None]))[0]
+        before, self._frame = self._frame, _as_bytes(colors, in_view)
+        if backdrop is not self._drawn_from[0] or in_view is not self._drawn_from[1]:
+            self._backdrop, self._drawn_from = _as_bytes(backdrop, in_view), (backdrop, in_view)
+        frames, (height, width) = (self._frame, self._backdrop, before), in_view.shape
+        halves = np.concatenate([self._pixels.halved(each) for each in frames], axis=2)
+        maps = (await self._networks.arms(halves[None]))[0]
         arms = (maps[labels.ARM] > _ARM_LOGIT).repeat(labels.STRIDE, 0).repeat(labels.STRIDE, 1)
         poses = await self._read(frames, _merged(sightings(maps), known))
         return poses, arms[:height, :width] & in_view
 
-    async def _read(self, frames: Array, seen: list[Sighting]) -> list[Pose]:
+    async def _read(self, frames: Sequence[Array], seen: list[Sighting]) -> list[Pose]:
         if not seen:
             return []
-        axes = [hand_axes(one.palm, one.forearm) for one in seen]
-        crops = [hand_crop(frames, one.palm, own) for one, own in zip(seen, axes, strict=True)]
-        read = map(_pose, seen, axes, await self._networks.hands(np.stack(crops)))
+        axes = np.array([hand_axes(one.palm, one.forearm) for one in seen])
+        crops = hand_crops(frames, np.array([one.palm for one in seen]), axes, self._pixels)
+        read = map(_pose, seen, axes, await self._networks.hands(crops))
         poses: list[Pose] = []
         for pose in sorted(read, key=lambda pose: pose.palm_doubt / (pose.chance + 1e-6)):
             if pose.chance > _LEAST_CHANCE and all(_apart(pose, one) > _SAME_HAND for one in poses):

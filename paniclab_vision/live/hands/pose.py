@@ -31,11 +31,3 @@ class Pose(Sighting):
     step: Array
     """Of the fingers, since the frame before."""
     step_doubt: float
-
-
-@dataclass(frozen=True)
-class Lying:
-    """What the touch reader makes of fingers from one frame to another, in log odds."""
-
-    down: float
-    still: float

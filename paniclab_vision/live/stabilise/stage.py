@@ -94,10 +94,15 @@ class Stage:
         """Whether the camera has moved of late. Small things then blur and sharpen by turns."""
         return self._at_rest < _CALM_FRAMES
 
-    def close_by(self, picture: Picture) -> tuple[Array, Array]:
-        """The frame twice as fine as the stage needs it, and the move from the stage to that."""
+    def close_by(self, picture: Picture, point: Array, reach: float) -> tuple[Array, Array]:
+        """The frame round a point of the stage, twice as fine; and the move from the stage."""
         level = max(self._level - 1, 0)
-        return picture.pyramid.level(level), np.linalg.inv(zoom(2**level)) @ self.to_frame
+        move = np.linalg.inv(zoom(2**level)) @ self.to_frame
+        middle, reach = moved(move, point), reach * float(length(move[:2, 0]))
+        size = np.array(picture.size) >> level
+        left, top = np.clip(middle - reach, 0, size - 1).astype(int).tolist()
+        right, bottom = np.clip(middle + reach, (left + 1, top + 1), size).astype(int).tolist()
+        return picture.pyramid.part(level, left, top, right, bottom), zoom(1, -left, -top) @ move
 
     def is_unchanged(self, picture: Picture) -> bool:
         return not differs(picture.pyramid.level(self._level), self._image)

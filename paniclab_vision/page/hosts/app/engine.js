@@ -44,10 +44,10 @@ const fetched = async (name) => (await fetch(here(name))).arrayBuffer();
 function watch(frames) {
   frames.onmessage = ({ data: { raster, jpeg, camera, time, afterDrops } }) => {
     if (jpeg) return host.film(camera, time, jpeg);
-    // For the next frames: the collector would let hundreds of megabytes pile up.
-    const { bytes } = raster.source;
-    const giveBack = (/** @type {boolean} */ isFree) =>
-      isFree && "layout" in raster.source ? frames.postMessage(bytes, [bytes.buffer]) : frames.postMessage(null);
+    const giveBack = (/** @type {boolean} */ isFree, isFilmed = false) =>
+      isFree
+        ? frames.postMessage({ raster, isFilmed, camera, time }, [raster.source.bytes.buffer])
+        : frames.postMessage({});
     if (!host.take(camera, time, { ...imageOf(raster), giveBack }, afterDrops)) giveBack(true);
   };
   setInterval(() => host.beat() && push(), HEARTBEAT);

@@ -1,7 +1,7 @@
 // Turn the camera's frames into bytes, in a worker of its own, while the engine reads the last one.
 
 import { expose } from "../../vendor/comlink.js";
-import { drawn, jpegOf, jpegOfRaster, rasterOf } from "./images.js";
+import { drawn, jpegMaker, rasterOf } from "./images.js";
 import { inTurn } from "./in-turn.js";
 import { planesOf, turnsLike } from "./planes.js";
 
@@ -19,7 +19,7 @@ const TOO_MANY_BYTES = 50e6;
 const SHORTEST_GAP = 0.05;
 /** In frames that wait. */
 const [SLOW, VERY_SLOW] = [20, 40];
-const [whole, small] = [new OffscreenCanvas(1, 1), new OffscreenCanvas(1, 1)];
+const [whole, jpegOf] = [new OffscreenCanvas(1, 1), jpegMaker()];
 /** @type {Uint8Array[]} */
 const spares = [];
 /** @type {{sample: Uint8Array, jpeg?: Promise<Uint8Array>}} */
@@ -63,12 +63,8 @@ function replayOf(raster) {
   }
   if (changes < 3) return filmed.jpeg;
   const index = Math.max(Math.floor(Math.log2(Math.max(raster.width, raster.height) / REPLAY_SIDE)), 0);
-  const jpeg =
-    "layout" in raster.source
-      ? jpegOfRaster(raster, index, 0.8)
-      : jpegOf(drawn(small, whole, ...within(raster, REPLAY_SIDE)).canvas, 0.8);
-  filmed = { sample, jpeg };
-  return jpeg;
+  filmed = { sample, jpeg: jpegOf(raster, index, 0.8) };
+  return filmed.jpeg;
 }
 
 /** @param {ImageBitmap | VideoFrame} frame @param {{camera: number, time: number, afterDrops: boolean}} about @param {Glance} [glance] */
@@ -81,21 +77,28 @@ async function pass(frame, about, glance) {
   const raster = await unpacked(frame, glance).finally(() => frame.close());
   if (!raster) return false;
   passed = { time: about.time, bytes: raster.source.bytes.length };
-  // The race comes before its replay.
-  const replay = ++waiting < SLOW || ++unfilmed % 3 === 0 ? replayOf(raster) : undefined;
+  waiting++;
   engine.postMessage({ raster, ...about }, [raster.source.bytes.buffer]);
-  replay?.then((jpeg) => engine.postMessage({ jpeg, ...about }));
   return true;
+}
+
+/** The engine has finished with a frame. It keeps the `raster` of one that it read the table from. @param {MessageEvent} event */
+function takeBack({ data: { raster, isFilmed, ...about } }) {
+  waiting = Math.max(waiting - 1, 0);
+  if (!raster) return;
+  // The race comes before its replay.
+  if (isFilmed && (waiting < SLOW || ++unfilmed % 3 === 0))
+    replayOf(raster)?.then((jpeg) => engine.postMessage({ jpeg, ...about }));
+  if ("layout" in raster.source && spares.length < MOST_SPARES) spares.push(raster.source.bytes);
+  // The collector would let hundreds of megabytes pile up.
+  else raster.source.bytes.buffer.transfer?.(0);
 }
 
 const frames = {
   /** @param {MessagePort} port */
   start(port) {
     engine = port;
-    engine.onmessage = ({ data: spare }) => {
-      waiting = Math.max(waiting - 1, 0);
-      if (spare && spares.length < MOST_SPARES) spares.push(spare);
-    };
+    engine.onmessage = takeBack;
   },
 
   // A camera's frames must keep their order.

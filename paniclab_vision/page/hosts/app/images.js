@@ -1,8 +1,8 @@
 // From what the browser decodes to the bytes that the engine takes.
 
-import { colorsOf } from "./planes.js";
+import { colorsOf, cropped } from "./planes.js";
 
-/** @import { Planes } from "./planes.js" */
+/** @import { Box, Planes } from "./planes.js" */
 /** @typedef {{width: number, height: number, source: {bytes: Uint8ClampedArray<ArrayBuffer>} | Planes}} Raster */
 
 const MOST_CANVAS_PIXELS = 4096 * 4096;
@@ -38,26 +38,28 @@ export function inPlace(proxies, work) {
   }
 }
 
-/** BGR, halved `index` times. @param {Raster} raster @param {number} index @param {Uint8Array} bgr */
-export function level({ width, height, source }, index, bgr) {
+/** BGR, halved `index` times. @param {Raster} raster @param {number} index @param {Uint8Array} bgr @param {Box} box */
+function level({ width, source }, index, bgr, box) {
   if ("layout" in source) {
-    colorsOf(source, index, "bgr", new Uint8ClampedArray(bgr.buffer, bgr.byteOffset, bgr.length));
+    colorsOf(cropped(source, index, box), index, "bgr", new Uint8ClampedArray(bgr.buffer, bgr.byteOffset, bgr.length));
     return;
   }
-  const [across, down, side] = [width >> index, height >> index, 1 << index];
+  const [[left, top, right, bottom], side] = [box, 1 << index];
   const pixels = new Int32Array(source.bytes.buffer);
   if (index === 0) {
-    for (let at = 0, to = 0; to < bgr.length; at++, to += 3) {
-      const pixel = pixels[at];
-      bgr[to] = pixel >> 16;
-      bgr[to + 1] = pixel >> 8;
-      bgr[to + 2] = pixel;
+    for (let y = top, to = 0; y < bottom; y++) {
+      for (let at = y * width + left, end = at + right - left; at < end; at++, to += 3) {
+        const pixel = pixels[at];
+        bgr[to] = pixel >> 16;
+        bgr[to + 1] = pixel >> 8;
+        bgr[to + 2] = pixel;
+      }
     }
     return;
   }
   const [half, shift] = [(side * side) >> 1, 2 * index];
-  for (let y = 0, to = 0; y < down; y++) {
-    for (let x = 0; x < across; x++, to += 3) {
+  for (let y = top, to = 0; y < bottom; y++) {
+    for (let x = left; x < right; x++, to += 3) {
       let blue = half;
       let green = half;
       let red = half;
@@ -76,19 +78,25 @@ export function level({ width, height, source }, index, bgr) {
   }
 }
 
-/** @param {Raster} raster @param {number} index @param {number} quality */
-export function jpegOfRaster({ width, height, source }, index, quality) {
-  const isPlanar = "layout" in source;
-  const shift = isPlanar ? index : 0;
-  const pixels = new ImageData(
-    isPlanar
-      ? colorsOf(source, index, "rgba", new Uint8ClampedArray(4 * (width >> index) * (height >> index)).fill(255))
-      : source.bytes,
-    width >> shift,
-  );
-  const canvas = new OffscreenCanvas(width >> shift, height >> shift);
-  canvas.getContext("2d")?.putImageData(pixels, 0, 0);
-  return jpegOf(canvas, quality);
+/** It keeps its canvas and its pixels: the collector would let them pile up, frame after frame. */
+export function jpegMaker() {
+  const canvas = new OffscreenCanvas(1, 1);
+  let kept = new ImageData(1, 1);
+  /** @param {Raster} raster @param {number} index @param {number} quality */
+  return ({ width, height, source }, index, quality) => {
+    const [across, down] = [width >> index, height >> index];
+    const pen = penOf(canvas, across, down);
+    if ("layout" in source) {
+      if (kept.width !== across || kept.height !== down) kept = pen.createImageData(across, down);
+      colorsOf(source, index, "rgba", kept.data.fill(255));
+      pen.putImageData(kept, 0, 0);
+    } else {
+      const whole = new OffscreenCanvas(width, height);
+      penOf(whole, width, height).putImageData(new ImageData(source.bytes, width), 0, 0);
+      pen.drawImage(whole, 0, 0, across, down);
+    }
+    return jpegOf(canvas, quality);
+  };
 }
 
 /** As `bridge.py` wants a picture. @param {Raster} raster */
@@ -96,8 +104,9 @@ export const imageOf = (raster) => ({
   width: raster.width,
   height: raster.height,
   bytes: raster.source.bytes.length,
-  level: (/** @type {number} */ index, /** @type {any} */ into) => inPlace([into], (bgr) => level(raster, index, bgr)),
-  jpeg: () => jpegOfRaster(raster, 0, 0.93),
+  /** @param {number} index @param {any} into @param {Box} box */
+  level: (index, into, ...box) => inPlace([into], (bgr) => level(raster, index, bgr, box)),
+  jpeg: () => jpegMaker()(raster, 0, 0.93),
 });
 
 /** As `bridge.py` wants a photo, upright; or false if it is none. @param {Blob} file */
@@ -130,5 +139,5 @@ export async function photoOf(file) {
 }
 
 /** @param {OffscreenCanvas} canvas @param {number} quality */
-export const jpegOf = async (canvas, quality) =>
+const jpegOf = async (canvas, quality) =>
   new Uint8Array(await (await canvas.convertToBlob({ type: "image/jpeg", quality })).arrayBuffer());

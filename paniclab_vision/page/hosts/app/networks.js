@@ -21,9 +21,8 @@ const sessions = {};
 /** @param {string} name */
 async function sessionOf(name) {
   const { InferenceSession } = await runtime;
-  sessions[name] ??= InferenceSession.create(here(`models/${name}.onnx`), {
-    enableMemPattern: false,
-  });
+  // A failure is not kept: the network may be back for the next try.
+  sessions[name] ??= await InferenceSession.create(here(`models/${name}.onnx`), { enableMemPattern: false });
   return sessions[name];
 }
 
@@ -38,7 +37,7 @@ const networks = {
 
   /** A race must not wait for these. */
   async readyForHands() {
-    for (const name of ["arms", "hands", "touches"]) await sessionOf(name);
+    for (const name of ["arms", "hands", "touches", "landings"]) await sessionOf(name);
   },
 
   // A session runs one input at a time.

@@ -57,6 +57,26 @@ export function turnsLike(
   return misfit(turns) <= misfit(turns + 2) ? turns : turns + 2;
 }
 
+/** @typedef {[left: number, top: number, right: number, bottom: number]} Box */
+
+/** A box of the upright picture, in pixels that are halved `index` times. @param {Planes} planes @param {number} index @param {Box} box @returns {Planes} */
+export function cropped(planes, index, [left, top, right, bottom]) {
+  const [across, down] = [planes.width >> index, planes.height >> index];
+  const [x, y] = [
+    [left, top],
+    [top, down - right],
+    [across - right, down - bottom],
+    [across - bottom, left],
+  ][planes.turns].map((at) => at << index);
+  const sides = [(right - left) << index, (bottom - top) << index];
+  const [width, height] = planes.turns % 2 ? sides.reverse() : sides;
+  const layout = planes.layout.map((plane, number) => {
+    const shift = number && 1;
+    return { ...plane, offset: plane.offset + (y >> shift) * plane.stride + (x >> shift) * plane.step };
+  });
+  return { ...planes, layout, width, height };
+}
+
 /** One row of a plane, with each `side` by `side` pixels added up. @param {Int32Array} sums @param {Uint8Array} bytes @param {Planes["layout"][0]} plane @param {number} top @param {number} side */
 function addUp(sums, bytes, { offset, stride, step }, top, side) {
   const [start, count, leap] = [offset + top * stride, sums.length, side * step];

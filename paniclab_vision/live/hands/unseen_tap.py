@@ -1,4 +1,4 @@
-"""What a hand's way along the ring tells: that it counts the tiles, or has tapped one unseen."""
+"""A tap that may lie between two frames."""
 
 import numpy as np
 
@@ -9,30 +9,11 @@ from paniclab_vision.live.hands.seating import seat_hour
 from paniclab_vision.live.stabilise.stage import TILE
 from paniclab_vision.vision.arrays import length
 
-VISIT = 0.09
-"""In seconds: the shortest that a counting finger is at a tile."""
-_ON_ROUTE, _ON_TILE, _LONGEST_DART = 0.9, 0.6, 6.0
+_ON_TILE, _LONGEST_DART = 0.6, 6.0
 """In tiles."""
-_TURNING_FRAMES, _TAP_CHANCE, _MOST_TAP_CHANCE = 4, 0.08, 0.4
+_TURNING_FRAMES, _TAP_CHANCE, _MOST_TAP_CHANCE = 4, 0.1, 0.4
 _SHORTEST_TAP, _BLIND = 0.06, 0.12
 """In seconds. With no gap of the latter, a hand first seen leaving was only lost and found."""
-
-
-def counted(arm: Arm, ring: Ring) -> list[float]:
-    """When the fingers came to each of the tiles in a row that they are following."""
-    places = ring.flat(np.array([trace.place for trace in arm.trail]))
-    gaps, times = length(ring.centers - places[:, None]), [trace.time for trace in arm.trail]
-    tiles = np.where(gaps.min(axis=1) < _ON_ROUTE, gaps.argmin(axis=1), -1)
-    starts, count = [0, *(np.flatnonzero(np.diff(tiles)) + 1).tolist()], len(ring.tags)
-    route: dict[int, float] = {}
-    for start, end in zip(starts, [*starts[1:], len(times) - 1], strict=True):
-        tile, last = int(tiles[start]), next(reversed(route), None)
-        if tile < 0:
-            route = {}
-        elif tile != last and times[end] - times[start] >= VISIT:
-            is_next = last is not None and (tile - last) % count in (1, count - 1)
-            route = (route if is_next and tile not in route else {}) | {tile: times[start]}
-    return list(route.values())
 
 
 def unseen_tap(arm: Arm, ring: Ring) -> list[Touch]:

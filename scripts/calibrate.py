@@ -5,10 +5,10 @@ python -m scripts.calibrate build/calibration build/calibration-cameras build/ca
 
 import argparse
 import json
+from collections.abc import Iterator, Mapping
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import asdict, replace
 from functools import partial
-from itertools import product, repeat
 from pathlib import Path
 from typing import Any
 
@@ -21,90 +21,121 @@ from paniclab_vision.referee.options import Corrections, Terms
 from paniclab_vision.resources import THRESHOLDS
 from paniclab_vision.storage.files import write_atomically
 from paniclab_vision.vision import labels
-from paniclab_vision.vision.arrays import sigmoid, softmax
-from paniclab_vision.vision.blur import warmed
+from paniclab_vision.vision.arrays import Array, sigmoid
 from paniclab_vision.vision.candidates import dice_among
-from paniclab_vision.vision.die_score import DieScore
+from paniclab_vision.vision.die_score import DieScore, Suspects
 from paniclab_vision.vision.reading import Find, Piece
-from scripts.measure.fitting import logistic, surprise
+from scripts.measure.fitting import logistic, lowest, surprise
 from scripts.measure.grading import LEFT_OUT_WEIGHTS, labels_of, outcome
 from scripts.measure.suspects import Findings, findings
 
 _LEAST_CONFIDENCE = 0.98
 """One wrong verdict is taken to cost as much as 50 declined ones."""
-_MISREAD = 0.02
-"""A die whose true face gets less than this was not read, and its score should say so."""
-_TEMPERATURES, _RISES = [step / 20 for step in range(13, 25)], [step / 5 for step in range(8)]
+_READ = 0.3
+"""A die whose own kind gets less than this was not read, and its score should say so."""
+_MISLABELLED = 1e-4
+"""How often a suspect is matched with the wrong die, so that no single one bends a fit."""
+_LOST_WEIGHT = 0.3
+"""These suites lose, burn and cover dice far more often than a table does."""
+_EVEN_PULL = 10
+_TEMPERATURES = [step / 20 for step in range(13, 25)]
 """A colder reader would trust itself too far on boxes that are less like its own."""
 _FITTED_FROM = 0.7
 """No verdict is given near so low an agreement, so those tables do not bend the fit."""
 _BANDS = ((0, 0.7), (0.7, 0.9), (0.9, 0.97), (0.97, 0.995), (0.995, 2))
 
 
-def _warming(new: Calibration, old: Calibration, blur: float) -> float:
-    before, after = (warmed(it.piece_temperature, it.blur_rise, blur) for it in (old, new))
-    return after / before
-
-
-def fit_temperatures(found: list[Findings], old: Calibration) -> Calibration:
-    """The tables were read at the `old` ones."""
+def fit_tile_temperature(found: list[Findings], old: float) -> float:
+    """The tables were read at the `old` one."""
     tiles = [case for table in found for case in table.tiles]
-    tile = min(_TEMPERATURES, key=lambda it: surprise(tiles, repeat(it / old.tile_temperature)))
-    dice, blurs = [], []
+    return min(_TEMPERATURES, key=lambda new: surprise(tiles, new / old))
+
+
+def _dice(found: list[Findings]) -> Iterator[tuple[Suspects, Array, Array, int, Array]]:
+    """For each die: the suspects, which one it is, which no other is, its face and its kind's."""
     for table in found:
-        for suspects, truths in table.suspects[-1:]:
-            for faces, truth in zip(suspects.faces, truths.tolist(), strict=True):
-                if truth >= 0 and faces.sum() > 0.5 and faces[truth] > 0:
-                    dice.append((faces, truth))
-                    blurs.append(table.reading.blur)
-    trials = (
-        replace(old, tile_temperature=tile, piece_temperature=piece, blur_rise=rise)
-        for piece, rise in product(_TEMPERATURES, _RISES)
-    )
-    return min(trials, key=lambda new: surprise(dice, map(partial(_warming, new, old), blurs)))
+        if table.suspects and table.label["tops"][-1]["face"] in _last_die(table.suspects.deck):
+            for die, top in enumerate(table.label["tops"]):
+                is_it, kind = table.truths == die, labels.DIE_KINDS[table.suspects.deck][die]
+                face = labels.DICE.index(top["face"])
+                yield table.suspects, is_it, is_it | (table.truths < 0), face, kind
 
 
-def tempered(table: Findings, new: Calibration, old: Calibration) -> Findings:
-    looks = []
-    for suspects, truths in table.suspects:
-        chances = softmax(np.log(suspects.chances + 1e-30) / _warming(new, old, table.reading.blur))
-        faces = chances * (suspects.faces > 0)
-        looks.append((replace(suspects, chances=chances, faces=faces), truths))
-    return replace(table, suspects=looks)
+def _last_die(deck: str) -> tuple[str, ...]:
+    return list(labels.DECK_DICE[deck].values())[-1]
 
 
-def fit_die_score(found: list[Findings]) -> dict[str, float]:
-    terms, is_read = [], []
-    for suspects, truths in (look for table in found for look in table.suspects[-1:]):
-        faces, signs = suspects.faces, suspects.signs()
-        is_readable = suspects.chances[:, labels.UNREADABLE] < 0.5
-        terms.append(np.column_stack(list(signs.values()))[is_readable])
-        shares = faces[np.arange(len(truths)), truths] / (faces.sum(axis=1) + 1e-30)
-        is_read.append(((truths >= 0) & (shares > _MISREAD))[is_readable])
-    count = len(signs)
-    weights = logistic(np.vstack(terms), np.hstack(is_read), np.zeros(count), np.full(count, 0.2))
-    return dict(zip(signs, weights.round(2).tolist(), strict=True))
+def fit_die_reading(found: list[Findings], old: Mapping[str, float]) -> dict[str, float]:
+    """The weights under which each die's true face is likeliest among its kind's."""
+    groups: dict[str, list[Array]] = {}
+    for deck in labels.DECK_DICE:
+        rows = [
+            (each.close[is_it][0], each.glance[is_it][0], [each.blur], face, kind)
+            for each, is_it, _, face, kind in _dice(found)
+            if is_it.any() and each.deck == deck
+        ]
+        if rows:
+            groups[deck] = [np.array(column) for column in zip(*rows, strict=True)]
+
+    def loss(reading: dict[str, float]) -> float:
+        # Either reader alone is fooled more easily by artwork that it does not know.
+        total = _EVEN_PULL * (reading["close"] - reading["glance"]) ** 2
+        for deck, (close, glance, blur, face, kind) in groups.items():
+            chances = DieScore(reading, {}).faces(close, glance, deck, blur)
+            unread = chances[:, labels.UNREAD] / len(labels.DECK_DICE[deck])
+            true = chances[np.arange(len(face)), face] + unread / kind.sum(axis=1)
+            total -= np.log(true / ((chances * kind).sum(axis=1) + unread) + _MISLABELLED).sum()
+        return total
+
+    return lowest(loss, old)
+
+
+def fit_die_score(found: list[Findings], score: DieScore) -> dict[str, float]:
+    """The weights under which each die is likeliest to be the suspect that it is, or none."""
+    signs, shares, is_true, owners = [], [], [], []
+    for owner, (each, is_it, is_free, _, kind) in enumerate(_dice(found)):
+        faces = score.faces(each.close, each.glance, each.deck, each.blur)
+        signs.append(np.column_stack([each.signs()[name] for name in score.weights])[is_free])
+        shares.append(np.column_stack([faces @ kind, faces[:, labels.UNREAD] / 4])[is_free])
+        is_true.append(is_it[is_free])
+        owners += [owner] * int(is_free.sum())
+    terms, true, dice = np.vstack(signs), np.hstack(is_true), np.array(owners)
+    share, unread = np.vstack(shares).T
+
+    def loss(weights: dict[str, float]) -> float:
+        odds = np.exp(terms @ np.array([*weights.values()]))
+        odds = odds * share / (1 + odds * unread)
+        own, every = np.bincount(dice, odds * true), np.bincount(dice, odds)
+        is_read = np.bincount(dice, true * (share > _READ)) > 0
+        chances = np.where(is_read, own, 1) / (1 + every)
+        pull = sum(weight**2 for weight in weights.values()) / 10
+        return float(pull - np.log(chances + _MISLABELLED) @ np.where(is_read, 1, _LOST_WEIGHT))
+
+    return lowest(loss, score.weights)
 
 
 def judged_again(table: Findings, calibration: Calibration) -> tuple[float, str]:
     """The agreement and the outcome, with the last look's dice scored anew and no threshold."""
     reading = table.reading
-    if table.suspects and reading.deck:
-        suspects = table.suspects[-1][0]
-        odds = DieScore(calibration.die_score).odds(suspects)
+    if (suspects := table.suspects) and reading.deck == suspects.deck:
+        odds = DieScore(calibration.die_reading, calibration.die_score).odds(suspects)
         finds = [
             Find(Piece(at, 1), it, look=None) for at, it in zip(suspects.centers, odds, strict=True)
         ]
-        reading = replace(reading, dice=dice_among(finds, reading.deck))
+        reading = replace(reading, dice=dice_among(finds, suspects.deck))
     raw = replace(calibration, confidence_slope=1, confidence_offset=0, least_agreement=0)
     verdict = decide(reading, Terms(), Corrections(), raw)
     return verdict.confidence, outcome(table.label, verdict.to_dict())
 
 
 def fit(found: list[Findings], old: Calibration) -> dict[str, Any]:
-    new = fit_temperatures(found, old)
-    found = [tempered(table, new, old) for table in found]
-    new = replace(new, die_score=fit_die_score(found))
+    reading = fit_die_reading(found, old.die_reading)
+    new = replace(
+        old,
+        tile_temperature=fit_tile_temperature(found, old.tile_temperature),
+        die_reading=reading,
+        die_score=fit_die_score(found, DieScore(reading, old.die_score)),
+    )
     return fit_confidence([judged_again(table, new) for table in found], new)
 
 

@@ -33,6 +33,7 @@ SHARDS = {
     (LEFT_OUT, "pieces"): {"plain": 13, "hardest": 4, "decoys": 2},
     (LEFT_OUT, "tiles"): {"plain": 6, "crowded": 2, "decoys": 1},
     (LEFT_OUT, "finder"): {"plain": 9},
+    (LEFT_OUT, "dice"): {"plain": 38, "decoys": 4},
     (EVERYTHING, "tiles"): {"plain": 4},
     (SCOUT, "finder"): {"plain": 3},
     (RACE, "hands"): {"plain": 6},
@@ -41,11 +42,13 @@ SHARDS = {
 }
 STEPS = {
     SCOUT: {"finder": 500},
-    LEFT_OUT: {"tiles": 2_500, "finder": 9_000, "pieces": 11_000},
+    LEFT_OUT: {"tiles": 2_500, "finder": 9_000, "pieces": 11_000, "dice": 11_000},
     EVERYTHING: {"tiles": 1_200},
     RACE: {"arms": 42_000, "hands": 38_000, "touches": 24_000, "landings": 12_000},
 }
 RATES = {SCOUT: 5e-3, LEFT_OUT: 5e-4, EVERYTHING: 3e-4, RACE: 3e-3}
+_DIE_RATE = 1.6e-3
+"""The die reader always starts from its pretrained network."""
 
 
 @dataclass(frozen=True)
@@ -79,7 +82,8 @@ class Plan:
                 start = self.work / LEFT_OUT
                 shards += sorted(start.glob(f"{network}-*.npz"))[: len(shards) + 3]
             steps = max(round(STEPS[stage][network] * self.effort), 1)
-            fit(network, shards, steps, RATES[stage], self.work / stage, start)
+            rate = _DIE_RATE if network == "dice" else RATES[stage]
+            fit(network, shards, steps, rate, self.work / stage, start)
 
     def train_for_races(self, network: str) -> None:
         """Always from nothing. The arm finder and the hand reader share their examples."""
@@ -95,9 +99,9 @@ class Plan:
             # A briefly trained finder shows which false finds the readers must learn to refuse.
             _finish([pool.submit(self.train, (SCOUT, "finder"))])
         _finish([pool.submit(write) for write in self.examples(LEFT_OUT, "pieces")])
-        # The pieces take one core as long as the rest take the other.
         others = (LEFT_OUT, "tiles"), (LEFT_OUT, "finder"), (EVERYTHING, "tiles")
-        _finish([pool.submit(self.train, (LEFT_OUT, "pieces")), pool.submit(self.train, *others)])
+        pieces = (LEFT_OUT, "pieces"), (LEFT_OUT, "dice")
+        _finish([pool.submit(self.train, *pieces), pool.submit(self.train, *others)])
         writes = self.examples(RACE, "hands") + self.examples(RACE, "touches")
         _finish([pool.submit(write) for write in writes])
         _finish([pool.submit(self.train_for_races, one) for one in ("arms", "hands", "touches")])
@@ -136,7 +140,7 @@ def main() -> None:
     parser.add_argument("--photos", type=Path, required=True, help="real photos of other things")
     parser.add_argument("--afresh", action="store_true", help="from nothing; use --effort 4")
     parser.add_argument("--leave-out", nargs="*", default=["scanned", "close-ups"], metavar="BOX")
-    parser.add_argument("--work", type=Path, default=ROOT / "build/training", help="about 12 GB")
+    parser.add_argument("--work", type=Path, default=ROOT / "build/training", help="about 18 GB")
     parser.add_argument("--out", type=Path, default=ROOT, help="the checkout that gets the weights")
     parser.add_argument("--effort", type=float, default=1, help="0.05 makes a quick trial")
     options = parser.parse_args()

@@ -54,8 +54,8 @@ def load_networks(folder: Path, threads: int | None) -> Networks:
     def network(name: str, threads: int | None = threads) -> OnnxNetwork:
         return OnnxNetwork(folder / f"{name}.onnx", threads)
 
-    # A photo has no use for the last three, and should not wait for them to load.
-    # They are so small that more threads would only cost processor time.
+    # An easy photo has no use for the last five, and should not wait for them to load.
+    # Those for hands are so small that more threads would only cost processor time.
     return Networks(
         network("finder"),
         network("tiles"),
@@ -64,4 +64,5 @@ def load_networks(folder: Path, threads: int | None) -> Networks:
         lambda crops: network("hands", 1)(crops),
         lambda clips: network("touches", 1)(clips),
         lambda signs: network("landings", 1)(signs),
+        lambda crops: network("dice")(crops),
     )

@@ -10,11 +10,11 @@ from dataclasses import dataclass
 class Calibration:
     tile_temperature: float
     piece_temperature: float
-    blur_rise: float
     confidence_slope: float
     confidence_offset: float
     least_agreement: float
     """The share of the plausible readings that must give one verdict."""
+    die_reading: Mapping[str, float]
     die_score: Mapping[str, float]
 
     def confidence(self, agreement: float) -> float:

@@ -28,8 +28,7 @@ class Referee:
             networks,
             calibration.tile_temperature,
             calibration.piece_temperature,
-            calibration.blur_rise,
-            DieScore(calibration.die_score),
+            DieScore(calibration.die_reading, calibration.die_score),
             box=box,
         )
 

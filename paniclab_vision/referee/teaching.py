@@ -1,14 +1,20 @@
 """Turn what the table corrected into lessons about the family's box."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import permutations
+
+import numpy as np
 
 from paniclab_vision.game.cards import DECKS, Lab, deck_of
 from paniclab_vision.referee.options import Corrections
 from paniclab_vision.vision import labels
+from paniclab_vision.vision.arrays import Array
 from paniclab_vision.vision.family_box import CardLesson, FamilyBox, RollLesson, packed
-from paniclab_vision.vision.reading import Reading, Tile
+from paniclab_vision.vision.reading import Find, Reading, Tile
 
-_READ = 0.9
+_READ, _LIKELY, _MOST_FINDS, _FAINT = 0.9, 0.6, 6, 10
+_MISREAD, _UNFOUND = 0.003, 0.0002
+"""How often a die that is read surely is another, and how well no find at all fits a die."""
 
 
 def taught(box: FamilyBox, occasion: str, reading: Reading, corrections: Corrections) -> FamilyBox:
@@ -35,18 +41,46 @@ def _roll_lessons(occasion: str, reading: Reading, said: Mapping[str, str]) -> I
     faces = {die: said[die] for die in reading.dice if die in said and die != "lab"}
     if said.keys() & {"lab", "arrow"} and (face := _lab_face(reading, said)):
         faces["lab"] = face
-    others = [
-        tuple(die.piece.center)
-        for name, die in reading.dice.items()
-        if die.piece and name not in faces and sum(die.faces.values()) > _READ
-    ]
-    # The finds come with the likeliest first.
-    finds = [find for find in reading.finds if tuple(find.piece.center) not in others]
-    unread = finds[: len(reading.dice) - len(others)]
-    looks = tuple(packed(find.look) for find in unread if find.look is not None)
-    # A die that is hidden or burnt out would lend its face to another.
-    if faces and len(looks) == len(reading.dice) - len(others):
-        yield RollLesson(occasion, tuple(faces.values()), looks)
+    if not faces:
+        return
+    finds = reading.finds[:_MOST_FINDS]
+    chances = _meant(reading, finds, faces)
+    unplaced = {}
+    for die, row in chances.items():
+        if row.max() <= _READ:
+            unplaced[die] = row
+        elif (at := int(row.argmax())) < len(finds) and (look := finds[at].look) is not None:
+            yield RollLesson(occasion, (faces[die],), (packed(look),))
+    shares = sum(unplaced.values(), np.zeros(len(finds) + 1))[:-1]
+    likeliest = np.argsort(-shares)[: len(unplaced)]
+    looks = tuple(packed(look) for at in likeliest if (look := finds[at].look) is not None)
+    # A die that is hidden or burnt out would lend its face to another thing.
+    if unplaced and len(looks) == len(unplaced) and shares[likeliest].min() > _LIKELY:
+        yield RollLesson(occasion, tuple(faces[die] for die in unplaced), looks)
+
+
+def _meant(reading: Reading, finds: Sequence[Find], said: Mapping[str, str]) -> dict[str, Array]:
+    """Nobody points at a die: for each corrected one, the chance of its being each find, or none.
+
+    What is read surely as another die is not the one that was meant.
+    """
+    odds = np.array([find.odds for find in finds]).reshape(-1, len(labels.DICE))
+    totals = odds.sum(axis=1, keepdims=True)
+    shares = odds / totals
+    misread = 0.3 * (1 - shares[:, : labels.UNREAD].max(axis=1, keepdims=True)) + _MISREAD
+    wanted = np.array(
+        [
+            [name == said[die] if die in said else name in read.faces for name in labels.DICE]
+            for die, read in reading.dice.items()
+        ]
+    )
+    fits = ((shares @ wanted.T + misread) * totals / (totals + _FAINT)).T
+    fits = np.pad(fits, ((0, 0), (0, 1)), constant_values=_UNFOUND)
+    dice = np.arange(len(fits))
+    orders = np.array([*set(permutations([*range(len(finds)), *[-1] * len(dice)], len(dice)))])
+    weights, chances = fits[dice, orders].prod(axis=1), np.zeros_like(fits)
+    np.add.at(chances, (dice, orders), (weights / weights.sum())[:, None])
+    return {die: row for die, row in zip(reading.dice, chances, strict=True) if die in said}
 
 
 def _lab_face(reading: Reading, said: Mapping[str, str]) -> str | None:

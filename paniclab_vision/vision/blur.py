@@ -24,9 +24,9 @@ _ACROSS = smoothing(TILE_CROP, 1.0)[4:-4:2]
 _SLOPES = np.vstack([np.diff(smoothing(TILE_CROP, spread), axis=0)[4:-4] for spread in _SPREADS])
 
 
-def warmed(temperature: float, rise: float, blur: float) -> float:
-    """A reader's temperature. It is too sure of blurred artwork that it was not trained on."""
-    return temperature * (1 + rise * max(blur / _SHARP - 1, 0))
+def warming(rise: float, blur: Array | float) -> Array:
+    """Of a reader's temperature. It is too sure of blurred artwork that it was not trained on."""
+    return np.asarray(1 + rise * np.maximum(blur / _SHARP - 1, 0))
 
 
 def blur_of(crops: Sequence[Array]) -> float:

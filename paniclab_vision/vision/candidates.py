@@ -12,20 +12,21 @@ from paniclab_vision.vision import labels
 from paniclab_vision.vision.arrays import Array, length
 from paniclab_vision.vision.reading import Die, Find, Piece
 
-_PLAIN_SIGHT = 200
+_PLAIN_SIGHT = 3000
 """Of two dice with such odds neither is the likelier, since both are there."""
-_LIKELY_DIE = _LIKELY_DISC = 4
+_LIKELY_DIE, _LIKELY_DISC = 30, 4
 
 
 def dice_among(finds: Sequence[Find], deck: str) -> dict[str, Die]:
     """Weigh every way of giving the four dice to different finds."""
-    dice = labels.DECK_DICE[deck]
-    any_odds = np.array([find.odds for find in finds]).reshape(-1, len(labels.PIECES))
-    eased = np.minimum(_PLAIN_SIGHT / (any_odds.sum(axis=1) + 1e-30), 1)
-    any_odds = any_odds * eased[:, None]
-    odds = [any_odds[:, [labels.PIECES.index(face) for face in faces]] for faces in dice.values()]
-    totals = [each.sum(axis=1) for each in odds]
-    copies = [1 + name.startswith("shape-") for name in dice]
+    dice, kinds = labels.DECK_DICE[deck], labels.DIE_KINDS[deck]
+    odds = np.array([find.odds for find in finds]).reshape(-1, len(labels.DICE))
+    # A top that cannot be read may be any die's, and is as good as unseen.
+    odds = odds * kinds.any(axis=0) / (1 + odds[:, labels.UNREAD, None] / len(dice))
+    eased = np.minimum(_PLAIN_SIGHT / (odds.sum(axis=1) + 1e-30), 1)
+    odds = odds * eased[:, None]
+    totals = kinds @ odds.T
+    copies = (kinds @ kinds.T).sum(axis=1).tolist()
     choices, weights = zip(*map(partial(_rivals, eased), totals, copies), strict=True)
     shares = np.zeros((len(dice), len(finds) + 1))
     for chosen in product(*choices):
@@ -36,16 +37,19 @@ def dice_among(finds: Sequence[Find], deck: str) -> dict[str, Die]:
             weight = math.prod(row[index] for row, index in zip(weights, chosen, strict=True))
             for share, index in zip(shares, chosen, strict=True):
                 share[index] += weight
-    shares /= shares[0].sum()
-    read = {}
-    for (name, faces), share, each, total, count in zip(
-        dice.items(), shares, odds, totals, copies, strict=True
-    ):
-        chances = (share[:-1] / (total + 1e-30)) @ each
-        piece = finds[best].piece if (best := int(share.argmax())) < len(finds) else None
-        is_one = (total > _LIKELY_DIE) & (2 * total > any_odds.sum(axis=1))
-        has_rival = bool(is_one.sum() > count)
-        read[name] = Die(piece, dict(zip(faces, chances.tolist(), strict=True)), has_rival)
+    shares = shares[:, :-1] / shares[0].sum()
+    chances = (shares / (totals + 1e-30) @ odds).tolist()
+    rivals = ((totals > _LIKELY_DIE) & (2 * totals > odds.sum(axis=1))).sum(axis=1) > copies
+    read = {
+        name: Die(
+            finds[int(share.argmax())].piece if share.sum() > 0.5 else None,
+            {face: each[labels.DICE.index(face)] for face in faces},
+            bool(has_rival),
+        )
+        for (name, faces), share, each, has_rival in zip(
+            dice.items(), shares, chances, rivals, strict=True
+        )
+    }
     one, other = (read[name].piece if name in read else None for name in ("shape-1", "shape-2"))
     if one and other and one.center[0] > other.center[0]:
         # From left to right, so that each keeps its name from look to look.

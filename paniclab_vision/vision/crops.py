@@ -8,6 +8,7 @@ from paniclab_vision.vision.pixels import Pixels
 TILE_CROP, TILE_MARGIN = 64, 1.14
 LOOK, _LOOK_MARGIN = 36, 1.3
 PIECE_CROP, DIE_MARGIN, DISC_MARGIN = 40, 1.5, 1.25
+DIE_CROP, DIE_PIXELS = 64, 26
 
 
 def brightened(image: Array, pixels: Pixels) -> Array:
@@ -16,6 +17,20 @@ def brightened(image: Array, pixels: Pixels) -> Array:
     rank = int(0.995 * (sample.size - 1))
     gain = min(235 / (float(np.partition(sample, rank)[rank]) + 1), 4.0)
     return pixels.amplified(image, gain) if gain > 1 else image
+
+
+def top_frames(
+    centers: Array, sizes: Array, slants: Array, rises: Array, is_die: bool
+) -> tuple[Array, Array]:
+    """Each piece's top, and axes of its width that show it from straight above, its sides below.
+
+    `slants` are the table's axes at each piece, and `rises` how a point moves in the picture
+    as it rises from the table; both are in pixels per unit, of any one unit.
+    """
+    units = sizes / stretch(slants)
+    ups = np.linalg.solve(slants, rises[..., None])[..., 0]
+    turns = rotation(np.arctan2(ups[:, 0], -ups[:, 1]))
+    return centers + rises * (is_die * units / 2)[:, None], slants @ turns * units[:, None, None]
 
 
 class Pyramid:
@@ -43,26 +58,14 @@ class Pyramid:
     def looks(self, centers: Array, axes: Array) -> Array:
         return self._cut(centers, axes * _LOOK_MARGIN, LOOK)
 
-    def pieces(
-        self,
-        centers: Array,
-        sizes: Array,
-        slants: Array,
-        rises: Array,
-        is_die: bool,
-        zoom: Array | float = 1,
-    ) -> Array:
-        """Each piece's top as seen from straight above, with a die's sides below it.
+    def pieces(self, tops: Array, axes: Array, is_die: bool) -> Array:
+        """Each piece's top, in the frames that `top_frames` gives."""
+        return self._cut(tops, axes * (DIE_MARGIN if is_die else DISC_MARGIN), PIECE_CROP)
 
-        `slants` are the table's axes at each piece, and `rises` how a point moves in the picture
-        as it rises from the table; both are in pixels per unit, of any one unit.
-        """
-        units = sizes / stretch(slants)
-        tops = centers + rises * (is_die * units / 2)[:, None]
-        ups = np.linalg.solve(slants, rises[..., None])[..., 0]
-        turns = rotation(np.arctan2(ups[:, 0], -ups[:, 1]))
-        spans = units * zoom * (DIE_MARGIN if is_die else DISC_MARGIN)
-        return self._cut(tops, slants @ turns * spans[:, None, None], PIECE_CROP)
+    def dice(self, tops: Array, axes: Array, play: int = 0) -> Array:
+        """Each die with its sides, its shadow and the cloth round it, and `play` pixels more."""
+        side = DIE_CROP + 2 * play
+        return self._cut(tops, axes * (side / DIE_PIXELS), side)
 
     def _cut(self, centers: Array, axes: Array, side: int) -> Array:
         steps = axes / side

@@ -1,4 +1,4 @@
-"""One score for whether a find is a die whose top was read. `calibration/` holds its weights."""
+"""Weigh what the networks make of a find. `calibration/` holds the weights."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -6,10 +6,18 @@ from dataclasses import dataclass
 import numpy as np
 
 from paniclab_vision.vision import labels
-from paniclab_vision.vision.arrays import Array, length
+from paniclab_vision.vision.arrays import Array, length, softmax
+from paniclab_vision.vision.blur import warming
 
-_STILL_RIGHT = 2
-"""Even of a top that is past reading, the likelier face is the true one half the time."""
+_OWN = {deck: kinds.any(axis=0) for deck, kinds in labels.DIE_KINDS.items()}
+_CIRCLE, *_PATTERNS = map(labels.DICE.index, ("circle", "striped", "dotted"))
+_DISCS = np.isin(range(len(labels.DICE)), [_CIRCLE, *_PATTERNS])
+"""Blurred or printed in bands, each passes for the other deck's."""
+_OTHER_DECK = {"box": 1, "shapes": 0.01}
+"""How far the other deck's faces speak against a die."""
+_SUREST, _CIRCLES_SHARE = 8, 0.1
+_TAUGHT_TOO_OFTEN = 1
+"""In log odds: training shows more unreadable tops than a table does."""
 
 
 @dataclass(frozen=True)
@@ -18,61 +26,54 @@ class Suspects:
 
     centers: Array
     """In the photo."""
-    chances: Array
-    """The reader's, for each of `labels.PIECES`."""
-    faces: Array
-    """Those of them that are faces of the ring's deck."""
+    close: Array
+    glance: Array
+    """The die reader's logits and the piece reader's, for each of `labels.DICE`."""
     heat: Array
-    misfit: Array
-    """The logarithm of its size over a die's."""
     points: Array
     ring: Array
-    is_kit: bool
+    deck: str
+    blur: float
 
     def signs(self) -> dict[str, Array]:
-        face = self.faces.sum(axis=1)
-        read = np.clip(np.log((face + 1e-9) / (np.maximum(1 - face, 0) + 1e-9)), -8, 8)
-        heat = np.log(np.minimum(self.heat, 0.85) / 0.85)
+        """Of its being a die at all."""
         middle = self.ring.mean(axis=0)
         beyond = length(self.points - middle) - length(self.ring - middle).mean()
-        is_outside, is_likely = beyond > 0, (read > 0) & (self.heat > 0.2)
-        peers = ((read > read[:, None] - 2) & (self.heat > 0.2)).sum(axis=1)
+        close = self._log_odds(self.close)
         return {
-            "any": np.ones(len(face)),
-            "read": read,
-            "read clearly": np.maximum(read - 2, 0),
-            "heat": heat,
-            "size": np.maximum(np.abs(self.misfit) - 0.15, 0),
+            "any": np.ones(len(close)),
+            "close": close,
+            "glance": self._log_odds(self.glance),
+            "heat": np.log(np.minimum(self.heat, 0.85) / 0.85),
             "on a tile": length(self.points[:, None] - self.ring).min(axis=1) < 0.5,
-            "outside": is_outside * (not self.is_kit),
             "far outside": np.maximum(beyond - 2, 0),
-            "clutter": np.full(len(face), np.log1p(max(is_likely.sum() - 4, 0))),
-            "rivals": np.log1p(np.maximum(peers - 4, 0)),
-            # A second die in plain sight must stay as likely as the first.
-            "needed": self._is_best_of_its_kind(read + 3 * heat) & (read > 0)
-            | (read > 4) & (self.heat > 0.6),
         }
 
-    def _is_best_of_its_kind(self, merits: Array) -> Array:
-        """A roll has four dice, so a faint one with no rival is likelier than a spare one."""
-        dice = labels.DECK_DICE["shapes" if self.is_kit else "box"].values()
-        kinds = np.array([[name in faces for faces in dice] for name in labels.PIECES])
-        is_kind = kinds[self.faces.argmax(axis=1)]
-        betters = ((is_kind @ is_kind.T) & (merits > merits[:, None])).sum(axis=1)
-        return np.asarray(betters < is_kind.sum(axis=1))
+    def _log_odds(self, logits: Array) -> Array:
+        chances = softmax(logits)
+        die = chances @ (_OWN[self.deck] | _DISCS) + chances[:, labels.UNREAD]
+        nothing = chances[:, -1] + _OTHER_DECK[self.deck] * np.abs(1 - die - chances[:, -1])
+        return np.asarray(np.clip(np.log((die + 1e-9) / (nothing + 1e-9)), -_SUREST, _SUREST))
 
 
 @dataclass(frozen=True)
 class DieScore:
+    reading: Mapping[str, float]
     weights: Mapping[str, float]
 
+    def faces(self, close: Array, glance: Array, deck: str, blur: Array | float) -> Array:
+        """Were it a die: the chance of each of the deck's faces, and of its being unreadable."""
+        logits = self.reading["close"] * close + self.reading["glance"] * glance
+        logits = logits / warming(self.reading["blur"], blur)
+        logits[:, labels.UNREAD] -= _TAUGHT_TOO_OFTEN
+        # What passes for the kit's plain circle shows no pattern, so it may be either.
+        circle = logits[:, [_CIRCLE]] + np.log(_CIRCLES_SHARE)
+        logits[:, _PATTERNS] = np.logaddexp(logits[:, _PATTERNS], circle)
+        is_possible = _OWN[deck] | (np.arange(len(labels.DICE)) == labels.UNREAD)
+        return softmax(np.where(is_possible, logits, -np.inf))
+
     def odds(self, suspects: Suspects) -> Array:
-        """For each suspect and each face, against its being no die."""
-        signs = suspects.signs()
-        odds = np.exp(sum(self.weights[name] * sign for name, sign in signs.items()))
-        # However surely it is a die, it is no more surely read than the reader says.
-        face = suspects.faces.sum(axis=1)
-        odds = np.minimum(
-            odds, _STILL_RIGHT * face / (suspects.chances[:, labels.UNREADABLE] + 1e-9)
-        )
-        return np.asarray(suspects.faces * (odds / (face + 1e-30))[:, None])
+        """For each suspect and each of `labels.DICE`, against its being no die."""
+        odds = np.exp(sum(self.weights[name] * sign for name, sign in suspects.signs().items()))
+        faces = self.faces(suspects.close, suspects.glance, suspects.deck, suspects.blur)
+        return np.asarray(faces * odds[:, None])

@@ -16,7 +16,7 @@ _MOST_PIXELS = 9 * FIRST_LOOK_PIXELS
 _BLOCK = 32
 _BAR = 0.08
 """The least heat of a find. It is low, since the readers sort out what is false."""
-_MOST_FINDS = {labels.TILE_HEAT: 64, labels.DIE_HEAT: 24, labels.DISC_HEAT: 20}
+_MOST_FINDS = {labels.TILE_HEAT: 64, labels.DIE_HEAT: 200, labels.DISC_HEAT: 20}
 _ECHO = 0.55
 _AROUND = np.indices((3, 3)).reshape(2, 9, 1) - 1
 _QUARTER_TURNS = rotation(np.arange(4) * np.pi / 2)

@@ -2,6 +2,8 @@
 
 from itertools import product
 
+import numpy as np
+
 
 def _names(*parts: tuple[str, ...]) -> tuple[str, ...]:
     return tuple("-".join(words) for words in product(*parts))
@@ -50,6 +52,17 @@ MARKER = "start-marker"
 PIECES = (*FACES, *TOKENS, MARKER, "unreadable", "nothing")
 UNREADABLE = PIECES.index("unreadable")
 """A die whose top is burnt white, covered or of no known design, whatever its sides show."""
+DICE = (*FACES, "unreadable", "nothing")
+UNREAD = DICE.index("unreadable")
+DIE_KINDS = {
+    deck: np.array([[name in faces for name in DICE] for faces in dice.values()])
+    for deck, dice in DECK_DICE.items()
+}
+"""For each of a deck's dice, which of `DICE` are its faces."""
+TO_THE_TOP = slice(len(DICE), len(DICE) + 2)
+"""From the die reader, after `DICE`: from the crop's middle to the top's, in a die's widths."""
+DIE_WIDTHS = {"box": 0.27, "shapes": 0.32}
+"""In tile sides. They are surer than the finder's guess at so small a thing."""
 
 # The finder's maps: three heat maps, what covers the table, and each find's geometry.
 TILE_HEAT, DIE_HEAT, DISC_HEAT, COVER = range(4)

@@ -13,11 +13,15 @@ from paniclab_vision.vision.arrays import Array, length, rotation
 from paniclab_vision.vision.blur import smoothing
 from paniclab_vision.vision.crops import LOOK
 
-_OPPONENTS = np.array([[0.2, 0.9, -0.3], [0.5, -0.45, -0.6], [0.3, -0.45, 0.9]], np.float32)
+_OPPONENTS = np.array([[0.2, 0.54, -0.18], [0.5, -0.27, -0.36], [0.3, -0.27, 0.54]], np.float32)
 """From blue, green and red to brightness and two colour differences."""
+_LEVELLED = np.array([1, 0.85, 0.85], np.float32)
+"""How much of a look's mean brightness and colour is put down to the light."""
 _STEPS, _WORTH_ALIGNING, _MOST_ALIGNED = 4, 0.8, 8
 TURNS, _NUDGES = 24, (-4, -2, 0, 2, 4)
 _NOISE, _STEEPNESS = 0.005, 5
+_GREY_INK = 0.24
+"""The hue of a paler ink says little."""
 _SIDEWAYS = np.array([[1, 0], [-1, 0], [0, 1], [0, -1]], np.float32)
 
 
@@ -27,6 +31,7 @@ class Patterns:
 
     turned: Array
     changes: Array
+    inks: Array
 
 
 @dataclass(frozen=True)
@@ -37,7 +42,7 @@ class Matcher:
     reach: int
     """Of the print. What lies further out is the table, or a die's side."""
     shading: float
-    """What changes more slowly than this is mostly the light's doing."""
+    """The share of slow changes in brightness that is put down to the light."""
 
     def patterns(self, known: Array) -> Patterns:
         images, every = self._prepared(known), np.arange(len(known))
@@ -45,7 +50,7 @@ class Matcher:
             images, every, (self._sparse @ self._turns.transpose(0, 2, 1)).reshape(-1, 2)
         )
         changes = self._changes(images, self._sampled(images, every, self._points[:, :2]))
-        return Patterns(_unit(turned.reshape(-1, len(self._sparse), 3)), changes)
+        return Patterns(_unit(turned.reshape(-1, len(self._sparse), 3)), changes, self._inks(known))
 
     def compared(self, looks: Array, known: Patterns, *, is_centered: bool = False) -> Array:
         """For each look, pattern and clockwise turn: the share of contrast that differs."""
@@ -66,7 +71,17 @@ class Matcher:
             apart[at] = np.minimum(
                 self._aligned(images, look, warps, known.changes, other), apart[at]
             )
-        return np.asarray(apart)
+        inks = self._inks(looks)
+        strengths = np.outer(length(inks), length(known.inks))
+        hues_apart = (strengths - inks @ known.inks.T) / (strengths + _GREY_INK**2)
+        return np.asarray(np.minimum(apart + hues_apart[..., None], 1))
+
+    def _inks(self, looks: Array) -> Array:
+        """How colour changes with darkness. It outlasts a lamp's tint, and thin lines' blur."""
+        x, y = (self._sparse + (self.side - 1) / 2).astype(int).T
+        logs = np.log(looks[:, y, x] + np.float32(12)) @ _OPPONENTS
+        light = logs[..., :1] - logs[..., :1].mean(axis=1, keepdims=True)
+        return np.asarray((logs[..., 1:] * light).mean(axis=1) / (light.var(axis=1) + 1e-4))
 
     @cached_property
     def _points(self) -> Array:
@@ -89,11 +104,12 @@ class Matcher:
         edge = self.side // 2 - self.reach
         inner = looks[:, edge:-edge, edge:-edge].reshape(len(looks), -1, 3)
         whites = np.sort(inner, axis=1)[:, -inner.shape[1] // 20].astype(np.float32) + 1
-        whites = np.maximum(whites, 0.5 * whites.max(axis=1, keepdims=True))
+        whites = np.maximum(whites, 0.65 * whites.max(axis=1, keepdims=True))
         planes = (np.sqrt(looks / whites[:, None, None] + 0.05) @ _OPPONENTS).transpose(0, 3, 1, 2)
-        fine, coarse = smoothing(self.side, 0.6), smoothing(self.side, self.shading)
-        planes = fine @ planes @ fine.T
-        planes[:, 0] -= 0.85 * coarse @ planes[:, 0] @ coarse.T
+        # Cameras keep less detail of colour than of brightness.
+        fine = np.array([smoothing(self.side, spread) for spread in (0.85, 1.5, 1.5)])
+        planes, coarse = fine @ planes @ fine.transpose(0, 2, 1), smoothing(self.side, 2.7)
+        planes[:, 0] -= self.shading * coarse @ planes[:, 0] @ coarse.T
         return np.ascontiguousarray(planes.transpose(0, 2, 3, 1), np.float32)
 
     def _sampled(self, images: Array, which: Array, points: Array) -> Array:
@@ -115,7 +131,7 @@ class Matcher:
         slopes = (right - left) / 2, (below - above) / 2
         moves = [slope * part[:, None] for part in self._points.T for slope in slopes]
         changes = np.stack([wanted, right + left + below + above - 4 * wanted, *moves], 1)
-        changes -= changes.mean(axis=2, keepdims=True)
+        changes -= changes.mean(axis=2, keepdims=True) * _LEVELLED
         return changes.reshape(*changes.shape[:2], -1)
 
     def _aligned(
@@ -137,16 +153,16 @@ class Matcher:
         return np.asarray(1 - (shares * parts[:, :2]).sum(axis=(1, 2)) * (shares[:, 0, 0] > 0))
 
 
-def sameness(apart: Array, other: Array | float) -> Array:
+def sameness(apart: Array | float, other: Array | float) -> Array:
     """The odds that looks so far apart are of one print, if another would be `other` apart."""
     return np.asarray(((other + _NOISE) / (apart + _NOISE)) ** _STEEPNESS)
 
 
 def _unit(samples: Array) -> Array:
-    flat = (samples - samples.mean(axis=1, keepdims=True)).reshape(len(samples), -1)
+    flat = (samples - samples.mean(axis=1, keepdims=True) * _LEVELLED).reshape(len(samples), -1)
     return np.asarray(flat / (np.linalg.norm(flat, axis=1, keepdims=True) + 1e-6))
 
 
 _FURTHEST = np.array([[0.05], [0.05], [1]])
-CARDS = Matcher(LOOK, 13, 3)
-FACES = Matcher(LOOK, 10, 4)
+CARDS = Matcher(LOOK, 13, 0.85)
+FACES = Matcher(LOOK, 9, 0.35)

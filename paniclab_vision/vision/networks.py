@@ -24,6 +24,7 @@ class Networks:
     hands: Network
     touches: Network
     landings: Network
+    dice: Network
 
 
 def finished(work: Coroutine[Any, Any, T]) -> T:

@@ -61,7 +61,8 @@ class Find:
 
     piece: Piece
     odds: Array
-    """For each face among `labels.PIECES`, the odds against its being no die."""
+    """For each of `labels.DICE`, the odds against its being no die."""
+    is_burnt: bool = False
     look: Array | None = field(kw_only=True)
     """A small picture of its top, unmirrored, if it is a die with a print in plain sight."""
 

@@ -7,9 +7,10 @@ import numpy as np
 
 from paniclab_vision.vision.arrange import arrange, without_ring
 from paniclab_vision.vision.arrays import UNIT_SQUARE, median
-from paniclab_vision.vision.blur import warmed
 from paniclab_vision.vision.candidates import dice_among
+from paniclab_vision.vision.dice import DiceReader
 from paniclab_vision.vision.die_score import DieScore
+from paniclab_vision.vision.discs import read_discs
 from paniclab_vision.vision.family_box import FamilyBox
 from paniclab_vision.vision.finder import Detections, find, pooled
 from paniclab_vision.vision.flaws import card_crops, flaw_of, has_hot_spot, is_dark, washed_out
@@ -18,7 +19,7 @@ from paniclab_vision.vision.known_faces import with_known_faces
 from paniclab_vision.vision.neighbours import Ring, inside, rings_among
 from paniclab_vision.vision.networks import Networks
 from paniclab_vision.vision.picture import Picture
-from paniclab_vision.vision.pieces import PieceReader
+from paniclab_vision.vision.pieces import Tabletop
 from paniclab_vision.vision.poses import SURELY_MIRRORED
 from paniclab_vision.vision.reading import Die, Reading, Tile
 from paniclab_vision.vision.tiles import SeenTile, is_colorful, read_tiles
@@ -28,8 +29,8 @@ Recall = Callable[[list[SeenTile], Detections], list[SeenTile]]
 
 # A tile's side in the finder's pixels: the range that needs no other look, and the best.
 _SMALLEST, _LARGEST, _BEST = 19, 44, 28
-_CLOSER_LOOKS, _FAINTEST = (32, 44), 0.05
-_RIVAL = 0.6
+_CLOSER_LOOKS, _FAINTEST = (32, 44), 0.04
+_RIVAL, _LIKELY = 0.6, 0.2
 _CLEAR_TILE, _MOST_CARDS, _RINGS_WORTH = 0.35, 25, 12
 _SHARP_TILE, _CLOSE_TILE = 75, 120
 """A smaller tile, in pixels, is worth decoding more of the photo for: always, and in doubt."""
@@ -40,7 +41,6 @@ class TableReader:
     networks: Networks
     tile_temperature: float
     piece_temperature: float
-    blur_rise: float
     die_score: DieScore
     box: Callable[[], FamilyBox] = FamilyBox
     """What is learnt by now."""
@@ -77,7 +77,7 @@ class TableReader:
         detections = pooled([detections, *[await look(wanted) for wanted in _CLOSER_LOOKS]])
         if _doubts_the_ring(reading):
             tiles = await self._tiles(picture, detections, recall)
-        return await self._read(picture, detections, tiles)
+        return await self._read(picture, detections, tiles, closely=True)
 
     async def _tiles(
         self, picture: Picture, detections: Detections, recall: Recall | None
@@ -86,11 +86,18 @@ class TableReader:
         return recall(tiles, detections) if recall else tiles
 
     async def _read(
-        self, picture: Picture, detections: Detections, tiles: list[SeenTile]
+        self,
+        picture: Picture,
+        detections: Detections,
+        tiles: list[SeenTile],
+        *,
+        closely: bool = False,
     ) -> Reading:
         rings = rings_among(tiles)
         readings = [
-            await self._read_ring(picture, detections, ring, is_alone=len(rings) == 1)
+            await self._read_ring(
+                picture, detections, ring, is_alone=len(rings) == 1, closely=closely
+            )
             for ring in rings
         ] or [without_ring(picture, tiles)]
         whole = [reading for reading in readings if not reading.problem]
@@ -102,7 +109,13 @@ class TableReader:
         return _explained(picture, detections, (*whole, *readings)[0])
 
     async def _read_ring(
-        self, picture: Picture, detections: Detections, found: Ring, *, is_alone: bool
+        self,
+        picture: Picture,
+        detections: Detections,
+        found: Ring,
+        *,
+        is_alone: bool,
+        closely: bool,
     ) -> Reading:
         reading, plane = await arrange(self.networks.tiles, picture, detections, found), found.plane
         if reading.deck is None:
@@ -111,18 +124,14 @@ class TableReader:
         ring = reading.on_table(np.array([tile.center for tile in seen]))
         if not is_alone:
             detections = replace(detections, dice=inside(detections.dice, plane, ring))
-        reader = PieceReader(
-            self.networks.pieces,
-            picture,
-            detections,
-            plane,
-            ring,
-            reading.deck,
-            reading.mirrored > SURELY_MIRRORED,
-            reading.blur,
-            warmed(self.piece_temperature, self.blur_rise, reading.blur),
+        table, deck = Tabletop(picture, plane, ring), reading.deck
+        is_mirrored = reading.mirrored > SURELY_MIRRORED
+        finds = await DiceReader(
+            self.networks, self.die_score, detections, table, deck, is_mirrored, reading.blur
+        ).read(closely=closely)
+        discs = await read_discs(
+            self.networks.pieces, table, detections.discs, deck, self.piece_temperature
         )
-        (finds, is_burnt), discs = await reader.dice(self.die_score), await reader.discs()
         box = self.box()
         finds = with_known_faces(finds, reading.deck, box.rolls)
         reading = replace(
@@ -147,14 +156,16 @@ class TableReader:
                 for entry in reading.ring
             ],
             flaw=flaw_of(picture, corners),
-            has_burnt_die=is_burnt or has_hot_spot(picture, plane, ring),
+            has_burnt_die=any(find.is_burnt for find in finds)
+            or has_hot_spot(picture, plane, ring),
         )
 
 
 def _with_likely_dice(detections: Detections) -> Detections:
     """Beside four plain dice, much fainter finds are read only if a doubt remains."""
     dice = detections.dice
-    return replace(detections, dice=dice.where(dice.heat > _RIVAL * dice.heat[3:4].sum()))
+    least = max(_RIVAL * dice.heat[3:4].sum(), _LIKELY)
+    return replace(detections, dice=dice.where(dice.heat > least))
 
 
 def _is_seen(die: Die) -> bool:

@@ -36,7 +36,7 @@ _STAGES = {
     "find": "paniclab_vision.vision.table.find",
     "read tiles": "paniclab_vision.vision.table.read_tiles",
     "order the ring": "paniclab_vision.vision.table.arrange",
-    "read dice": "paniclab_vision.vision.pieces.PieceReader.dice",
+    "read dice": "paniclab_vision.vision.dice.DiceReader.read",
     "weigh the verdict": "paniclab_vision.referee.photo.decide",
 }
 _TIMER = """import sys, time, paniclab_vision
@@ -100,14 +100,15 @@ def stage_shares(paths: Sequence[Path]) -> dict[str, float]:
     def timed(stage: str, function: Callable[..., Any]) -> Callable[..., object]:
         is_awaited = iscoroutinefunction(function)
 
-        def call(*values: object) -> object:
+        def call(*values: object, **named: object) -> object:
             began = perf_counter()
-            result = finished(function(*values)) if is_awaited else function(*values)
+            result = function(*values, **named)
+            result = finished(result) if is_awaited else result
             spent[stage] += perf_counter() - began
             return result
 
-        async def awaited(*values: object) -> object:
-            return call(*values)
+        async def awaited(*values: object, **named: object) -> object:
+            return call(*values, **named)
 
         return awaited if is_awaited else call
 

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.random import Generator
 
 from paniclab_vision.desktop.photos import open_picture
-from paniclab_vision.game.cards import CARDS, TRAITS, Card, Deck
+from paniclab_vision.game.cards import CARDS, TRAITS, Card, Deck, Lab
 from paniclab_vision.game.dice import DICE
 from paniclab_vision.referee.decide import decide
 from paniclab_vision.referee.options import Corrections, Terms
@@ -81,6 +81,9 @@ class Family:
         for place, shown in enumerate(verdict.table.ring):
             if shown.center and (at := place_at(label, list(shown.center))) is not None:
                 card = CARDS[label["ring"][at]["card"]]
+                if isinstance(card, Lab):
+                    # A mirror turns its arrows against the ring as it is shown.
+                    card = replace(card, reversed=verdict.table.mirrored)
                 is_shown = shown.card and shown.card.name == card.name
                 if not is_shown or any(doubt.place == place for doubt in verdict.doubts):
                     cards[shown.tag] = self._said(card, KINDS[Deck.BOX])

@@ -38,9 +38,9 @@ class Suite:
 _FAULTS = (*FAULTS, "480p", "wide-lens", "faint")
 _BLURS = (1, 2, 2.5, 3, 3.5, 4, 5)
 SUITES = {
-    "mixed": Suite(3000, 2_250_000, ("webcam", "phone", "hard")),
-    "kit": Suite(1000, 3_350_000, ("webcam", "phone"), ("shapes",), tabletops.UNSEEN),
-    "harsh": Suite(400, 5_150_000, ("hard",), ("box", "box", "box", "shapes"), harsh=True),
+    "mixed": Suite(3000, 2_400_000, ("webcam", "phone", "hard")),
+    "kit": Suite(1000, 3_500_000, ("webcam", "phone"), ("shapes",), tabletops.UNSEEN),
+    "harsh": Suite(400, 5_300_000, ("hard",), ("box", "box", "box", "shapes"), harsh=True),
     "calibration": Suite(
         1200,
         4_000_000,
@@ -48,7 +48,7 @@ SUITES = {
         ("box", "box", "box", "shapes"),
         harsh=True,
     ),
-    "cameras": Suite(560, 6_050_000, ("webcam", "webcam", "phone"), faults=_FAULTS),
+    "cameras": Suite(560, 6_200_000, ("webcam", "webcam", "phone"), faults=_FAULTS),
     "focus": Suite(420, 8_050_000, ("webcam",), blurs=_BLURS),
     "calibration-focus": Suite(420, 9_000_000, ("webcam",), blurs=_BLURS),
     "calibration-cameras": Suite(

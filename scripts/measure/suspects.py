@@ -36,13 +36,15 @@ class Findings:
     label: Label
     reading: Reading
     tiles: list[Case]
-    suspects: list[tuple[Suspects, Array]]
-    """Of each look, with each suspect's true face among `labels.PIECES`, or -1 for no die."""
+    suspects: Suspects | None
+    """Of the last look, unless a glance was enough."""
+    truths: Array
+    """For each suspect, which of the label's dice it is, or -1."""
 
 
 def findings(folder: Path, weights: Path, calibration: Calibration, label: Label) -> Findings:
     cv2.setNumThreads(1)
-    recorder = _Recorder(calibration.die_score)
+    recorder = _Recorder(calibration.die_reading, calibration.die_score)
     reader = replace(load_referee(weights, calibration, 1).reader, die_score=recorder)
     reading = finished(reader.read(open_picture(folder / label["file"])))
     names, tiles = labels.DECK_CARDS[reading.deck or "box"], []
@@ -50,16 +52,11 @@ def findings(folder: Path, weights: Path, calibration: Calibration, label: Label
         place = place_at(label, tile.center.tolist())
         if place is not None and (card := label["ring"][place]["card"]) in names:
             tiles.append((tile.cards, names.index(card)))
-    ring = np.array([tile["center"] for tile in label["ring"]])
+    if not recorder.seen:
+        return Findings(label, reading, tiles, None, np.zeros(0, int))
+    ring, suspects = np.array([tile["center"] for tile in label["ring"]]), recorder.seen[-1]
     reach = _ON_THE_DIE * np.median(length(np.diff(ring, axis=0)))
-    tops = np.array([die["center"] for die in label["tops"]])
-    faces = np.array([labels.PIECES.index(die["face"]) for die in label["tops"]])
-
-    def truths(suspects: Suspects) -> Array:
-        apart = length(suspects.centers[:, None] - tops)
-        is_nearest = apart.argmin(axis=0)[apart.argmin(axis=1)] == np.arange(len(apart))
-        return np.where(is_nearest & (apart.min(axis=1) < reach), faces[apart.argmin(axis=1)], -1)
-
-    return Findings(
-        label, reading, tiles, [(suspects, truths(suspects)) for suspects in recorder.seen]
-    )
+    apart = length(suspects.centers[:, None] - np.array([die["center"] for die in label["tops"]]))
+    is_nearest = apart.argmin(axis=0)[apart.argmin(axis=1)] == np.arange(len(apart))
+    truths = np.where(is_nearest & (apart.min(axis=1) < reach), apart.argmin(axis=1), -1)
+    return Findings(label, reading, tiles, suspects, truths)

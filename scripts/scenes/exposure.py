@@ -13,7 +13,7 @@ _NOISE = np.random.default_rng(0).standard_normal((1024, 1024, 3), np.float32)
 
 def _noise(rng: Generator, height: int, width: int, strength: float) -> Array:
     y, x = rng.integers(0, 512, 2)
-    patch = _NOISE[y : y + 512, x : x + 512]
+    patch = _NOISE[y : y + min(height, 512), x : x + min(width, 512)]
     color = rng.uniform(0.3, 1)
     patch = ((patch * color + patch[..., :1] * (1 - color)) * strength).round().astype(np.int16)
     return np.tile(patch, (height // 512 + 1, width // 512 + 1, 1))[:height, :width]

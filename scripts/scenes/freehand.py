@@ -21,7 +21,7 @@ from scripts.scenes.paint import (
     some,
 )
 from scripts.scenes.stock import Stock
-from scripts.scenes.tabletops import tabletop
+from scripts.scenes.tabletops import BUSY, tabletop
 
 DOODLES = ("doodle-1", "doodle-2")
 """Faces that belong to no die of the game."""
@@ -110,7 +110,7 @@ def _scribble(rng: Generator, sketch: Sketch, colors: list[Color], count: int) -
     for _ in range(count):
         points = rng.uniform(12, 88, (rng.integers(3, 7), 2))
         if rng.random() < 0.5:
-            sketch.line(points, pick(rng, colors), log_uniform(rng, 3, 12))
+            sketch.line(points, pick(rng, colors), log_uniform(rng, 2, 12))
         else:
             sketch.fill(rounded(points, int(rng.integers(3))), pick(rng, colors))
 
@@ -118,7 +118,14 @@ def _scribble(rng: Generator, sketch: Sketch, colors: list[Color], count: int) -
 def _doodle(rng: Generator) -> Array:
     """Pips, or a sticker with anything on it."""
     sketch = Sketch(_PAPER if rng.random() < 0.75 else any_color(rng), _FACE)
-    if rng.random() < 0.2:
+    if (luck := rng.random()) < 0.5:
+        cloth = Sketch(BLACK, _FACE)
+        zoom = int(log_uniform(rng, 30, 200))
+        cloth.image = cv2.resize(tabletop(rng, BUSY)[:zoom, :zoom], (_FACE, _FACE))
+        reach = rng.uniform(28, 70)
+        blot = 50 + oval(0, 0, reach, reach) * rng.uniform(0.75, 1.1, (len(oval(0, 0, 1, 1)), 1))
+        sketch.show(cloth, [blot])
+    elif luck < 0.6:
         count, ink = int(rng.integers(1, 7)), _ink(rng)
         corners = [(-1, -1), (1, 1), (-1, 1), (1, -1), (-1, 0), (1, 0)][: count // 2 * 2]
         for x, y in 50 + 26 * np.array([*corners, *[(0, 0)] * (count % 2)]):

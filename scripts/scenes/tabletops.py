@@ -208,6 +208,18 @@ def lattice(rng: Generator) -> Array:
     return blend(pick(rng, [BLACK, any_color(rng), any_color(rng)]), _light(rng), pale)
 
 
+def specks(rng: Generator) -> Array:
+    """Lone marks on a plain ground, like the print of a die that has no edges."""
+    sketch, size = Sketch(_light(rng), SIDE), log_uniform(rng, 0.5, 1.6)
+    colors = [any_color(rng), any_color(rng), shade(any_color(rng), 0.4), BLACK]
+    for center in rng.uniform(0, 100, (int(rng.uniform(150, 600) / size), 2)):
+        angles = np.sort(rng.uniform(0, 2 * np.pi, pick(rng, [3, 3, 4, 5, 9])))
+        radii = size * rng.uniform(0.7, 1.8) * rng.uniform(0.5, 1, (len(angles), 1))
+        outline = center + radii * np.stack([np.cos(angles), np.sin(angles)], 1)
+        sketch.fill(rounded(outline, int(rng.random() < 0.3)), pick(rng, colors))
+    return sketch.image
+
+
 def _terrazzo(rng: Generator) -> Array:
     sketch, colors = Sketch(_light(rng), SIDE), [any_color(rng) for _ in range(5)]
     for center in rng.uniform(0, 100, (500, 2)):

@@ -9,6 +9,7 @@ from numpy.random import Generator
 from paniclab_vision.desktop.photos import open_picture
 from paniclab_vision.vision import labels
 from paniclab_vision.vision.arrays import length
+from paniclab_vision.vision.crops import top_frames
 from paniclab_vision.vision.finder import find
 from paniclab_vision.vision.networks import Network, finished
 from scripts.scenes import laying
@@ -48,5 +49,6 @@ def decoy_crops(finder: Network, network: str, rng: Generator, stage: Stage) -> 
         count = len(centers := spots.centers[:most])
         slants = np.tile(slant, (count, 1, 1))
         rises = rise + rng.normal(0, 0.2 * scale_at(camera, middle), (count, 2))
-        for crop in picture.pyramid.pieces(centers, spots.sizes[:most], slants, rises, is_die):
+        frames = top_frames(centers, spots.sizes[:most], slants, rises, is_die)
+        for crop in picture.pyramid.pieces(*frames, is_die):
             yield {"image": crop, "label": np.array([labels.PIECES.index("nothing"), NO_POSE])}

@@ -13,12 +13,13 @@ from torch import Tensor, nn
 
 from paniclab_vision.vision import labels
 from paniclab_vision.vision.arrays import Array
-from paniclab_vision.vision.crops import PIECE_CROP, TILE_CROP
+from paniclab_vision.vision.crops import DIE_CROP, PIECE_CROP, TILE_CROP
 from paniclab_vision.vision.hand_crops import CLOSE_UP, LONG, WIDE
+from scripts.training.die_reader import DieReader, load_pretrained
 from scripts.training.half import halve
 from scripts.training.hand_lessons import HandLessons, touch_loss
 from scripts.training.landing_lessons import landing_loss
-from scripts.training.lessons import PATCH, finder_loss, reader_loss
+from scripts.training.lessons import PATCH, die_loss, finder_loss, reader_loss
 from scripts.training.muon import Optimizer
 from scripts.training.networks import Mapper, build
 from scripts.training.resume import load_onnx
@@ -29,6 +30,7 @@ _INPUTS = {
     "finder": (PATCH, PATCH, 3),
     "tiles": (TILE_CROP, TILE_CROP, 3),
     "pieces": (PIECE_CROP, PIECE_CROP, 3),
+    "dice": (DIE_CROP, DIE_CROP, 3),
     "arms": (PATCH // 2, PATCH // 2, 9),
     "hands": (WIDE, LONG, 9),
     "touches": (CLOSE_UP, CLOSE_UP, 12),
@@ -46,7 +48,7 @@ def fit(
     cv2.setNumThreads(1)
     torch.manual_seed(0)
     torch.set_flush_denormal(True)
-    model = build(network)
+    model = DieReader() if network == "dice" else build(network)
     for module in model.modules():
         if isinstance(module, nn.Conv2d):
             module.weight.data = module.weight.data.contiguous(memory_format=torch.channels_last)
@@ -60,6 +62,7 @@ def fit(
     data = read_shards(shards) if done < steps else {}
     lessons: dict[str, Lesson] = {
         "finder": finder_loss,
+        "dice": die_loss,
         "arms": HandLessons().finder_loss,
         "hands": HandLessons().reader_loss,
         "touches": touch_loss,
@@ -67,7 +70,9 @@ def fit(
     }
     lesson = lessons.get(network, reader_loss)
     rng, losses, began = np.random.default_rng([done, steps]), [], time.monotonic()
-    if start and not done:
+    if network == "dice" and not done:
+        load_pretrained(model)
+    elif start and not done:
         load_onnx(model, start / f"{network}.onnx", lambda: lesson(rng, model, data))
     has_bfloat = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
     for step in range(done + 1, steps + 1):

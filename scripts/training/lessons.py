@@ -9,11 +9,13 @@ from torch.nn import functional
 
 from paniclab_vision.vision import labels, squares
 from paniclab_vision.vision.arrays import Array
+from paniclab_vision.vision.crops import DIE_CROP, DIE_PIXELS
 from scripts.scenes.paint import clouds, to_bytes
+from scripts.training.die_crops import PLAY
 from scripts.training.finder_scenes import SCENE
 from scripts.training.staging import NO_POSE
 
-PATCH, PATCHES, CROPS = 160, 16, 96
+PATCH, PATCHES, CROPS, DICE = 160, 16, 96, 96
 _CELLS = PATCH // labels.STRIDE
 _CELL_CENTERS = ((np.arange(_CELLS) + 0.5) * labels.STRIDE).astype(np.float32)
 # How much of a tile, a die and a disc may be hidden: surely found up to one, never past the other.
@@ -153,3 +155,21 @@ def reader_loss(rng: Generator, model: nn.Module, data: dict[str, Array]) -> Ten
     return loss + 0.5 * functional.cross_entropy(
         poses, truth[:, 1], ignore_index=NO_POSE, label_smoothing=0.002
     )
+
+
+def die_loss(rng: Generator, model: nn.Module, data: dict[str, Array]) -> Tensor:
+    chosen = rng.integers(len(data["image"]), size=DICE)
+    crops, ways = np.empty((DICE, DIE_CROP, DIE_CROP, 3), np.uint8), data["way"][chosen]
+    for crop, way, index in zip(crops, ways, chosen, strict=True):
+        left, top = shift = rng.integers(2 * PLAY + 1, size=2)
+        way -= (shift - PLAY) / DIE_PIXELS
+        crop[:] = _recolored(
+            rng, data["image"][index, top : top + DIE_CROP, left : left + DIE_CROP]
+        )
+        if rng.random() < 0.5:
+            crop[:], way[0] = cv2.flip(crop, 1), -way[0]
+    read, truth = model(torch.from_numpy(crops)).float(), torch.from_numpy(data["label"][chosen])
+    misses = (read[:, labels.TO_THE_TOP] - torch.from_numpy(ways).float()).abs().sum(1)
+    named = functional.cross_entropy(read[:, : len(labels.DICE)], truth, label_smoothing=0.001)
+    loss: Tensor = named + (misses * (truth != labels.DICE.index("nothing"))).mean()
+    return loss

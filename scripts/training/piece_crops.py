@@ -9,7 +9,7 @@ from numpy.random import Generator
 from paniclab_vision.desktop.pixels import OPENCV
 from paniclab_vision.vision import labels
 from paniclab_vision.vision.arrays import Array, length
-from paniclab_vision.vision.crops import Pyramid
+from paniclab_vision.vision.crops import Pyramid, top_frames
 from scripts.scenes.freehand import DOODLES
 from scripts.scenes.laying import make_die
 from scripts.scenes.paint import log_uniform, oval, pick
@@ -87,11 +87,9 @@ def _subjects(rng: Generator, scene: Rendering, decoys: list[Array]) -> Iterator
 
     def subject(name: str, at: Array, width: float, *, is_die: bool, sunk: float = 0) -> _Subject:
         """`sunk` moves the crop down a die's side, in its widths."""
-        rise, top = camera.project(at, 1) - camera.project(at), None
+        rise = camera.project(at, 1) - camera.project(at)
         center = camera.project(at, is_die * size / 2) - sunk * width * rise
-        if name in labels.FACES:
-            top = camera.project(at + _TOP * size, size).round().astype(int)
-            top = np.clip(top, 0, np.array(camera.size) - 1)
+        top = top_pixels(scene, at) if name in labels.FACES else None
         return _Subject(name, is_die, width, center, camera.axes(at), rise, top)
 
     for die in table.dice:
@@ -114,7 +112,13 @@ def _subjects(rng: Generator, scene: Rendering, decoys: list[Array]) -> Iterator
             yield subject("nothing", at, rng.uniform(13, 24), is_die=rng.random() < 0.7)
 
 
-def _is_burnt(image: Array, top: Array) -> bool:
+def top_pixels(scene: Rendering, at: Array) -> Array:
+    size = scene.table.stock.die_size
+    pixels = scene.camera.project(at + _TOP * size, size).round().astype(int)
+    return np.asarray(np.clip(pixels, 0, np.array(scene.camera.size) - 1))
+
+
+def is_burnt(image: Array, top: Array) -> bool:
     """Whether next to nothing is left of the print on a die's top."""
     return bool(np.sort(image[top[:, 1], top[:, 0]].min(axis=1))[len(top) // 12] > _BURNT)
 
@@ -133,8 +137,8 @@ def _cut_pieces(rng: Generator, pyramid: Pyramid, subjects: list[_Subject]) -> I
         slants = slants @ (np.eye(2) + rng.normal(0, 0.035, (count, 2, 2)))
         rises += rng.normal(0, 0.1, (count, 2)) * (sloppy * scales)[:, None]
         spans = widths * scales * np.exp(rng.normal(0, 0.08 * sloppy))
-        crops = pyramid.pieces(centers, spans, slants, rises, is_die)
+        crops = pyramid.pieces(*top_frames(centers, spans, slants, rises, is_die), is_die)
         for one, crop in zip(some, crops, strict=True):
-            is_burnt = one.top is not None and _is_burnt(pyramid.level(0), one.top)
-            label = labels.UNREADABLE if is_burnt else labels.PIECES.index(one.name)
+            is_lost = one.top is not None and is_burnt(pyramid.level(0), one.top)
+            label = labels.UNREADABLE if is_lost else labels.PIECES.index(one.name)
             yield {"image": crop, "label": np.array([label, NO_POSE])}

@@ -18,6 +18,7 @@ from scripts.scenes.freehand import freehand
 from scripts.scenes.printings import Printings
 from scripts.scenes.stock import box_stock, kit_stock
 from scripts.training.decoy_crops import decoy_crops
+from scripts.training.die_crops import die_crops
 from scripts.training.finder_scenes import finder_scenes
 from scripts.training.hand_stock import hand_stock
 from scripts.training.hand_stories import hand_stories
@@ -33,9 +34,23 @@ _MAKERS = {
     "hands": hand_stock,
     "touches": touch_clips,
 }
-SHARD = {"finder": 500, "tiles": 10_000, "pieces": 10_000, "hands": 500, "touches": 6_000}
-_SCENES_PER_STOCK = {"finder": 6, "tiles": 2, "pieces": 3, "hands": 10, "touches": 3}
-_KIT_SHARE = {"finder": 0.35, "tiles": 0.3, "pieces": 0.3, "hands": 0.2, "touches": 0.1}
+SHARD = {
+    "dice": 10_000,
+    "finder": 500,
+    "tiles": 10_000,
+    "pieces": 10_000,
+    "hands": 500,
+    "touches": 6_000,
+}
+_SCENES_PER_STOCK = {"dice": 8, "finder": 6, "tiles": 2, "pieces": 3, "hands": 10, "touches": 3}
+_KIT_SHARE = {
+    "dice": 0.27,
+    "finder": 0.35,
+    "tiles": 0.3,
+    "pieces": 0.3,
+    "hands": 0.2,
+    "touches": 0.1,
+}
 _DRAWN_SHARE, _EASY_SHARE, _STORIES = 0.3, 0.12, 300
 
 
@@ -46,13 +61,17 @@ def write_shard(
 
     `scout` is the folder of earlier weights. Its piece reader, if any, thins out the easy pieces.
     """
-    make: Callable[[Generator, Stage], Iterator[Example]] = _MAKERS[network]
-    if kind == "decoys":
+    make: Callable[[Generator, Stage], Iterator[Example]]
+    if network == "dice":
+        make = partial(die_crops, OnnxNetwork(scout / "finder.onnx", 1), is_busy=kind == "decoys")
+    elif kind == "decoys":
         make = partial(decoy_crops, OnnxNetwork(scout / "finder.onnx", threads=1), network)
     elif kind == "hardest":
         make = partial(piece_crops, hardest=True)
     elif kind == "crowded":
         make = partial(tile_crops, crowded=True)
+    else:
+        make = _MAKERS[network]
     rng = _seeded(path)
 
     def examples() -> Iterator[Example]:

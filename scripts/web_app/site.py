@@ -73,6 +73,7 @@ def site_files(changed: Files) -> Files:
     files = {f"{version}/{name}": data for name, data in files.items()}
     ours = b"\n".join((ROOT / name).read_bytes() for name in ("LICENSE", "NOTICE"))
     licences |= {"paniclab-vision.txt": ours, "vazirmatn.txt": _FONT_LICENCE.read_bytes()}
+    licences["resnet18.txt"] = (MODELS / "Apache-2.0.txt").read_bytes()
     return {
         **files,
         **{f"licences/{name}": text for name, text in licences.items()},

@@ -76,9 +76,8 @@ def test_degenerate_detections(seed, layout, count):
 
         return logits
 
-    networks = Networks(
-        None, reader(len(labels.TILES) + labels.POSES), reader(len(labels.PIECES)), None, None, None
-    )
+    tiles, pieces = reader(len(labels.TILES) + labels.POSES), reader(len(labels.PIECES))
+    networks = Networks(None, tiles, pieces, None, None, None, None, reader(labels.TO_THE_TOP.stop))
     picture = open_picture(rng.integers(0, 255, (400, 400, 3), np.uint8))
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(table, "find", find)

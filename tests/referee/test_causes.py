@@ -65,6 +65,13 @@ def test_each_flaw_has_its_own_remedy(flaw, remedy, spoil):
     assert remedy in verdict["summary"]
 
 
+@pytest.mark.parametrize(
+    "spoil", [lambda image: cv2.blur(image, (9, 1)), lambda image: smaller(image, 0.22)]
+)
+def test_a_milder_flaw_is_read_through(spoil):
+    assert judge(spoil(box_table().photo())).to_dict()["answer"]["position"] == 6
+
+
 def test_an_uncovered_tile_is_not_told_to_be_uncovered():
     studio = box_table(RULEBOOK_ROLLS[1])
     tiles = dict(studio.table.stock.tiles)

@@ -107,6 +107,13 @@ def test_one_mistaken_correction_brings_no_wrong_verdict(own):
     assert judged(table(3, own), box) in (None, 5)
 
 
+def test_a_contrary_correction_stops_the_verdict_until_three_outvote_it(slug_twice):
+    box = told(slug_twice, "saturday", table(4, "die"), shape="tentacle")
+    assert judged(table(4, "die"), box) is None
+    box = told(box, "sunday", table(3, "die"), shape="slug")
+    assert judged(table(4, "die"), box) == 5
+
+
 def test_cards_are_learnt_and_a_lab_with_its_direction():
     box = told(NOTHING, "monday", table(1, "cards"), OWN_CARDS)
     assert judged(table(3, "cards"), box) is None

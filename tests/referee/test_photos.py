@@ -63,9 +63,13 @@ def test_the_rulebooks_examples(roll, answer, mirrored):
 def test_positions_run_clockwise_from_the_top_and_corners_follow_the_artwork():
     verdict = verdict_of(studio := box_table())
     assert [entry["card"] for entry in verdict["ring"]] == list(RULEBOOK_RING)
-    for entry, tile in zip(verdict["ring"], studio.table.tiles, strict=True):
-        if tile.name != "vent":
-            assert np.abs(entry["corners"] - studio.camera.project(tile.corners())).max() < 20
+    *others, worst = sorted(
+        np.abs(entry["corners"] - studio.camera.project(tile.corners())).max()
+        for entry, tile in zip(verdict["ring"], studio.table.tiles, strict=True)
+        if tile.name != "vent"
+    )
+    assert others[-1] < 12
+    assert worst < 20
 
 
 def test_a_lab_that_is_turned_round_sends_it_the_other_way():
@@ -99,6 +103,15 @@ def test_busy_cloth_poor_light_and_a_lopsided_ring(seed):
     studio.roll(RULEBOOK_ROLLS[0])
     studio.camera = laying.aim(rng, studio.table, (1920, 1440), 20, 0.9)
     assert answered(studio, judge(exposed(rng, studio.photo(), hard=True)).to_dict()) == 5
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_specks_in_the_cloth_are_neither_rivals_nor_a_missing_die(seed):
+    studio = kit_table("circle triangle blue left")
+    studio.table.top = tabletops.specks(np.random.default_rng(seed))
+    assert answered(studio, verdict_of(studio)) == 5
+    del studio.table.dice[1]
+    assert verdict_of(studio)["causes"][0] == "die-unseen"
 
 
 def test_dice_in_a_deep_shadow_on_a_bright_table():

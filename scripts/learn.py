@@ -41,7 +41,7 @@ def main() -> None:
     parser.add_argument("--boxes", type=int, default=3, help="of each style")
     parser.add_argument("--cards", type=int, default=4, help="kinds of card in the style, up to 15")
     parser.add_argument("--dice", type=int, default=1, help="dice in the style, up to 3")
-    parser.add_argument("--seed", type=int, default=11_000_000)
+    parser.add_argument("--seed", type=int, default=12_000_000)
     options = parser.parse_args()
     printings = load_printings(options.printings, ["scanned"]) if options.printings else Printings()
     print(f"{'':14}", *(f"{name:>24}" for name in _FAMILIES))

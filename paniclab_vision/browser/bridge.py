@@ -9,6 +9,7 @@ from typing import Any, cast
 
 import numpy as np
 
+from paniclab_vision.language import InputError
 from paniclab_vision.vision.arrays import Array
 from paniclab_vision.vision.crops import Pyramid
 from paniclab_vision.vision.networks import Networks
@@ -62,6 +63,8 @@ async def encoded(picture: Picture) -> bytes:
 def networks_of(run: Callable[..., Js]) -> Networks:
     async def network(name: str, images: Array) -> Array:
         output = await run(name, np.ascontiguousarray(images).reshape(-1).data, *images.shape)
+        if not output:
+            raise InputError("The referee could not be loaded. Check the network.")
         return _array(output.data, np.float32, tuple(output.dims))
 
     return Networks(*(partial(network, one.name) for one in fields(Networks)))

@@ -7,7 +7,7 @@ from math import inf
 RACE_GOES_ON, DEAD_HEAT, LONGEST_DELAY = 0.7, 0.05, 5.0
 HIDES_A_REACH = 0.6
 """Seconds of blackout in which a hand can come, touch a tile and go, all unseen."""
-POSSIBLE, _SURE, _SURELY_DOWN = 0.08, 0.87, 0.99
+POSSIBLE, _SURE, _SURELY_DOWN = 0.08, 0.87, 0.985
 """The last is for a touch that costs its player the round, which a still hover must never do."""
 _ENDS_RACE = 0.75
 """What may well have been a hover does not end the race for the others."""
@@ -108,6 +108,8 @@ def call(
             continue
         is_owned, was_watched = len(whose) == 1, latest < blind_since
         if right > POSSIBLE:
+            # Its owners share the chance, so a faint one is worth asking about only the likeliest.
+            names = tuple(name for name in names if right > 2 * POSSIBLE or name == whose[0])
             is_sure = right > _SURE and may_be_wrong.isdisjoint(whose)
             claims.append(_Claim(names, earliest, latest, touch.frame_time, is_sure))
             may_be_right.update(names)
@@ -166,7 +168,7 @@ def _contenders(claims: Sequence[_Claim], delays: Mapping[str, float]) -> tuple[
 
     def is_beaten(name: str, claim: _Claim, by: _Claim) -> bool:
         margin = max(DEAD_HEAT, claim.frame_time + by.frame_time)
-        latest = by.latest + max(delays.get(other, 0) for other in by.names)
+        latest = by.latest + max((delays.get(other, 0) for other in by.names), default=0)
         return by.is_sure and claim.earliest + delays.get(name, 0) >= latest + margin
 
     return tuple(

@@ -11,7 +11,7 @@ from scripts.scenes.paint import log_uniform, pick
 from scripts.scenes.races import any_gesture
 
 _QUICK = ("none",) * 6 + ("pauses", "pauses", "drops")
-_SLOW = ("thinks",) * 4 + ("dithers",) * 3 + ("none", "pauses", "traces", "counts", "counts")
+_SLOW = ("thinks",) * 4 + ("dithers",) * 3 + ("throws", "pauses", "traces", "counts") * 2
 _ENDINGS = ("stays",) * 8 + ("taps",) * 3 + ("shoves", "shoves", "fidgets", "retries", "takes-chip")
 _GIVES_UP, _TIME_TO_THINK = 0.3, 1.1
 
@@ -32,7 +32,7 @@ def any_act(rng: Generator, player: Player, ring: Array, index: int, time: float
         gesture.grip = "flat"
     prelude = pick(rng, _SLOW if time > _TIME_TO_THINK else _QUICK)
     takes, lift = _prelude(rng, gesture, prelude, ring, index, time)
-    if prelude in ("thinks", "dithers", "traces", "pauses") and rng.random() < _GIVES_UP:
+    if prelude not in ("none", "drops", "counts") and rng.random() < _GIVES_UP:
         gesture.withdraw(max(time + rng.uniform(-0.3, 0.5), gesture.moves[-1].end))
         return Act(gesture, [])
     cut = rng.uniform(0.62, 0.93) if rng.random() < 0.88 else 1
@@ -64,6 +64,10 @@ def _prelude(
         _hang(rng, gesture, ring[index] if kind == "dithers" else other, rng.uniform(0.35, 0.6))
         is_above = kind == "dithers"
         return (rng.uniform(0.1, 0.28), 0) if is_above else (rng.uniform(0.2, 0.4), 20)
+    if kind == "throws":
+        _hang(rng, gesture, rng.normal(0, 80, 2), there := rng.uniform(0.2, 0.35))
+        gesture.withdraw(there + rng.uniform(0, 0.1), rng.uniform(0.2, 0.4))
+        return rng.uniform(0.2, min(0.5, time - gesture.moves[-1].end)), 60
     if kind in ("traces", "counts"):
         return _route(rng, gesture, ring, index, time, is_counting=kind == "counts")
     return rng.uniform(0.2, min(0.6, time)), rng.uniform(30, 100)

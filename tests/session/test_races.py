@@ -2,7 +2,7 @@
 
 import pytest
 
-from paniclab_vision.game.race import Touch
+from paniclab_vision.game.race import Blackout, Touch
 from paniclab_vision.session.commands import Film
 from scripts.scenes.film import RULEBOOK_ROLLS
 from tests.session.scripted import Evening
@@ -80,6 +80,34 @@ def test_what_may_have_been_a_hover_does_not_end_the_race():
     table.wait(1)
     table.land(6, ANSWER)
     assert called(table) == (None, ["A", "B"], [])
+
+
+@pytest.mark.parametrize(
+    ("chance", "call"), [(0.999, ("B", [], ["A"])), (0.96, (None, ["A", "B"], []))]
+)
+def test_only_a_certain_touch_costs_a_player_the_round(chance, call):
+    table = seated()
+    table.wait(0.5)
+    table.see(Touch(table.time - 0.3, 3, {str(table.ring[10][1]): chance}))
+    table.land(3, ANSWER)
+    table.land(6, ANSWER, seconds=0.2)
+    assert called(table) == call
+
+
+def test_a_blackout_leaves_the_race_to_the_table_and_fines_nobody():
+    table = seated()
+    table.see(Blackout(table.time, table.time + 1), seconds=1)
+    table.land(3, 10)
+    table.land(6, ANSWER)
+    first, close, wrong = called(table)
+    assert (first, sorted(close), wrong) == (None, ["A", "B", "C"], [])
+
+
+def test_a_blackout_after_the_winner_changes_nothing_when_nobody_is_named():
+    (table := Evening()).roll(FIRST)
+    table.land(6, ANSWER)
+    table.see(Blackout(table.time - 0.1, table.time + 1), seconds=1)
+    assert called(table) == ("6", [], [])
 
 
 def test_a_hand_before_the_verdict_counts_and_one_before_the_roll_does_not():

@@ -7,9 +7,11 @@ import re
 import shutil
 import subprocess
 import sys
+from hashlib import sha256
 from pathlib import Path
 from zipfile import ZipFile
 
+import cv2
 import numpy as np
 import pytest
 from playwright.sync_api import expect
@@ -62,6 +64,12 @@ window.VideoFrame = new Proxy(VideoFrame, { construct(Real, [video]) {
   return new Real(planes, { format: "NV12", ...size, timestamp: 0, colorSpace });
 } });
 """
+STORED = """async hash => {
+  for (let tries = 0; !(await caches.match(hash)); tries++) {
+    if (tries > 300) throw new Error("It was never fetched.");
+    await new Promise(done => setTimeout(done, 100));
+  }
+}"""
 OLD_DATABASE = """([name, files]) => new Promise(done => {
   const opening = indexedDB.open(name, 1);
   opening.onupgradeneeded = () => {
@@ -114,6 +122,12 @@ def assert_as_on_a_computer(verdict, path):
     assert math.dist(verdict["answer"]["center"], ours["answer"]["center"]) < 3
 
 
+def smeared():
+    """A photo whose dice need the stronger reader."""
+    cv2.imwrite("smeared.png", cv2.blur(cv2.imread(str(WEBCAM)), (7, 1)))
+    return Path("smeared.png")
+
+
 def begin(page):
     menu(page, "New match")
     for number, name in enumerate(("Sara", "Omid"), 1):
@@ -141,6 +155,8 @@ def test_offline_it_judges_photos_and_calls_live_races(built, visit):
         menu(page, "Settings")
         press(page, "A4")
         page.wait_for_function("() => shared.length")
+        judged_in(page, WEBCAM)
+        page.evaluate(STORED, sha256((ROOT / "models/dice.onnx").read_bytes()).hexdigest()[:24])
     page.context.set_offline(True)
     cdp = page.context.new_cdp_session(page)
     cdp.send("Emulation.setHardwareConcurrencyOverride", {"hardwareConcurrency": 3})
@@ -150,6 +166,7 @@ def test_offline_it_judges_photos_and_calls_live_races(built, visit):
     assert cdp.send("Page.getAppManifest")["errors"] == []
     for name in ("webcam.jpg", "phone.jpg", "kit.jpg"):
         assert_as_on_a_computer(judged_in(page, IMAGES / name), IMAGES / name)
+    assert_as_on_a_computer(judged_in(page, smeared()), smeared())
     assert "not a picture" in judged_in(page, ROOT / "LICENSE")["message"]
 
     seat_omid(page)
@@ -248,7 +265,8 @@ def test_loading_swallows_nothing_and_an_old_database_opens(app, built, browser)
         page.evaluate(
             OLD_DATABASE, ["paniclab /games/panic%20lab/", files | {"table/journal": "{}"}]
         )
-        context.route("**/libraries.zip", lambda route: route.abort())
+        for name in ("libraries.zip", "dice.onnx"):
+            context.route(f"**/{name}", lambda route: route.abort())
         page.goto(app)
         says(page, "could not be loaded", **SLOW)
         choose(page, WEBCAM)
@@ -260,6 +278,7 @@ def test_loading_swallows_nothing_and_an_old_database_opens(app, built, browser)
         press(page, "Keep playing")
         press(page, "Close")
         says(page, "Rolled!", **SLOW)
+        assert "Check the network" in judged_in(page, smeared())["message"]
 
         cdp = context.new_cdp_session(page)
         origin = page.evaluate("origin")

@@ -13,17 +13,11 @@ _PAST_TILE, _ON_DIE, _BESIDE_RING = (0.5, 0.8), 0.7, 0.7
 _NO_TILE, _WAITING, _GATHERING = 0.001, 0.15, 0.05
 """Beside 1 for fingers on a tile's very middle: no tile, a hand that waits beside the ring, and
 a palm on the ring while the fingers take a die."""
-_UNSEEN_FINGER, _AHEAD, _AHEAD_SCATTER = (
-    ((0.1, 0.25), (0.01, 0.06)),
-    np.linspace(0.4, 1.6, 5)[:, None],
-    0.35,
-)
-"""By its doubt, how well a finger fits that reaches on under another hand; and how far it may."""
 _PALM = np.linspace(-0.15, 0.45, 5)[:, None]
 """From the palm's middle, as shares of the way to the fingers."""
 _HEIGHT = 0.25
 """Of the back of a finger that lies on a tile."""
-_TAILS, _LEAST_CHANCE = 10, 0.001
+_TAILS, _LEAST_CHANCE = 25, 0.001
 
 
 def _fits(ring: Ring, points: Array, scatter: float) -> Array:
@@ -45,9 +39,6 @@ def tile_chances(ring: Ring, pose: Pose, dice: Array, *, is_crowded: bool) -> di
     fits = _fits(ring, fingers[None], scatter)
     fits += by_palm * _fits(ring, palm + _PALM * (fingers - palm), scatter)
     fits *= min(_VAGUE / scatter, 1) ** 2
-    if is_crowded:
-        ahead = fingers + _AHEAD * ring.flat_way(pose.palm, pose.palm - pose.forearm)
-        fits += np.interp(doubt, *_UNSEEN_FINGER) * _fits(ring, ahead, _AHEAD_SCATTER)
     beside = length(ring.centers[gaps.argmin()]) + _BESIDE_RING
     is_waiting = length(palm) > length(fingers) > beside and not is_crowded
     chances = fits / (fits.sum() + (_WAITING if is_waiting else _NO_TILE))

@@ -38,11 +38,15 @@ const networks = {
   /** A race must not wait for these. */
   async readyForHands() {
     for (const name of ["arms", "hands", "touches", "landings"]) await sessionOf(name);
+    sessionOf("dice").catch(console.error);
   },
 
   // A session runs one input at a time.
   run: inTurn(async (/** @type {string} */ name, /** @type {Uint8Array} */ bytes, /** @type {number[]} */ dims) => {
-    const { output } = await (await sessionOf(name)).run({ bgr: new (await runtime).Tensor("uint8", bytes, dims) });
+    // One that is fetched late may not have come before the network went.
+    const session = await sessionOf(name).catch(console.error);
+    if (!session) return false;
+    const { output } = await session.run({ bgr: new (await runtime).Tensor("uint8", bytes, dims) });
     return { data: output.data, dims: output.dims };
   }),
 };

@@ -46,6 +46,10 @@ class DiceReader:
     async def read(self, *, closely: bool) -> list[Find]:
         """What may be dice, the likeliest first."""
         places = self.table.places(self.detections.dice, labels.DIE_WIDTHS[self.deck], is_die=True)
+        if (is_faint := places.heat < _CLEAR_HEAT).any():
+            # The networks stretch contrast, and then see dice in the grain of a bare cloth.
+            crops = self.table.picture.pyramid.pieces(places.tops, places.axes, is_die=True)
+            places = places.where(~is_faint | _has_print(crops.min(axis=3)))
         if not len(places.heat):
             return []
         return (not closely and await self._at_a_glance(places)) or await self._closely(places)
@@ -118,7 +122,7 @@ class DiceReader:
         tops = looks[:, _TOP, _TOP].min(axis=3)
         is_burnt = (totals > _LIKELY) & (odds[:, : labels.UNREAD].max(axis=1) < 0.99 * totals)
         is_burnt &= tops[:, 2:-2, 2:-2].mean(axis=(1, 2)) > _BRIGHT
-        has_look = np.ptp(tops, axis=(1, 2)) > _LEAST_PRINT * tops.max(axis=(1, 2))
+        has_look = _has_print(tops)
         has_look &= self.blur < _MOST_BLUR
         has_look &= self.detections.covered(places.centers, places.axes) < _COVERED
         looks, pieces = looks[:, ::-1] if self.is_mirrored else looks, self.table.pieces(places)
@@ -127,6 +131,10 @@ class DiceReader:
             for at in np.argsort(-totals, kind="stable")
             if totals[at] > _WORTH_KEEPING
         ]
+
+
+def _has_print(crops: Array) -> Array:
+    return np.asarray(np.ptp(crops, axis=(1, 2)) > _LEAST_PRINT * crops.max(axis=(1, 2)))
 
 
 def _distinct(places: Places, is_astray: Array) -> Array:

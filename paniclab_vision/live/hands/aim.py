@@ -13,6 +13,9 @@ _PAST_TILE, _ON_DIE, _BESIDE_RING = (0.5, 0.8), 0.7, 0.7
 _NO_TILE, _WAITING, _GATHERING = 0.001, 0.15, 0.05
 """Beside 1 for fingers on a tile's very middle: no tile, a hand that waits beside the ring, and
 a palm on the ring while the fingers take a die."""
+_UNSEEN_FINGER = (0.1, 0.25), (0.005, 0.06)
+"""By its doubt, how well a finger fits that reaches on under another hand."""
+_AHEAD, _AHEAD_SCATTER = np.linspace(0.4, 1.6, 5)[:, None], 0.35
 _PALM = np.linspace(-0.15, 0.45, 5)[:, None]
 """From the palm's middle, as shares of the way to the fingers."""
 _HEIGHT = 0.25
@@ -39,6 +42,9 @@ def tile_chances(ring: Ring, pose: Pose, dice: Array, *, is_crowded: bool) -> di
     fits = _fits(ring, fingers[None], scatter)
     fits += by_palm * _fits(ring, palm + _PALM * (fingers - palm), scatter)
     fits *= min(_VAGUE / scatter, 1) ** 2
+    if is_crowded:
+        ahead = fingers + _AHEAD * ring.flat_way(pose.palm, pose.palm - pose.forearm)
+        fits += np.interp(doubt, *_UNSEEN_FINGER) * _fits(ring, ahead, _AHEAD_SCATTER)
     beside = length(ring.centers[gaps.argmin()]) + _BESIDE_RING
     is_waiting = length(palm) > length(fingers) > beside and not is_crowded
     chances = fits / (fits.sum() + (_WAITING if is_waiting else _NO_TILE))

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from dataclasses import replace
 from time import monotonic
 
 from paniclab_vision.browser.bridge import Js, frame_picture
@@ -15,6 +16,8 @@ from paniclab_vision.vision.pixels import Pixels
 from paniclab_vision.vision.table import TableReader
 
 _WAITING_BYTES = 120_000_000
+_BEHIND = 4
+"""In frames that wait."""
 _TICK = 0.1
 """Seconds between the frames that the session hears of when they show nothing new."""
 _FILMED_ON, _FILMED_EVERY = 0.7, 1.0
@@ -96,4 +99,5 @@ class Watching:
             self._delivered = time
             if self._keeper.apply(sighting) or has_news:
                 self._on_change()
-            self._camera.attention = attention_of(self._keeper.view())
+            attention, is_behind = attention_of(self._keeper.view()), len(self._waiting) > _BEHIND
+            self._camera.attention = replace(attention, is_behind=is_behind)

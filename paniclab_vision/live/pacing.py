@@ -38,6 +38,8 @@ class Attention:
     hands: bool = True
     doubts: bool = True
     """Whether the roll still lacks its verdict."""
+    is_behind: bool = False
+    """Whether frames are piling up. Whatever can wait then does."""
 
 
 def _glance(picture: Picture) -> Array:
@@ -86,7 +88,7 @@ class Pacing:
         if rolls.is_settling:
             return 0
         is_idle = rolls.current and rolls.current.is_read and not self.attention.tokens
-        return _IDLE_EVERY if is_idle else _AWAITING_EVERY
+        return (_IDLE_EVERY if is_idle else _AWAITING_EVERY) * (1 + self.attention.is_behind)
 
     def follows(self, time: float, rolls: Rolls) -> bool:
         """Whether to follow this frame at all."""
@@ -120,11 +122,15 @@ class Pacing:
         is_busy = len(self._looks) == _BUSY_LOOKS and time - self._looks[0] < _BUSY_SECONDS
         if waited < (_BUSY_EVERY if is_busy and not is_eager else _EAGER_EVERY):
             return False
-        is_still = all(time - thing.still_since >= STILL_FOR for thing in scene.news)
+        is_still = all(scene.known_at - thing.still_since >= STILL_FOR for thing in scene.news)
         return is_still or min(time - self._waiting_since, waited) >= _LONGEST_WAIT
 
     def is_second_look(self, time: float) -> bool:
-        return time >= self._doubt_at and self.attention.doubts
+        return time >= self._doubt_at and self.attention.doubts and not self.attention.is_behind
+
+    def is_thorough(self, time: float, scene: Scene) -> bool:
+        """Such a look costs five, so it is for a doubt that a second look has left."""
+        return self.is_second_look(time) and self._second_looks > 1 and not scene.news
 
     def looked(self, time: float, picture: Picture, reading: Reading, *, has_arms: bool) -> None:
         self._is_hindered = has_arms and not _doubted_tiles(reading) <= self._doubted

@@ -51,6 +51,7 @@ class Scene:
         self.news: list[News] = []
         self.moved_at = self.compared_at = time
         """When anything near the ring last moved, and a frame was last compared with the table."""
+        self._followed_at, self._calm_wait = time, 0.0
         self._is_stale = self._is_behind = False
         """Whether the backdrop has changed since the last frame; or the frame, since they were
         compared."""
@@ -66,12 +67,13 @@ class Scene:
         """
         stage, changes = self.stage, self.changes
         is_due = time - self.compared_at >= calm_wait
+        self._followed_at, self._calm_wait = time, calm_wait
         if hint is None and not self._is_stale and stage.is_unchanged(picture):
             self.arms.hold(time)
             if is_due and self._is_behind:
                 self._compare(time)
             elif changes.arms.any() and not self._is_behind:
-                self._is_stale = changes.keep_up(stage, time)
+                self._is_stale = changes.keep_up(stage, time, self._calm_wait)
         elif stage.follow(picture, hint):
             self._is_stale, self._is_behind = False, True
             changes.relight(stage, time)
@@ -109,7 +111,7 @@ class Scene:
             self.moved_at = time
         self._list_news()
         self.compared_at, self._is_behind = time, False
-        self._is_stale = changes.keep_up(stage, time)
+        self._is_stale = changes.keep_up(stage, time, self._calm_wait)
 
     def _list_news(self) -> None:
         changes, self.news = self.changes, []
@@ -156,6 +158,11 @@ class Scene:
 
     async def touched(self, time: float, dice: Array) -> list[Touch]:
         return await self.touches.see(time, self.arms.all, self._ring, self.stage.from_frame(dice))
+
+    @property
+    def known_at(self) -> float:
+        """Until when it is known what has moved."""
+        return self.compared_at if self._is_behind else self._followed_at
 
     @property
     def near_the_ring(self) -> list[Arm]:

@@ -128,8 +128,8 @@ class Watcher:
         """Returns the scene that shows the table in this frame, which may be a new one."""
         move, memory = self._since_look(), self._memory
         memory.prepare(move, scene.handling if scene else None)
-        is_second = scene is not None and self._pacing.is_second_look(time)
-        reading = await self._reader.read(picture, memory.recall, thorough=is_second)
+        thorough = scene is not None and self._pacing.is_thorough(time, scene)
+        reading = await self._reader.read(picture, memory.recall, thorough=thorough)
         hint = affine_at(memory.nudge, moved(move, self._middle))
         self._carry(memory.nudge @ move)
         self._pacing.looked(time, picture, reading, has_arms=bool(scene and scene.has_arms))

@@ -183,6 +183,14 @@ def test_a_wildly_shaken_camera_still_gives_the_roll(studio):
     assert watch_frames(frames).story == [FIRST]
 
 
+def test_a_clock_that_starts_at_a_whole_number_keeps_its_fractions(studio):
+    """A browser's 0 arrives as an integer."""
+    settled = play(studio)
+    frames = ((number and number / 15, image) for number, image in enumerate(studio.frames()))
+    (roll,) = watch_frames(frames).only(DiceSettled)
+    assert roll.since == pytest.approx(settled, abs=0.1)
+
+
 def test_dice_that_never_lie_still_are_restless(studio):
     studio.roll(FIRST)
     images = []

@@ -124,8 +124,9 @@ def assert_as_on_a_computer(verdict, path):
 
 def smeared():
     """A photo whose dice need the stronger reader."""
-    cv2.imwrite("smeared.png", cv2.blur(cv2.imread(str(WEBCAM)), (7, 1)))
-    return Path("smeared.png")
+    image = cv2.blur(cv2.imdecode(np.fromfile(WEBCAM, np.uint8), cv2.IMREAD_COLOR), (7, 1))
+    (path := Path("smeared.png")).write_bytes(cv2.imencode(".png", image)[1])
+    return path
 
 
 def begin(page):

@@ -37,7 +37,7 @@ class Changes:
         """Things that have come or gone since the last look, clear of every arm."""
         self.touched = nothing
         """Where an arm or a thing has been since the last look."""
-        self.stirred = np.full(nothing.shape, time)
+        self.stirred = np.full(nothing.shape, time, float)
         """When each pixel last changed."""
         self.appeared = self.stirred.copy()
         """When each pixel of the news became so."""
@@ -98,9 +98,9 @@ class Changes:
         self.backdrop.learn(colors, dilate(where, _MARGIN) & ~dilate(self.arms))
         self.news = self.news & ~where
 
-    def keep_up(self, stage: Stage, time: float) -> bool:
+    def keep_up(self, stage: Stage, time: float, calm_wait: float) -> bool:
         """Follow changes of light. True when something taken for an arm was none."""
-        if time - self._learnt < _LEARN_EVERY:
+        if time - self._learnt < max(_LEARN_EVERY, 2 * calm_wait):
             return False
         self._learnt, seen = time, self.difference
         arms = Components.of(self._found)

@@ -6,6 +6,16 @@ import { inTurn } from "./in-turn.js";
 const MOST_THREADS = 4;
 /** In pages of 64 KB. The runtime would reserve 4 GB, which iOS 16 and 17 can refuse. */
 const MOST_MEMORY = 8192;
+/** The networks that a live table needs, each with an input to warm it up. */
+const LIVE_INPUTS = {
+  finder: [1, 288, 480, 3],
+  tiles: [25, 64, 64, 3],
+  dice: [4, 64, 64, 3],
+  arms: [1, 80, 128, 9],
+  hands: [2, 48, 64, 9],
+  touches: [2, 64, 64, 12],
+  landings: [1, 20, 34],
+};
 const here = (/** @type {string} */ name) => new URL(`../../${name}`, import.meta.url).href;
 
 WebAssembly.Memory = new Proxy(WebAssembly.Memory, {
@@ -35,10 +45,10 @@ const networks = {
     for (const name of ["finder", "tiles", "pieces"]) await sessionOf(name);
   },
 
-  /** A race must not wait for these. */
+  /** A race must not wait for these, nor for the browser to compile what they use. */
   async readyForHands() {
-    for (const name of ["arms", "hands", "touches", "landings"]) await sessionOf(name);
-    sessionOf("dice").catch(console.error);
+    for (const [name, dims] of Object.entries(LIVE_INPUTS))
+      await networks.run(name, new Uint8Array(dims.reduce((size, side) => size * side)), dims);
   },
 
   // A session runs one input at a time.

@@ -38,13 +38,13 @@ SHARDS = {
     (SCOUT, "finder"): {"plain": 3},
     (RACE, "hands"): {"plain": 6},
     (RACE, "touches"): {"plain": 16},
-    (RACE, "landings"): {"plain": 24},
+    (RACE, "landings"): {"plain": 38},
 }
 STEPS = {
     SCOUT: {"finder": 500},
     LEFT_OUT: {"tiles": 2_500, "finder": 9_000, "pieces": 11_000, "dice": 11_000},
     EVERYTHING: {"tiles": 1_200},
-    RACE: {"arms": 42_000, "hands": 38_000, "touches": 24_000, "landings": 12_000},
+    RACE: {"arms": 42_000, "hands": 38_000, "touches": 24_000, "landings": 10_000},
 }
 RATES = {SCOUT: 5e-3, LEFT_OUT: 5e-4, EVERYTHING: 3e-4, RACE: 3e-3}
 _DIE_RATE = 1.6e-3

@@ -20,6 +20,8 @@ from paniclab_vision.vision.crops import Pyramid
 from paniclab_vision.vision.picture import Picture, check_pixels
 
 PATIENCE_SECONDS = 4
+REORDERED_SECONDS = 2.0
+"""After damage the decoder gives a few frames out of order. Further back, the clock restarted."""
 _SLACK_SECONDS = 0.25
 """How far short of its stated length a sound video may end."""
 _OPTIONS = {"rtsp_flags": "prefer_tcp", "analyzeduration": "1000000"}
@@ -133,6 +135,8 @@ class Decoder:
         group: list[av.VideoFrame] = []
         try:
             for time, frames, is_sound in self._decoded():
+                if time < stamp - REORDERED_SECONDS:
+                    stamp, spoilt_at = time, None if spoilt_at is None else time
                 stamp = max(stamp, time)
                 if not is_sound or any(frame.is_corrupt for frame in frames):
                     spoilt_at, self.is_damaged = stamp, True

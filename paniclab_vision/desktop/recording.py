@@ -2,14 +2,12 @@
 
 from collections.abc import Generator
 
-from paniclab_vision.desktop.decoding import Decoder
+from paniclab_vision.desktop.decoding import REORDERED_SECONDS, Decoder
 from paniclab_vision.language import InputError
 from paniclab_vision.vision.picture import Picture
 
 Timed = tuple[float, Picture]
 _STILL_SECONDS, _STILL_RATE = 2.5, 10
-_REORDERED_SECONDS = 2.0
-"""After damage the decoder gives a few frames out of order. Further back, the clock restarted."""
 
 
 class Still:
@@ -43,7 +41,7 @@ class Video:
             yield now, self.first
             for stamp, picture in self._pictures:
                 if stamp is not None and stamp + shift <= now:
-                    if self.damaged and now - stamp - shift < _REORDERED_SECONDS:
+                    if self.damaged and now - stamp - shift < REORDERED_SECONDS:
                         continue
                     shift = now + step - stamp
                 now = now + step if stamp is None else stamp + shift

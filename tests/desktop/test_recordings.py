@@ -81,6 +81,13 @@ def test_a_cut_off_video_says_so(kind):
     assert feed.damaged
 
 
+def test_the_damage_at_a_join_ends_though_the_clock_starts_again():
+    (path := video("ts")).write_bytes(2 * path.read_bytes())
+    frames = frames_of(path)
+    assert frames[-1].time == pytest.approx(2 * FRAMES / 25, abs=0.3)
+    assert 0 < sum(frame.picture.is_damaged for frame in frames) < 30
+
+
 def test_an_mp4_that_lost_its_index():
     data = (path := video()).read_bytes()
     path.write_bytes(data[: len(data) // 2])

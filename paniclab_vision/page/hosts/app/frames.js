@@ -14,6 +14,8 @@ const NOISE = 24;
 /** A prime, so that the bytes that are compared fall on no pattern. */
 const EVERY = 97;
 const MOST_SPARES = 4;
+/** Each picture that waits for a busy encoder holds a megabyte. */
+const MOST_ENCODING = 4;
 const TOO_MANY_BYTES = 50e6;
 /** In seconds: it leaves 15 frames of 30. */
 const SHORTEST_GAP = 0.05;
@@ -30,6 +32,7 @@ let turns = 0;
 /** Frames that the engine has yet to finish with. */
 let waiting = 0;
 let unfilmed = 0;
+let encoding = 0;
 let passed = { time: 0, bytes: 0 };
 
 /** Null if only the page can set this kind of frame upright. @param {ImageBitmap | VideoFrame} frame @param {Glance} [glance] @returns {Promise<Raster | null>} */
@@ -63,7 +66,8 @@ function replayOf(raster) {
   }
   if (changes < 3) return filmed.jpeg;
   const index = Math.max(Math.floor(Math.log2(Math.max(raster.width, raster.height) / REPLAY_SIDE)), 0);
-  filmed = { sample, jpeg: jpegOf(raster, index, 0.8) };
+  encoding++;
+  filmed = { sample, jpeg: jpegOf(raster, index, 0.8).finally(() => encoding--) };
   return filmed.jpeg;
 }
 
@@ -87,7 +91,7 @@ function takeBack({ data: { raster, isFilmed, ...about } }) {
   waiting = Math.max(waiting - 1, 0);
   if (!raster) return;
   // The race comes before its replay.
-  if (isFilmed && (waiting < SLOW || ++unfilmed % 3 === 0))
+  if (isFilmed && encoding < MOST_ENCODING && (waiting < SLOW || ++unfilmed % 3 === 0))
     replayOf(raster)?.then((jpeg) => engine.postMessage({ jpeg, ...about }));
   if ("layout" in raster.source && spares.length < MOST_SPARES) spares.push(raster.source.bytes);
   // The collector would let hundreds of megabytes pile up.

@@ -15,6 +15,8 @@ from paniclab_vision.session.round import LaidToken, Race
 
 UNWATCHED = 1.0
 """The seconds that a race is taken to have gone on between two cameras."""
+_THROWING = 0.3
+"""In these seconds nobody knows the answer yet, so an unlikely touch is the thrower's hand."""
 _MOST_TOUCHES = 60
 
 
@@ -25,7 +27,8 @@ def joined(roll: Roll, seen: Sequence[Touch | Blackout]) -> Race:
     for one in seen:
         match one:
             case Touch(time) if 0 <= time - roll.began <= closed:
-                touches.append(replace(one, time=round(time - roll.began, 4)))
+                if time - roll.began > _THROWING or sum(one.tiles.values()) > 0.5:
+                    touches.append(replace(one, time=round(time - roll.began, 4)))
             case Blackout(since, until) if until > roll.began and since - roll.began < closed:
                 since = round(max(since - roll.began, 0), 4)
                 blackouts[since] = Blackout(since, round(until - roll.began, 4))

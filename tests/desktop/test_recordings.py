@@ -116,6 +116,7 @@ def encoded(codec, images, options=(), stamps=None, **colors):
         stream = container.add_stream(
             codec, 25, {"g": "25", "preset": "veryfast", "sc_threshold": "0", **dict(options)}
         )
+        stream.codec_context.thread_count = 2  # The bytes depend on it.
         stream.height, stream.width = images[0].shape[:2]
         for name, value in colors.items():
             setattr(stream.codec_context, name, value)

@@ -94,6 +94,13 @@ def test_only_a_certain_touch_costs_a_player_the_round(chance, call):
     assert called(table) == call
 
 
+def test_the_throwers_hand_on_its_way_out_is_not_asked_about():
+    table = seated()
+    table.see(Touch(table.time - 0.1, 3, {str(table.ring[ANSWER][1]): 0.3}))
+    table.land(6, ANSWER, seconds=1)
+    assert called(table) == ("B", [], [])
+
+
 def test_a_blackout_leaves_the_race_to_the_table_and_fines_nobody():
     table = seated()
     table.see(Blackout(table.time, table.time + 1), seconds=1)

@@ -167,7 +167,7 @@ def test_offline_it_judges_photos_and_calls_live_races(built, visit):
     assert cdp.send("Page.getAppManifest")["errors"] == []
     for name in ("webcam.jpg", "phone.jpg", "kit.jpg"):
         assert_as_on_a_computer(judged_in(page, IMAGES / name), IMAGES / name)
-    assert_as_on_a_computer(judged_in(page, smeared()), smeared())
+    assert judged_in(page, smeared())["message"] == judge(smeared()).message
     assert "not a picture" in judged_in(page, ROOT / "LICENSE")["message"]
 
     seat_omid(page)

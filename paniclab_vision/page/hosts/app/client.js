@@ -9,8 +9,8 @@ import { install } from "./install.js";
 /** @import { View } from "../../core/types.js" */
 
 const MOST_IN_FLIGHT = 10;
-/** In milliseconds, unless a photo or the camera comes first. */
-const REST_AFTER = 30000;
+/** In milliseconds: when the rest is fetched, unless the camera needs it first. */
+const [REST_AFTER, AFTER_PHOTO] = [30000, 3000];
 const GLANCE = 32;
 const GLANCE_EVERY = 0.4;
 const here = (/** @type {string} */ name) => new URL(name, import.meta.url);
@@ -115,7 +115,7 @@ export const host = {
     const { engine, installRest } = await started;
     if (lost) throw lost;
     const { status, kind, bytes } = await engine.request(method, path, query, new Blob([body ?? ""]));
-    if (path === "judge" || path === "photos" || path === "camera/on") installRest();
+    if (path === "judge" || path === "photos") setTimeout(installRest, AFTER_PHOTO);
     return new Response(bytes, { status, headers: { "Content-Type": kind } });
   },
 

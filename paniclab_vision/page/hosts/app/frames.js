@@ -67,7 +67,7 @@ function replayOf(raster) {
   if (changes < 3) return filmed.jpeg;
   const index = Math.max(Math.floor(Math.log2(Math.max(raster.width, raster.height) / REPLAY_SIDE)), 0);
   encoding++;
-  filmed = { sample, jpeg: jpegOf(raster, index, 0.8).finally(() => encoding--) };
+  filmed = { sample, jpeg: jpegOf(raster, index, 0.6).finally(() => encoding--) };
   return filmed.jpeg;
 }
 

@@ -122,6 +122,10 @@ def assert_as_on_a_computer(verdict, path):
     assert math.dist(verdict["answer"]["center"], ours["answer"]["center"]) < 3
 
 
+def wait_until_all_is_stored(page):
+    page.evaluate(STORED, sha256((ROOT / "models/dice.onnx").read_bytes()).hexdigest()[:24])
+
+
 def smeared():
     """A photo whose dice need the stronger reader."""
     image = cv2.blur(cv2.imdecode(np.fromfile(WEBCAM, np.uint8), cv2.IMREAD_COLOR), (7, 1))
@@ -157,7 +161,7 @@ def test_offline_it_judges_photos_and_calls_live_races(built, visit):
         press(page, "A4")
         page.wait_for_function("() => shared.length")
         judged_in(page, WEBCAM)
-        page.evaluate(STORED, sha256((ROOT / "models/dice.onnx").read_bytes()).hexdigest()[:24])
+        wait_until_all_is_stored(page)
     page.context.set_offline(True)
     cdp = page.context.new_cdp_session(page)
     cdp.send("Emulation.setHardwareConcurrencyOverride", {"hardwareConcurrency": 3})
@@ -224,6 +228,7 @@ def test_an_update_fetches_what_changed_and_a_second_tab_loses_nothing(built, vi
         says(page, "(number 8)")
         press(page, "Sara: Won")
         has_points(page, 1, 0)
+        wait_until_all_is_stored(page)
 
         new = old.rename(old.with_name("app-000000000000"))
         for path in (site / "index.html", new / "index.html", site / "service-worker.js"):

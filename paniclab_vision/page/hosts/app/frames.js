@@ -13,7 +13,6 @@ const REPLAY_SIDE = 640;
 const NOISE = 24;
 /** A prime, so that the bytes that are compared fall on no pattern. */
 const EVERY = 97;
-const MOST_SPARES = 4;
 /** Each picture that waits for a busy encoder holds a megabyte. */
 const MOST_ENCODING = 4;
 const TOO_MANY_BYTES = 50e6;
@@ -22,7 +21,7 @@ const SHORTEST_GAP = 0.05;
 /** In frames that wait. */
 const [SLOW, VERY_SLOW] = [20, 40];
 const [whole, jpegOf] = [new OffscreenCanvas(1, 1), jpegMaker()];
-/** @type {Uint8Array[]} */
+/** As many as ever waited: Chromium frees a buffer that was posted only when it collects. @type {Uint8Array[]} */
 const spares = [];
 /** @type {{sample: Uint8Array, jpeg?: Promise<Uint8Array>}} */
 let filmed = { sample: new Uint8Array() };
@@ -93,7 +92,7 @@ function takeBack({ data: { raster, isFilmed, ...about } }) {
   // The race comes before its replay.
   if (isFilmed && encoding < MOST_ENCODING && (waiting < SLOW || ++unfilmed % 3 === 0))
     replayOf(raster)?.then((jpeg) => engine.postMessage({ jpeg, ...about }));
-  if ("layout" in raster.source && spares.length < MOST_SPARES) spares.push(raster.source.bytes);
+  if ("layout" in raster.source) spares.push(raster.source.bytes);
   // The collector would let hundreds of megabytes pile up.
   else raster.source.bytes.buffer.transfer?.(0);
 }

@@ -64,7 +64,7 @@ def networks_of(run: Callable[..., Js]) -> Networks:
     async def network(name: str, images: Array) -> Array:
         output = await run(name, np.ascontiguousarray(images).reshape(-1).data, *images.shape)
         if not output:
-            raise InputError("The referee could not be loaded. Check the network.")
+            raise InputError("A part of the referee has yet to be fetched. Check the network.")
         return _array(output.data, np.float32, tuple(output.dims))
 
     return Networks(*(partial(network, one.name) for one in fields(Networks)))

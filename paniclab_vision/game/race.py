@@ -31,6 +31,11 @@ class Touch:
     frame_time: float = 1 / 30
     """The longest wait between the frames around it."""
 
+    @property
+    def chance(self) -> float:
+        """That it touched any tile."""
+        return sum(self.tiles.values())
+
 
 @dataclass(frozen=True)
 class Blackout:
@@ -103,7 +108,7 @@ def call(
         earliest, latest = _span(touch, blackouts)
         # Of two touches at once from one side, either may be the first, or a neighbour's.
         names = tuple(name for name in whose if landed.get(name, inf) + DEAD_HEAT > earliest)
-        chance, right = sum(touch.tiles.values()), touch.tiles.get(answer, 0)
+        chance, right = touch.chance, touch.tiles.get(answer, 0)
         if not names or chance < POSSIBLE:
             continue
         is_owned, was_watched = len(whose) == 1, latest < blind_since
@@ -148,7 +153,7 @@ def _likeliest(touch: Touch) -> str:
 def _without_answer(owned: Sequence[tuple[Touch, tuple[str, ...]]]) -> Call:
     """With no card to find no hand is wrong, and the first ends the race."""
     for touch, whose in owned:
-        if sum(touch.tiles.values()) > 0.5:
+        if touch.chance > 0.5:
             attempt = Attempt(touch, whose, _likeliest(touch), is_right=False)
             return Call(attempts=(attempt,), ends=touch.time)
     return Call()

@@ -27,7 +27,7 @@ def joined(roll: Roll, seen: Sequence[Touch | Blackout]) -> Race:
     for one in seen:
         match one:
             case Touch(time) if 0 <= time - roll.began <= closed:
-                if time - roll.began > _THROWING or sum(one.tiles.values()) > 0.5:
+                if time - roll.began > _THROWING or one.chance > 0.5:
                     touches.append(replace(one, time=round(time - roll.began, 4)))
             case Blackout(since, until) if until > roll.began and since - roll.began < closed:
                 since = round(max(since - roll.began, 0), 4)

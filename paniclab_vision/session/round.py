@@ -53,7 +53,7 @@ class Race:
     @property
     def has_hands(self) -> bool:
         """Whoever's they were: a hand that is taken for no player's may turn out to be one's."""
-        return any(sum(touch.tiles.values()) > 0.5 for touch in self.touches)
+        return any(touch.chance > 0.5 for touch in self.touches)
 
     def call(self, answer: Answer, lineup: Lineup) -> Call:
         """A card that the table has taken out of the ring cannot be touched."""

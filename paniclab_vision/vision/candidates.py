@@ -26,7 +26,7 @@ def dice_among(finds: Sequence[Find], deck: str) -> dict[str, Die]:
     eased = np.minimum(_PLAIN_SIGHT / (odds.sum(axis=1) + 1e-30), 1)
     odds = odds * eased[:, None]
     totals = kinds @ odds.T
-    copies = (kinds @ kinds.T).sum(axis=1).tolist()
+    copies = labels.DIE_COPIES[deck].tolist()
     choices, weights = zip(*map(partial(_rivals, eased), totals, copies), strict=True)
     shares = np.zeros((len(dice), len(finds) + 1))
     for chosen in product(*choices):

@@ -61,7 +61,7 @@ class DiceReader:
             return []
         logits = await self._glance(places)
         faces = (softmax(logits) > _PLAIN_FACE).sum(axis=0)
-        if (kinds @ faces != (kinds @ kinds.T).sum(axis=1)).any():
+        if (kinds @ faces != labels.DIE_COPIES[self.deck]).any():
             return []
         odds = _PLAIN_ODDS * self.score.faces(logits, logits, self.deck, self.blur)
         return self._finds(places, odds)

@@ -59,6 +59,8 @@ DIE_KINDS = {
     for deck, dice in DECK_DICE.items()
 }
 """For each of a deck's dice, which of `DICE` are its faces."""
+DIE_COPIES = {deck: (kinds @ kinds.T).sum(axis=1) for deck, kinds in DIE_KINDS.items()}
+"""For each of them, how many dice of the deck are like it."""
 TO_THE_TOP = slice(len(DICE), len(DICE) + 2)
 """From the die reader, after `DICE`: from the crop's middle to the top's, in a die's widths."""
 DIE_WIDTHS = {"box": 0.27, "shapes": 0.32}
@@ -80,8 +82,7 @@ HAND_VECTORS, HAND_DOUBTS = slice(1, 9), slice(9, 13)
 """From the hand reader, after `HAND`: the fingers, the palm, the forearm, and the fingers' step."""
 HAND_UNIT = 16
 """In pixels: the unit of all but the way, whose length is 1."""
-DOWN, STILL = range(2)
-"""From the touch reader: the log odds that fingers lie on the table, and have not moved."""
+# The touch reader gives the log odds that fingers lie on the table, and that they have not moved.
 SPANS, LYING_UNIT = (0.045, 0.16, 0.32), 3
 """The seconds over which it is asked: the shortest catches a slap, and the longest a drift."""
 

@@ -8,7 +8,7 @@ from numpy.random import Generator
 from paniclab_vision.vision.arrays import Array, length, rotation
 from scripts.scenes.gestures import Gesture, Move, Player
 from scripts.scenes.paint import log_uniform, pick
-from scripts.scenes.races import any_gesture
+from scripts.scenes.races import any_gesture, fit_grip
 
 _QUICK = ("none",) * 6 + ("pauses", "pauses", "drops")
 _SLOW = ("thinks",) * 4 + ("dithers",) * 3 + ("throws", "pauses", "traces", "counts") * 2
@@ -27,9 +27,7 @@ def any_act(rng: Generator, player: Player, ring: Array, index: int, time: float
     """It sets out after the time 0, and lands at `time` unless it gives up."""
     gesture = any_gesture(rng, replace(player, drift=log_uniform(rng, 0.8, pick(rng, [3, 10]))))
     target = ring[index] + np.clip(rng.normal(0, pick(rng, [6, 6, 10]), 2), -22, 22)
-    fingers = target + gesture.joints(target)[2] * 95 * player.size
-    if gesture.grip == "slap" and length(ring - fingers).min() < 55:
-        gesture.grip = "flat"
+    fit_grip(gesture, target, ring)
     prelude = pick(rng, _SLOW if time > _TIME_TO_THINK else _QUICK)
     takes, lift = _prelude(rng, gesture, prelude, ring, index, time)
     if prelude not in ("none", "drops", "counts") and rng.random() < _GIVES_UP:

@@ -130,8 +130,11 @@ class RaceFilm:
 
     def centers(self, time: float) -> Array:
         """Of the tiles, in that frame."""
+        return self._in_frame(self._camera.project(self._ring), time)
+
+    def _in_frame(self, pixels: Array, time: float) -> Array:
         move = self._swayed(time)
-        return np.asarray(self._camera.project(self._ring) @ move[:, :2].T + move[:, 2])
+        return np.asarray(pixels @ move[:, :2].T + move[:, 2])
 
     def picture(self, time: float) -> Picture:
         return Picture(_Levels(self, time), SIZE)

@@ -49,6 +49,13 @@ def any_gesture(rng: Generator, player: Player) -> Gesture:
     return Gesture(player, pick(rng, _GRIPS), twist, spread, steepness, arch, thumb)
 
 
+def fit_grip(gesture: Gesture, target: Array, ring: Array) -> None:
+    """No slap whose fingers would lie on another tile, which would count."""
+    fingers = target + gesture.joints(target)[2] * 95 * gesture.player.size
+    if gesture.grip == "slap" and length(ring - fingers).min() < 55:
+        gesture.grip = "flat"
+
+
 def acted(
     rng: Generator,
     players: list[Player],
@@ -82,9 +89,7 @@ def _act(
     """`ring` holds the tiles' places."""
     gesture = any_gesture(rng, player.other_hand if habit == "other-hand" else player)
     target, time = ring[landing.index] + np.clip(rng.normal(0, 6, 2), -14, 14), landing.time
-    fingers = target + gesture.joints(target)[2] * 95 * player.size
-    if gesture.grip == "slap" and length(ring - fingers).min() < 55:
-        gesture.grip = "flat"  # Its fingers would lie on another tile, which would count.
+    fit_grip(gesture, target, ring)
     takes, lift = rng.uniform(0.25, 0.5), 70.0
     if habit in ("traces", "counts"):
         gesture.grip = "point"

@@ -64,13 +64,8 @@ class _Rehearsal(RaceFilm):
 
     def marks(self, time: float) -> Array:
         """Of each act's arm, in that frame."""
-        points, move = (
-            np.array([landmarks(one.gesture, time) for one in self.acts]),
-            self._swayed(time),
-        )
-        return np.asarray(
-            self._camera.project(points[..., :2], points[..., 2]) @ move[:, :2].T + move[:, 2]
-        )
+        points = np.array([landmarks(one.gesture, time) for one in self.acts])
+        return self._in_frame(self._camera.project(points[..., :2], points[..., 2]), time)
 
 
 def _shown(rng: Generator, fps: int, seconds: float) -> Array:

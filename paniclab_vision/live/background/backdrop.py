@@ -79,6 +79,7 @@ class Backdrop:
         self._prepare()
 
     def learn(self, colors: Array, shares: Array) -> None:
+        # Not in place: the arm finder knows a changed backdrop by its being another array.
         self.colors = self.colors + (colors - self.colors) * shares.astype(np.float32)
         self._prepare()
 

@@ -9,7 +9,7 @@ from paniclab_vision.live.hands.arm import Arm, Trace
 from paniclab_vision.live.hands.ring import Ring
 from paniclab_vision.live.stabilise.stage import TILE
 from paniclab_vision.vision import labels
-from paniclab_vision.vision.arrays import Array
+from paniclab_vision.vision.arrays import Array, length
 
 RECALLED = 1.6
 """The seconds of a hand's past that the reader is shown."""
@@ -24,7 +24,7 @@ def signs(arm: Arm, arms: Sequence[Arm], ring: Ring) -> Array:
     wait = max(trace.time - (arm.unseen_before if is_first else before.time), 1e-3)
     (x, y), (right, down) = pose.way.tolist(), (pose.step / TILE).tolist()
     fingers, palm, was = ring.flat(np.array([trace.place, pose.palm, before.place])).tolist()
-    gaps = [float(np.hypot(*(ring.centers - point).T).min()) for point in (fingers, palm)]
+    gaps = [float(length(ring.centers - point).min()) for point in (fingers, palm)]
     round_the_ring = abs(fingers[0] * was[1] - fingers[1] * was[0]) / ring.radius
     speeds = (right * x + down * y, abs(right * y - down * x), round_the_ring)
     doubts = (pose.step_doubt, pose.fingers_doubt, pose.palm_doubt)
@@ -53,10 +53,10 @@ def _neighbours(arm: Arm, arms: Sequence[Arm]) -> list[float]:
         return [0] * 7
     parts = np.array([(each.place, each.pose.palm, each.pose.forearm) for each in others])
     shown = np.array([[not each.is_hidden] for each in others])
-    covers = np.where(shown, np.hypot(*(parts - arm.place).T).T / TILE, _FAR).min(axis=0)
+    covers = np.where(shown, length(parts - arm.place) / TILE, _FAR).min(axis=0)
     offsets, ways = arm.place - parts[:, 0], np.array([each.pose.way for each in others])
     asides = abs(offsets[:, 0] * ways[:, 1] - offsets[:, 1] * ways[:, 0]) / TILE
-    unlike = asides + _FAR * np.hypot(*(ways - arm.pose.way).T) + np.hypot(*offsets.T) / TILE / 4
+    unlike = asides + _FAR * length(ways - arm.pose.way) + length(offsets) / TILE / 4
     twin = others[unlike.argmin()]
     likeness = max(1 - float(unlike.min()) / _FAR, 0)
     older = asinh((arm.began - twin.began) * 10)

@@ -88,7 +88,8 @@ class Backdrop:
         self._brightness = np.sqrt(self._squares)
         self.relief = _relief(self._brightness)
         self._texture = box_blur(self.relief**2)
-        steps = (dilate(self.colors) + dilate(-self.colors)) / 2
+        levels = np.clip(self.colors, 0, 255).astype(np.uint8)
+        steps = (dilate(levels) - ~dilate(~levels)) * np.float32(0.5)
         self._edges = np.sqrt(_dot(steps, steps))
         self._relative_edges = self._edges / (self._brightness + _DIM)
         bins = _bins(self.colors[:, ::2, ::2].reshape(3, -1))

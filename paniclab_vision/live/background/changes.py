@@ -52,8 +52,10 @@ class Changes:
     def compare(self, stage: Stage) -> None:
         self.difference = seen = self.backdrop.compare(self.colors, self._clear)
         self._clear = stage.in_view & ~seen.faint
-        # An edge that was there and still is may only have trembled with the camera.
-        edges = dilate(np.minimum(np.abs(seen.relief), dilate(np.abs(self._rested))))
+        # An edge that was there and still is may only have trembled with the camera. Sizes keep
+        # their order as whole numbers, which a browser compares several times faster.
+        now, rested = (np.abs(each).view(np.int32) for each in (seen.relief, self._rested))
+        edges = dilate(np.minimum(now, dilate(rested))).view(np.float32)
         tremble = _SWAYING_TREMBLE if stage.sways else _TREMBLE
         stirs = np.abs(seen.relief - self._rested) > _STIR + tremble * edges
         self.stirred[stirs] = self.relit_at

@@ -46,6 +46,12 @@ class Roll:
     _is_any_lying: bool = True
     _is_hand_near: bool = False
 
+    def __post_init__(self) -> None:
+        self._weigh()
+
+    def _weigh(self) -> None:
+        self.is_read = all(max(die.faces.values()) > _READ for die in self.dice.values())
+
     @property
     def dice(self) -> dict[str, Die]:
         return {name: pooled(looks) for name, looks in self.looks.items()}
@@ -61,10 +67,6 @@ class Roll:
         least = _MOST_DICE if self._is_any_lying else 1 if self._is_hand_near else FEWEST_DICE
         gone = len(self._missed | self._vacated)
         return self.is_changed or gone >= max(min(least, len(self.pieces)), 1)
-
-    @property
-    def is_read(self) -> bool:
-        return all(max(die.faces.values()) > _READ for die in self.dice.values())
 
     def carry(self, move: Array) -> None:
         for looks in self.looks.values():
@@ -110,6 +112,7 @@ class Roll:
                 looks[-1] = replace(looks[-1], piece=die.piece)
             else:
                 self.is_turned |= _face(die) is not None
+        self._weigh()
 
     def _in_order(self, dice: dict[str, Die]) -> dict[str, Die]:
         """The two shape dice are alike, so a look may name them either way round."""

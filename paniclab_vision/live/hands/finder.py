@@ -33,6 +33,8 @@ class Finder:
         self._networks, self._pixels = networks, pixels
         self._frame = self._backdrop = _as_bytes(colors, in_view)
         self._drawn_from = colors, in_view
+        self._halves: list[tuple[Array, Array]] = []
+        """The last pictures that the arm finder saw, each with its half. Most are seen again."""
 
     @property
     def staged(self) -> tuple[Array, Array]:
@@ -51,11 +53,16 @@ class Finder:
         if backdrop is not self._drawn_from[0] or in_view is not self._drawn_from[1]:
             self._backdrop, self._drawn_from = _as_bytes(backdrop, in_view), (backdrop, in_view)
         frames, (height, width) = (self._frame, self._backdrop, before), in_view.shape
-        halves = np.concatenate([self._pixels.halved(each) for each in frames], axis=2)
+        self._halves = [(each, self._halved(each)) for each in frames]
+        halves = np.concatenate([half for _, half in self._halves], axis=2)
         maps = (await self._networks.arms(halves[None]))[0]
         arms = (maps[labels.ARM] > _ARM_LOGIT).repeat(labels.STRIDE, 0).repeat(labels.STRIDE, 1)
         poses = await self._read(frames, _merged(sightings(maps), known))
         return poses, arms[:height, :width] & in_view
+
+    def _halved(self, image: Array) -> Array:
+        known = [half for whole, half in self._halves if whole is image]
+        return known[0] if known else self._pixels.halved(image)
 
     async def _read(self, frames: Sequence[Array], seen: list[Sighting]) -> list[Pose]:
         if not seen:

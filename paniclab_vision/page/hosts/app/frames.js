@@ -19,7 +19,7 @@ const TOO_MANY_BYTES = 50e6;
 /** In seconds: it leaves 15 frames of 30. */
 const SHORTEST_GAP = 0.05;
 /** In frames that wait. */
-const [SLOW, VERY_SLOW] = [20, 40];
+const [SLOW, VERY_SLOW] = [8, 40];
 const [whole, jpegOf] = [new OffscreenCanvas(1, 1), jpegMaker()];
 /** As many as ever waited: Chromium frees a buffer that was posted only when it collects. @type {Uint8Array[]} */
 const spares = [];

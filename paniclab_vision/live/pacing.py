@@ -25,6 +25,8 @@ _IN_A_RACE = 2
 """So many of those are taken while hands are on the ring. The rest wait."""
 _LONGEST_WAIT, _JUST_LOST = 1.0, 3.0
 """In seconds: for everything to lie still, and for a lost table to come back."""
+_AFTER_A_THROW = 0.8
+"""In seconds. Dice on a marbled cloth may show as no change, so a throw is worth a look itself."""
 _BUSY_LOOKS, _BUSY_SECONDS = 8, 4.0
 _GLANCE_WIDTH = 250
 _SURE_TILE = 0.9
@@ -73,7 +75,7 @@ class Pacing:
         self._glanced: Array | None = None
         self._again, self._doubt_at, self._second_looks = inf, inf, 0
         """When the next look is due anyway; when it is for a doubt; and how many those were."""
-        self._found_at = self._waiting_since = -inf
+        self._found_at = self._waiting_since = self._thrown_at = -inf
         self._doubted: set[int] = set()
         """Tiles that a second look has not made sure of. They are not worth one at every roll."""
         self._is_hindered = False
@@ -115,6 +117,10 @@ class Pacing:
             return True
         if is_eager and waited >= _EAGER_EVERY and scene.moved_at > self.looked_at - STILL_FOR:
             return True
+        if roll is None and not scene.news:
+            self._thrown_at = time if scene.has_hand_inside else self._thrown_at
+            if self.looked_at < self._thrown_at <= time - _AFTER_A_THROW:
+                return True
         if not scene.news or not _matters(scene, roll, is_eager=is_eager):
             self._waiting_since = time
             return False

@@ -8,7 +8,7 @@ from numpy.random import Generator
 from paniclab_vision.vision.arrays import Array, length, rotation
 from scripts.scenes.gestures import Gesture, Move, Player
 from scripts.scenes.paint import log_uniform, pick
-from scripts.scenes.races import any_gesture, fit_grip
+from scripts.scenes.races import any_gesture, fit_grip, follow_route
 
 _QUICK = ("none",) * 6 + ("pauses", "pauses", "drops")
 _SLOW = ("thinks",) * 4 + ("dithers",) * 3 + ("throws", "pauses", "traces", "counts") * 2
@@ -67,24 +67,8 @@ def _prelude(
         gesture.withdraw(there + rng.uniform(0, 0.1), rng.uniform(0.2, 0.4))
         return rng.uniform(0.2, min(0.5, time - gesture.moves[-1].end)), 60
     if kind in ("traces", "counts"):
-        return _route(rng, gesture, ring, index, time, is_counting=kind == "counts")
+        return follow_route(rng, gesture, ring, index, (0, time), is_counting=kind == "counts")
     return rng.uniform(0.2, min(0.6, time)), rng.uniform(30, 100)
-
-
-def _route(
-    rng: Generator, gesture: Gesture, ring: Array, index: int, time: float, *, is_counting: bool
-) -> tuple[float, float]:
-    gesture.grip, way = "point", pick(rng, [-1, 1])
-    pace = rng.uniform(0.12, min(0.55, (time - 0.35) / 2.01))
-    steps, hops = min(int((time - 0.35) / pace), 8), is_counting and rng.random() < 0.7
-    height = 0 if is_counting else rng.uniform(30, 70)
-    takes, lift = pace * rng.uniform(0.42, 0.75 if hops else 1), rng.uniform(8, 28) * hops
-    for step in range(steps, 0, -1):
-        there = time - step * pace
-        place = ring[(index - way * step) % len(ring)] + rng.normal(0, 3, 2)
-        start, arc = (there - 0.35, 50) if step == steps else (there - takes, lift)
-        gesture.moves.append(Move(start, there, place, arc, height, 0.85 if hops else 1))
-    return takes, lift
 
 
 def _ending(

@@ -92,8 +92,8 @@ def _act(
     fit_grip(gesture, target, ring)
     takes, lift = rng.uniform(0.25, 0.5), 70.0
     if habit in ("traces", "counts"):
-        gesture.grip = "point"
-        takes, lift = _follow_route(rng, gesture, ring, landing, is_counting=habit == "counts")
+        span, is_counting = (SETTLED + 0.1, time), habit == "counts"
+        takes, lift = follow_route(rng, gesture, ring, landing.index, span, is_counting=is_counting)
     elif habit in ("thinks", "dithers", "poised"):
         home = _nearest(ring, player.rest)
         over = {"thinks": pick(rng, list(ring)), "dithers": ring[answer], "poised": home}[habit]
@@ -128,18 +128,25 @@ def _think(rng: Generator, player: Player, over: Array, grip: Grip) -> Gesture:
     return gesture
 
 
-def _follow_route(
-    rng: Generator, gesture: Gesture, ring: Array, landing: Landing, *, is_counting: bool
+def follow_route(
+    rng: Generator,
+    gesture: Gesture,
+    ring: Array,
+    index: int,
+    span: tuple[float, float],
+    *,
+    is_counting: bool,
 ) -> tuple[float, float]:
     """A finger hops, slides or flies over the last tiles. Returns its last move's time and lift."""
-    pace, way = rng.uniform(0.12, 0.5), pick(rng, [-1, 1])
-    steps = min(int(rng.integers(3, 9)), int((landing.time - SETTLED - 0.45) / pace))
+    gesture.grip, way, spare = "point", pick(rng, [-1, 1]), span[1] - span[0] - 0.35
+    pace = rng.uniform(0.12, min(0.55, spare / 2.01))
+    steps, hops = min(int(spare / pace), 8), is_counting and rng.random() < 0.7
     height = 0 if is_counting else rng.uniform(30, 70)
-    hops = is_counting and rng.random() < 0.7
-    takes, lift = pace * rng.uniform(0.45, 0.75 if hops else 1), rng.uniform(10, 25) * hops
+    takes, lift = pace * rng.uniform(0.42, 0.75 if hops else 1), rng.uniform(8, 28) * hops
     for step in range(steps, 0, -1):
-        there, place = landing.time - step * pace, ring[(landing.index - way * step) % len(ring)]
-        start, arc = (there - 0.4, 50) if step == steps else (there - takes, lift)
+        there = span[1] - step * pace
+        place = ring[(index - way * step) % len(ring)] + rng.normal(0, 3, 2)
+        start, arc = (there - 0.35, 50) if step == steps else (there - takes, lift)
         gesture.moves.append(Move(start, there, place, arc, height, 0.85 if hops else 1))
     return takes, lift
 

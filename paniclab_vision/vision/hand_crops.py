@@ -8,7 +8,7 @@ from paniclab_vision.vision.arrays import Array, length
 from paniclab_vision.vision.pixels import Pixels
 
 LONG, WIDE = 64, 48
-_PALM_AT = np.array([30, (WIDE - 1) / 2])
+PALM_AT = np.array([30, (WIDE - 1) / 2])
 
 CLOSE_UP, CLOSE_UP_TILE = 64, 24
 """The side of the touch reader's crop, and of a tile in it."""
@@ -24,7 +24,7 @@ def hand_axes(palm: Array, forearm: Array) -> Array:
 def hand_crops(frames: Sequence[Array], palms: Array, axes: Array, pixels: Pixels) -> Array:
     """Each hand from all the frames, channel upon channel."""
     steps = axes.transpose(0, 2, 1)
-    warps = np.concatenate([steps, (palms - steps @ _PALM_AT)[..., None]], axis=2)
+    warps = np.concatenate([steps, (palms - steps @ PALM_AT)[..., None]], axis=2)
     return np.concatenate([pixels.cut(each, warps, LONG)[:, :WIDE] for each in frames], axis=3)
 
 

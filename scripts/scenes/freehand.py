@@ -140,9 +140,10 @@ def _strange_card(rng: Generator, side: int) -> Array:
     sketch = Sketch(pick(rng, [WHITE, WHITE, BLACK, any_color(rng), any_color(rng)]), side)
     if rng.random() < 0.3:
         sketch.line([(4, 4), (96, 4), (96, 96), (4, 96)], any_color(rng), 5, closed=True)
-    if rng.random() < 0.4:
+    if rng.random() < 0.5:
         cloth = Sketch(BLACK, side)
-        cloth.image = tabletop(rng)[:side, :side].copy()
-        sketch.show(cloth, [50 + oval(0, 0, *rng.uniform(18, 44, 2)) @ rotation(rng.uniform(0, 3))])
+        zoom = int(log_uniform(rng, side / 2, 2 * side))
+        cloth.image = cv2.resize(tabletop(rng)[:zoom, :zoom], (side, side))
+        sketch.show(cloth, [50 + oval(0, 0, *rng.uniform(18, 80, 2)) @ rotation(rng.uniform(0, 3))])
     _scribble(rng, sketch, [any_color(rng), any_color(rng), BLACK], int(rng.integers(1, 6)))
     return sketch.image

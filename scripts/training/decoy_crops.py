@@ -19,7 +19,7 @@ from scripts.scenes.tabletops import BUSY, lattice
 from scripts.training.staging import NO_POSE, Example, Stage, any_tilt, photographed, scale_at
 
 
-def decoy_crops(finder: Network, network: str, rng: Generator, stage: Stage) -> Iterator[Example]:
+def decoy_crops(finder: Network, rng: Generator, stage: Stage, network: str) -> Iterator[Example]:
     """What a finder takes for tiles where none lie, or for pieces on a table that has none."""
     table = stage.table(rng, (*BUSY, lattice, lattice, lattice), real=0.35)
     table.tiles = laying.lay_ring(rng, laying.deal(rng, stage.stock.deck, hard=True), messy=True)

@@ -32,7 +32,7 @@ from scripts.training.staging import (
 
 PLAY = 4
 """Pixels round a crop, within which training moves it."""
-_REACH, _BUSY_TOPS = 105, (*BUSY, *[specks] * 9)
+_REACH, _BUSY_TOPS = 135, (*BUSY, *[specks] * 9)
 _ON_THE_TOP, _OFF_THE_DIE = 0.85, 1.15
 """In a die's widths, from the middle of its top. What lies between teaches nothing."""
 
@@ -45,13 +45,13 @@ def die_crops(finder: Network, rng: Generator, stage: Stage, *, is_busy: bool) -
     scene = render(rng, _strewn(rng, table, camera, side), camera)
     if not scene.table.dice:
         return
-    for luck in (rng.uniform(0.1, 0.55), 0.5, 1):
+    for luck in (rng.uniform(0.1, 0.55), 0.5, 1, 0.5, 1):
         image = photographed(rng, scene.image, side * TILE / 16, min(side / 22, 1.4), luck)
         picture = Picture(Pyramid(image, OPENCV), camera.size)
         scale = rng.uniform(26, 46) / (side * TILE / 16)
         finds = finished(find(finder, picture, scale, bar=0.003)).dice.centers
         finds = finds[camera.sees(finds, side / 2)]
-        yield from _cut(rng, scene, picture.pyramid, finds, 16 if is_busy else 4)
+        yield from _cut(rng, scene, picture.pyramid, finds, 20 if is_busy else 5)
 
 
 def _strewn(rng: Generator, table: Table, camera: Camera, side: float) -> Table:
@@ -65,11 +65,11 @@ def _strewn(rng: Generator, table: Table, camera: Camera, side: float) -> Table:
     dice += [dice[2], dice[2], dice[0]] if stock.deck == "box" else [dice[2]]
     for at in grid(rng, _REACH, stock.die_size * 2.5, stock.die_size * 0.65):
         luck = rng.random()
-        if luck < 0.45 or not camera.sees(camera.project(at, stock.die_size), side * 0.8):
+        if luck < 0.25 or not camera.sees(camera.project(at, stock.die_size), side * 0.8):
             continue
-        if luck < 0.47:
+        if luck < 0.27:
             table.chips += list(rng.normal(at, 6, (rng.integers(1, 4), 2)))
-        elif luck < (0.53 if stock.deck == "shapes" else 0.48):
+        elif luck < (0.34 if stock.deck == "shapes" else 0.28):
             any_disc(rng, table, at)
         else:
             faces = DOODLES if rng.random() < 0.08 else pick(rng, dice)
@@ -99,13 +99,15 @@ def _cut(
     centers = np.vstack([centers, finds[is_false][:decoys]])
     nearest = length(centers[:, None] - middles).argmin(axis=1)
     count, scales = len(centers), stretch(slants)[nearest]
-    # The tiles give the table's slant well, but the camera's place only roughly.
-    slants = slants[nearest] @ (np.eye(2) + rng.normal(0, 0.035, (count, 2, 2)))
+    # The tiles give the table's slant well, but the camera's place only roughly. A wide lens
+    # spoils both.
+    sloppy = 1 + 1.5 * (rng.random((count, 1)) < 0.15)
+    slants = slants[nearest] @ (np.eye(2) + rng.normal(0, 0.035 * sloppy[..., None], (count, 2, 2)))
     rises = (camera.project(places, 1) - camera.project(places))[nearest]
-    rises += rng.normal(0, 0.1, (count, 2)) * scales[:, None]
+    rises += rng.normal(0, 0.1 * sloppy, (count, 2)) * scales[:, None]
     usual = labels.DIE_WIDTHS[scene.table.stock.deck] * TILE * scales
     tops, axes = top_frames(
-        centers, usual * np.exp(rng.normal(0, 0.06, count)), slants, rises, True
+        centers, usual * np.exp(rng.normal(0, 0.06 * sloppy[:, 0])), slants, rises, True
     )
     ways = (true_tops - tops[:, None]) @ np.linalg.inv(axes).transpose(0, 2, 1)
     for crop, each in zip(pyramid.dice(tops, axes, PLAY), ways, strict=True):

@@ -1,22 +1,13 @@
-"""The die reader, which begins with the first stages of a pretrained ResNet-18."""
+"""The die reader, whose first stages are those of a ResNet-18."""
 
-from huggingface_hub import hf_hub_download
-from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional
 
 from paniclab_vision.vision import labels
 from paniclab_vision.vision.crops import DIE_CROP
 
-PRETRAINED = "timm/resnet18.a1_in1k"
-_REVISION = "491b427b45c94c7fb0e78b5474cc919aff584bbf"
-_SHRINK = 0.25
-"""To the size of weight that the optimizer's steps suit. Batch norms undo it."""
-
 
 class _Block(nn.Module):
-    """Its parts have the names of the pretrained weights."""
-
     def __init__(self, inputs: int, outputs: int, stride: int = 1) -> None:
         super().__init__()
         self.conv1 = nn.Conv2d(inputs, outputs, 3, stride, 1, bias=False)
@@ -56,12 +47,3 @@ class DieReader(nn.Module):
         stem = functional.max_pool2d(self.conv1(relative), 3, 2, 1)
         read: Tensor = self.head(self.layer2(self.layer1(functional.relu(self.bn1(stem)))))
         return read
-
-
-def load_pretrained(model: nn.Module) -> None:
-    weights = load_file(hf_hub_download(PRETRAINED, "model.safetensors", revision=_REVISION))
-    weights["conv1.weight"] = weights["conv1.weight"].flip(1)  # From RGB.
-    model.load_state_dict(
-        {name: each * (_SHRINK if each.ndim == 4 else 1) for name, each in weights.items()},
-        strict=False,
-    )

@@ -27,7 +27,7 @@ from scripts.training.staging import (
     scale_at,
 )
 
-SCENE = (448, 352)
+SCENE = 384
 MOST_THINGS = 72
 
 
@@ -36,8 +36,9 @@ def finder_scenes(rng: Generator, stage: Stage) -> Iterator[Example]:
     stock, table = stage.stock, stage.table(rng, real=0.3)
     names = laying.deal(rng, stock.deck, hard=True)
     table.tiles = laying.lay_ring(rng, names, messy=rng.random() < 0.5)
+    strangers = pick(rng, [0.03, 0.03, 0.25])
     for tile in table.tiles:
-        tile.name = "strange" if rng.random() < 0.06 else tile.name
+        tile.name = "strange" if rng.random() < strangers else tile.name
     reach = laying.radius(table)
     laying.clutter(rng, table, hard=rng.random() < 0.7)
     for _ in range(rng.integers(5, 14)):
@@ -54,7 +55,7 @@ def finder_scenes(rng: Generator, stage: Stage) -> Iterator[Example]:
         table.strays = [Flat(name, rng.normal(pile, 2), rng.uniform(0, 7)) for name in names[:4]]
     if rng.random() < 0.3:
         any_prop(rng, table, reach)
-    fine = (SCENE[0] * 3 // 2, SCENE[1] * 3 // 2)
+    fine = (SCENE * 3 // 2,) * 2
     camera = laying.aim(rng, table, fine, any_tilt(rng), 0.9)
     side = 1.5 * (rng.uniform(19, 38) if rng.random() < 0.7 else log_uniform(rng, 13, 85))
     zoom = side / (TILE * scale_at(camera, np.zeros(2)))
@@ -65,12 +66,12 @@ def finder_scenes(rng: Generator, stage: Stage) -> Iterator[Example]:
     things = np.full((MOST_THINGS, 9), -1, np.float32)
     for row, thing in zip(things, _things(scene), strict=False):
         row[:] = thing
-    cells = (SCENE[0] // labels.STRIDE, SCENE[1] // labels.STRIDE)
+    size, cells = (SCENE, SCENE), (SCENE // labels.STRIDE,) * 2
     # Drawing is slow, so each scene is photographed three times.
     for luck in (rng.uniform(0, 0.55), 0.5, 1):
         image = photographed(rng, scene.image, side, 0.55, luck)
         yield {
-            "image": brightened(cv2.resize(image, SCENE, interpolation=cv2.INTER_AREA), OPENCV),
+            "image": brightened(cv2.resize(image, size, interpolation=cv2.INTER_AREA), OPENCV),
             "cover": cv2.resize(scene.cover, cells, interpolation=cv2.INTER_AREA),
             "things": things,
         }

@@ -1,117 +1,86 @@
-"""Train one network, with checkpoints, and write it as ONNX."""
+"""Train some networks side by side for a given time, on examples that are drawn meanwhile."""
 
+import os
 import time
-import warnings
-from collections.abc import Callable
+from collections.abc import Mapping
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, ProcessPoolExecutor, wait
+from itertools import count
+from multiprocessing import get_context
 from pathlib import Path
 
-import cv2
-import numpy as np
-import torch
-from numpy.random import Generator
-from torch import Tensor, nn
+from scripts.training.course import Course, Lesson
+from scripts.training.pool import Pool
+from scripts.training.sources import SOURCES, Supplies, drawn
+from scripts.training.staging import Example
 
-from paniclab_vision.vision import labels
-from paniclab_vision.vision.arrays import Array
-from paniclab_vision.vision.crops import DIE_CROP, PIECE_CROP, TILE_CROP
-from paniclab_vision.vision.hand_crops import CLOSE_UP, LONG, WIDE
-from scripts.training.die_reader import DieReader, load_pretrained
-from scripts.training.half import halve
-from scripts.training.hand_lessons import HandLessons, touch_loss
-from scripts.training.landing_lessons import landing_loss
-from scripts.training.lessons import PATCH, die_loss, finder_loss, reader_loss
-from scripts.training.muon import Optimizer
-from scripts.training.networks import Mapper, build
-from scripts.training.resume import load_onnx
-from scripts.training.shards import read_shards
+_FIRST_SHARE, _REPORTS, _SAVE_EVERY = 0.03, 12, 600
+"""Of the time, in which examples are only drawn; and the last is in seconds."""
 
-_CHECKPOINT_STEPS = 1000
-_INPUTS = {
-    "finder": (PATCH, PATCH, 3),
-    "tiles": (TILE_CROP, TILE_CROP, 3),
-    "pieces": (PIECE_CROP, PIECE_CROP, 3),
-    "dice": (DIE_CROP, DIE_CROP, 3),
-    "arms": (PATCH // 2, PATCH // 2, 9),
-    "hands": (WIDE, LONG, 9),
-    "touches": (CLOSE_UP, CLOSE_UP, 12),
-    "landings": (20, labels.SIGNS),
-}
 
-Lesson = Callable[[Generator, nn.Module, dict[str, Array]], Tensor]
+class _Drawing:
+    """Keeps the workers busy, each source for its share of their time."""
+
+    def __init__(
+        self, workers: Executor, jobs: int, supplies: Supplies, pools: Mapping[str, Pool]
+    ) -> None:
+        self._workers, self._count, self._supplies, self._pools = workers, jobs, supplies, pools
+        self._spent = {name: 0.0 for name, source in SOURCES.items() if source.pool in pools}
+        self._jobs: dict[Future[tuple[Example, float]], str] = {}
+        self._seeds = ((time.time_ns(), number) for number in count())
+
+    def collect(self, timeout: float) -> None:
+        while len(self._jobs) < self._count:
+            name = min(self._spent, key=lambda name: self._spent[name] / SOURCES[name].share)
+            self._jobs[self._workers.submit(drawn, name, self._supplies, next(self._seeds))] = name
+            # A guess, until it is done.
+            self._spent[name] += 2
+        for job in wait(self._jobs, timeout, FIRST_COMPLETED).done:
+            name, (examples, seconds) = self._jobs.pop(job), job.result()
+            self._spent[name] += seconds - 2
+            self._pools[SOURCES[name].pool].add(examples)
 
 
 def fit(
-    network: str, shards: list[Path], steps: int, rate: float, folder: Path, start: Path | None
+    lessons: Mapping[Path, Lesson],
+    starts: Mapping[Path, Path],
+    pools: Mapping[str, Pool],
+    supplies: Supplies,
+    seconds: float,
 ) -> None:
-    """Go on from the checkpoint in `folder`, else from the ONNX file in `start`, if any."""
-    torch.set_num_threads(1)
-    cv2.setNumThreads(1)
-    torch.manual_seed(0)
-    torch.set_flush_denormal(True)
-    model = DieReader() if network == "dice" else build(network)
-    for module in model.modules():
-        if isinstance(module, nn.Conv2d):
-            module.weight.data = module.weight.data.contiguous(memory_format=torch.channels_last)
-    optimizer = Optimizer(model)
-    checkpoint, done = folder / f"{network}.pt", 0
-    if checkpoint.exists():
-        saved = torch.load(checkpoint)
-        model.load_state_dict(saved["model"])
-        optimizer.adam.load_state_dict(saved["adam"])
-        done = saved["step"]
-    data = read_shards(shards) if done < steps else {}
-    lessons: dict[str, Lesson] = {
-        "finder": finder_loss,
-        "dice": die_loss,
-        "arms": HandLessons().finder_loss,
-        "hands": HandLessons().reader_loss,
-        "touches": touch_loss,
-        "landings": landing_loss,
-    }
-    lesson = lessons.get(network, reader_loss)
-    rng, losses, began = np.random.default_rng([done, steps]), [], time.monotonic()
-    if network == "dice" and not done:
-        load_pretrained(model)
-    elif start and not done:
-        load_onnx(model, start / f"{network}.onnx", lambda: lesson(rng, model, data))
-    has_bfloat = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
-    for step in range(done + 1, steps + 1):
-        with torch.autocast("cpu", torch.bfloat16, enabled=has_bfloat):
-            loss = lesson(rng, model, data)
-        model.zero_grad()
-        torch.autograd.backward(loss)
-        nn.utils.clip_grad_norm_(model.parameters(), 5)
-        optimizer.step(rate * min(step / 200, 1, (steps - step) / (0.8 * steps) + 0.005))
-        losses.append(loss.item())
-        if step % _CHECKPOINT_STEPS == 0 or step == steps:
-            state = {"model": model.state_dict(), "adam": optimizer.adam.state_dict(), "step": step}
-            torch.save(state, unfinished := checkpoint.with_suffix(".part"))
-            unfinished.replace(checkpoint)
-            _export(network, model, folder)
-            minutes = (time.monotonic() - began) / 60
-            print(
-                f"{folder.name} {network}: step {step}/{steps}, "
-                f"loss {np.mean(losses):.4f}, {minutes:.1f} min",
-                flush=True,
-            )
-            losses = []
+    """`lessons` and `starts` are by the ONNX file to be written, which is also the checkpoint."""
+    began, cores = time.monotonic(), max((os.cpu_count() or 1) - 1, 1)
+    with ProcessPoolExecutor(cores, get_context("spawn")) as workers:
+        drawing = _Drawing(workers, 2 * cores, supplies, pools)
+        while time.monotonic() - began < _FIRST_SHARE * seconds or not all(pools.values()):
+            drawing.collect(1)
+        courses = {
+            path: Course(lesson, pools[lesson.pool], starts.get(path))
+            for path, lesson in lessons.items()
+        }
+        saved_at, reports = time.monotonic(), 0
+        while (progress := (time.monotonic() - began) / seconds) < 1:
+            for course in courses.values():
+                course.step(progress)
+            drawing.collect(0)
+            if progress * _REPORTS > reports:
+                reports += 1
+                _report(progress, courses, pools)
+            if time.monotonic() - saved_at > _SAVE_EVERY:
+                saved_at = _save(courses)
+        _report(1, courses, pools)
+        _save(courses)
+        workers.shutdown(cancel_futures=True)
 
 
-def _export(network: str, model: nn.Module, folder: Path) -> None:
-    free = {1: "height", 2: "width"} if isinstance(model, Mapper) else {0: "batch"}
-    free |= {1: "frames"} if network == "landings" else {}
-    part = folder / f"{network}.onnx.part"
-    with warnings.catch_warnings(action="ignore"):
-        torch.onnx.export(
-            model.eval(),
-            (torch.zeros(1, *_INPUTS[network], dtype=torch.uint8),),
-            part,
-            input_names=["bgr"],
-            output_names=["output"],
-            dynamic_axes={"bgr": free},
-            opset_version=17,
-            dynamo=False,
-        )
-    halve(part)
-    part.replace(part.with_suffix(""))
-    model.train()
+def _save(courses: Mapping[Path, Course]) -> float:
+    for path, course in courses.items():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        course.export(path)
+    return time.monotonic()
+
+
+def _report(progress: float, courses: Mapping[Path, Course], pools: Mapping[str, Pool]) -> None:
+    steps = max(course.steps for course in courses.values())
+    losses = ", ".join(f"{path.stem} {course.loss:.4f}" for path, course in courses.items())
+    examples = ", ".join(f"{pool.seen:,} {name}" for name, pool in pools.items())
+    print(f"{progress:.0%}, step {steps:,}. Loss: {losses}. Drawn: {examples}.", flush=True)

@@ -1,7 +1,8 @@
 """Examples for the arm finder and the hand reader."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections import deque
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -13,37 +14,39 @@ from paniclab_vision.vision import labels
 from paniclab_vision.vision.arrays import Array, length, rotation
 from scripts.scenes.arm_shapes import ArmShape
 from scripts.scenes.paint import any_color, clouds, log_uniform, pick
-from scripts.training.hand_stock import ARMS, SIDE
+from scripts.training.hand_stock import ARMS, SIDE, hand_stock
 from scripts.training.raised_arms import NOW, View, any_gestures, under_hard_lamp
 from scripts.training.reaches import Lamp, Reach, any_lamps, any_reach, any_skin, any_step
+from scripts.training.staging import Example, Stage
 
 PATCH = 128
 _SIZE, _CELLS = (PATCH, PATCH), PATCH // labels.STRIDE
 _CENTERS = np.indices((_CELLS, _CELLS))[::-1] * labels.STRIDE + (labels.STRIDE - 1) / 2
 _GRAIN = np.random.default_rng(0).standard_normal((2 * PATCH, 2 * PATCH, 3), np.float32)
 _RAISED_SHARE, _LONGEST_HAND = 0.55, 4.5 * TILE
+_MOST_HANDS, _FRAMES_PER_TABLE = 4, 80
+_STOCK: deque[Example] = deque(maxlen=40)
+"""The last tables and arms, which are slow to draw."""
 
 _Drawn = tuple[Array, Array, Array]
 """An arm's marks, its fingers' step, and its alpha."""
 
 
-@dataclass(frozen=True)
-class HandFrames:
-    frames: Array
-    """A frame, its backdrop and the frame before."""
-    halves: Array
-    """Those at half their size, as nine channels."""
-    maps: Array
-    hands: Array
-    """Of each hand in it: its fingers, its palm, its forearm and its step."""
+def hand_frames(rng: Generator, stage: Stage) -> Iterator[Example]:
+    """A frame, its backdrop and the frame before, as nine channels, and those at half their size.
+
+    Of each hand: its fingers, its palm, its forearm and its step.
+    """
+    _STOCK.append(hand_stock(rng, stage))
+    return (_any_frames(rng, _STOCK) for _ in range(_FRAMES_PER_TABLE))
 
 
-def hand_frames(rng: Generator, stock: dict[str, Array]) -> HandFrames:
-    index = rng.integers(len(stock["table"]))
-    near = rng.choice(stock["tiles"][index]) - rng.uniform(16, PATCH - 16, 2)
+def _any_frames(rng: Generator, stock: Sequence[Example]) -> Example:
+    whole = pick(rng, stock)
+    near = rng.choice(whole["tiles"]) - rng.uniform(16, PATCH - 16, 2)
     left, top = corner = np.clip(near, 0, SIDE - PATCH).astype(int)
-    table = stock["table"][index, top : top + PATCH, left : left + PATCH].astype(np.float32)
-    tiles = stock["tiles"][index] - corner
+    table = whole["table"][top : top + PATCH, left : left + PATCH].astype(np.float32)
+    tiles = whole["tiles"] - corner
     tiles = tiles[((tiles > 6) & (tiles < PATCH - 6)).all(axis=1)]
     lamps, cloth = any_lamps(rng), np.median(table[::16, ::16], axis=(0, 1))
     reaches = _reaches(rng, stock, tiles, cloth) if rng.random() > _RAISED_SHARE else None
@@ -68,8 +71,13 @@ def hand_frames(rng: Generator, stock: dict[str, Array]) -> HandFrames:
         hands.append([*marks[:3], step])
     frames, corner = _filmed(rng, images, wanted)
     shown = [hand for hand in hands if any(((at > 0) & (at < corner)).all() for at in hand[:2])]
-    halves = np.concatenate([OPENCV.halved(each) for each in frames], axis=2)
-    return HandFrames(frames, halves, wanted, np.array(shown))
+    return {
+        "frames": cv2.merge(list(frames)),
+        "halves": cv2.merge([OPENCV.halved(each) for each in frames]),
+        "maps": wanted.astype(np.float16),
+        "hands": np.array([*shown, *[np.zeros((4, 2))] * (_MOST_HANDS - len(shown))], np.float32),
+        "is_shown": np.arange(_MOST_HANDS) < len(shown),
+    }
 
 
 def _flat(
@@ -114,7 +122,7 @@ def _any_place(rng: Generator, tiles: Array) -> Array:
     return rng.uniform(6, PATCH - 6, 2)
 
 
-def _reaches(rng: Generator, stock: dict[str, Array], tiles: Array, cloth: Array) -> list[Reach]:
+def _reaches(rng: Generator, stock: Sequence[Example], tiles: Array, cloth: Array) -> list[Reach]:
     """Most go for one tile, and many come from nearly the same side."""
     goal, side, skin, reaches = _any_place(rng, tiles), rng.uniform(0, 7), any_skin(rng), []
     is_family = rng.random() < 0.35
@@ -125,8 +133,8 @@ def _reaches(rng: Generator, stock: dict[str, Array], tiles: Array, cloth: Array
             short = rng.uniform(-2.5, 4) * TILE * (rng.random() < 0.35)
             aside = rng.normal(0, pick(rng, [1.5, 1.5, TILE]), 2)
             fingers = np.clip(goal + aside - short * rotation(turn)[:, 0], 0, PATCH)
-        at = rng.integers(len(stock["layers"])), rng.integers(ARMS)
-        shape = ArmShape(stock["layers"][at], stock["marks"][at])
+        arms, at = pick(rng, stock), rng.integers(ARMS)
+        shape = ArmShape(arms["layers"][at], arms["marks"][at])
         own = skin if is_family else any_skin(rng)
         reaches.append(any_reach(rng, shape, fingers, turn, own, cloth))
     return [reaches[at] for at in rng.permutation(len(reaches))]

@@ -1,6 +1,5 @@
 """What the examples of hands are put together from: bare tables, and arms."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 
 import cv2
@@ -20,7 +19,7 @@ from scripts.training.staging import Example, Stage, scale_at
 SIDE, ARMS = 256, 4
 
 
-def hand_stock(rng: Generator, stage: Stage) -> Iterator[Example]:
+def hand_stock(rng: Generator, stage: Stage) -> Example:
     """A table at the scale of the live stage, the places of its tiles, and a few arms."""
     table = stage.table(rng, pick(rng, [tabletops.TRAINING, tabletops.EVERYDAY]), real=0.15)
     names = laying.deal(rng, stage.stock.deck, hard=True)
@@ -34,7 +33,7 @@ def hand_stock(rng: Generator, stage: Stage) -> Iterator[Example]:
     if rng.random() < 0.15:
         image = colored_light(rng, image, live.TILE)
     shapes = [arm_shape(rng) for _ in range(ARMS)]
-    yield {
+    return {
         "table": cv2.resize(image, (SIDE, SIDE), interpolation=cv2.INTER_AREA),
         "tiles": np.resize(camera.project(np.array([one.at for one in table.tiles])) / 2, (25, 2)),
         "layers": np.stack([shape.layers for shape in shapes]),

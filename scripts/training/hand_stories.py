@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from fractions import Fraction
+from functools import cache
 from pathlib import Path
 
 import av
@@ -19,6 +20,7 @@ from paniclab_vision.vision import labels
 from paniclab_vision.vision.arrays import Array, length
 from paniclab_vision.vision.networks import Networks, finished
 from paniclab_vision.vision.reading import Reading
+from paniclab_vision.vision.table import TableReader
 from scripts.scenes.acts import Act, any_act
 from scripts.scenes.limbs import any_lighting, landmarks
 from scripts.scenes.paint import pick
@@ -103,19 +105,23 @@ async def _no_landings(signs: Array) -> Array:
 
 
 def hand_stories(weights: Path, rng: Generator) -> Iterator[Example]:
-    """`weights` is the folder of the arm finder, the hand reader and the touch reader."""
+    """Those of one table. `weights` is the folder of the other networks for hands."""
+    reader, networks = _networks(weights)
+    film = _Rehearsal(_FIRST_SEED + int(rng.integers(_FIRST_SEED)))
+    film.recast(rng)
+    reading = finished(reader.read(film.picture(_START), thorough=False))
+    if reading.problem or reading.plane is None or len(tiles_of(reading)) < 22:
+        return
+    for _ in range(_TAKES_PER_TABLE):
+        film.recast(rng)
+        yield from _followed(film, reading, networks)
+
+
+@cache
+def _networks(weights: Path) -> tuple[TableReader, Networks]:
     reader = load_referee(threads=1).reader
     own = {name: OnnxNetwork(weights / f"{name}.onnx", 1) for name in ("arms", "hands", "touches")}
-    networks = replace(reader.networks, **own, landings=_no_landings)
-    while True:
-        film = _Rehearsal(_FIRST_SEED + int(rng.integers(_FIRST_SEED)))
-        film.recast(rng)
-        reading = finished(reader.read(film.picture(_START), thorough=False))
-        if reading.problem or reading.plane is None or len(tiles_of(reading)) < 22:
-            continue
-        for _ in range(_TAKES_PER_TABLE):
-            film.recast(rng)
-            yield from _followed(film, reading, networks)
+    return reader, replace(reader.networks, **own, landings=_no_landings)
 
 
 def _followed(film: _Rehearsal, reading: Reading, networks: Networks) -> Iterator[Example]:

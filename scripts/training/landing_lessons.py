@@ -10,18 +10,20 @@ from paniclab_vision.live.hands.signs import RECALLED, batched
 from paniclab_vision.vision import labels
 from paniclab_vision.vision.arrays import Array
 
-_STORIES, _LEAST_HINDSIGHT = 64, 0.4
+_LEAST_HINDSIGHT = 0.4
 _LYING = slice(-2 * len(labels.SPANS), None)
 _FIRST_MEASURE, _JITTER = 5, 0.06
 _FIRST_FRAMES, _FIRST_WEIGHT, _YOUNG_WEIGHT = 0.25, 3.0, 0.3
 """A landing's first seconds decide a race. Frames with little hindsight only hold it open."""
 
 
-def landing_loss(rng: Generator, model: nn.Module, data: dict[str, Array]) -> Tensor:
-    drawn = rng.integers(len(data["frames"]), size=_STORIES).tolist()
-    cuts = sorted((_any_cut(rng, data, at) for at in drawn), key=lambda cut: len(cut[0]))
+def landing_loss(model: nn.Module, batch: dict[str, Tensor]) -> Tensor:
+    """Its stories differ in length, so it is taught on the processor."""
+    rng = np.random.default_rng(int(torch.randint(2**31, ())))
+    data, count = {key: rows.numpy() for key, rows in batch.items()}, len(batch["frames"])
+    cuts = sorted((_any_cut(rng, data, at) for at in range(count)), key=lambda cut: len(cut[0]))
     # Half are a few frames long, and would be mostly padding beside the rest.
-    return _loss(model, cuts[: _STORIES // 2]) + _loss(model, cuts[_STORIES // 2 :])
+    return _loss(model, cuts[: count // 2]) + _loss(model, cuts[count // 2 :])
 
 
 def _loss(model: nn.Module, cuts: list[tuple[Array, Array, bool]]) -> Tensor:
@@ -36,7 +38,7 @@ def _loss(model: nn.Module, cuts: list[tuple[Array, Array, bool]]) -> Tensor:
     )
     doubts = read[..., labels.AGE_DOUBT].clamp(-3, 3)
     errors = (read[..., labels.AGE] - ages).abs() / doubts.exp() + doubts
-    loss: Tensor = (misses + 0.3 * (errors * is_timed).sum()) / (10 * _STORIES)
+    loss: Tensor = (misses + 0.3 * (errors * is_timed).sum()) / (20 * len(cuts))
     return loss
 
 

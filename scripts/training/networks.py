@@ -6,6 +6,7 @@ from torch.nn import functional
 
 from paniclab_vision.vision import labels
 from paniclab_vision.vision.crops import PIECE_CROP, TILE_CROP
+from scripts.training.die_reader import DieReader
 
 _SAME, _GREY = torch.eye(3), torch.full((3, 1), 1 / 3)
 _FRAME, _ADDED, _MOVED, _ADDED_BEFORE = torch.tensor(
@@ -24,6 +25,10 @@ _DIFFERENCES = torch.cat(
 _CLIP_SIGNS = torch.kron(torch.tensor([[1.0, 5, 0], [0, -5, 0], [0, 0, 2], [0, 0, -2]]), _SAME)
 """The close-up, how it has moved, and what hides or shades the table."""
 _SUMS = torch.kron(torch.eye(4), torch.ones(3, 1))
+
+
+def _fixed(matrix: Tensor) -> Tensor:
+    return nn.Buffer(matrix, persistent=False)
 
 
 def _conv(
@@ -75,7 +80,8 @@ class Mapper(nn.Module):
             sixteenth + functional.interpolate(self.coarse(sixteenth), scale_factor=2.0)
         )
         fine = self.fine(eighth + functional.interpolate(middle, scale_factor=2.0))
-        return functional.pixel_shuffle(self.head(fine), 2)
+        with torch.autocast(images.device.type, enabled=False):
+            return functional.pixel_shuffle(self.head(fine.float()), 2)
 
 
 class _Changes(nn.Module):
@@ -84,11 +90,15 @@ class _Changes(nn.Module):
     As ratios, so that a shadow is the same change on any colour.
     """
 
+    def __init__(self) -> None:
+        super().__init__()
+        self.differences, self.sums, self.signed = map(_fixed, (_DIFFERENCES, _SUMS, _SIGNED))
+
     def forward(self, frames: Tensor) -> Tensor:
-        with torch.autocast("cpu", enabled=False):
+        with torch.autocast(frames.device.type, enabled=False):
             light = (frames.float() * (1 / 110) + 0.11).log()
-            sizes = ((light @ _DIFFERENCES).square() @ _SUMS + 1).log()
-            return torch.cat([light @ _SIGNED, 0.4 * sizes], 3).permute(0, 3, 1, 2)
+            sizes = ((light @ self.differences).square() @ self.sums + 1).log()
+            return torch.cat([light @ self.signed, 0.4 * sizes], 3).permute(0, 3, 1, 2)
 
 
 class _Plain(nn.Module):
@@ -109,7 +119,7 @@ class HandReader(nn.Module):
     def forward(self, crops: Tensor) -> Tensor:
         features = self.body(crops).float()
         # Sixteen bits cannot place a finger to a fraction of a pixel.
-        with torch.autocast("cpu", enabled=False):
+        with torch.autocast(crops.device.type, enabled=False):
             read: Tensor = self.head(features)
             return read
 
@@ -124,10 +134,12 @@ class TouchReader(nn.Module):
             *(_conv(48, 64, 2), nn.Flatten(), nn.Linear(64 * 16, 64, bias=False)),
             *(nn.BatchNorm1d(64), nn.ReLU(), nn.Linear(64, 2)),
         )
+        self.signs = _fixed(_CLIP_SIGNS)
 
     def forward(self, clips: Tensor) -> Tensor:
-        light = ((clips.float() * (1 / 110) + 0.11).log() @ _CLIP_SIGNS).permute(0, 3, 1, 2)
-        logits: Tensor = self.body(light)
+        with torch.autocast(clips.device.type, enabled=False):
+            light = (clips.float() * (1 / 110) + 0.11).log() @ self.signs
+        logits: Tensor = self.body(light.permute(0, 3, 1, 2))
         return logits
 
 
@@ -195,6 +207,8 @@ def build(network: str) -> nn.Module:
             *(_conv(32, 64, 2), _Residual(64), _conv(64, 96, 2), _Residual(96)),
         )
         return Reader(TILE_CROP, body, 96 * 16, len(labels.TILES) + labels.POSES)
+    if network == "dice":
+        return DieReader()
     body = nn.Sequential(
         *(_conv(3, 32, 2, 4), _conv(32, 32), _conv(32, 64, 2), _Residual(64)),
         *(_conv(64, 96, 2), _Residual(96), _conv(96, 96, 2)),

@@ -10,7 +10,7 @@ from torch import Tensor, nn
 
 from scripts.training.half import HALF
 
-LAYERS = ("Conv", "MatMul", "BatchNormalization", "Gemm")
+_LAYERS = ("Conv", "MatMul", "BatchNormalization", "Gemm", "LSTM")
 _USUAL_WEIGHT = 0.06
 
 
@@ -24,25 +24,38 @@ def load_onnx(model: nn.Module, path: Path, run_a_batch: Callable[[], object]) -
     layers = [module for module in model.modules() if list(module.parameters(recurse=False))]
     hooks = []
     for node in graph.node:
-        if node.op_type not in LAYERS or node.input[1] not in stored:
+        if node.op_type not in _LAYERS or node.input[1] not in stored:
             continue
-        layer, (weights, *more) = layers.pop(0), (stored[name] for name in node.input[1:])
-        own = layer.get_parameter("weight").data
+        layer = layers.pop(0)
+        weights, *more = (stored[name] for name in node.input if name in stored)
+        own = next(layer.parameters()).data
         if node.op_type == "MatMul":
             own.copy_(weights.T)
-        elif node.op_type == "Conv" and getattr(layer, "bias", None) is None:
+        elif node.op_type == "LSTM":
+            _load_lstm(layer, weights, more[0], *more[1].chunk(2, 1))
+        elif node.op_type == "Conv" and more and getattr(layer, "bias", None) is None:
             sizes = weights.square().mean((1, 2, 3)).sqrt() / _USUAL_WEIGHT + 1e-12
             own.copy_(weights / sizes[:, None, None, None])
             hooks.append(layers.pop(0).register_forward_pre_hook(_undoing(sizes, more[0])))
         else:
             for target, source in zip(layer.state_dict().values(), (weights, *more), strict=False):
                 target.copy_(source)
+    # The bias after a MatMul is a node of its own, which has kept its name.
+    model.load_state_dict(stored, strict=False)
     model.eval()
     with torch.no_grad():
         run_a_batch()
     model.train()
     for hook in hooks:
         hook.remove()
+
+
+def _load_lstm(layer: nn.Module, *parts: Tensor) -> None:
+    sources = (part[way] for way in range(2) for part in parts)
+    for target, source in zip(layer.state_dict().values(), sources, strict=True):
+        # ONNX has the gates in another order.
+        enter, leave, forget, cell = source.chunk(4)
+        target.copy_(torch.cat([enter, forget, cell, leave]))
 
 
 def _undoing(sizes: Tensor, bias: Tensor) -> Callable[[nn.Module, tuple[Tensor]], None]:

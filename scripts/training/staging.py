@@ -63,7 +63,7 @@ def scale_at(camera: Camera, at: Array) -> float:
 def any_die(rng: Generator, table: Table, at: Array) -> None:
     dice = list(labels.DECK_DICE[table.stock.deck].values())
     faces = pick(rng, [*dice, dice[0], dice[-1]])
-    if rng.random() < 0.03:
+    if rng.random() < 0.06:
         faces = (*DOODLES, *DOODLES, *faces[:2])
     table.dice.append(laying.make_die(rng, faces, at))
 

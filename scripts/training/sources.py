@@ -1,0 +1,124 @@
+"""Where examples come from. Worker processes draw them while the networks are trained."""
+
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cache, partial
+from pathlib import Path
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from paniclab_vision.desktop.networks import OnnxNetwork
+from scripts.scenes.editions import other_edition
+from scripts.scenes.freehand import freehand
+from scripts.scenes.photos import photos_in
+from scripts.scenes.printings import Printings, box_names, load_printings
+from scripts.scenes.stock import box_stock, kit_stock
+from scripts.training.decoy_crops import decoy_crops
+from scripts.training.die_crops import die_crops
+from scripts.training.finder_scenes import finder_scenes
+from scripts.training.hand_frames import hand_frames
+from scripts.training.hand_stories import hand_stories
+from scripts.training.piece_crops import piece_crops
+from scripts.training.staging import Example, Stage
+from scripts.training.tile_crops import tile_crops
+from scripts.training.touch_clips import touch_clips
+
+_DRAWN_SHARE, _SECONDS = 0.3, 1.5
+
+
+@dataclass(frozen=True)
+class Supplies:
+    printings: Path
+    left_out: frozenset[str]
+    photos: Path
+    weights: Path
+    """Some examples are what these networks make of a scene."""
+
+
+@dataclass(frozen=True)
+class Source:
+    pool: str
+    share: float
+    """Of the workers' time."""
+    examples: Callable[[Generator, Supplies], Iterator[Example]]
+
+
+@cache
+def _printings(supplies: Supplies, *, whole: bool) -> Printings:
+    boxes = box_names(supplies.printings)
+    return load_printings(supplies.printings, boxes if whole else boxes - supplies.left_out)
+
+
+@cache
+def _finder(supplies: Supplies) -> OnnxNetwork:
+    return OnnxNetwork(supplies.weights / "finder.onnx", threads=1)
+
+
+_photos = cache(photos_in)
+
+
+def _staged(
+    make: Callable[..., Iterator[Example]],
+    scenes: int,
+    kits: float,
+    *,
+    by_finder: bool = False,
+    whole: float | None = None,
+) -> Callable[[Generator, Supplies], Iterator[Example]]:
+    """So many `scenes` of each box. `kits` and `whole` are shares: the latter may be left out."""
+
+    def examples(rng: Generator, supplies: Supplies) -> Iterator[Example]:
+        is_kit = rng.random() < kits
+        is_whole = not is_kit and rng.random() < (whole or 0)
+        printings = _printings(supplies, whole=is_whole)
+        if is_kit:
+            stock = kit_stock(rng, printings.tin)
+        else:
+            stock = other_edition(rng, box_stock(rng, printings, _DRAWN_SHARE))
+        mark = {} if whole is None else {"is_left_out": np.array(is_whole)}
+        for _ in range(scenes):
+            stage = Stage(freehand(rng, stock), _photos(supplies.photos, for_training=True))
+            made = make(_finder(supplies), rng, stage) if by_finder else make(rng, stage)
+            yield from (example | mark for example in made)
+
+    return examples
+
+
+def _stories(rng: Generator, supplies: Supplies) -> Iterator[Example]:
+    return hand_stories(supplies.weights, rng)
+
+
+_false_tiles, _false_pieces = (partial(decoy_crops, network=each) for each in ("tiles", "pieces"))
+SOURCES = {
+    "scenes": Source("finder", 3.5, _staged(finder_scenes, 4, 0.35)),
+    "tiles": Source("tiles", 2.2, _staged(tile_crops, 2, 0.2, whole=0.5)),
+    "crowded tiles": Source(
+        "tiles", 0.9, _staged(partial(tile_crops, crowded=True), 2, 1, whole=0)
+    ),
+    "false tiles": Source("tiles", 0.5, _staged(_false_tiles, 2, 0.3, by_finder=True, whole=0)),
+    "pieces": Source("pieces", 1.8, _staged(piece_crops, 2, 0.35)),
+    "hardest pieces": Source("pieces", 0.9, _staged(partial(piece_crops, hardest=True), 2, 0)),
+    "false pieces": Source("pieces", 0.5, _staged(_false_pieces, 3, 0.3, by_finder=True)),
+    "dice": Source("dice", 4, _staged(partial(die_crops, is_busy=False), 2, 0.27, by_finder=True)),
+    "false dice": Source(
+        "dice", 0.7, _staged(partial(die_crops, is_busy=True), 2, 0.4, by_finder=True)
+    ),
+    "hands": Source("hands", 10, _staged(hand_frames, 2, 0.2)),
+    "touches": Source("touches", 5, _staged(touch_clips, 1, 0.1)),
+    "stories": Source("stories", 1, _stories),
+}
+
+
+def drawn(source: str, supplies: Supplies, seed: tuple[int, int]) -> tuple[Example, float]:
+    """A few seconds' examples, stacked, and those seconds.
+
+    The measuring scripts seed with one number, so they never meet a training scene.
+    """
+    cv2.setNumThreads(1)
+    rng, made, began = np.random.default_rng(seed), list[Example](), time.monotonic()
+    while not made or time.monotonic() - began < _SECONDS:
+        made += SOURCES[source].examples(rng, supplies)
+    return {key: np.stack([one[key] for one in made]) for key in made[0]}, time.monotonic() - began

@@ -1,0 +1,84 @@
+"""Show an example a little differently each time. Images are batches, with the channels last.
+
+Nothing here, or in a lesson, may read a tensor's values or make one from a list: see `fit`.
+"""
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+
+def uniform(low: float, high: float, *shape: int) -> Tensor:
+    return low + (high - low) * torch.rand(shape)
+
+
+def some(share: float, count: int) -> Tensor:
+    return torch.rand(count) < share
+
+
+def either(is_first: Tensor, first: Tensor, second: Tensor) -> Tensor:
+    """Example by example."""
+    return torch.where(is_first.view(-1, *[1] * (first.ndim - 1)), first, second)
+
+
+def rotations(angles: Tensor) -> Tensor:
+    cos, sin = angles.cos(), angles.sin()
+    return torch.stack([cos, -sin, sin, cos], 1).view(-1, 2, 2)
+
+
+def recolored(images: Tensor) -> Tensor:
+    """As floats. An image may hold several pictures, channel upon channel, which change alike."""
+    count, colors = len(images), images.reshape(len(images), -1, 3).float()
+    vivid = uniform(0.8, 1.2, count, 1, 1)
+    mix = torch.eye(3) * vivid + (1 - vivid) / 3 + 0.02 * torch.randn(count, 3, 3)
+    mix = mix * uniform(0.85, 1.12, count, 1, 1)
+    mixed = 5 * torch.randn(count, 1, 1)
+    for channel in range(3):
+        mixed = torch.addcmul(mixed, colors[..., channel, None], mix[:, None, channel])
+    return mixed.clamp_(0, 255).view(images.shape)
+
+
+def windows(images: Tensor, corners: Tensor, side: int) -> Tensor:
+    """Squares from there, moved by whole pixels. Past the edge, the edge is repeated."""
+    columns, rows = (
+        (corners[..., None] + torch.arange(side)).clamp(0, images.shape[1] - 1).unbind(1)
+    )
+    return images[torch.arange(len(images))[:, None, None], rows[..., None], columns[:, None]]
+
+
+def warped(images: Tensor, warps: Tensor, size: tuple[int, int], beyond: str) -> Tensor:
+    """As `Pixels.cut`, from square images. `beyond` their edge are `zeros`, or the `border`."""
+    across, down = torch.arange(size[0])[:, None], torch.arange(size[1])[:, None, None]
+    right, below, corner = warps[:, None, None].unbind(-1)
+    grid = (corner + across * right + down * below + 0.5) * (2 / images.shape[1]) - 1
+    planes = images.permute(0, 3, 1, 2).float()
+    return functional.grid_sample(planes, grid, "bilinear", beyond, False).permute(0, 2, 3, 1)
+
+
+def jogged(crops: Tensor) -> Tensor:
+    count, side = crops.shape[:2]
+    steps = rotations(0.07 * torch.randn(count)) * uniform(0.91, 1.04, count, 1, 1)
+    corners = (1 - steps.sum(2)) * (side - 1) / 2 + uniform(-1.5, 1.5, count, 2)
+    return warped(crops, torch.cat([steps, corners[..., None]], 2), (side, side), "border")
+
+
+def worsened(crops: Tensor) -> Tensor:
+    """Now and then blurred past reading or in deep shade, to teach where sight ends."""
+    blurred, shaded = crops[::24], crops[1::14]
+    count, side = blurred.shape[:2]
+    apart = torch.arange(side) - torch.arange(side)[:, None]
+    bells = (-0.5 * (apart / uniform(1, 5, count, 1, 1)).square()).softmax(2)
+    soft = torch.einsum("nyv,nvuc,nxu->nyxc", bells, blurred, bells)
+    blurred.copy_(soft + torch.randn(soft.shape) * uniform(0, 3, count, 1, 1, 1))
+    shaded.mul_(uniform(0.15, 0.7, len(shaded), 1, 1, 1))
+    return crops.round_().clamp_(0, 255)
+
+
+def shadowed(images: Tensor) -> Tensor:
+    """Some have a body's shadow, in a picture that is exposed for the lit part."""
+    shaded = images[::5]
+    count, side = shaded.shape[:2]
+    clouds = functional.interpolate(torch.randn(count, 1, 10, 10), side, mode="bicubic")
+    shadows = (0.5 + clouds[:, 0, ..., None] * uniform(1, 5, count, 1, 1, 1)).clamp(0, 1)
+    shaded.mul_(1 - shadows * uniform(0.5, 0.92, count, 1, 1, 1)).round_()
+    return images

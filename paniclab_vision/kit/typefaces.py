@@ -1,6 +1,7 @@
 """The kit's fonts, and Persian letters in the order in which a PDF draws them."""
 
 import re
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
@@ -28,13 +29,19 @@ def font_of(lang: Language, *, bold: bool) -> str:
 
 
 @cache
-def shaped(line: str) -> str:
-    """A PDF draws letters as they come, from the left: join them and put them in that order."""
+def _joiner() -> Callable[[str], str]:
     from arabic_reshaper import ArabicReshaper
 
     # The font lacks some isolated forms, which look like the plain letters anyway.
     reshaper = ArabicReshaper({"use_unshaped_instead_of_isolated": True})
+    join: Callable[[str], str] = reshaper.reshape
+    return join
+
+
+@cache
+def shaped(line: str) -> str:
+    """A PDF draws letters as they come, from the left: join them and put them in that order."""
     # The reshaper drops a loose hamza, but has the joined forms of the single letter.
-    joined = reshaper.reshape(line.replace("\u0647\u0654", "\u06c0"))
+    joined = _joiner()(line.replace("\u0647\u0654", "\u06c0"))
     backwards = joined.replace("\N{ZERO WIDTH NON-JOINER}", "")[::-1].translate(_BRACKETS)
     return _FROM_THE_LEFT.sub(lambda run: run[0][::-1], backwards)

@@ -35,28 +35,26 @@ SHIPPED, LEFT_OUT = Path("models"), Path("scripts/measure/left-out-weights")
 _TILE = (TILE_CROP, TILE_CROP, 3)
 PARTS = {
     "reading": {
-        SHIPPED / "finder.onnx": Lesson("finder", "finder", finder_loss, 32, 1e-3, (160, 160, 3)),
-        SHIPPED / "tiles.onnx": Lesson("tiles", "tiles", tile_loss, 768, 1e-3, _TILE),
+        SHIPPED / "finder.onnx": Lesson("finder", "finder", finder_loss, 2, 4e-4, (160, 160, 3)),
+        SHIPPED / "tiles.onnx": Lesson("tiles", "tiles", tile_loss, 48, 4e-4, _TILE),
         LEFT_OUT / "tiles.onnx": Lesson(
-            "tiles", "tiles", partial(tile_loss, leaves_out=True), 768, 1e-3, _TILE
+            "tiles", "tiles", partial(tile_loss, leaves_out=True), 48, 4e-4, _TILE
         ),
         SHIPPED / "pieces.onnx": Lesson(
-            "pieces", "pieces", piece_loss, 1536, 1e-3, (PIECE_CROP, PIECE_CROP, 3)
+            "pieces", "pieces", piece_loss, 96, 4e-4, (PIECE_CROP, PIECE_CROP, 3)
         ),
-        SHIPPED / "dice.onnx": Lesson(
-            "dice", "dice", die_loss, 1024, 1e-3, (DIE_CROP, DIE_CROP, 3)
-        ),
+        SHIPPED / "dice.onnx": Lesson("dice", "dice", die_loss, 64, 4e-4, (DIE_CROP, DIE_CROP, 3)),
     },
     "hands": {
-        SHIPPED / "arms.onnx": Lesson("arms", "hands", arm_loss, 512, 2.5e-3, (64, 64, 9)),
-        SHIPPED / "hands.onnx": Lesson("hands", "hands", hand_loss, 1024, 2.5e-3, (WIDE, LONG, 9)),
+        SHIPPED / "arms.onnx": Lesson("arms", "hands", arm_loss, 32, 1e-3, (64, 64, 9)),
+        SHIPPED / "hands.onnx": Lesson("hands", "hands", hand_loss, 64, 1e-3, (WIDE, LONG, 9)),
         SHIPPED / "touches.onnx": Lesson(
-            "touches", "touches", touch_loss, 384, 2e-3, (CLOSE_UP, CLOSE_UP, 12)
+            "touches", "touches", touch_loss, 24, 8e-4, (CLOSE_UP, CLOSE_UP, 12)
         ),
     },
     "landings": {
         SHIPPED / "landings.onnx": Lesson(
-            "landings", "stories", landing_loss, 1024, 2e-3, (20, labels.SIGNS)
+            "landings", "stories", landing_loss, 64, 8e-4, (20, labels.SIGNS)
         )
     },
 }
@@ -89,9 +87,6 @@ def main() -> None:
     )
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
-    torch.backends.cudnn.benchmark = True
-    if torch.cuda.is_available() and options.part != "landings":
-        torch.set_default_device("cuda")
     lessons = PARTS[options.part]
     shares = {lesson.pool: POOLS[lesson.pool] for lesson in lessons.values()}
     unit = 1e9 * options.gigabytes / sum(shares.values())
@@ -101,6 +96,8 @@ def main() -> None:
         {name: Pool(share * unit) for name, share in shares.items()},
         Supplies(options.printings, frozenset(options.leave_out), options.photos, ROOT / SHIPPED),
         60 * options.minutes,
+        # Stories come so slowly that the first few would be learnt by heart.
+        0.97 if options.part == "landings" else 0.03,
     )
     if options.part == "reading":
         # These learn from no tile of the boxes that are left out, so they serve in both folders.

@@ -13,8 +13,8 @@ from scripts.training.pool import Pool
 from scripts.training.sources import SOURCES, Supplies, drawn
 from scripts.training.staging import Example
 
-_FIRST_SHARE, _REPORTS, _SAVE_EVERY = 0.03, 12, 600
-"""Of the time, in which examples are only drawn; and the last is in seconds."""
+_REPORTS, _SAVE_EVERY = 12, 600
+"""The latter is in seconds."""
 
 
 class _Drawing:
@@ -46,19 +46,24 @@ def fit(
     pools: Mapping[str, Pool],
     supplies: Supplies,
     seconds: float,
+    head_start: float,
 ) -> None:
-    """`lessons` and `starts` are by the ONNX file to be written, which is also the checkpoint."""
+    """`lessons` and `starts` are by the ONNX file to be written, which is also the checkpoint.
+
+    In the `head_start`, a share of the time, examples are only drawn.
+    """
     began, cores = time.monotonic(), max((os.cpu_count() or 1) - 1, 1)
     with ProcessPoolExecutor(cores, get_context("spawn")) as workers:
         drawing = _Drawing(workers, 2 * cores, supplies, pools)
-        while time.monotonic() - began < _FIRST_SHARE * seconds or not all(pools.values()):
+        while time.monotonic() - began < head_start * seconds or not all(pools.values()):
             drawing.collect(1)
         courses = {
             path: Course(lesson, pools[lesson.pool], starts.get(path))
             for path, lesson in lessons.items()
         }
-        saved_at, reports = time.monotonic(), 0
-        while (progress := (time.monotonic() - began) / seconds) < 1:
+        saved_at = began = time.monotonic()
+        reports, left = 0, (1 - head_start) * seconds
+        while (progress := (time.monotonic() - began) / left) < 1:
             for course in courses.values():
                 course.step(progress)
             drawing.collect(0)

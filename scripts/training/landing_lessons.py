@@ -18,7 +18,6 @@ _FIRST_FRAMES, _FIRST_WEIGHT, _YOUNG_WEIGHT = 0.25, 3.0, 0.3
 
 
 def landing_loss(model: nn.Module, batch: dict[str, Tensor]) -> Tensor:
-    """Its stories differ in length, so it is taught on the processor."""
     rng = np.random.default_rng(int(torch.randint(2**31, ())))
     data, count = {key: rows.numpy() for key, rows in batch.items()}, len(batch["frames"])
     cuts = sorted((_any_cut(rng, data, at) for at in range(count)), key=lambda cut: len(cut[0]))

@@ -15,22 +15,18 @@ class Optimizer:
         first, *self._hidden, last = (each for each in model.parameters() if each.ndim > 1)
         self._momenta = [torch.zeros_like(_matrix(weights.data)) for weights in self._hidden]
         rest = [first, last, *(each for each in model.parameters() if each.ndim == 1)]
-        self.rate = torch.zeros(())
-        self._adam = torch.optim.AdamW(
-            rest, self.rate, (0.9, 0.98), weight_decay=0.01, fused=True, capturable=first.is_cuda
-        )
+        self.adam = torch.optim.AdamW(rest, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
 
-    def step(self) -> None:
+    def step(self, rate: float) -> None:
         for weights, momentum in zip(self._hidden, self._momenta, strict=True):
             if weights.grad is not None:
                 slope = _matrix(weights.grad)
                 way = _orthogonal(slope.lerp(momentum.lerp_(slope, 1 - _MOMENTUM), _MOMENTUM))
                 # As large a step as AdamW's.
-                step = way.mul_(0.2 * max(way.shape) ** 0.5).add_(
-                    _matrix(weights.data), alpha=_DECAY
-                )
-                _matrix(weights.data).addcmul_(step, self.rate, value=-1)
-        self._adam.step()
+                step = 0.2 * rate * max(way.shape) ** 0.5
+                _matrix(weights.data).mul_(1 - rate * _DECAY).sub_(way, alpha=step)
+        self.adam.param_groups[0]["lr"] = rate
+        self.adam.step()
 
 
 def _orthogonal(matrix: Tensor) -> Tensor:

@@ -27,10 +27,6 @@ _CLIP_SIGNS = torch.kron(torch.tensor([[1.0, 5, 0], [0, -5, 0], [0, 0, 2], [0, 0
 _SUMS = torch.kron(torch.eye(4), torch.ones(3, 1))
 
 
-def _fixed(matrix: Tensor) -> Tensor:
-    return nn.Buffer(matrix, persistent=False)
-
-
 def _conv(
     inputs: int, outputs: int, stride: int = 1, kernel: int = 3, *, padded: bool = True
 ) -> nn.Module:
@@ -80,8 +76,7 @@ class Mapper(nn.Module):
             sixteenth + functional.interpolate(self.coarse(sixteenth), scale_factor=2.0)
         )
         fine = self.fine(eighth + functional.interpolate(middle, scale_factor=2.0))
-        with torch.autocast(images.device.type, enabled=False):
-            return functional.pixel_shuffle(self.head(fine.float()), 2)
+        return functional.pixel_shuffle(self.head(fine), 2)
 
 
 class _Changes(nn.Module):
@@ -90,15 +85,11 @@ class _Changes(nn.Module):
     As ratios, so that a shadow is the same change on any colour.
     """
 
-    def __init__(self) -> None:
-        super().__init__()
-        self.differences, self.sums, self.signed = map(_fixed, (_DIFFERENCES, _SUMS, _SIGNED))
-
     def forward(self, frames: Tensor) -> Tensor:
-        with torch.autocast(frames.device.type, enabled=False):
+        with torch.autocast("cpu", enabled=False):
             light = (frames.float() * (1 / 110) + 0.11).log()
-            sizes = ((light @ self.differences).square() @ self.sums + 1).log()
-            return torch.cat([light @ self.signed, 0.4 * sizes], 3).permute(0, 3, 1, 2)
+            sizes = ((light @ _DIFFERENCES).square() @ _SUMS + 1).log()
+            return torch.cat([light @ _SIGNED, 0.4 * sizes], 3).permute(0, 3, 1, 2)
 
 
 class _Plain(nn.Module):
@@ -119,7 +110,7 @@ class HandReader(nn.Module):
     def forward(self, crops: Tensor) -> Tensor:
         features = self.body(crops).float()
         # Sixteen bits cannot place a finger to a fraction of a pixel.
-        with torch.autocast(crops.device.type, enabled=False):
+        with torch.autocast("cpu", enabled=False):
             read: Tensor = self.head(features)
             return read
 
@@ -134,12 +125,10 @@ class TouchReader(nn.Module):
             *(_conv(48, 64, 2), nn.Flatten(), nn.Linear(64 * 16, 64, bias=False)),
             *(nn.BatchNorm1d(64), nn.ReLU(), nn.Linear(64, 2)),
         )
-        self.signs = _fixed(_CLIP_SIGNS)
 
     def forward(self, clips: Tensor) -> Tensor:
-        with torch.autocast(clips.device.type, enabled=False):
-            light = (clips.float() * (1 / 110) + 0.11).log() @ self.signs
-        logits: Tensor = self.body(light.permute(0, 3, 1, 2))
+        light = ((clips.float() * (1 / 110) + 0.11).log() @ _CLIP_SIGNS).permute(0, 3, 1, 2)
+        logits: Tensor = self.body(light)
         return logits
 
 

@@ -1,4 +1,4 @@
-"""The newest examples of one kind, kept where the networks are trained."""
+"""The newest examples of one kind."""
 
 import torch
 from torch import Tensor
@@ -11,10 +11,10 @@ class Pool:
         """`size` is in bytes."""
         self._size, self.seen = size, 0
         self.rows: dict[str, Tensor] = {}
-        self._filled = torch.zeros(())
+        self._filled = 0
 
     def __len__(self) -> int:
-        return int(self._filled)
+        return self._filled
 
     def add(self, examples: Example) -> None:
         """They are stacked, and take the place of the oldest."""
@@ -27,8 +27,8 @@ class Pool:
                 self.rows[key] = new.new_empty((room, *new.shape[1:]))
             self.rows[key][places] = new
         self.seen += count
-        self._filled.fill_(min(self.seen, room))
+        self._filled = min(self.seen, room)
 
     def draw(self, count: int) -> dict[str, Tensor]:
-        chosen = (torch.rand(count) * (self._filled - 0.5)).long()
+        chosen = torch.randint(self._filled, (count,))
         return {key: rows[chosen] for key, rows in self.rows.items()}

@@ -1,7 +1,4 @@
-"""Show an example a little differently each time. Images are batches, with the channels last.
-
-Nothing here, or in a lesson, may read a tensor's values or make one from a list: see `fit`.
-"""
+"""Show an example a little differently each time. Images are batches, with the channels last."""
 
 import torch
 from torch import Tensor

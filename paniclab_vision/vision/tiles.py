@@ -13,6 +13,8 @@ from paniclab_vision.vision.picture import Picture
 
 _SURE = 0.98
 _VOUCHED, _IN_SIGHT, _STRANGE = 0.45, 0.25, 0.8
+_PLAIN_HEAT, _OVERLAP = 0.5, 0.85
+"""The latter is in tile sides, from middle to middle."""
 _NO_TILE = [labels.COVERED, labels.TABLE]
 _ZOOMS = (1.05, 0.95, 1.0, 1.0)
 
@@ -105,7 +107,7 @@ def _is_real(spots: Spots, names: Array) -> Array:
     card = names[:, : len(labels.CARDS)].max(axis=1)
     # Without clear artwork to vouch for it, the finder must.
     is_real = (presence > 0.5) & ((card > 0.5) | (spots.heat > 0.4))
-    is_sure = is_real & (card > 0.9) & (spots.heat > 0.4)
-    # Halves of two neighbours can look like a third.
-    is_between = (spots.apart()[is_sure] < 0.8).any(axis=0) & (spots.heat < 0.4) & (card < 0.9)
-    return np.asarray(is_real & ~is_between)
+    is_sure = is_real & (card > 0.9) & (spots.heat > _PLAIN_HEAT)
+    # A part of a card, or halves of two, can look like a third.
+    overlaps = (spots.apart()[is_sure] < _OVERLAP).any(axis=0)
+    return np.asarray(is_sure | (is_real & ~overlaps))

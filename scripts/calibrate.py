@@ -70,9 +70,10 @@ def fit_die_reading(found: list[Findings], old: Mapping[str, float]) -> dict[str
     groups: dict[str, list[Array]] = {}
     for deck in labels.DECK_DICE:
         rows = [
-            (each.close[is_it][0], each.glance[is_it][0], [each.blur], face, kind)
+            (each.close[at], each.glance[at], [each.blur], each.widths[at], face, kind)
             for each, is_it, _, face, kind in _dice(found)
-            if is_it.any() and each.deck == deck
+            for at in np.flatnonzero(is_it)
+            if each.deck == deck
         ]
         if rows:
             groups[deck] = [np.array(column) for column in zip(*rows, strict=True)]
@@ -80,8 +81,8 @@ def fit_die_reading(found: list[Findings], old: Mapping[str, float]) -> dict[str
     def loss(reading: dict[str, float]) -> float:
         # Either reader alone is fooled more easily by artwork that it does not know.
         total = _EVEN_PULL * (reading["close"] - reading["glance"]) ** 2
-        for deck, (close, glance, blur, face, kind) in groups.items():
-            chances = DieScore(reading, {}).faces(close, glance, deck, blur)
+        for deck, (close, glance, blur, widths, face, kind) in groups.items():
+            chances = DieScore(reading, {}).faces(close, glance, deck, blur, widths)
             unread = chances[:, labels.UNREAD] / len(labels.DECK_DICE[deck])
             true = chances[np.arange(len(face)), face] + unread / kind.sum(axis=1)
             total -= np.log(true / ((chances * kind).sum(axis=1) + unread) + _MISLABELLED).sum()
@@ -94,7 +95,7 @@ def fit_die_score(found: list[Findings], score: DieScore) -> dict[str, float]:
     """The weights under which each die is likeliest to be the suspect that it is, or none."""
     signs, shares, is_true, owners = [], [], [], []
     for owner, (each, is_it, is_free, _, kind) in enumerate(_dice(found)):
-        faces = score.faces(each.close, each.glance, each.deck, each.blur)
+        faces = score.faces_of(each)
         signs.append(np.column_stack([each.signs()[name] for name in score.weights])[is_free])
         shares.append(np.column_stack([faces @ kind, faces[:, labels.UNREAD] / 4])[is_free])
         is_true.append(is_it[is_free])

@@ -63,8 +63,8 @@ class DiceReader:
         faces = (softmax(logits) > _PLAIN_FACE).sum(axis=0)
         if (kinds @ faces != labels.DIE_COPIES[self.deck]).any():
             return []
-        odds = _PLAIN_ODDS * self.score.faces(logits, logits, self.deck, self.blur)
-        return self._finds(places, odds)
+        chances = self.score.faces(logits, logits, self.deck, self.blur, stretch(places.axes))
+        return self._finds(places, _PLAIN_ODDS * chances)
 
     async def _closely(self, places: Places) -> list[Find]:
         pyramid, places = self.table.picture.pyramid, await self._likeliest(places)
@@ -90,6 +90,7 @@ class DiceReader:
         places, close = places.where(kept), (close + mirrored)[kept, : len(labels.DICE)] / 2
         suspects = Suspects(
             self.table.picture.in_photo(places.centers),
+            stretch(places.axes),
             close,
             await self._glance(places, VIEWS),
             places.heat,

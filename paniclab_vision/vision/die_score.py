@@ -11,6 +11,9 @@ from paniclab_vision.vision.blur import warming
 
 _OWN = {deck: kinds.any(axis=0) for deck, kinds in labels.DIE_KINDS.items()}
 _CIRCLE, *_PATTERNS = map(labels.DICE.index, ("circle", "striped", "dotted"))
+_DOTTED, _TOO_FINE = _PATTERNS[1], ((14, 20), (1.3, 0))
+"""On a die so many pixels wide, faint stripes leave an even grey, which the readers take for dots:
+by so much, in log odds, on generated tables."""
 _DISCS = np.isin(range(len(labels.DICE)), [_CIRCLE, *_PATTERNS])
 """Blurred or printed in bands, each passes for the other deck's."""
 _OTHER_DECK = {"box": 1, "shapes": 0.01}
@@ -26,6 +29,8 @@ class Suspects:
 
     centers: Array
     """In the photo."""
+    widths: Array
+    """In the pixels that were read."""
     close: Array
     glance: Array
     """The die reader's logits and the piece reader's, for each of `labels.DICE`."""
@@ -61,19 +66,24 @@ class DieScore:
     reading: Mapping[str, float]
     weights: Mapping[str, float]
 
-    def faces(self, close: Array, glance: Array, deck: str, blur: Array | float) -> Array:
+    def faces(
+        self, close: Array, glance: Array, deck: str, blur: Array | float, widths: Array
+    ) -> Array:
         """Were it a die: the chance of each of the deck's faces, and of its being unreadable."""
         logits = self.reading["close"] * close + self.reading["glance"] * glance
         logits = logits / warming(self.reading["blur"], blur)
         logits[:, labels.UNREAD] -= _TAUGHT_TOO_OFTEN
+        logits[:, _DOTTED] -= np.interp(widths, *_TOO_FINE)
         # What passes for the kit's plain circle shows no pattern, so it may be either.
         circle = logits[:, [_CIRCLE]] + np.log(_CIRCLES_SHARE)
         logits[:, _PATTERNS] = np.logaddexp(logits[:, _PATTERNS], circle)
         is_possible = _OWN[deck] | (np.arange(len(labels.DICE)) == labels.UNREAD)
         return softmax(np.where(is_possible, logits, -np.inf))
 
+    def faces_of(self, each: Suspects) -> Array:
+        return self.faces(each.close, each.glance, each.deck, each.blur, each.widths)
+
     def odds(self, suspects: Suspects) -> Array:
         """For each suspect and each of `labels.DICE`, against its being no die."""
         odds = np.exp(sum(self.weights[name] * sign for name, sign in suspects.signs().items()))
-        faces = self.faces(suspects.close, suspects.glance, suspects.deck, suspects.blur)
-        return np.asarray(faces * odds[:, None])
+        return np.asarray(self.faces_of(suspects) * odds[:, None])

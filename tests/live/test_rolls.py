@@ -6,12 +6,17 @@ import cv2
 import numpy as np
 import pytest
 
+from paniclab_vision.desktop.live_runner import events_of
 from paniclab_vision.desktop.referee import load_referee
+from paniclab_vision.desktop.session import new_session
 from paniclab_vision.game.race import Blackout
 from paniclab_vision.live.observations import DiceGone, DiceSettled, Looked, Restless
 from paniclab_vision.live.stabilise.stage import tiles_of
+from paniclab_vision.session.situation import Snapshot
+from scripts.measure import races
 from scripts.scenes import laying
 from scripts.scenes.film import RULEBOOK_ROLLS
+from scripts.scenes.race_film import RaceFilm
 from scripts.scenes.table import Prop
 from tests.live.films import (
     faces,
@@ -231,3 +236,24 @@ def test_the_same_roll_after_a_bare_table_is_a_new_one(studio):
     images = ([bare] * 10 + [studio.photo()] * 10) * 2
     watched = watch_frames((number / 15, image) for number, image in enumerate(images))
     assert watched.story == [watched.story[0], "gone", watched.story[0]]
+
+
+def events_in(seed):
+    film = RaceFilm(seed)
+    told = events_of(new_session(Snapshot()), races.frames_of(film), load_referee().reader)
+    return {event["event"]: event for events in told for event in events}
+
+
+def test_a_part_of_a_card_is_not_taken_for_one_more():
+    assert len(events_in(100109)["verdict"]["ring"]) == 25
+
+
+@pytest.mark.parametrize("seed", [100243, 100274])
+def test_stripes_too_fine_for_the_camera_are_not_played_as_dots(seed):
+    events = events_in(seed)
+    assert "verdict" not in events
+    assert events["doubt"]["causes"] == ["die-unseen", "too-small"]
+
+
+def test_a_throw_is_looked_at_though_its_dice_hardly_show_on_the_cloth():
+    assert events_in(80343).keys() & {"verdict", "doubt"}

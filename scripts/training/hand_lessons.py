@@ -64,7 +64,8 @@ def _misplaced(offsets: Tensor, doubts: Tensor) -> tuple[Tensor, ...]:
     errors = (torch.unflatten(offsets, 1, (-1, 2)).square().sum(2) + 1e-4).sqrt()
     # Likelihood alone would give up on hard hands; the root of the doubt keeps them in.
     weights = (doubts.detach().clamp(-4.5, 2) / 2).exp()
-    return (weights * (errors / doubts.clamp(-6, 4).exp() + doubts - doubts.detach())).unbind(1)
+    losses = weights * (errors / doubts.clamp(-6, 4).exp() + doubts - doubts.detach())
+    return tuple(losses.unbind(1))
 
 
 def _along(axes: Tensor, vectors: Tensor) -> Tensor:

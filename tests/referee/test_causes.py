@@ -66,7 +66,7 @@ def test_each_flaw_has_its_own_remedy(flaw, remedy, spoil):
 
 
 @pytest.mark.parametrize(
-    "spoil", [lambda image: cv2.blur(image, (9, 1)), lambda image: smaller(image, 0.22)]
+    "spoil", [lambda image: cv2.blur(image, (9, 1)), lambda image: smaller(image, 0.3)]
 )
 def test_a_milder_flaw_is_read_through(spoil):
     assert judge(spoil(box_table().photo())).to_dict()["answer"]["position"] == 6

@@ -16,6 +16,8 @@ from paniclab_vision.vision.tiles import bareness
 TIGHTEST = 0.85
 """Centres of neighbouring tiles are never closer, in tile sides."""
 _MOST_HIDDEN = 12
+_GLIMPSED = 0.25
+"""The finder's heat for a card of unknown design, which the reader may take for the cloth."""
 _LEFT_OPEN = 0.004
 """How well a wide gap fits a ring that was simply laid loosely."""
 
@@ -72,7 +74,10 @@ class GapReader:
             return 1
         crops = self.picture.pyramid.tiles(pixels, axes)
         bare = float((await bareness(self.network, crops)).min())
-        if not self._looks_like_table(probes, crops):
+        finds = self.detections.tiles
+        found = self.plane.on_table(finds.centers[finds.heat > _GLIMPSED])
+        is_glimpsed = (length(found[:, None] - probes) < TIGHTEST).any()
+        if is_glimpsed or not self._looks_like_table(probes, crops):
             return max(1 - bare, 0.25)
         return 0 if bare > 0.8 else 1 - bare
 

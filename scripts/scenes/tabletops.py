@@ -61,7 +61,7 @@ def _wood(rng: Generator) -> Array:
     return image
 
 
-def _checks(rng: Generator) -> Array:
+def checks(rng: Generator) -> Array:
     pitch, duty = log_uniform(rng, 6, 110), pick(rng, [0.5, 0.5, rng.uniform(0.05, 0.4)])
     across, down = ((axis / pitch % 1 < duty).astype(np.float32) for axis in (_ACROSS, _DOWN))
     weave = pick(
@@ -240,7 +240,7 @@ def _marble(rng: Generator) -> Array:
 
 Family = Callable[[Generator], Array]
 BUSY: tuple[Family, ...] = (
-    *(_checks, _polka, _rug, _stone, _print, _carpet, _carpet, _motifs, _pile, _heap, _waves),
+    *(checks, _polka, _rug, _stone, _print, _carpet, _carpet, _motifs, _pile, _heap, _waves),
 )
 TRAINING: tuple[Family, ...] = (_plain, _plain, _plain, _wood, _wood, _wood, *BUSY)
 UNSEEN: tuple[Family, ...] = (_terrazzo, _zigzag, _marble)
@@ -251,7 +251,7 @@ EVERYDAY: tuple[Family, ...] = (
     _wood,
     _wood,
     _wood,
-    _checks,
+    checks,
     _stone,
     _pile,
     _marble,

@@ -19,7 +19,8 @@ from paniclab_vision.referee.teaching import taught
 from paniclab_vision.vision.family_box import FamilyBox
 from paniclab_vision.vision.networks import finished
 from scripts.scenes.film import RULEBOOK_RING, RULEBOOK_ROLLS
-from scripts.scenes.styles import lettered, restyled
+from scripts.scenes.styles import STYLES, lettered, restyled
+from scripts.scenes.tabletops import checks, tabletop
 from tests.support import answered, box_table, index_at
 
 NOTHING = FamilyBox()
@@ -134,3 +135,13 @@ def test_it_is_stored_as_json_and_damage_is_refused(slug_twice):
     assert cattrs.structure(json.loads(text), FamilyBox) == slug_twice
     with pytest.raises(ValueError, match="pixels square"):
         replace(slug_twice.rolls[0], looks=("AAAA",))
+
+
+@pytest.mark.parametrize("seed", [22, 147])
+def test_a_strange_card_that_looks_like_the_cloth_is_not_left_out_of_the_ring(seed):
+    studio, style = box_table(seed=seed), STYLES["stained-glass"]
+    studio.table.top = tabletop(studio.rng, (checks,))
+    studio.table.stock = restyled(
+        np.random.default_rng(seed), studio.table.stock, style, ["vent"], []
+    )
+    assert len(verdict_of(read(studio.photo(), NOTHING)).table.ring) == 25

@@ -7,7 +7,7 @@ from math import inf
 RACE_GOES_ON, DEAD_HEAT, LONGEST_DELAY = 0.7, 0.05, 5.0
 HIDES_A_REACH = 0.6
 """Seconds of blackout in which a hand can come, touch a tile and go, all unseen."""
-POSSIBLE, _SURE, _SURELY_DOWN = 0.08, 0.87, 0.985
+POSSIBLE, _SURE, _SURELY_DOWN = 0.04, 0.87, 0.985
 """The last is for a touch that costs its player the round, which a still hover must never do."""
 _ENDS_RACE = 0.75
 """What may well have been a hover does not end the race for the others."""

@@ -52,7 +52,7 @@ def test_no_touch_is_told_after_its_time_was_called_safe(studio):
 
 
 def test_a_hand_in_the_air_is_no_touch_until_it_comes_down(studio):
-    settled, tile, hand = play(studio, seconds=2.4), studio.table.tiles[7].at, studio.hand(3)
+    settled, tile, hand = play(studio, seconds=2.8), studio.table.tiles[7].at, studio.hand(3)
     hand.hover(tile, settled + 0.6, height=60)
     hand.reach(tile, settled + 1.8, takes=0.15, lift=0)
     hand.withdraw(settled + 3)
@@ -190,3 +190,10 @@ def test_a_race_with_a_habit_is_called_right(seed, habit):
     film = RaceFilm(seed)
     assert film.habit == habit
     assert races.called(film, load_referee().reader) == races.true_outcome(film)
+
+
+def test_a_doubtful_touch_is_told_once():
+    film = RaceFilm(100392)
+    touches = watch_frames((time, film.frame(time)) for time in film.times).only(Touch)
+    told = [(round(each.time, 3), round(each.hour)) for each in touches]
+    assert len(told) == len(set(told)) >= len(film.landings)

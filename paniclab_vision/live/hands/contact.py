@@ -31,6 +31,8 @@ class Contact:
     frame_time: float
     approach: list[Pose]
     resting: list[Pose]
+    until: float
+    """The last frame in which it was seen to rest."""
 
     @classmethod
     def of(cls, arm: Arm, story: list[Trace], rows: Array, first: int, chance: float) -> "Contact":
@@ -48,7 +50,7 @@ class Contact:
         doubt = _LEAST_DOUBT + max(_ERRORS * error - wait / 2, time - times[first], 0)
         approach = [trace.pose for trace in arm.trail if trace.time < times[start]]
         resting = [trace.pose for trace in story[start:stop]]
-        return cls(arm, chance, time, float(doubt), wait, approach, resting)
+        return cls(arm, chance, time, float(doubt), wait, approach, resting, story[stop - 1].time)
 
     @property
     def pose(self) -> Pose:

@@ -67,9 +67,14 @@ class Touches:
 @dataclass(frozen=True)
 class _Told:
     chance: float
+    until: float
     place: Array
     travel: float
     """The arm's, by then."""
+
+    def is_left_in(self, trace: Trace) -> bool:
+        apart = float(length(trace.place - self.place))
+        return trace.time > self.until and apart > _MOVED_ON * TILE
 
 
 class _Course:
@@ -115,7 +120,7 @@ class _Course:
         now, contacts = story[-1].time, []
         for at in np.flatnonzero(times > self._judged).tolist():
             age, told = inf if has_ended else now - times[at], self._told
-            if told and age >= STOP and length(story[at].place - told.place) > _MOVED_ON * TILE:
+            if told and age >= STOP and told.is_left_in(story[at]):
                 told = self._told = None
             if chances[at] > (told.chance + _LIKELIER if told else _DOUBTFUL):
                 rise = slice(at, int(np.searchsorted(times, times[at] + _RISE, "right")))
@@ -123,7 +128,7 @@ class _Course:
                 if age < (STOP if chance > _SURE else _LONGEST_DOUBT):
                     break
                 contacts.append(contact := Contact.of(self.arm, story, rows, at, chance))
-                self._told = _Told(chance, contact.pose.fingers, self.arm.travel)
+                self._told = _Told(chance, contact.until, contact.pose.fingers, self.arm.travel)
                 if self.has_landed and (chances[rise.stop - 1 :] > _DOUBTFUL).all():
                     self._judged = now
                     break

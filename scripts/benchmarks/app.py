@@ -130,7 +130,7 @@ def _played(name: str, page: Page, game: dict[str, Any], length: float) -> Itera
     page.locator("#welcome .camera-on").click()
     peak, ends = 0.0, time.monotonic() + length + 2.5
     while time.monotonic() < ends:
-        page.wait_for_timeout(1000)
+        time.sleep(0.1)  # The browser's compiler peaks for under a second.
         peak = max(peak, _megabytes())
     calls: list[dict[str, Any]] = list(page.evaluate("calls").values())
     right, wrong, waits = 0, 0, [0.0]

@@ -20,6 +20,7 @@ let storage;
 let tell;
 /** @type {import("../../vendor/comlink.js").Remote<import("./networks.js").Networks>} */
 let networks;
+let warm = Promise.resolve();
 let lang = "";
 let sent = "";
 
@@ -80,9 +81,11 @@ const engine = {
     });
     await networks.ready();
     watch(toFrames);
+    // Compiling takes 90 MB for a moment, which should not come on top of a camera's frames.
+    warm = networks.warmUp();
   },
 
-  readyForHands: () => networks.readyForHands(),
+  readyForHands: () => warm.then(() => networks.readyForDice()),
 
   /** @param {string} chosen */
   follow(chosen) {

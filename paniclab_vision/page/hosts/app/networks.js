@@ -10,13 +10,17 @@ const MOST_MEMORY = 8192;
 const LIVE_INPUTS = {
   finder: [1, 288, 480, 3],
   tiles: [25, 64, 64, 3],
-  dice: [4, 64, 64, 3],
   arms: [1, 80, 128, 9],
   hands: [2, 48, 64, 9],
   touches: [2, 64, 64, 12],
   landings: [1, 20, 34],
 };
+/** Its reader is fetched late, so it is opened with the camera. */
+const DICE_INPUT = [4, 64, 64, 3];
+/** Chromium optimises only what has run for a while. */
+const WARM_UPS = 8;
 const here = (/** @type {string} */ name) => new URL(`../../${name}`, import.meta.url).href;
+const blank = (/** @type {number[]} */ dims) => new Uint8Array(dims.reduce((size, side) => size * side));
 
 WebAssembly.Memory = new Proxy(WebAssembly.Memory, {
   construct: (Memory, [wanted]) =>
@@ -25,7 +29,7 @@ WebAssembly.Memory = new Proxy(WebAssembly.Memory, {
 
 let cores = 1;
 const runtime = import(here("onnxruntime/ort.wasm.bundle.min.mjs"));
-/** Those that only a live table needs are opened with its camera. @type {Record<string, any>} */
+/** @type {Record<string, any>} */
 const sessions = {};
 
 /** @param {string} name */
@@ -46,9 +50,13 @@ const networks = {
   },
 
   /** A race must not wait for these, nor for the browser to compile what they use. */
-  async readyForHands() {
-    for (const [name, dims] of Object.entries(LIVE_INPUTS))
-      await networks.run(name, new Uint8Array(dims.reduce((size, side) => size * side)), dims);
+  async warmUp() {
+    for (let pass = 0; pass < WARM_UPS; pass++)
+      for (const [name, dims] of Object.entries(LIVE_INPUTS)) await networks.run(name, blank(dims), dims);
+  },
+
+  async readyForDice() {
+    await networks.run("dice", blank(DICE_INPUT), DICE_INPUT);
   },
 
   // A session runs one input at a time.

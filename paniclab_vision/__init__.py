@@ -8,7 +8,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-    from paniclab_vision.desktop.photos import Photo
+    from paniclab_vision.hosts.desktop.photos import Photo
     from paniclab_vision.referee.verdict import Verdict
 else:
 
@@ -40,9 +40,9 @@ def judge(
     The options are those of `paniclab judge`; `corrections` is its `--set`. A photo that cannot be
     read gives the status `error`. An unknown `rules` or `lang` raises ValueError.
     """
-    from paniclab_vision.desktop.referee import judge_photo
     from paniclab_vision.game.ruling import Rules
-    from paniclab_vision.language import Language
+    from paniclab_vision.hosts.desktop.referee import judge_photo
+    from paniclab_vision.locales import Language
     from paniclab_vision.referee.options import JudgeOptions
 
     cards = (corrections,) if isinstance(corrections, str) else tuple(corrections)

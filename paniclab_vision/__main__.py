@@ -1,5 +1,5 @@
 try:
-    from paniclab_vision.cli.main import main
+    from paniclab_vision.hosts.cli.main import main
 except KeyboardInterrupt:
     raise SystemExit(130) from None
 

@@ -14,7 +14,7 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from paniclab_vision.desktop.photos import jpeg
+from paniclab_vision.hosts.desktop.photos import jpeg
 from scripts.benchmarks import matches, photos, video
 from scripts.benchmarks.figures import Figure
 from scripts.scenes.exposure import exposed

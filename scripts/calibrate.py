@@ -14,16 +14,16 @@ from typing import Any
 
 import numpy as np
 
-from paniclab_vision.desktop.calibration import load_calibration
-from paniclab_vision.referee.calibration import Calibration, log_odds
-from paniclab_vision.referee.decide import decide
+from paniclab_vision.hosts.desktop.calibration import load_calibration
+from paniclab_vision.referee.inference.calibration import Calibration, log_odds
+from paniclab_vision.referee.inference.decide import decide
 from paniclab_vision.referee.options import Corrections, Terms
 from paniclab_vision.resources import THRESHOLDS
-from paniclab_vision.storage.files import write_atomically
+from paniclab_vision.store.disk.files import write_atomically
 from paniclab_vision.vision import labels
-from paniclab_vision.vision.arrays import Array, sigmoid
-from paniclab_vision.vision.candidates import dice_among
-from paniclab_vision.vision.die_score import DieScore, Suspects
+from paniclab_vision.vision.dice.candidates import dice_among
+from paniclab_vision.vision.dice.die_score import DieScore, Suspects
+from paniclab_vision.vision.imaging.arrays import Array, sigmoid
 from paniclab_vision.vision.reading import Find, Piece
 from scripts.measure.fitting import logistic, lowest, surprise
 from scripts.measure.grading import LEFT_OUT_WEIGHTS, labels_of, outcome

@@ -19,7 +19,7 @@ from urllib.request import ProxyHandler, build_opener
 
 import cv2
 
-from paniclab_vision.desktop.photos import open_picture
+from paniclab_vision.hosts.desktop.photos import open_picture
 from scripts.environment import ROOT
 
 _UV = (sys.executable, "-m", "uv", "--quiet")

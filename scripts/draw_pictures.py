@@ -12,10 +12,10 @@ import numpy as np
 import pillow_heif
 from PIL import Image
 
-from paniclab_vision.desktop.photos import jpeg
-from paniclab_vision.desktop.referee import judge_photo
 from paniclab_vision.game.cards import SHAPES, SMALL_RING
-from paniclab_vision.present.marked import marked_picture
+from paniclab_vision.hosts.desktop.marked import marked_picture
+from paniclab_vision.hosts.desktop.photos import jpeg
+from paniclab_vision.hosts.desktop.referee import judge_photo
 from paniclab_vision.referee.options import JudgeOptions
 from paniclab_vision.resources import DEMO_PICTURE
 from scripts.measure.truth import label_of

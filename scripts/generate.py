@@ -11,9 +11,9 @@ from pathlib import Path
 
 import cv2
 
-from paniclab_vision.desktop.photos import jpeg
-from paniclab_vision.language import InputError
-from paniclab_vision.storage.files import write_atomically
+from paniclab_vision.hosts.desktop.photos import jpeg
+from paniclab_vision.locales import InputError
+from paniclab_vision.store.disk.files import write_atomically
 from scripts.measure.suites import SUITES, Suite, make_table
 from scripts.scenes.photos import photos_in
 from scripts.scenes.printings import Printings, load_printings

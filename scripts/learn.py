@@ -12,7 +12,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from paniclab_vision.desktop.referee import load_referee
+from paniclab_vision.hosts.desktop.referee import load_referee
 from scripts.measure.families import Family, photos_of
 from scripts.scenes.printings import Printings, load_printings
 from scripts.scenes.styles import STYLES

@@ -7,14 +7,14 @@ from dataclasses import MISSING, fields
 from types import NoneType, UnionType
 from typing import Literal, Union, get_args, get_origin, get_type_hints, is_typeddict
 
+from paniclab_vision.api.routes.taps import TAPS
+from paniclab_vision.api.views.history import HistoryView, Regulars
+from paniclab_vision.api.views.photo_finish import Finish
+from paniclab_vision.api.views.practice import PracticeView
+from paniclab_vision.api.views.report_preview import ReportView
+from paniclab_vision.api.views.screen import View
+from paniclab_vision.api.views.setup import Setup
 from paniclab_vision.resources import PAGE
-from paniclab_vision.routes.table import TAPS
-from paniclab_vision.views.history import HistoryView, Regulars
-from paniclab_vision.views.photo_finish import Finish
-from paniclab_vision.views.practice import PracticeView
-from paniclab_vision.views.report import ReportView
-from paniclab_vision.views.setup import Setup
-from paniclab_vision.views.table import View
 
 FILE = PAGE / "core/types.d.ts"
 _VIEWS: list[type] = [View, Setup, Finish, HistoryView, Regulars, PracticeView, ReportView]

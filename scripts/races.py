@@ -10,7 +10,7 @@ from statistics import median
 
 import cv2
 
-from paniclab_vision.desktop.referee import load_referee
+from paniclab_vision.hosts.desktop.referee import load_referee
 from scripts.measure.races import GRADES, called, grade, true_outcome
 from scripts.scenes.race_film import RaceFilm
 

@@ -16,13 +16,13 @@ from pathlib import Path
 
 import torch
 
-from paniclab_vision.language import InputError
+from paniclab_vision.locales import InputError
+from paniclab_vision.tracking.hands.crops import CLOSE_UP, LONG, WIDE
 from paniclab_vision.vision import labels
-from paniclab_vision.vision.crops import DIE_CROP, PIECE_CROP, TILE_CROP
-from paniclab_vision.vision.hand_crops import CLOSE_UP, LONG, WIDE
+from paniclab_vision.vision.imaging.crops import DIE_CROP, PIECE_CROP, TILE_CROP
 from scripts.scenes.printings import box_names, load_printings
 from scripts.training.course import Lesson
-from scripts.training.finder_lesson import finder_loss
+from scripts.training.detector_lesson import detector_loss
 from scripts.training.fit import fit
 from scripts.training.hand_lessons import arm_loss, hand_loss, touch_loss
 from scripts.training.landing_lessons import landing_loss
@@ -35,7 +35,9 @@ SHIPPED, LEFT_OUT = Path("models"), Path("scripts/measure/left-out-weights")
 _TILE = (TILE_CROP, TILE_CROP, 3)
 PARTS = {
     "reading": {
-        SHIPPED / "finder.onnx": Lesson("finder", "finder", finder_loss, 2, 4e-4, (160, 160, 3)),
+        SHIPPED / "detector.onnx": Lesson(
+            "detector", "detector", detector_loss, 2, 4e-4, (160, 160, 3)
+        ),
         SHIPPED / "tiles.onnx": Lesson("tiles", "tiles", tile_loss, 48, 4e-4, _TILE),
         LEFT_OUT / "tiles.onnx": Lesson(
             "tiles", "tiles", partial(tile_loss, leaves_out=True), 48, 4e-4, _TILE
@@ -58,7 +60,7 @@ PARTS = {
         )
     },
 }
-POOLS = {"finder": 3, "tiles": 2, "pieces": 2, "dice": 4, "hands": 4, "touches": 1, "stories": 1}
+POOLS = {"detector": 3, "tiles": 2, "pieces": 2, "dice": 4, "hands": 4, "touches": 1, "stories": 1}
 """Their shares of the memory."""
 
 
@@ -101,7 +103,7 @@ def main() -> None:
     )
     if options.part == "reading":
         # These learn from no tile of the boxes that are left out, so they serve in both folders.
-        for name in ("finder.onnx", "pieces.onnx", "dice.onnx"):
+        for name in ("detector.onnx", "pieces.onnx", "dice.onnx"):
             shutil.copy(options.out / SHIPPED / name, options.out / LEFT_OUT)
 
 

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from typer.testing import CliRunner
 
-from paniclab_vision.cli.main import app
-from paniclab_vision.desktop.photos import jpeg
+from paniclab_vision.hosts.cli.main import app
+from paniclab_vision.hosts.desktop.photos import jpeg
 from scripts.scenes import laying
 from scripts.scenes.film import RULEBOOK_RING, RULEBOOK_ROLLS, Studio
 

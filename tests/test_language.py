@@ -3,7 +3,7 @@ import re
 from string import Formatter
 
 from paniclab_vision.game.dice import DICE
-from paniclab_vision.language.persian import PHRASES, page
+from paniclab_vision.locales.persian import PHRASES, page
 from tests.support import ROOT
 
 

@@ -94,3 +94,7 @@ CARDS: dict[str, Card] = {card.name: card for card in (*BOX, *SHAPES)}
 
 def deck_of(card: Card) -> Deck:
     return Deck.SHAPES if isinstance(card, Creature) else Deck.BOX
+
+
+Names = tuple[str | None, ...]
+"""Cards in their order round the ring; None for one that was not seen."""

@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Iterable, Sequence
 
-from paniclab_vision.language import InputError, listed
+from paniclab_vision.locales import InputError, listed
 
 LONGEST_NAME = 40
 _JOINERS = "\N{ZERO WIDTH NON-JOINER}\N{ZERO WIDTH JOINER}"

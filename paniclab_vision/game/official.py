@@ -5,7 +5,7 @@ from itertools import islice
 from paniclab_vision.game.cards import Amoeba, Lab, MutationRoom, Vent
 from paniclab_vision.game.dice import Faces
 from paniclab_vision.game.ruling import Move, Ring, Ruling, Step, walk
-from paniclab_vision.language import InputError, Text
+from paniclab_vision.locales import InputError, Text
 
 FATAL_ROOM = 4
 # Two laps pass every tile that can be reached, so a walk that long without a room never ends.

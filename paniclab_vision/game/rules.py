@@ -3,7 +3,7 @@
 from paniclab_vision.game.cards import Deck
 from paniclab_vision.game.dice import DICE
 from paniclab_vision.game.ruling import Rules
-from paniclab_vision.language import InputError
+from paniclab_vision.locales import InputError
 
 
 def rules_for(deck: Deck, wanted: Rules | None, start: int | None = None) -> Rules:

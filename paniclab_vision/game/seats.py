@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from paniclab_vision.game.names import checked_names
 from paniclab_vision.game.race import Blackout, Call, Touch, call
-from paniclab_vision.language import InputError
+from paniclab_vision.locales import InputError
 
 Seats = Mapping[str, float]
 _SAME_SIDE, _FURTHEST, _LEAST_LEAD = 1.25, 2.75, 0.1

@@ -13,7 +13,7 @@ from reportlab.pdfgen.pathobject import PDFPathObject
 
 from paniclab_vision.game.cards import CREATURE_SHAPES, Creature
 from paniclab_vision.kit.typefaces import font_of, shaped
-from paniclab_vision.language import Language, Text
+from paniclab_vision.locales import Language, Text
 
 INK = HexColor("#221d3b")
 PAINTS = {

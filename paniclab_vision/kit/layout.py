@@ -8,7 +8,7 @@ from reportlab.pdfgen.canvas import Canvas
 
 from paniclab_vision.game.cards import SHAPES, SMALL_RING
 from paniclab_vision.kit import artwork
-from paniclab_vision.language import Language
+from paniclab_vision.locales import Language
 
 # Fits both A4 and Letter inside a home printer's margins.
 WIDTH, HEIGHT = 186.0, 260.0

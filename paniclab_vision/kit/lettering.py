@@ -8,7 +8,7 @@ from reportlab.pdfgen.canvas import Canvas
 from paniclab_vision.kit import layout
 from paniclab_vision.kit.artwork import INK
 from paniclab_vision.kit.typefaces import font_of, shaped
-from paniclab_vision.language import Language, Text
+from paniclab_vision.locales import Language, Text
 
 
 class Lettering:

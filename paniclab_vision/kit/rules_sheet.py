@@ -6,7 +6,7 @@ from paniclab_vision.game.cards import CREATURE_COLORS, CREATURE_SHAPES, Creatur
 from paniclab_vision.kit import artwork
 from paniclab_vision.kit.artwork import placed
 from paniclab_vision.kit.lettering import Lettering
-from paniclab_vision.language import Text
+from paniclab_vision.locales import Text
 
 _RULES = (
     (

@@ -13,8 +13,8 @@ from paniclab_vision.kit.artwork import INK, placed
 from paniclab_vision.kit.lettering import Lettering
 from paniclab_vision.kit.rules_sheet import draw_rules
 from paniclab_vision.kit.typefaces import font_of
-from paniclab_vision.language import Language, Text
-from paniclab_vision.storage.files import holds
+from paniclab_vision.locales import Language, Text
+from paniclab_vision.store.disk.files import holds
 
 PAPERS = {"a4": A4, "letter": LETTER}
 _TITLE = "Amoeba Chase, the printable game of Panic Lab Vision"

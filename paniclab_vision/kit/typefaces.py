@@ -8,7 +8,7 @@ from pathlib import Path
 from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFont
 
-from paniclab_vision.language import Language
+from paniclab_vision.locales import Language
 
 _FONTS = Path(__file__).parent / "fonts"
 # Numbers and English words keep their direction. The kit's sentences mix in nothing else.

@@ -4,9 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from paniclab_vision.language import Language, Text
+from paniclab_vision.locales import Language, Text
 from paniclab_vision.referee.table import Table
-from paniclab_vision.vision.arrays import length, median
 from paniclab_vision.vision.flaws import (
     DARKEST,
     blacks_and_whites,
@@ -14,7 +13,8 @@ from paniclab_vision.vision.flaws import (
     is_sharp,
     washed_out,
 )
-from paniclab_vision.vision.picture import Picture
+from paniclab_vision.vision.imaging.arrays import length, median
+from paniclab_vision.vision.imaging.picture import Picture
 
 _SMALLEST_DIE = 15
 _DIE_PER_TILE = 16 / 60

@@ -3,10 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from paniclab_vision.game.cards import Card
-from paniclab_vision.game.result import Names
+from paniclab_vision.game.cards import Card, Names
 from paniclab_vision.game.ruling import Rules
-from paniclab_vision.language import Language
+from paniclab_vision.locales import Language
 
 
 @dataclass(frozen=True)

@@ -4,19 +4,19 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from paniclab_vision.game.cards import Deck
+from paniclab_vision.game.parsing import parse_corrections, parse_faces
 from paniclab_vision.game.rules import place_of
-from paniclab_vision.game.typed import parse_corrections, parse_faces
-from paniclab_vision.language import InputError
-from paniclab_vision.referee.calibration import Calibration
-from paniclab_vision.referee.decide import decide, table_of
+from paniclab_vision.locales import InputError
+from paniclab_vision.referee.inference.calibration import Calibration
+from paniclab_vision.referee.inference.decide import decide, table_of
 from paniclab_vision.referee.options import Corrections, JudgeOptions, Terms
 from paniclab_vision.referee.verdict import Status, Verdict
-from paniclab_vision.vision.die_score import DieScore
-from paniclab_vision.vision.family_box import FamilyBox
+from paniclab_vision.vision.dice.die_score import DieScore
+from paniclab_vision.vision.imaging.picture import Picture
+from paniclab_vision.vision.learning.family_box import FamilyBox
 from paniclab_vision.vision.networks import Networks
-from paniclab_vision.vision.picture import Picture
 from paniclab_vision.vision.reading import Reading
-from paniclab_vision.vision.table import TableReader
+from paniclab_vision.vision.table_reader import TableReader
 
 
 class Referee:

@@ -8,8 +8,8 @@ import numpy as np
 from paniclab_vision.game.cards import DECKS, Lab, deck_of
 from paniclab_vision.referee.options import Corrections
 from paniclab_vision.vision import labels
-from paniclab_vision.vision.arrays import Array
-from paniclab_vision.vision.family_box import CardLesson, FamilyBox, RollLesson, packed
+from paniclab_vision.vision.imaging.arrays import Array
+from paniclab_vision.vision.learning.family_box import CardLesson, FamilyBox, RollLesson, packed
 from paniclab_vision.vision.reading import Find, Reading, Tile
 
 _READ, _LIKELY, _MOST_FINDS, _FAINT = 0.9, 0.6, 6, 10

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from paniclab_vision.game import guide, official
 from paniclab_vision.game.cards import deck_of
+from paniclab_vision.game.parsing import parse_ring, parse_roll
 from paniclab_vision.game.rules import dice_needed, place_of, rules_for
 from paniclab_vision.game.ruling import Rules
-from paniclab_vision.game.typed import parse_ring, parse_roll
-from paniclab_vision.language import InputError
+from paniclab_vision.locales import InputError
 from paniclab_vision.referee.options import JudgeOptions
 from paniclab_vision.referee.table import Place, Table
 from paniclab_vision.referee.verdict import Status, Verdict

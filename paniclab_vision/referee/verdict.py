@@ -6,9 +6,9 @@ from functools import cached_property
 from typing import Any
 
 from paniclab_vision.game.ruling import Move, Rules, Ruling
-from paniclab_vision.language import Language, Text, sentences
-from paniclab_vision.referee.coach import Coach
-from paniclab_vision.referee.ruling_text import ruling_notes, ruling_text, step_texts
+from paniclab_vision.locales import Language, Text, sentences
+from paniclab_vision.referee.explain.coach import Coach
+from paniclab_vision.referee.explain.ruling_text import ruling_notes, ruling_text, step_texts
 from paniclab_vision.referee.table import Table
 
 SCHEMA = 1

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from paniclab_vision.game.result import Names
-from paniclab_vision.language import Language
-from paniclab_vision.referee import expected_ring
+from paniclab_vision.game.cards import Names
+from paniclab_vision.locales import Language
+from paniclab_vision.referee.inference import expected_ring
 from paniclab_vision.referee.table import Table
 from paniclab_vision.referee.verdict import Verdict
 

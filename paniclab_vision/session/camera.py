@@ -4,20 +4,20 @@ import logging
 from collections.abc import Sequence
 
 from paniclab_vision.game.ruling import Rules
-from paniclab_vision.language import Text
-from paniclab_vision.live.observations import Moment
-from paniclab_vision.live.pacing import Attention
-from paniclab_vision.live.watcher import Watcher
-from paniclab_vision.session.commands import See
-from paniclab_vision.session.situation import Situation
-from paniclab_vision.vision.picture import Picture
-from paniclab_vision.vision.table import TableReader
+from paniclab_vision.locales import Text
+from paniclab_vision.session.commands import Observe
+from paniclab_vision.session.state import State
+from paniclab_vision.tracking.observations import Moment
+from paniclab_vision.tracking.pacing import Attention
+from paniclab_vision.tracking.watcher import Watcher
+from paniclab_vision.vision.imaging.picture import Picture
+from paniclab_vision.vision.table_reader import TableReader
 
 _TOLD_FOR, _FAULTS_IN_A_ROW = 10, 15
 _FAULT = Text("A fault in the program made me skip some pictures. Check this round yourselves.")
 
 
-def attention_of(now: Situation) -> Attention:
+def attention_of(now: State) -> Attention:
     if (live := now.live) is None:
         return Attention()
     is_raced = live.last and not (live.last.race.is_over or live.last.is_gathered)
@@ -49,7 +49,7 @@ class Camera:
         picture: Picture | None,
         notices: Sequence[Text] = (),
         fps: float | None = None,
-    ) -> See:
+    ) -> Observe:
         """`picture` is None while the camera is away."""
         is_fresh = self._watcher is None
         watcher = self._watcher = self._watcher or Watcher(self._reader)
@@ -67,4 +67,4 @@ class Camera:
         told = [*notices, *[_FAULT] * (time - self._last_fault <= _TOLD_FOR)]
         looked_at = watcher.looked_at if moment and moment.observations else None
         self._last = moment or Moment(time, turn=self._last.turn, is_flipped=self._last.is_flipped)
-        return See(self._last, looked_at, picture is None, is_fresh, notices=told, fps=fps)
+        return Observe(self._last, looked_at, picture is None, is_fresh, notices=told, fps=fps)

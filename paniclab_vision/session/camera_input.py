@@ -8,23 +8,23 @@ from paniclab_vision.game.dice import Faces
 from paniclab_vision.game.race import Blackout, Touch
 from paniclab_vision.game.ruling import Rules
 from paniclab_vision.game.seats import Bearing, Lineup
-from paniclab_vision.language import InputError, Text
-from paniclab_vision.live.observations import DiceGone, DiceSettled, Looked, Restless
-from paniclab_vision.referee.decide import table_of
+from paniclab_vision.locales import InputError, Text
+from paniclab_vision.referee.inference.decide import table_of
 from paniclab_vision.referee.options import Corrections, JudgeOptions, Terms
+from paniclab_vision.referee.registration import Arrangement, likeness
 from paniclab_vision.referee.table import Table
 from paniclab_vision.referee.verdict import Verdict
 from paniclab_vision.session import racing
 from paniclab_vision.session.announcer import Announcer, outcome
-from paniclab_vision.session.commands import See
+from paniclab_vision.session.commands import Observe
 from paniclab_vision.session.play import Play
-from paniclab_vision.session.recognise import Arrangement, likeness
-from paniclab_vision.session.reel import Reel
+from paniclab_vision.session.replay_buffer import ReplayBuffer
 from paniclab_vision.session.roll import OUTSIDE, Roll
 from paniclab_vision.session.seating import Seating
 from paniclab_vision.session.sight import KnownRing, Sight
 from paniclab_vision.session.tokens import Tokens
-from paniclab_vision.vision.picture import Picture
+from paniclab_vision.tracking.observations import DiceGone, DiceSettled, Looked, Restless
+from paniclab_vision.vision.imaging.picture import Picture
 from paniclab_vision.vision.reading import Reading
 
 _LEAST_SHOWING = 5
@@ -39,7 +39,7 @@ class CameraInput:
     ) -> None:
         self._play, self._seating, self._options, self._new_id = play, seating, options, new_id
         self.announcer = Announcer(options.lang)
-        self.reel, self.known, self.rolls, self.time = Reel(), KnownRing(), 0, 0.0
+        self.reel, self.known, self.rolls, self.time = ReplayBuffer(), KnownRing(), 0, 0.0
         self.last: str | None = None
         """The newest roll."""
         self.is_away = self.is_restless = False
@@ -72,7 +72,7 @@ class CameraInput:
         is_recent = roll.shown_at is not None and self._age(roll) - roll.shown_at <= _LEAST_SHOWING
         return roll if is_recent or not roll.is_gathered else None
 
-    def see(self, sighting: See) -> None:
+    def see(self, sighting: Observe) -> None:
         if sighting.is_fresh:
             self.restart()
         moment, has_dice = sighting.moment, not self._play.settings.screen_dice

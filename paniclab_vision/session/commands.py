@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from paniclab_vision.game.ruling import Rules
-from paniclab_vision.language import InputError, Text
-from paniclab_vision.live.observations import Moment
+from paniclab_vision.locales import InputError, Text
+from paniclab_vision.match.match import Match
 from paniclab_vision.referee.options import JudgeOptions
-from paniclab_vision.session.match import Match
-from paniclab_vision.vision.picture import Picture
+from paniclab_vision.tracking.observations import Moment
+from paniclab_vision.vision.imaging.picture import Picture
 from paniclab_vision.vision.reading import Reading
 
 LONGEST_TIMER = 600
@@ -201,7 +201,7 @@ class CloseCamera:
 
 
 @dataclass(frozen=True)
-class See:
+class Observe:
     """All that the session is to know of one frame."""
 
     moment: Moment
@@ -215,7 +215,7 @@ class See:
 
 
 @dataclass(frozen=True)
-class Film:
+class AddFrame:
     time: float
     jpeg: bytes
 
@@ -242,7 +242,7 @@ Command = (
     | JudgePhoto
     | OpenCamera
     | CloseCamera
-    | See
-    | Film
+    | Observe
+    | AddFrame
     | OpenMatch
 )

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
+from paniclab_vision.game.parsing import parse_card
 from paniclab_vision.game.rules import place_of
-from paniclab_vision.game.typed import parse_card
-from paniclab_vision.referee.decide import table_of
+from paniclab_vision.referee.inference.decide import table_of
 from paniclab_vision.referee.options import Corrections, JudgeOptions, Terms
 from paniclab_vision.referee.photo import typed_corrections
 from paniclab_vision.session.commands import Correct

@@ -3,7 +3,7 @@
 from paniclab_vision.referee.options import Corrections
 from paniclab_vision.referee.teaching import taught
 from paniclab_vision.session.roll import Roll
-from paniclab_vision.vision.family_box import FamilyBox
+from paniclab_vision.vision.learning.family_box import FamilyBox
 
 
 def learnt(box: FamilyBox, roll: Roll, before: Corrections) -> FamilyBox:

@@ -7,17 +7,17 @@ from dataclasses import replace
 from paniclab_vision.game.dice import Faces
 from paniclab_vision.game.guide import FEWEST_CARDS
 from paniclab_vision.game.ruling import Rules
-from paniclab_vision.language import InputError, MissingError
+from paniclab_vision.locales import InputError, MissingError
+from paniclab_vision.match.round import LaidToken
 from paniclab_vision.referee.options import Corrections, Terms
+from paniclab_vision.referee.registration import Arrangement, likeness, retagged
 from paniclab_vision.session.commands import JudgePhoto, KeepPhoto, LayPhoto
 from paniclab_vision.session.correcting import typed
 from paniclab_vision.session.play import Play
-from paniclab_vision.session.recognise import Arrangement, likeness, retagged
 from paniclab_vision.session.roll import OUTSIDE, Roll
-from paniclab_vision.session.round import LaidToken
-from paniclab_vision.vision.picture import Picture
+from paniclab_vision.vision.imaging.picture import Picture
 from paniclab_vision.vision.reading import Reading
-from paniclab_vision.vision.table import TableReader
+from paniclab_vision.vision.table_reader import TableReader
 
 _KEPT_PHOTOS = 8
 

@@ -5,16 +5,16 @@ from dataclasses import replace
 from paniclab_vision.game.cards import Deck
 from paniclab_vision.game.rules import rules_for
 from paniclab_vision.game.ruling import Rules
-from paniclab_vision.language import ConflictError, InputError, Text
-from paniclab_vision.referee.calibration import Calibration
-from paniclab_vision.referee.decide import decide
+from paniclab_vision.locales import ConflictError, InputError, Text
+from paniclab_vision.match.match import Match
+from paniclab_vision.match.round import Begun, Called, Corrected, Evidence, Seated
+from paniclab_vision.referee.inference.calibration import Calibration
+from paniclab_vision.referee.inference.decide import decide
 from paniclab_vision.referee.options import Corrections, Terms
+from paniclab_vision.referee.registration import Arrangement
 from paniclab_vision.referee.verdict import Status, Verdict
 from paniclab_vision.session.commands import Settings
-from paniclab_vision.session.match import Match
-from paniclab_vision.session.recognise import Arrangement
 from paniclab_vision.session.roll import Roll
-from paniclab_vision.session.round import Begun, Called, Corrected, Evidence, Seated
 from paniclab_vision.vision.reading import Reading
 
 NO_MATCH = Text("No match is being played. Start a new one, or resume one.")

@@ -4,14 +4,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from math import inf
 
-from paniclab_vision.game.opponent import seconds_for
 from paniclab_vision.game.race import Blackout, Call, Touch
 from paniclab_vision.game.ruling import Rules
 from paniclab_vision.game.seats import Lineup, side_of
+from paniclab_vision.match.match import Match
+from paniclab_vision.match.opponent import seconds_for
+from paniclab_vision.match.round import LaidToken, Race
 from paniclab_vision.session.announcer import Event
-from paniclab_vision.session.match import Match
 from paniclab_vision.session.roll import Roll
-from paniclab_vision.session.round import LaidToken, Race
 
 UNWATCHED = 1.0
 """The seconds that a race is taken to have gone on between two cameras."""

@@ -3,12 +3,12 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from paniclab_vision.language import Text
-from paniclab_vision.referee.expected_ring import left_by
+from paniclab_vision.locales import Text
+from paniclab_vision.match.round import Answer, Race
+from paniclab_vision.referee.inference.expected_ring import left_by
 from paniclab_vision.referee.options import Corrections, Terms
 from paniclab_vision.referee.verdict import Status, Verdict
-from paniclab_vision.session.round import Answer, Race
-from paniclab_vision.vision.picture import Picture
+from paniclab_vision.vision.imaging.picture import Picture
 from paniclab_vision.vision.reading import Reading
 
 OUTSIDE = ""

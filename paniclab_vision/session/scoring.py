@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 
-from paniclab_vision.game.result import Result
 from paniclab_vision.game.ruling import Rules
 from paniclab_vision.game.seats import apart
-from paniclab_vision.language import ConflictError, InputError, listed
+from paniclab_vision.locales import ConflictError, InputError, listed
+from paniclab_vision.match.match import Match
+from paniclab_vision.match.result import Result
+from paniclab_vision.match.round import Fined, Pardoned, Relaid, Seated, Won
 from paniclab_vision.session.commands import (
     ChangePlaces,
     Fine,
@@ -17,8 +19,6 @@ from paniclab_vision.session.commands import (
     Win,
     Word,
 )
-from paniclab_vision.session.match import Match
-from paniclab_vision.session.round import Fined, Pardoned, Relaid, Seated, Won
 
 
 def heeding(match: Match, word: Word) -> Match:

@@ -3,8 +3,8 @@
 from paniclab_vision.game.names import name_key
 from paniclab_vision.game.race import Touch
 from paniclab_vision.game.seats import Lineup, Seats, apart
+from paniclab_vision.match.round import Seated
 from paniclab_vision.session.play import Play
-from paniclab_vision.session.round import Seated
 
 _SAME_PLAYER = 0.75
 """In hours."""

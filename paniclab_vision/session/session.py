@@ -7,9 +7,9 @@ from random import Random
 
 from paniclab_vision.game.dice import DICE
 from paniclab_vision.game.seats import Seats, checked_hour
-from paniclab_vision.language import ConflictError, InputError, Text
+from paniclab_vision.locales import ConflictError, InputError, Text
 from paniclab_vision.referee.aiming import Aim
-from paniclab_vision.referee.calibration import Calibration
+from paniclab_vision.referee.inference.calibration import Calibration
 from paniclab_vision.referee.options import JudgeOptions, Terms
 from paniclab_vision.session import commands as asks
 from paniclab_vision.session import scoring
@@ -21,8 +21,8 @@ from paniclab_vision.session.photo_input import PhotoInput
 from paniclab_vision.session.play import Play
 from paniclab_vision.session.roll import Roll
 from paniclab_vision.session.seating import Seating
-from paniclab_vision.session.situation import Live, Lying, Situation, Snapshot
-from paniclab_vision.vision.family_box import FamilyBox
+from paniclab_vision.session.state import Live, Snapshot, State, TableState
+from paniclab_vision.vision.learning.family_box import FamilyBox
 
 _TEACHING = (asks.Correct, asks.Undo, asks.Redo)
 _CAMERA_GONE = Text("The camera is gone. Plug it in again; the match goes on.")
@@ -72,7 +72,7 @@ class Session:
         except InputError:
             play.id, play.match = before
             raise
-        if not isinstance(command, asks.See) and (play.id, play.match) != before:
+        if not isinstance(command, asks.Observe) and (play.id, play.match) != before:
             self._follow()
         for name, roll in self._corrected().items() if corrected else ():
             if name in corrected:
@@ -80,12 +80,12 @@ class Session:
         events, self._camera.announcer.events = self._camera.announcer.events, []
         return events
 
-    def view(self) -> Situation:
+    def view(self) -> State:
         play, camera = self._play, self._camera
         rounds = {
             name: number for name, roll in play.rolls.items() if (number := play.round_of(roll))
         }
-        return Situation(
+        return State(
             id=play.id,
             match=play.match,
             settings=play.settings,
@@ -105,16 +105,16 @@ class Session:
     def snapshot(self) -> Snapshot:
         play, roll, photo = self._play, self._camera.roll, self._photos.roll
         live = roll if roll and not roll.is_gathered else None
-        lying = Lying(self._camera.known, self._checked, live, photo)
+        lying = TableState(self._camera.known, self._checked, live, photo)
         jpeg = self._photos.kept[photo.photo].jpeg if photo and photo.photo else b""
         return Snapshot(play.id, play.match, play.settings, lying, jpeg, self._box)
 
     def _apply(self, command: asks.Command) -> None:
         play, camera, photos = self._play, self._camera, self._photos
         match command:
-            case asks.See():
+            case asks.Observe():
                 self._see(command)
-            case asks.Film(time, jpeg):
+            case asks.AddFrame(time, jpeg):
                 camera.reel.add(time, jpeg)
             case asks.OpenCamera():
                 self._opened, self._notices, photos.laid = command, (), None
@@ -169,7 +169,7 @@ class Session:
             case _:
                 self._heed(command)
 
-    def _see(self, sighting: asks.See) -> None:
+    def _see(self, sighting: asks.Observe) -> None:
         camera, rolls = self._camera, self._camera.rolls
         self._opened = self._opened or asks.OpenCamera()
         self._notices, self._fps = sighting.notices, sighting.fps

@@ -4,9 +4,9 @@ from dataclasses import dataclass, field, replace
 
 from paniclab_vision.game.race import Touch
 from paniclab_vision.game.seats import Bearing
-from paniclab_vision.live.observations import Moment
 from paniclab_vision.referee.options import Corrections
-from paniclab_vision.session.recognise import Arrangement, likeness, retagged
+from paniclab_vision.referee.registration import Arrangement, likeness, retagged
+from paniclab_vision.tracking.observations import Moment
 from paniclab_vision.vision.reading import Reading
 
 

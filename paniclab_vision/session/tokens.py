@@ -4,8 +4,8 @@ import math
 from collections.abc import Collection
 from dataclasses import dataclass
 
+from paniclab_vision.match.round import LaidToken
 from paniclab_vision.referee.table import Table
-from paniclab_vision.session.round import LaidToken
 
 _RESTS, _LOOKS_MISSED, _UNCOVERED = 0.3, 3, 0.1
 

@@ -5,9 +5,9 @@ A flaw never decides whether a table is judged. It only explains a doubt.
 
 import numpy as np
 
-from paniclab_vision.vision.arrays import Array, length, median
-from paniclab_vision.vision.picture import Picture
-from paniclab_vision.vision.plane import Plane
+from paniclab_vision.vision.imaging.arrays import Array, length, median
+from paniclab_vision.vision.imaging.picture import Picture
+from paniclab_vision.vision.ring.plane import Plane
 
 DARKEST, SMALLEST_TILE = 85, 56
 """A card's whites, in grey levels; a card's side in pixels, at which a die has 15."""

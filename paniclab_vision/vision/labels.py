@@ -64,16 +64,16 @@ DIE_COPIES = {deck: (kinds @ kinds.T).sum(axis=1) for deck, kinds in DIE_KINDS.i
 TO_THE_TOP = slice(len(DICE), len(DICE) + 2)
 """From the die reader, after `DICE`: from the crop's middle to the top's, in a die's widths."""
 DIE_WIDTHS = {"box": 0.27, "shapes": 0.32}
-"""In tile sides. They are surer than the finder's guess at so small a thing."""
+"""In tile sides. They are surer than the detector's guess at so small a thing."""
 
-# The finder's maps: three heat maps, what covers the table, and each find's geometry.
+# The detector's maps: three heat maps, what covers the table, and each find's geometry.
 TILE_HEAT, DIE_HEAT, DISC_HEAT, COVER = range(4)
 TILE_GEOMETRY = slice(4, 11)
 PIECE_GEOMETRY = slice(11, 14)
-FINDER_MAPS = 14
+DETECTOR_MAPS = 14
 STRIDE = 4
 
-# The arm finder's maps: hands with their wrists, whole arms, and each cell's vote for its hand.
+# The arm detector's maps: hands with their wrists, whole arms, and each cell's vote for its hand.
 HAND, ARM = range(2)
 ARM_VECTORS, ARM_DOUBTS = slice(2, 8), slice(8, 11)
 """From the cell to the palm and to the forearm, and the way from the shoulder to the fingers.

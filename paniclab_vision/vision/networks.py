@@ -1,14 +1,14 @@
 """The networks, as the engine is handed them.
 
 A browser runs a network asynchronously, so the engine awaits them. On a computer they answer at
-once, and `finished` runs the same code with no event loop.
+once, and `run_sync` runs the same code with no event loop.
 """
 
 from collections.abc import Awaitable, Callable, Coroutine
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from paniclab_vision.vision.arrays import Array
+from paniclab_vision.vision.imaging.arrays import Array
 
 Network = Callable[[Array], Awaitable[Array]]
 """From a batch of bytes, such as BGR with the channels last, to what `labels` describes."""
@@ -17,7 +17,7 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Networks:
-    finder: Network
+    detector: Network
     tiles: Network
     pieces: Network
     arms: Network
@@ -27,7 +27,7 @@ class Networks:
     dice: Network
 
 
-def finished(work: Coroutine[Any, Any, T]) -> T:
+def run_sync(work: Coroutine[Any, Any, T]) -> T:
     try:
         work.send(None)
     except StopIteration as done:

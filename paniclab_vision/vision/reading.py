@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from paniclab_vision.vision.arrays import Array
-from paniclab_vision.vision.plane import Plane
+from paniclab_vision.vision.imaging.arrays import Array
+from paniclab_vision.vision.ring.plane import Plane
 
 
 @dataclass(frozen=True)

@@ -12,20 +12,20 @@ from unittest.mock import patch
 
 import httpx
 
-from paniclab_vision.desktop.session import open_keeper
-from paniclab_vision.game.result import Player, Result
+from paniclab_vision.api.views.history import History
 from paniclab_vision.game.ruling import Rules
-from paniclab_vision.language import Language
-from paniclab_vision.records.export import spreadsheet
-from paniclab_vision.records.keeper import Keeper
-from paniclab_vision.records.match_file import match_bytes
-from paniclab_vision.session.match import Match
-from paniclab_vision.session.round import Won
-from paniclab_vision.views.history import History
+from paniclab_vision.hosts.desktop.session_thread import open_keeper
+from paniclab_vision.locales import Language
+from paniclab_vision.match.match import Match
+from paniclab_vision.match.result import Player, Result
+from paniclab_vision.match.round import Won
+from paniclab_vision.store.export import spreadsheet
+from paniclab_vision.store.match_file import match_bytes
+from paniclab_vision.store.session_store import SessionStore
 from scripts.benchmarks.figures import Figure, ratio, seconds
 
 
-def _stored(home: Path, matches: int, rounds: int) -> Keeper:
+def _stored(home: Path, matches: int, rounds: int) -> SessionStore:
     """Nobody wins a round, so a match can be of any length."""
     steps = tuple(Won(number + 1, ()) for number in range(rounds))
     players = Player("A"), Player("B")
@@ -37,11 +37,11 @@ def _stored(home: Path, matches: int, rounds: int) -> Keeper:
         return open_keeper()
 
 
-def _export(keeper: Keeper) -> str:
+def _export(keeper: SessionStore) -> str:
     return "".join(spreadsheet(keeper.shelf.every(), []))
 
 
-def _history(keeper: Keeper) -> object:
+def _history(keeper: SessionStore) -> object:
     history = History(Language.EN)
     for name, match in keeper.shelf.every():
         history.add(name, match)

@@ -19,7 +19,7 @@ import cv2
 import numpy as np
 
 import paniclab_vision
-from paniclab_vision.vision.networks import finished
+from paniclab_vision.vision.networks import run_sync
 from scripts.benchmarks.figures import (
     PANICLAB,
     Figure,
@@ -32,11 +32,11 @@ from scripts.benchmarks.figures import (
 from scripts.environment import ROOT
 
 _STAGES = {
-    "decode": "paniclab_vision.desktop.referee.open_picture",
-    "find": "paniclab_vision.vision.table.find",
-    "read tiles": "paniclab_vision.vision.table.read_tiles",
-    "order the ring": "paniclab_vision.vision.table.arrange",
-    "read dice": "paniclab_vision.vision.dice.DiceReader.read",
+    "decode": "paniclab_vision.hosts.desktop.referee.open_picture",
+    "find": "paniclab_vision.vision.table_reader.find",
+    "read tiles": "paniclab_vision.vision.table_reader.read_tiles",
+    "order the ring": "paniclab_vision.vision.table_reader.arrange",
+    "read dice": "paniclab_vision.vision.dice.reader.DiceReader.read",
     "weigh the verdict": "paniclab_vision.referee.photo.decide",
 }
 _TIMER = """import sys, time, paniclab_vision
@@ -103,7 +103,7 @@ def stage_shares(paths: Sequence[Path]) -> dict[str, float]:
         def call(*values: object, **named: object) -> object:
             began = perf_counter()
             result = function(*values, **named)
-            result = finished(result) if is_awaited else result
+            result = run_sync(result) if is_awaited else result
             spent[stage] += perf_counter() - began
             return result
 

@@ -13,11 +13,11 @@ from typing import Any
 import cv2
 import psutil
 
-from paniclab_vision.desktop.photos import open_picture
-from paniclab_vision.desktop.referee import load_referee
-from paniclab_vision.live.pacing import Attention
-from paniclab_vision.live.watcher import Watcher
-from paniclab_vision.vision.networks import finished
+from paniclab_vision.hosts.desktop.photos import open_picture
+from paniclab_vision.hosts.desktop.referee import load_referee
+from paniclab_vision.tracking.pacing import Attention
+from paniclab_vision.tracking.watcher import Watcher
+from paniclab_vision.vision.networks import run_sync
 from scripts.benchmarks.figures import PANICLAB, Figure, growth, ratio, run, seconds
 from scripts.environment import ROOT
 from scripts.scenes.film import RULEBOOK_RING, RULEBOOK_ROLLS, Studio
@@ -59,7 +59,7 @@ def _decode(path: Path, watcher: Watcher | None = None) -> float:
     rate = capture.get(cv2.CAP_PROP_FPS)
     while (image := capture.read()[1]) is not None:
         if watcher:
-            finished(watcher.see(frames / rate, open_picture(image), Attention()))
+            run_sync(watcher.see(frames / rate, open_picture(image), Attention()))
         frames += 1
     return frames / rate
 

@@ -8,19 +8,19 @@ from typing import TypeVar
 import numpy as np
 from numpy.random import Generator
 
-from paniclab_vision.desktop.photos import open_picture
 from paniclab_vision.game.cards import CARDS, TRAITS, Card, Deck, Lab
 from paniclab_vision.game.dice import DICE
-from paniclab_vision.referee.decide import decide
+from paniclab_vision.hosts.desktop.photos import open_picture
+from paniclab_vision.referee.inference.decide import decide
+from paniclab_vision.referee.inference.slots import KINDS
 from paniclab_vision.referee.options import Corrections, Terms
 from paniclab_vision.referee.photo import Referee
-from paniclab_vision.referee.slots import KINDS
 from paniclab_vision.referee.teaching import taught
 from paniclab_vision.referee.verdict import Verdict
-from paniclab_vision.vision.arrays import Array
-from paniclab_vision.vision.family_box import FamilyBox
+from paniclab_vision.vision.imaging.arrays import Array
 from paniclab_vision.vision.labels import DECK_CARDS
-from paniclab_vision.vision.networks import finished
+from paniclab_vision.vision.learning.family_box import FamilyBox
+from paniclab_vision.vision.networks import run_sync
 from paniclab_vision.vision.reading import Reading
 from scripts.measure.grading import grade, place_at
 from scripts.measure.suites import Suite, make_table
@@ -71,7 +71,7 @@ class Family:
 
     def _read(self, image: Array) -> Reading:
         reader = replace(self.referee.reader, box=lambda: self.box)
-        return finished(reader.read(open_picture(image)))
+        return run_sync(reader.read(open_picture(image)))
 
     def _verdict(self, reading: Reading, said: Corrections) -> Verdict:
         return decide(reading, Terms(), said, self.referee.calibration)

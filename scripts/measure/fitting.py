@@ -6,7 +6,7 @@ from itertools import product
 
 import numpy as np
 
-from paniclab_vision.vision.arrays import Array, sigmoid, softmax
+from paniclab_vision.vision.imaging.arrays import Array, sigmoid, softmax
 
 Case = tuple[Array, int]
 """A reader's chances, and the index of the truth."""

@@ -12,9 +12,9 @@ from typing import Any
 
 import cv2
 
-from paniclab_vision.desktop.referee import Judged, judge_photo, load_referee
 from paniclab_vision.game.ruling import Rules
-from paniclab_vision.referee.calibration import Calibration
+from paniclab_vision.hosts.desktop.referee import Judged, judge_photo, load_referee
+from paniclab_vision.referee.inference.calibration import Calibration
 from paniclab_vision.referee.options import JudgeOptions
 from scripts.measure.truth import Label
 

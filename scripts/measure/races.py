@@ -4,11 +4,11 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
-from paniclab_vision.desktop.feed import Frame
-from paniclab_vision.desktop.live_runner import events_of
-from paniclab_vision.desktop.session import new_session
-from paniclab_vision.session.situation import Snapshot
-from paniclab_vision.vision.table import TableReader
+from paniclab_vision.hosts.desktop.session_thread import new_session
+from paniclab_vision.hosts.desktop.video.feed import Frame
+from paniclab_vision.hosts.desktop.video.live_runner import events_of
+from paniclab_vision.session.state import Snapshot
+from paniclab_vision.vision.table_reader import TableReader
 from scripts.scenes.race_film import RaceFilm
 from scripts.scenes.races import Landing
 

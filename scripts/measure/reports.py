@@ -7,13 +7,13 @@ from zipfile import BadZipFile, ZipFile
 
 import cv2
 
-from paniclab_vision.desktop.feed import Frame
-from paniclab_vision.desktop.live_runner import events_of
-from paniclab_vision.desktop.photos import open_picture
-from paniclab_vision.desktop.referee import load_referee
-from paniclab_vision.desktop.session import new_session
-from paniclab_vision.records.report import DETAILS, LABELS, PICTURE
-from paniclab_vision.session.situation import Snapshot
+from paniclab_vision.hosts.desktop.photos import open_picture
+from paniclab_vision.hosts.desktop.referee import load_referee
+from paniclab_vision.hosts.desktop.session_thread import new_session
+from paniclab_vision.hosts.desktop.video.feed import Frame
+from paniclab_vision.hosts.desktop.video.live_runner import events_of
+from paniclab_vision.session.state import Snapshot
+from paniclab_vision.store.report import DETAILS, LABELS, PICTURE
 
 _MOST_BYTES, _LEAD_FRAMES, _FPS = 300_000_000, 45, 30
 

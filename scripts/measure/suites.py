@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from paniclab_vision.vision.arrays import Array, length
+from paniclab_vision.vision.imaging.arrays import Array, length
 from scripts.measure.truth import Label, label_of, true_ruling
 from scripts.scenes import laying, tabletops
 from scripts.scenes.editions import other_edition

@@ -6,13 +6,13 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from paniclab_vision.desktop.photos import open_picture
-from paniclab_vision.desktop.referee import load_referee
-from paniclab_vision.referee.calibration import Calibration
+from paniclab_vision.hosts.desktop.photos import open_picture
+from paniclab_vision.hosts.desktop.referee import load_referee
+from paniclab_vision.referee.inference.calibration import Calibration
 from paniclab_vision.vision import labels
-from paniclab_vision.vision.arrays import Array, length
-from paniclab_vision.vision.die_score import DieScore, Suspects
-from paniclab_vision.vision.networks import finished
+from paniclab_vision.vision.dice.die_score import DieScore, Suspects
+from paniclab_vision.vision.imaging.arrays import Array, length
+from paniclab_vision.vision.networks import run_sync
 from paniclab_vision.vision.reading import Reading, Tile
 from scripts.measure.fitting import Case
 from scripts.measure.grading import place_at
@@ -46,7 +46,7 @@ def findings(folder: Path, weights: Path, calibration: Calibration, label: Label
     cv2.setNumThreads(1)
     recorder = _Recorder(calibration.die_reading, calibration.die_score)
     reader = replace(load_referee(weights, calibration, 1).reader, die_score=recorder)
-    reading = finished(reader.read(open_picture(folder / label["file"])))
+    reading = run_sync(reader.read(open_picture(folder / label["file"])))
     names, tiles = labels.DECK_CARDS[reading.deck or "box"], []
     for tile in (entry for entry in reading.ring if isinstance(entry, Tile)):
         place = place_at(label, tile.center.tolist())

@@ -11,10 +11,10 @@ from paniclab_vision.game import cards, guide, official
 from paniclab_vision.game.cards import Card, Deck, Lab
 from paniclab_vision.game.dice import DICE
 from paniclab_vision.game.ruling import Ruling
-from paniclab_vision.language import InputError
+from paniclab_vision.locales import InputError
 from paniclab_vision.referee.table import dice_fields
 from paniclab_vision.vision import labels
-from paniclab_vision.vision.arrays import length
+from paniclab_vision.vision.imaging.arrays import length
 from scripts.scenes.render import Rendering
 from scripts.scenes.table import TILE, Table
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.random import Generator
 
-from paniclab_vision.vision.arrays import Array, length, rotation
+from paniclab_vision.vision.imaging.arrays import Array, length, rotation
 from scripts.scenes.gestures import Gesture, Move, Player
 from scripts.scenes.paint import log_uniform, pick
 from scripts.scenes.races import any_gesture, fit_grip, follow_route

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from paniclab_vision.vision.arrays import Array, length, rotation
+from paniclab_vision.vision.imaging.arrays import Array, length, rotation
 from scripts.scenes.paint import clouds, log_uniform, pick, to_bytes
 
 SIZE, PIXELS_PER_MM = (256, 128), 0.25

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from paniclab_vision.vision.arrays import Array, rotation
+from paniclab_vision.vision.imaging.arrays import Array, rotation
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ import numpy as np
 from numpy.random import Generator
 
 from paniclab_vision.game.cards import BOX, Amoeba, Card, Lab, MutationRoom
-from paniclab_vision.vision.arrays import Array
+from paniclab_vision.vision.imaging.arrays import Array
 from scripts.scenes.paint import (
     BLACK,
     WHITE,

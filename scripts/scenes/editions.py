@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from paniclab_vision.vision.arrays import Array
+from paniclab_vision.vision.imaging.arrays import Array
 from scripts.scenes.paint import clouds, pick, to_bytes
 from scripts.scenes.stock import Stock
 

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from paniclab_vision.vision.arrays import Array, rotation
+from paniclab_vision.vision.imaging.arrays import Array, rotation
 from scripts.scenes.paint import clouds, pick, to_bytes
 
 Fault = Callable[[Generator, Array, float], Array]

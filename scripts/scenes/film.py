@@ -7,7 +7,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from paniclab_vision.vision.arrays import Array
+from paniclab_vision.vision.imaging.arrays import Array
 from scripts.scenes import laying, tabletops
 from scripts.scenes.camera import Camera
 from scripts.scenes.gestures import Gesture, Grip, seated

@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 from numpy.random import Generator
 
-from paniclab_vision.vision.arrays import Array, length, rotation
+from paniclab_vision.vision.imaging.arrays import Array, length, rotation
 from scripts.scenes.paint import Color, any_color, log_uniform, some
 
 Grip = Literal["point", "flat", "slap"]

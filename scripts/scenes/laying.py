@@ -8,7 +8,7 @@ from numpy.random import Generator
 from paniclab_vision.game import cards
 from paniclab_vision.kit import layout
 from paniclab_vision.vision import labels
-from paniclab_vision.vision.arrays import Array, length
+from paniclab_vision.vision.imaging.arrays import Array, length
 from scripts.scenes.camera import Camera
 from scripts.scenes.paint import pick
 from scripts.scenes.table import TILE, Die, Flat, Prop, Table

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from paniclab_vision.vision.arrays import Array, length
+from paniclab_vision.vision.imaging.arrays import Array, length
 from scripts.scenes.camera import Camera
 from scripts.scenes.gestures import Gesture
 from scripts.scenes.paint import Color, log_uniform, pick, shade

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from paniclab_vision.vision.arrays import Array
+from paniclab_vision.vision.imaging.arrays import Array
 
 Color = Sequence[float]
 Points = Sequence[Sequence[float]] | Array

@@ -9,9 +9,9 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from paniclab_vision.language import InputError
+from paniclab_vision.locales import InputError
 from paniclab_vision.vision import labels
-from paniclab_vision.vision.arrays import UNIT_SQUARE, Array
+from paniclab_vision.vision.imaging.arrays import UNIT_SQUARE, Array
 from scripts.scenes.paint import clouds, pick, to_bytes
 
 SIDE = 144

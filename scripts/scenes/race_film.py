@@ -6,10 +6,10 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from paniclab_vision.desktop.pixels import OPENCV
-from paniclab_vision.vision.arrays import Array
-from paniclab_vision.vision.crops import Pyramid
-from paniclab_vision.vision.picture import Picture
+from paniclab_vision.hosts.desktop.pixels import OPENCV
+from paniclab_vision.vision.imaging.arrays import Array
+from paniclab_vision.vision.imaging.crops import Pyramid
+from paniclab_vision.vision.imaging.picture import Picture
 from scripts.measure.truth import true_ruling
 from scripts.scenes import laying, races, tabletops
 from scripts.scenes.camera import Camera

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.random import Generator
 
-from paniclab_vision.vision.arrays import Array, length
+from paniclab_vision.vision.imaging.arrays import Array, length
 from scripts.scenes.gestures import Gesture, Grip, Move, Player
 from scripts.scenes.paint import pick
 

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from paniclab_vision.vision.arrays import UNIT_SQUARE, Array, length, rotation
+from paniclab_vision.vision.imaging.arrays import UNIT_SQUARE, Array, length, rotation
 from scripts.scenes import props
 from scripts.scenes.camera import Camera
 from scripts.scenes.paint import Color, any_color, oval, rounded_square, shade, some, with_alpha

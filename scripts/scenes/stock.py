@@ -9,8 +9,8 @@ import pypdfium2
 from numpy.random import Generator
 
 from paniclab_vision.kit import layout, sheets
-from paniclab_vision.language import Language
-from paniclab_vision.vision.arrays import UNIT_SQUARE, Array
+from paniclab_vision.locales import Language
+from paniclab_vision.vision.imaging.arrays import UNIT_SQUARE, Array
 from scripts.scenes.drawn_box import DrawnBox
 from scripts.scenes.paint import clouds, oval, pick, rounded_square, to_bytes, with_alpha
 from scripts.scenes.printings import SIDE, Printings, reprinted, with_black_arrow

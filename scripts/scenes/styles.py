@@ -8,7 +8,7 @@ import numpy as np
 from numpy.random import Generator
 
 from paniclab_vision.vision import labels
-from paniclab_vision.vision.arrays import Array
+from paniclab_vision.vision.imaging.arrays import Array
 from scripts.scenes.drawn_box import DrawnBox
 from scripts.scenes.paint import BLACK, WHITE, Sketch, hsv, oval, rounded, to_bytes
 from scripts.scenes.stock import Stock

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from paniclab_vision.vision.arrays import UNIT_SQUARE, Array, rotation
+from paniclab_vision.vision.imaging.arrays import UNIT_SQUARE, Array, rotation
 from scripts.scenes.stock import Stock
 
 TILE = 60.0

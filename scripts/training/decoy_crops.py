@@ -6,12 +6,12 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from paniclab_vision.desktop.photos import open_picture
+from paniclab_vision.hosts.desktop.photos import open_picture
 from paniclab_vision.vision import labels
-from paniclab_vision.vision.arrays import length
-from paniclab_vision.vision.crops import top_frames
-from paniclab_vision.vision.finder import find
-from paniclab_vision.vision.networks import Network, finished
+from paniclab_vision.vision.detector import find
+from paniclab_vision.vision.imaging.arrays import length
+from paniclab_vision.vision.imaging.crops import top_frames
+from paniclab_vision.vision.networks import Network, run_sync
 from scripts.scenes import laying
 from scripts.scenes.render import render
 from scripts.scenes.table import TILE
@@ -19,17 +19,20 @@ from scripts.scenes.tabletops import BUSY, lattice
 from scripts.training.staging import NO_POSE, Example, Stage, any_tilt, photographed, scale_at
 
 
-def decoy_crops(finder: Network, rng: Generator, stage: Stage, network: str) -> Iterator[Example]:
-    """What a finder takes for tiles where none lie, or for pieces on a table that has none."""
+def decoy_crops(detector: Network, rng: Generator, stage: Stage, network: str) -> Iterator[Example]:
+    """What a detector takes for tiles where none lie, or for pieces on a table that has none."""
     table = stage.table(rng, (*BUSY, lattice, lattice, lattice), real=0.35)
     table.tiles = laying.lay_ring(rng, laying.deal(rng, stage.stock.deck, hard=True), messy=True)
     laying.clutter(rng, table, hard=True)
     camera = laying.aim(rng, table, (1024, 768), any_tilt(rng), rng.uniform(0.8, 1.5))
     scene = render(rng, table, camera)
     picture = open_picture(photographed(rng, scene.image, 70, 0.8, rng.random()))
-    finds = finished(
+    finds = run_sync(
         find(
-            finder, picture, rng.uniform(22, 42) / (TILE * scale_at(camera, np.zeros(2))), bar=1e-6
+            detector,
+            picture,
+            rng.uniform(22, 42) / (TILE * scale_at(camera, np.zeros(2))),
+            bar=1e-6,
         )
     )
     if network == "tiles":

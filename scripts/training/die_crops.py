@@ -1,17 +1,17 @@
-"""Examples for the die reader: what a finder takes for dice, where it places them."""
+"""Examples for the die reader: what a detector takes for dice, where it places them."""
 
 from collections.abc import Iterator
 
 import numpy as np
 from numpy.random import Generator
 
-from paniclab_vision.desktop.pixels import OPENCV
+from paniclab_vision.hosts.desktop.pixels import OPENCV
 from paniclab_vision.vision import labels
-from paniclab_vision.vision.arrays import Array, length, stretch
-from paniclab_vision.vision.crops import Pyramid, top_frames
-from paniclab_vision.vision.finder import find
-from paniclab_vision.vision.networks import Network, finished
-from paniclab_vision.vision.picture import Picture
+from paniclab_vision.vision.detector import find
+from paniclab_vision.vision.imaging.arrays import Array, length, stretch
+from paniclab_vision.vision.imaging.crops import Pyramid, top_frames
+from paniclab_vision.vision.imaging.picture import Picture
+from paniclab_vision.vision.networks import Network, run_sync
 from scripts.scenes.camera import Camera
 from scripts.scenes.freehand import DOODLES
 from scripts.scenes.laying import make_die
@@ -37,7 +37,9 @@ _ON_THE_TOP, _OFF_THE_DIE = 0.85, 1.15
 """In a die's widths, from the middle of its top. What lies between teaches nothing."""
 
 
-def die_crops(finder: Network, rng: Generator, stage: Stage, *, is_busy: bool) -> Iterator[Example]:
+def die_crops(
+    detector: Network, rng: Generator, stage: Stage, *, is_busy: bool
+) -> Iterator[Example]:
     """If `is_busy`, on the cloths that give most false finds."""
     side = log_uniform(rng, 14, 38) if rng.random() < 0.85 else rng.uniform(10, 14)
     camera = close_camera(rng, side / 16, _REACH)
@@ -49,7 +51,7 @@ def die_crops(finder: Network, rng: Generator, stage: Stage, *, is_busy: bool) -
         image = photographed(rng, scene.image, side * TILE / 16, min(side / 22, 1.4), luck)
         picture = Picture(Pyramid(image, OPENCV), camera.size)
         scale = rng.uniform(26, 46) / (side * TILE / 16)
-        finds = finished(find(finder, picture, scale, bar=0.003)).dice.centers
+        finds = run_sync(find(detector, picture, scale, bar=0.003)).dice.centers
         finds = finds[camera.sees(finds, side / 2)]
         yield from _cut(rng, scene, picture.pyramid, finds, 20 if is_busy else 5)
 

@@ -4,7 +4,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from paniclab_vision.vision import labels
-from paniclab_vision.vision.crops import DIE_CROP
+from paniclab_vision.vision.imaging.crops import DIE_CROP
 
 
 class _Block(nn.Module):

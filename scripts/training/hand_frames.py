@@ -1,4 +1,4 @@
-"""Examples for the arm finder and the hand reader."""
+"""Examples for the arm detector and the hand reader."""
 
 from collections import deque
 from collections.abc import Iterator, Sequence
@@ -8,10 +8,10 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from paniclab_vision.desktop.pixels import OPENCV
-from paniclab_vision.live.stabilise.stage import TILE
+from paniclab_vision.hosts.desktop.pixels import OPENCV
+from paniclab_vision.tracking.stabilise.stage import TILE
 from paniclab_vision.vision import labels
-from paniclab_vision.vision.arrays import Array, length, rotation
+from paniclab_vision.vision.imaging.arrays import Array, length, rotation
 from scripts.scenes.arm_shapes import ArmShape
 from scripts.scenes.paint import any_color, clouds, log_uniform, pick
 from scripts.training.hand_stock import ARMS, SIDE, hand_stock

@@ -1,11 +1,11 @@
-"""One training step of the arm finder, of the hand reader and of the touch reader."""
+"""One training step of the arm detector, of the hand reader and of the touch reader."""
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from paniclab_vision.tracking.hands.crops import CLOSE_UP, LONG, PALM_AT, WIDE
 from paniclab_vision.vision import labels
-from paniclab_vision.vision.hand_crops import CLOSE_UP, LONG, PALM_AT, WIDE
 from scripts.training.hand_frames import PATCH
 from scripts.training.variation import either, recolored, rotations, some, uniform, warped, windows
 
@@ -74,7 +74,7 @@ def _along(axes: Tensor, vectors: Tensor) -> Tensor:
 
 
 def _any_cuts(hands: Tensor, is_shown: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor]:
-    """As carelessly as the finder will cut, or where it only fancies a hand.
+    """As carelessly as the detector will cut, or where it only fancies a hand.
 
     Each cut's place and axes, the hand that fits it best, and whether that one fits at all.
     """

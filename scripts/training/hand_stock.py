@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from paniclab_vision.live.stabilise import stage as live
+from paniclab_vision.tracking.stabilise import stage as live
 from scripts.scenes import laying, tabletops
 from scripts.scenes.arm_shapes import arm_shape
 from scripts.scenes.exposure import exposed

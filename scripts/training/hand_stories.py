@@ -10,17 +10,17 @@ import av
 import numpy as np
 from numpy.random import Generator
 
-from paniclab_vision.desktop.networks import OnnxNetwork
-from paniclab_vision.desktop.referee import load_referee
-from paniclab_vision.live.hands.arm import Arm, Trace
-from paniclab_vision.live.scene import Scene
-from paniclab_vision.live.stabilise.orientation import Orientation
-from paniclab_vision.live.stabilise.stage import TILE, tiles_of
+from paniclab_vision.hosts.desktop.networks import OnnxNetwork
+from paniclab_vision.hosts.desktop.referee import load_referee
+from paniclab_vision.tracking.hands.arm import Arm, Trace
+from paniclab_vision.tracking.scene import Scene
+from paniclab_vision.tracking.stabilise.orientation import Orientation
+from paniclab_vision.tracking.stabilise.stage import TILE, tiles_of
 from paniclab_vision.vision import labels
-from paniclab_vision.vision.arrays import Array, length
-from paniclab_vision.vision.networks import Networks, finished
+from paniclab_vision.vision.imaging.arrays import Array, length
+from paniclab_vision.vision.networks import Networks, run_sync
 from paniclab_vision.vision.reading import Reading
-from paniclab_vision.vision.table import TableReader
+from paniclab_vision.vision.table_reader import TableReader
 from scripts.scenes.acts import Act, any_act
 from scripts.scenes.limbs import any_lighting, landmarks
 from scripts.scenes.paint import pick
@@ -109,7 +109,7 @@ def hand_stories(weights: Path, rng: Generator) -> Iterator[Example]:
     reader, networks = _networks(weights)
     film = _Rehearsal(_FIRST_SEED + int(rng.integers(_FIRST_SEED)))
     film.recast(rng)
-    reading = finished(reader.read(film.picture(_START), thorough=False))
+    reading = run_sync(reader.read(film.picture(_START), thorough=False))
     if reading.problem or reading.plane is None or len(tiles_of(reading)) < 22:
         return
     for _ in range(_TAKES_PER_TABLE):
@@ -132,9 +132,9 @@ def _followed(film: _Rehearsal, reading: Reading, networks: Networks) -> Iterato
     followers: dict[tuple[int, float], list[Arm]] = {}
     near = set[Arm]()
     for time in film.times[1:].tolist():
-        if not finished(scene.follow(time, film.picture(time), calm_wait=_CALM_WAIT)):
+        if not run_sync(scene.follow(time, film.picture(time), calm_wait=_CALM_WAIT)):
             break
-        finished(scene.touched(time, np.zeros((0, 2))))
+        run_sync(scene.touched(time, np.zeros((0, 2))))
         near.update(scene.near_the_ring)
         marks = scene.stage.from_frame(film.marks(time))
         owners |= _owners(scene.arms.all, marks, owners)

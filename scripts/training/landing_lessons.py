@@ -6,9 +6,9 @@ from numpy.random import Generator
 from torch import Tensor, nn
 from torch.nn import functional
 
-from paniclab_vision.live.hands.signs import RECALLED, batched
+from paniclab_vision.tracking.hands.signs import RECALLED, batched
 from paniclab_vision.vision import labels
-from paniclab_vision.vision.arrays import Array
+from paniclab_vision.vision.imaging.arrays import Array
 
 _LEAST_HINDSIGHT = 0.4
 _LYING = slice(-2 * len(labels.SPANS), None)

@@ -5,7 +5,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from paniclab_vision.vision import labels
-from paniclab_vision.vision.crops import PIECE_CROP, TILE_CROP
+from paniclab_vision.vision.imaging.crops import PIECE_CROP, TILE_CROP
 from scripts.training.die_reader import DieReader
 
 _SAME, _GREY = torch.eye(3), torch.full((3, 1), 1 / 3)
@@ -178,9 +178,9 @@ class Reader(nn.Module):
 
 
 def build(network: str) -> nn.Module:
-    if network == "finder":
+    if network == "detector":
         stem = [_Plain(), _conv(3, 16, 2, 4), _conv(16, 32, 2), _conv(32, 48, 2)]
-        return Mapper(stem, (48, 64, 96), labels.FINDER_MAPS, 4, depth=1)
+        return Mapper(stem, (48, 64, 96), labels.DETECTOR_MAPS, 4, depth=1)
     if network == "arms":
         stem = [_Changes(), _conv(9, 32, 2, 2, padded=False), _conv(32, 48, 2)]
         return Mapper(stem, (48, 64, 96), labels.ARM_DOUBTS.stop, 2, depth=2)

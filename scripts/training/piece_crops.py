@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from paniclab_vision.desktop.pixels import OPENCV
+from paniclab_vision.hosts.desktop.pixels import OPENCV
 from paniclab_vision.vision import labels
-from paniclab_vision.vision.arrays import Array, length
-from paniclab_vision.vision.crops import Pyramid, top_frames
+from paniclab_vision.vision.imaging.arrays import Array, length
+from paniclab_vision.vision.imaging.crops import Pyramid, top_frames
 from scripts.scenes.freehand import DOODLES
 from scripts.scenes.laying import make_die
 from scripts.scenes.paint import log_uniform, oval, pick

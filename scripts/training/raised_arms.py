@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from paniclab_vision.live.stabilise import stage as live
-from paniclab_vision.vision.arrays import Array, length, rotation
+from paniclab_vision.tracking.stabilise import stage as live
+from paniclab_vision.vision.imaging.arrays import Array, length, rotation
 from scripts.scenes.camera import Camera
 from scripts.scenes.gestures import Gesture, Move, seated
 from scripts.scenes.limbs import Lighting, any_lighting, draw_arm, landmarks

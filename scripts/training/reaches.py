@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from paniclab_vision.live.stabilise.stage import TILE
-from paniclab_vision.vision.arrays import Array, length, rotation
+from paniclab_vision.tracking.stabilise.stage import TILE
+from paniclab_vision.vision.imaging.arrays import Array, length, rotation
 from scripts.scenes import table
 from scripts.scenes.arm_shapes import PIXELS_PER_MM, ArmShape
 from scripts.scenes.paint import any_color, log_uniform, pick, some

@@ -7,7 +7,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from paniclab_vision.vision import labels
-from paniclab_vision.vision.crops import DIE_CROP, DIE_PIXELS
+from paniclab_vision.vision.imaging.crops import DIE_CROP, DIE_PIXELS
 from scripts.training.die_crops import PLAY
 from scripts.training.staging import NO_POSE
 from scripts.training.variation import either, jogged, recolored, some, windows, worsened

@@ -10,15 +10,15 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from paniclab_vision.desktop.networks import OnnxNetwork
+from paniclab_vision.hosts.desktop.networks import OnnxNetwork
 from scripts.scenes.editions import other_edition
 from scripts.scenes.freehand import freehand
 from scripts.scenes.photos import photos_in
 from scripts.scenes.printings import Printings, box_names, load_printings
 from scripts.scenes.stock import box_stock, kit_stock
 from scripts.training.decoy_crops import decoy_crops
+from scripts.training.detector_scenes import detector_scenes
 from scripts.training.die_crops import die_crops
-from scripts.training.finder_scenes import finder_scenes
 from scripts.training.hand_frames import hand_frames
 from scripts.training.hand_stories import hand_stories
 from scripts.training.piece_crops import piece_crops
@@ -53,8 +53,8 @@ def _printings(supplies: Supplies, *, whole: bool) -> Printings:
 
 
 @cache
-def _finder(supplies: Supplies) -> OnnxNetwork:
-    return OnnxNetwork(supplies.weights / "finder.onnx", threads=1)
+def _detector(supplies: Supplies) -> OnnxNetwork:
+    return OnnxNetwork(supplies.weights / "detector.onnx", threads=1)
 
 
 _photos = cache(photos_in)
@@ -65,7 +65,7 @@ def _staged(
     scenes: int,
     kits: float,
     *,
-    by_finder: bool = False,
+    by_detector: bool = False,
     whole: float | None = None,
 ) -> Callable[[Generator, Supplies], Iterator[Example]]:
     """So many `scenes` of each box. `kits` and `whole` are shares: the latter may be left out."""
@@ -81,7 +81,7 @@ def _staged(
         mark = {} if whole is None else {"is_left_out": np.array(is_whole)}
         for _ in range(scenes):
             stage = Stage(freehand(rng, stock), _photos(supplies.photos, for_training=True))
-            made = make(_finder(supplies), rng, stage) if by_finder else make(rng, stage)
+            made = make(_detector(supplies), rng, stage) if by_detector else make(rng, stage)
             yield from (example | mark for example in made)
 
     return examples
@@ -93,18 +93,20 @@ def _stories(rng: Generator, supplies: Supplies) -> Iterator[Example]:
 
 _false_tiles, _false_pieces = (partial(decoy_crops, network=each) for each in ("tiles", "pieces"))
 SOURCES = {
-    "scenes": Source("finder", 3.5, _staged(finder_scenes, 4, 0.35)),
+    "scenes": Source("detector", 3.5, _staged(detector_scenes, 4, 0.35)),
     "tiles": Source("tiles", 2.2, _staged(tile_crops, 2, 0.2, whole=0.5)),
     "crowded tiles": Source(
         "tiles", 0.9, _staged(partial(tile_crops, crowded=True), 2, 1, whole=0)
     ),
-    "false tiles": Source("tiles", 0.5, _staged(_false_tiles, 2, 0.3, by_finder=True, whole=0)),
+    "false tiles": Source("tiles", 0.5, _staged(_false_tiles, 2, 0.3, by_detector=True, whole=0)),
     "pieces": Source("pieces", 1.8, _staged(piece_crops, 2, 0.35)),
     "hardest pieces": Source("pieces", 0.9, _staged(partial(piece_crops, hardest=True), 2, 0)),
-    "false pieces": Source("pieces", 0.5, _staged(_false_pieces, 3, 0.3, by_finder=True)),
-    "dice": Source("dice", 4, _staged(partial(die_crops, is_busy=False), 2, 0.27, by_finder=True)),
+    "false pieces": Source("pieces", 0.5, _staged(_false_pieces, 3, 0.3, by_detector=True)),
+    "dice": Source(
+        "dice", 4, _staged(partial(die_crops, is_busy=False), 2, 0.27, by_detector=True)
+    ),
     "false dice": Source(
-        "dice", 0.7, _staged(partial(die_crops, is_busy=True), 2, 0.4, by_finder=True)
+        "dice", 0.7, _staged(partial(die_crops, is_busy=True), 2, 0.4, by_detector=True)
     ),
     "hands": Source("hands", 10, _staged(hand_frames, 2, 0.2)),
     "touches": Source("touches", 5, _staged(touch_clips, 1, 0.1)),

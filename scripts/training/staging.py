@@ -9,7 +9,7 @@ from numpy.random import Generator
 
 from paniclab_vision.kit import layout
 from paniclab_vision.vision import labels
-from paniclab_vision.vision.arrays import Array, rotation
+from paniclab_vision.vision.imaging.arrays import Array, rotation
 from scripts.scenes import laying
 from scripts.scenes.camera import Camera
 from scripts.scenes.exposure import exposed

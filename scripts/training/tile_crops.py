@@ -5,10 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.random import Generator
 
-from paniclab_vision.desktop.pixels import OPENCV
+from paniclab_vision.hosts.desktop.pixels import OPENCV
 from paniclab_vision.vision import labels
-from paniclab_vision.vision.arrays import rotation
-from paniclab_vision.vision.crops import Pyramid
+from paniclab_vision.vision.imaging.arrays import rotation
+from paniclab_vision.vision.imaging.crops import Pyramid
 from scripts.scenes import laying
 from scripts.scenes.paint import log_uniform, pick
 from scripts.scenes.render import Rendering, render
@@ -28,7 +28,7 @@ from scripts.training.staging import (
 
 
 def tile_crops(rng: Generator, stage: Stage, *, crowded: bool = False) -> Iterator[Example]:
-    """Tiles, gaps and covered places, cut as carelessly as the finder and the ring will.
+    """Tiles, gaps and covered places, cut as carelessly as the detector and the ring will.
 
     If `crowded`, most cards lie under several tokens, as the right one does at a round's end.
     """

@@ -7,9 +7,9 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from paniclab_vision.live.stabilise import stage as live
-from paniclab_vision.vision.arrays import Array, length, rotation
-from paniclab_vision.vision.hand_crops import CLOSE_UP, CLOSE_UP_TILE, close_up_warp
+from paniclab_vision.tracking.hands.crops import CLOSE_UP, CLOSE_UP_TILE, close_up_warp
+from paniclab_vision.tracking.stabilise import stage as live
+from paniclab_vision.vision.imaging.arrays import Array, length, rotation
 from scripts.scenes import laying, tabletops
 from scripts.scenes.camera import Camera
 from scripts.scenes.exposure import exposed

@@ -6,8 +6,8 @@ import shutil
 import sys
 from pathlib import Path
 
-from paniclab_vision.language import InputError
-from paniclab_vision.storage.files import check_replaceable, holds, write_atomically
+from paniclab_vision.locales import InputError
+from paniclab_vision.store.disk.files import check_replaceable, holds, write_atomically
 from scripts.web_app.site import MARK, site_files
 
 

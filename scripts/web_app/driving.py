@@ -17,7 +17,7 @@ from typing import Any
 import cv2
 from playwright.sync_api import Browser, Page, Playwright
 
-from paniclab_vision.vision.arrays import Array
+from paniclab_vision.vision.imaging.arrays import Array
 
 _LOADING = 15
 """In seconds."""

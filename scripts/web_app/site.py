@@ -9,8 +9,8 @@ import cv2
 import numpy as np
 
 from paniclab_vision.kit.sheets import PAPERS, kit_pdf
-from paniclab_vision.language import Language
-from paniclab_vision.language.persian.page import PHRASES
+from paniclab_vision.locales import Language
+from paniclab_vision.locales.persian.page import PHRASES
 from paniclab_vision.resources import DEMO_PICTURE, MODELS, PAGE, THRESHOLDS
 from scripts.environment import ROOT
 from scripts.scenes.paint import Sketch, oval, rounded
@@ -18,15 +18,15 @@ from scripts.web_app.third_party import Files, third_party, zipped
 
 MARK = 'name="paniclab-host"'
 _ENGINE = (
-    "browser",
+    "api",
     "game",
-    "language",
-    "live",
-    "records",
+    "hosts/browser",
+    "locales",
+    "match",
     "referee",
-    "routes",
     "session",
-    "views",
+    "store",
+    "tracking",
     "vision",
 )
 _POLICY = (
@@ -99,11 +99,12 @@ def _read(folder: Path, pattern: str) -> Files:
 
 
 def _engine() -> Files:
-    patterns = ("__init__.py", *(f"{folder}/**/*.py" for folder in _ENGINE))
+    patterns = ("__init__.py", "hosts/__init__.py", *(f"{folder}/**/*.py" for folder in _ENGINE))
     return {
         name: data
         for pattern in patterns
         for name, data in _read(ROOT, f"paniclab_vision/{pattern}").items()
+        if "/store/disk/" not in name
     }
 
 

@@ -5,11 +5,11 @@ import re
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from paniclab_vision.api.views.practice import practice_view
 from paniclab_vision.game import cards
 from paniclab_vision.game.dice import DICE
 from paniclab_vision.referee.options import JudgeOptions
 from paniclab_vision.referee.typed_table import solve
-from paniclab_vision.views.practice import practice_view
 from scripts.scenes.film import RULEBOOK_RING
 from tests.support import paniclab
 

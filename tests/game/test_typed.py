@@ -4,8 +4,8 @@ import pytest
 
 from paniclab_vision.game.cards import CARDS, Deck, Lab
 from paniclab_vision.game.dice import DICE
-from paniclab_vision.game.typed import parse_card, parse_corrections, parse_faces, parse_ring
-from paniclab_vision.language import InputError, Text
+from paniclab_vision.game.parsing import parse_card, parse_corrections, parse_faces, parse_ring
+from paniclab_vision.locales import InputError, Text
 
 KEYBOARDS = {
     "persian": {},

@@ -10,14 +10,14 @@ import cv2
 import numpy as np
 import pytest
 
-from paniclab_vision.desktop.photos import open_picture
-from paniclab_vision.desktop.referee import load_referee
 from paniclab_vision.game.cards import CARDS
-from paniclab_vision.referee.decide import decide
+from paniclab_vision.hosts.desktop.photos import open_picture
+from paniclab_vision.hosts.desktop.referee import load_referee
+from paniclab_vision.referee.inference.decide import decide
 from paniclab_vision.referee.options import Corrections, Terms
 from paniclab_vision.referee.teaching import taught
-from paniclab_vision.vision.family_box import FamilyBox
-from paniclab_vision.vision.networks import finished
+from paniclab_vision.vision.learning.family_box import FamilyBox
+from paniclab_vision.vision.networks import run_sync
 from scripts.scenes.film import RULEBOOK_RING, RULEBOOK_ROLLS
 from scripts.scenes.styles import STYLES, lettered, restyled
 from scripts.scenes.tabletops import checks, tabletop
@@ -43,7 +43,7 @@ def table(seed, own=None, roll=RULEBOOK_ROLLS[0], turned=False):
 
 
 def read(photo, box):
-    return finished(replace(load_referee().reader, box=lambda: box).read(open_picture(photo)))
+    return run_sync(replace(load_referee().reader, box=lambda: box).read(open_picture(photo)))
 
 
 def verdict_of(reading):

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from paniclab_vision import judge
-from paniclab_vision.language import Language
+from paniclab_vision.locales import Language
 from scripts.measure.grading import grade
 from scripts.measure.truth import true_ruling
 from scripts.scenes import laying, tabletops

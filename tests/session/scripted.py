@@ -8,18 +8,18 @@ from random import Random
 
 import numpy as np
 
-from paniclab_vision.desktop.calibration import load_calibration
+from paniclab_vision.api.routes.exchange import Request
+from paniclab_vision.api.routes.router import Ports, Router
 from paniclab_vision.game.race import Touch
-from paniclab_vision.language import InputError
-from paniclab_vision.live.observations import DiceGone, DiceSettled, Looked, Moment
-from paniclab_vision.records.keeper import Keeper
-from paniclab_vision.routes.exchange import Request
-from paniclab_vision.routes.router import Ports, Router
-from paniclab_vision.session.commands import KeepPhoto, OpenCamera, See
+from paniclab_vision.hosts.desktop.calibration import load_calibration
+from paniclab_vision.locales import InputError
+from paniclab_vision.session.commands import KeepPhoto, Observe, OpenCamera
 from paniclab_vision.session.session import Session
+from paniclab_vision.store.session_store import SessionStore
+from paniclab_vision.tracking.observations import DiceGone, DiceSettled, Looked, Moment
 from paniclab_vision.vision import labels
-from paniclab_vision.vision.arrays import UNIT_SQUARE, rotation
-from paniclab_vision.vision.networks import finished
+from paniclab_vision.vision.imaging.arrays import UNIT_SQUARE, rotation
+from paniclab_vision.vision.networks import run_sync
 from paniclab_vision.vision.reading import Die, Piece, Reading, Tile
 from scripts.scenes.film import RULEBOOK_RING
 
@@ -66,7 +66,7 @@ class Evening:
             chance = Random(len(self.storage.files) + next(self._photos))
             return Session(snapshot, CALIBRATION, chance, self._options, self._seats)
 
-        self.keeper, self.time = Keeper(self.storage, restore, has_table=True), 0.0
+        self.keeper, self.time = SessionStore(self.storage, restore, has_table=True), 0.0
         ports = Ports("en", _nothing, _nothing, lambda _: None, self._report)
         self.router = Router(self.keeper, ports)
 
@@ -135,7 +135,7 @@ class Evening:
 
     def see(self, *observations, seconds=0.1, **more):
         self.time += seconds
-        self.told += self.keeper.apply(See(Moment(self.time, observations), **more))
+        self.told += self.keeper.apply(Observe(Moment(self.time, observations), **more))
 
     def wait(self, seconds):
         self.see(seconds=seconds)
@@ -183,7 +183,7 @@ class Evening:
     def ask(self, method, path, query=None, body=None, **fields):
         query = {name: [str(value)] for name, value in (query or {}).items()}
         request = Request(method, path, query, body or json.dumps(fields).encode())
-        reply = finished(self.router.answer(request))
+        reply = run_sync(self.router.answer(request))
         return reply.status, json.loads(reply.body) if "json" in reply.kind else reply.body
 
     def tap(self, command, **fields):

@@ -15,9 +15,9 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
-from paniclab_vision.records.converter import from_json
-from paniclab_vision.session.round import Called
-from paniclab_vision.views.table import View
+from paniclab_vision.api.views.screen import View
+from paniclab_vision.match.round import Called
+from paniclab_vision.store.converter import from_json
 from paniclab_vision.vision import labels
 from scripts.scenes.film import RULEBOOK_RING
 from tests.session.scripted import Evening

@@ -2,10 +2,10 @@
 
 import pytest
 
-from paniclab_vision.desktop.photos import open_picture
-from paniclab_vision.desktop.referee import load_referee
+from paniclab_vision.hosts.desktop.photos import open_picture
+from paniclab_vision.hosts.desktop.referee import load_referee
 from paniclab_vision.session.commands import KeepPhoto
-from paniclab_vision.vision.networks import finished
+from paniclab_vision.vision.networks import run_sync
 from scripts.scenes.film import RULEBOOK_ROLLS
 from tests.session.scripted import Evening
 from tests.support import KIT_RING, RULEBOOK_ANSWERS, WEBCAM
@@ -126,7 +126,7 @@ def test_a_match_resumed_on_a_later_evening_is_in_its_standings():
 
 def test_a_correction_teaches_once_and_only_while_it_stands():
     table = Evening(live=False)
-    table.keeper.apply(KeepPhoto("photo", finished(load_referee().read(open_picture(WEBCAM)))))
+    table.keeper.apply(KeepPhoto("photo", run_sync(load_referee().read(open_picture(WEBCAM)))))
     view = table.tap("LayPhoto", id="photo")
     table.restart()
     card = {"roll": view["roll"], "tag": view["table"]["ring"][3]["tag"]}

@@ -5,8 +5,8 @@ import json
 import pytest
 
 from paniclab_vision.game.race import Blackout
-from paniclab_vision.live.observations import Moment
-from paniclab_vision.session.commands import See
+from paniclab_vision.session.commands import Observe
+from paniclab_vision.tracking.observations import Moment
 from scripts.scenes.film import RULEBOOK_ROLLS
 from tests.session.scripted import Evening
 from tests.support import KIT_RING, RULEBOOK_ANSWERS, WEBCAM
@@ -105,7 +105,7 @@ def test_seats_and_corrections_follow_a_camera_that_comes_back_turned():
 
 def test_seats_are_shown_where_a_turned_picture_has_them():
     table = seated()
-    table.keeper.apply(See(Moment(1, turn=3)))
+    table.keeper.apply(Observe(Moment(1, turn=3)))
     assert table.tap("Seat", token=1, hour=5)["seats"] == {"A": 5, "B": 9, "C": 12}
     assert table.view["match"]["players"][0]["seat"] == 2
 
@@ -380,14 +380,14 @@ def test_a_hand_that_was_down_before_show_counts_though_it_is_told_later():
     table = seated()
     roll = table.roll(FIRST)
     table.time += 1
-    table.keeper.apply(See(Moment(table.time, touches_until=table.time - 0.4)))
+    table.keeper.apply(Observe(Moment(table.time, touches_until=table.time - 0.4)))
     table.tap("Show", roll=roll)
     table.land(6, WRONG_CARD, ago=0, seconds=0.1)
     assert table.scores == [0, 0, 0]
     table = seated()
     roll = table.roll(FIRST)
     table.time += 1
-    table.keeper.apply(See(Moment(table.time, touches_until=table.time - 0.4)))
+    table.keeper.apply(Observe(Moment(table.time, touches_until=table.time - 0.4)))
     table.tap("Show", roll=roll)
     table.land(3, 5, seconds=0.1)
     assert table.scores == [1, 0, 0]

@@ -3,7 +3,7 @@
 import pytest
 
 from paniclab_vision.game.race import Blackout, Touch
-from paniclab_vision.session.commands import Film
+from paniclab_vision.session.commands import AddFrame
 from scripts.scenes.film import RULEBOOK_ROLLS
 from tests.session.scripted import Evening
 
@@ -243,7 +243,7 @@ def test_the_photo_finish_keeps_a_few_rounds():
     for _ in range(14):
         rolls.append(table.roll(FIRST))
         for frame in range(15):
-            table.keeper.apply(Film(table.time + frame / 30, b"%d" % frame))
+            table.keeper.apply(AddFrame(table.time + frame / 30, b"%d" % frame))
         table.land(3, ANSWER, seconds=0.5)
         table.wait(1)
     finish = table.get(f"finish/{rolls[-1]}")

@@ -3,8 +3,8 @@
 import pytest
 
 from paniclab_vision.game.ruling import Rules
-from paniclab_vision.records.report import label_of
 from paniclab_vision.referee.options import JudgeOptions
+from paniclab_vision.store.report import label_of
 from scripts.scenes.film import RULEBOOK_RING, RULEBOOK_ROLLS
 from tests.session.scripted import Evening
 from tests.support import KIT_RING

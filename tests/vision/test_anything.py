@@ -7,14 +7,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from paniclab_vision import judge
-from paniclab_vision.desktop.calibration import load_calibration
-from paniclab_vision.desktop.photos import open_picture
+from paniclab_vision.hosts.desktop.calibration import load_calibration
+from paniclab_vision.hosts.desktop.photos import open_picture
 from paniclab_vision.referee.options import JudgeOptions
 from paniclab_vision.referee.photo import Referee
-from paniclab_vision.vision import labels, table
-from paniclab_vision.vision.arrays import rotation
-from paniclab_vision.vision.finder import Detections, Spots
-from paniclab_vision.vision.networks import Networks, finished
+from paniclab_vision.vision import labels, table_reader
+from paniclab_vision.vision.detector import Detections, Spots
+from paniclab_vision.vision.imaging.arrays import rotation
+from paniclab_vision.vision.networks import Networks, run_sync
 from scripts.scenes import faults, tabletops
 from tests.support import WEBCAM
 
@@ -80,6 +80,6 @@ def test_degenerate_detections(seed, layout, count):
     networks = Networks(None, tiles, pieces, None, None, None, None, reader(labels.TO_THE_TOP.stop))
     picture = open_picture(rng.integers(0, 255, (400, 400, 3), np.uint8))
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(table, "find", find)
-        _, verdict = finished(Referee(networks, load_calibration()).judge(picture, JudgeOptions()))
+        patch.setattr(table_reader, "find", find)
+        _, verdict = run_sync(Referee(networks, load_calibration()).judge(picture, JudgeOptions()))
     assert_told(verdict)

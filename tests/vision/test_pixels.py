@@ -8,12 +8,12 @@ import cv2
 import numpy as np
 import pytest
 
-from paniclab_vision.browser.pixels import ScriptPixels
-from paniclab_vision.desktop.pixels import OPENCV
+from paniclab_vision.hosts.browser.pixels import ScriptPixels
+from paniclab_vision.hosts.desktop.pixels import OPENCV
 from paniclab_vision.resources import PAGE
-from paniclab_vision.vision.arrays import rotation
-from paniclab_vision.vision.pixels import Pixels
-from tests.web.pages import needs
+from paniclab_vision.vision.imaging.arrays import rotation
+from paniclab_vision.vision.imaging.pixels import Pixels
+from tests.page.pages import needs
 
 RUN = """
 const [name, size, numbers] = JSON.parse(process.argv[1]);

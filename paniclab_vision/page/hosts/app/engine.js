@@ -64,7 +64,7 @@ const engine = {
       pyodide.unpackArchive(await fetched(`${name}.zip`), "zip", { extractDir: "/packages" });
     [storage, tell] = [await openStorage(), onView];
     pyodide.runPython("import sys; sys.path.append('/packages'); sys.dont_write_bytecode = True");
-    host = pyodide.pyimport("paniclab_vision.browser.host").Host({
+    host = pyodide.pyimport("paniclab_vision.hosts.browser.host").Host({
       lang: usualLang,
       thresholds: text.decode(await fetched("thresholds.json")),
       files: storage.files,

@@ -8,7 +8,7 @@ const MOST_THREADS = 4;
 const MOST_MEMORY = 8192;
 /** The networks that a live table needs, each with an input to warm it up. */
 const LIVE_INPUTS = {
-  finder: [1, 288, 480, 3],
+  detector: [1, 288, 480, 3],
   tiles: [25, 64, 64, 3],
   arms: [1, 80, 128, 9],
   hands: [2, 48, 64, 9],
@@ -46,7 +46,7 @@ const networks = {
     // The service worker earns the isolation that threads need, from the second visit on. One core is the page's.
     env.wasm.numThreads = crossOriginIsolated ? Math.max(Math.min(cores - 1, MOST_THREADS), 1) : 1;
     env.logLevel = "error";
-    for (const name of ["finder", "tiles", "pieces"]) await sessionOf(name);
+    for (const name of ["detector", "tiles", "pieces"]) await sessionOf(name);
   },
 
   /** A race must not wait for these, nor for the browser to compile what they use. */

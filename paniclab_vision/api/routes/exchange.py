@@ -1,0 +1,111 @@
+"""A request and its reply."""
+
+import json
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from dataclasses import dataclass, field, fields
+from typing import Any, TypeVar
+
+from paniclab_vision.game.parsing import parse_position
+from paniclab_vision.game.ruling import Rules
+from paniclab_vision.locales import ConflictError, InputError, Language, MissingError, Text
+from paniclab_vision.referee.options import JudgeOptions
+from paniclab_vision.referee.verdict import Status, Verdict
+from paniclab_vision.store.converter import from_json
+from paniclab_vision.store.storage import MISFITS
+
+T = TypeVar("T")
+_FLAGS = dict.fromkeys(("1", "true", "t", "yes", "y", "on"), True)
+_FLAGS |= dict.fromkeys(("0", "false", "f", "no", "n", "off"), False)
+
+
+class RefusedError(Exception):
+    def __init__(self, status: int, text: Text) -> None:
+        self.status, self.text = status, text
+
+
+@dataclass(frozen=True)
+class Request:
+    method: str
+    path: str
+    """After `/api/`."""
+    query: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    body: bytes = b""
+
+    def value(self, name: str, parse: Callable[[str], T]) -> T | None:
+        if not (texts := self.query.get(name)) or not texts[-1]:
+            return None
+        try:
+            return parse(texts[-1])
+        except InputError:
+            raise
+        except (ValueError, KeyError):
+            raise InputError(
+                "'{word}' is not a value that {name} takes.", word=texts[-1][:60], name=name
+            ) from None
+
+    def flag(self, name: str) -> bool:
+        return bool(self.value(name, lambda text: _FLAGS[text.lower()]))
+
+    @property
+    def lang(self) -> Language:
+        return self.value("lang", Language) or Language.EN
+
+    @property
+    def options(self) -> JudgeOptions:
+        return JudgeOptions(
+            self.value("rules", Rules),
+            self.value("start", parse_position),
+            self.lang,
+            self.value("dice", str) or "",
+            tuple(self.query.get("set", ())),
+        )
+
+    def json(self, shape: type[T], **usual: object) -> T:
+        """The `usual` values stand where the body names none."""
+        try:
+            return from_json(shape, usual | json.loads(self.body.strip() or b"{}"))
+        except InputError:
+            raise
+        except MISFITS:
+            names = ", ".join(each.name for each in fields(shape))  # type: ignore[arg-type]
+            raise InputError(
+                "The request needs JSON with these fields: {fields}.", fields=names
+            ) from None
+
+
+@dataclass(frozen=True)
+class Reply:
+    body: bytes
+    kind: str = "application/json"
+    status: int = 200
+
+    @classmethod
+    def of(cls, fields: Mapping[str, Any], status: int = 200) -> "Reply":
+        text = json.dumps(fields, ensure_ascii=False, separators=(",", ":"))
+        return cls(text.encode(errors="backslashreplace"), status=status)
+
+    @classmethod
+    def of_verdict(cls, verdict: Verdict) -> "Reply":
+        return cls.of(verdict.to_dict(), 400 if verdict.status is Status.ERROR else 200)
+
+
+def refusal(error: InputError | RefusedError, lang: str | None) -> Reply:
+    """Every refusal has the form of a verdict whose status is `error`."""
+    status = (
+        409 if isinstance(error, ConflictError) else 404 if isinstance(error, MissingError) else 400
+    )
+    verdict = Verdict(Status.ERROR, error.text, Language.FA if lang == "fa" else Language.EN)
+    # A page may change its language while the message is up.
+    both = {"messages": {each.value: error.text.say(each) for each in Language}}
+    return Reply.of(verdict.to_dict() | both, getattr(error, "status", status))
+
+
+def picture(jpeg: bytes | None) -> Reply:
+    if jpeg is None:
+        raise MissingError("There is no such picture.")
+    return Reply(jpeg, "image/jpeg")
+
+
+Answer = Reply | Mapping[str, Any]
+Routes = dict[str, Callable[..., Answer | Awaitable[Answer]]]
+"""By method and path. Each `*` in a path is handed on, after the request."""

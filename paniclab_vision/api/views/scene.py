@@ -1,0 +1,189 @@
+"""What a screen is to show of the table. A secret answer is in none of these fields."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, NotRequired, TypedDict, cast
+
+from paniclab_vision.locales import Language, Text
+from paniclab_vision.referee.explain.ruling_text import card_text
+from paniclab_vision.referee.inference.decide import table_of
+from paniclab_vision.referee.options import Corrections, Terms
+from paniclab_vision.referee.table import Point, Table
+from paniclab_vision.referee.verdict import Verdict
+from paniclab_vision.session.camera_input import RESTLESS
+from paniclab_vision.session.roll import Roll
+from paniclab_vision.session.state import Live
+from paniclab_vision.vision.reading import Reading
+
+Phase = Literal["start", "looking", "waiting", "rolled", "shown", "unsure", "no-camera"]
+_PRESS_ROLL = Text("The ring is ready. Roll the dice on the screen.")
+_LOOKING = Text("Looking for the ring. Lay it where the camera sees all of it.")
+_RING_PROBLEMS = {
+    "ring-cut": Text("Part of the ring is outside the picture. Move the camera back."),
+    "ring-open": Text("The ring has a wide gap. Close it up, or move whatever lies on it."),
+    "two-rings": Text("I see two rings. Roll the dice inside the one that you play."),
+    "no-color": Text("The picture has no colour, and colours decide the game. Take it in colour."),
+}
+
+
+class Pointer(TypedDict):
+    position: int
+    card: str | None
+    center: Point
+
+
+class CardView(Pointer):
+    corners: list[Point]
+    reversed: NotRequired[bool | None]
+    tag: str
+    corrected: bool
+
+
+class DieAt(TypedDict):
+    center: Point
+    size: float
+
+
+class TakenOut(TypedDict):
+    tag: str
+    corners: list[Point]
+
+
+class TableView(TypedDict):
+    deck: str
+    rules: str
+    size: tuple[int, int]
+    mirrored: bool
+    ring: list[CardView]
+    faces: dict[str, str | None]
+    """Of the four dice as they lie: the box's lab die shows a colour and an arrow."""
+    dice_at: dict[str, DieAt]
+    taken_out: list[TakenOut]
+    corrected_dice: list[str]
+    chosen_start: str | None
+
+
+class StepView(TypedDict):
+    position: int
+    move: str
+    amoeba: str | None
+    text: str
+    reason: str
+
+
+class WhyNot(TypedDict):
+    position: int
+    reason: str
+    slip: str | None
+
+
+class DoubtView(TypedDict):
+    cause: str
+    position: int | None
+    die: str | None
+
+
+class VerdictView(TypedDict):
+    status: str
+    start: Pointer | None
+    answer: Pointer | None
+    steps: list[StepView]
+    why_not: list[WhyNot]
+    hints: list[str]
+    remove: NotRequired[list[int]]
+    causes: list[str]
+    doubts: list[DoubtView]
+    summary: str
+    spoken: str
+    """A few words, with no card numbers."""
+    notes: list[str]
+
+
+@dataclass(frozen=True)
+class Scene:
+    state: Phase
+    text: Text
+    roll: Roll | None = None
+    table: Table | None = None
+    reading: Reading | None = None
+    corrections: Corrections = field(default_factory=Corrections)
+
+    @classmethod
+    def of_roll(cls, roll: Roll) -> "Scene":
+        verdict = roll.verdict
+        scene = cls("unsure", verdict.text, roll, verdict.table, roll.reading, roll.corrections)
+        if roll.is_ring_only and not roll.reading.problem:
+            return replace(scene, state="waiting", text=_PRESS_ROLL)
+        if roll.is_secret:
+            return replace(scene, state="rolled", text=Text("Rolled! Who finds it first?"))
+        return replace(scene, state="shown") if verdict.decided and roll.is_shown else scene
+
+    @classmethod
+    def of_camera(cls, live: Live, *, screen_dice: bool) -> "Scene":
+        roll, reading, count = live.roll, live.reading, len(live.table.dice_at)
+        if live.away and not (roll and roll.is_shown):
+            return cls("no-camera", live.away, roll)
+        if roll:
+            return cls.of_roll(roll)
+        if reading is None or not live.table.ring:
+            return cls("looking", ring_problem(live) or _LOOKING)
+        text = Text("Waiting for a roll.")
+        if screen_dice:
+            text = _PRESS_ROLL
+        elif live.is_restless:
+            text = RESTLESS
+        elif 0 < count < len(reading.dice):
+            text = Text(
+                "I see only {count} of the 4 dice. Roll them where I can see them.", count=count
+            )
+        scene = cls("waiting", text, None, live.table, reading, live.corrections)
+        return (
+            replace(scene, state="looking", text=problem)
+            if (problem := ring_problem(live))
+            else scene
+        )
+
+    @property
+    def told(self) -> Verdict | None:
+        return self.roll.verdict if self.roll and self.state in ("shown", "unsure") else None
+
+
+def ring_problem(live: Live) -> Text | None:
+    if live.reading and live.table.ring and not live.reading.problem:
+        return None
+    return _RING_PROBLEMS.get((live.reading and live.reading.problem) or "", _LOOKING)
+
+
+def as_read(reading: Reading, table: Table) -> Table:
+    return table_of(reading, Terms(table.rules), Corrections())
+
+
+def table_view(table: Table, corrections: Corrections, reading: Reading | None) -> TableView:
+    fields, faces = table.to_dict(), dict(table.dice)
+    if "arrow" in faces:
+        arrow, lab = faces.pop("arrow"), faces["lab"]
+        faces["lab"] = lab and arrow and f"{lab}-{arrow}"
+    for entry, place in zip(fields["ring"], table.ring, strict=True):
+        entry |= {"tag": place.tag, "corrected": place.tag in corrections.cards}
+    gone = {tag for tag, card in corrections.cards.items() if card is None}
+    read = as_read(reading, table).ring if gone and reading else ()
+    fields |= {
+        "faces": faces,
+        "taken_out": [{"tag": one.tag, "corners": one.corners} for one in read if one.tag in gone],
+        "corrected_dice": list(corrections.dice),
+        "chosen_start": corrections.start,
+    }
+    return cast("TableView", _only(TableView, fields))
+
+
+def verdict_view(verdict: Verdict, lang: Language) -> VerdictView:
+    spoken, card = Text("No card fits. Roll again."), None
+    if verdict.answer is not None:
+        card = verdict.table.ring[verdict.answer].card
+        spoken = Text("The {card}!", card=card_text(card))
+    fields = verdict.to_dict(lang)
+    fields["spoken"] = spoken.say(lang) if verdict.decided else ""
+    return cast("VerdictView", _only(VerdictView, fields))
+
+
+def _only(view: type, fields: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in fields.items() if name in view.__annotations__}

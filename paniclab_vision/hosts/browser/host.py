@@ -1,0 +1,110 @@
+"""The door to the session in a worker. It answers the routes that a server would."""
+
+import asyncio
+import json
+import time
+from random import Random
+
+from paniclab_vision.api.routes.exchange import RefusedError, Reply, Request, refusal
+from paniclab_vision.api.routes.router import Ports, Router
+from paniclab_vision.api.routes.taps import view
+from paniclab_vision.hosts.browser.bridge import (
+    BrowserStorage,
+    Js,
+    encoded,
+    networks_of,
+    photo_picture,
+)
+from paniclab_vision.hosts.browser.pixels import ScriptPixels
+from paniclab_vision.hosts.browser.watching import Watching
+from paniclab_vision.locales import InputError, Language, Text
+from paniclab_vision.referee.inference.calibration import parse_calibration
+from paniclab_vision.referee.options import JudgeOptions
+from paniclab_vision.referee.photo import Referee
+from paniclab_vision.session.photo_input import taken_in
+from paniclab_vision.session.session import Session
+from paniclab_vision.store.session_store import SessionStore
+from paniclab_vision.vision.imaging.picture import check_pixels, usual_reduction
+
+_NOT_STORED = Text(
+    "The browser's storage is full or refused, so the match will be lost when this page closes. "
+    'Save it to a file from "Scores and history".'
+)
+_LONGEST_TURN = 0.02
+"""Seconds for which slow work may hold up a tap."""
+
+
+class Host:
+    def __init__(self, bridge: Js) -> None:
+        calibration, lang = parse_calibration(bridge.thresholds), Language(bridge.lang)
+        self._referee, self._push = (
+            Referee(networks_of(bridge.run), calibration, lambda: self._keeper.view().box),
+            bridge.push,
+        )
+        self._keeper = SessionStore(
+            BrowserStorage(bridge.files, bridge.store),
+            lambda stored: Session(stored, calibration, Random(), JudgeOptions(lang=lang)),
+            has_table=True,
+        )
+        self._reader, self._pixels = self._referee.reader, ScriptPixels(bridge.pixels)
+        self._watching: Watching | None = None
+        self._router = Router(self._keeper, Ports(lang, encoded, self._pause, self._switch_camera))
+        self._paused_at, self._is_stored = 0.0, True
+
+    async def answer(self, method: str, path: str, query: str, body: Js, photo: Js) -> Reply:
+        """`photo` is the body as the browser has decoded it, or false."""
+        values = {name: [text] for name, text in json.loads(query).items()}
+        request = Request(method, path, values, body.to_bytes())
+        if path not in ("judge", "photos"):
+            return await self._router.answer(request)
+        try:
+            picture = photo_picture(photo, self._pixels, _reduction(request.body, photo))
+            if path == "judge":
+                return Reply.of_verdict((await self._referee.judge(picture, request.options))[1])
+            self._keeper.apply(kept := await taken_in(request.body, picture, self._reader, encoded))
+            return Reply.of({"id": kept.id})
+        except (InputError, RefusedError) as error:
+            return refusal(error, request.value("lang", str))
+
+    def view(self, lang: str, is_stored: bool) -> bytes:
+        self._is_stored = is_stored
+        return Reply.of(view(self._keeper, Language(lang), *[_NOT_STORED] * (not is_stored))).body
+
+    def take(self, camera: int, time: float, image: Js, after_drops: bool) -> bool:
+        """False for a frame that is of no use."""
+        watching = self._watching if camera == self._router.camera.number else None
+        return bool(watching and watching.take(time, image, after_drops=after_drops))
+
+    def film(self, camera: int, time: float, jpeg: Js) -> None:
+        if self._watching and camera == self._router.camera.number:
+            self._watching.film(time, jpeg.to_bytes())
+
+    def beat(self) -> bool:
+        """Whether the view may have changed by itself."""
+        if self._watching:
+            self._watching.notice_silence()
+        return bool(self._watching) or not self._is_stored
+
+    async def _pause(self) -> None:
+        if time.monotonic() - self._paused_at > _LONGEST_TURN:
+            await asyncio.sleep(0)
+            self._paused_at = time.monotonic()
+
+    def _switch_camera(self, is_on: bool) -> None:
+        if self._watching:
+            self._watching.stop()
+        self._watching = (
+            Watching(self._keeper, self._reader, self._pixels, self._pause, self._push)
+            if is_on
+            else None
+        )
+
+
+def _reduction(data: bytes, photo: Js) -> int:
+    """Raises InputError for a photo that cannot be read."""
+    if not data:
+        raise InputError("The file is empty. Copy or take the photo again.")
+    if not photo:
+        raise InputError("The file is not a picture that this browser can open. Try a JPEG.")
+    check_pixels(pixels := photo.width * photo.height)
+    return usual_reduction(pixels)

@@ -1,0 +1,78 @@
+"""The entry point. It imports next to nothing until it is ready for Ctrl+C."""
+
+import gc
+import io
+import os
+import signal
+import sys
+from types import FrameType
+
+_INTERRUPTED = 130
+
+
+def __getattr__(name: str) -> object:
+    """`app`, for programs that run the commands in their own process."""
+    if name != "app":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from paniclab_vision.hosts.cli.commands import app
+
+    return app
+
+
+def _quit(*_: object) -> None:
+    os._exit(_INTERRUPTED)
+
+
+def _interrupt(_signal: int, frame: FrameType | None) -> None:
+    """The first Ctrl+C lets the command tidy up. The second does not wait for it."""
+    signal.signal(signal.SIGINT, _quit)
+    # Raised inside a finalizer, the exception would be printed and then ignored.
+    sys.unraisablehook = _quit
+    while frame:
+        # Compiled libraries turn an interrupted import into other errors, and print them.
+        if "importlib._bootstrap" in frame.f_code.co_filename:
+            _quit()
+        frame = frame.f_back
+    raise KeyboardInterrupt
+
+
+def _run() -> None:
+    # Persian and odd file names must print under any locale.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    # Imports make many objects and no garbage, so looking for it less often shortens the start.
+    gc.set_threshold(20_000)
+    from paniclab_vision.hosts.desktop.libraries import cannot_load
+    from paniclab_vision.locales import InputError, Text
+
+    try:
+        from paniclab_vision.hosts.cli.commands import app
+
+        app(prog_name="paniclab")
+    except ImportError as error:
+        if (error.name or "").startswith("paniclab_vision"):
+            raise
+        problem = cannot_load(error).text
+    except MemoryError:
+        problem = Text("There is not enough memory. Close other programs and try again.")
+    except InputError as error:
+        problem = error.text
+    words = " ".join(sys.argv).lower().replace("=", " ")
+    sys.exit(problem.say("fa" if "--lang fa" in words else "en"))
+
+
+def main() -> None:
+    # A shell starts its background jobs with Ctrl+C ignored, and they should stay so.
+    listens = signal.getsignal(signal.SIGINT) is signal.default_int_handler
+    try:
+        if listens:
+            signal.signal(signal.SIGINT, _interrupt)
+        try:
+            _run()
+        finally:
+            if listens:
+                signal.signal(signal.SIGINT, _quit)
+            gc.freeze()
+    except KeyboardInterrupt:
+        sys.exit(_INTERRUPTED)

@@ -1,0 +1,11 @@
+"""The thresholds that travel in the package."""
+
+from functools import cache
+
+from paniclab_vision.referee.inference.calibration import Calibration, parse_calibration
+from paniclab_vision.resources import THRESHOLDS
+
+
+@cache
+def load_calibration() -> Calibration:
+    return parse_calibration(THRESHOLDS.read_text(encoding="utf-8"))

@@ -1,0 +1,210 @@
+"""Open a photo, whatever its format or name, upright and no larger than is useful."""
+
+import os
+import threading
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
+from importlib import import_module
+from io import BytesIO
+from typing import BinaryIO
+
+import cv2
+import numpy as np
+from PIL import Image, ImageOps, UnidentifiedImageError
+
+from paniclab_vision.hosts.desktop.libraries import cannot_load
+from paniclab_vision.hosts.desktop.pixels import OPENCV
+from paniclab_vision.locales import InputError
+from paniclab_vision.vision.imaging.arrays import Array
+from paniclab_vision.vision.imaging.crops import Pyramid
+from paniclab_vision.vision.imaging.picture import Picture, check_pixels, usual_reduction
+
+Photo = str | os.PathLike[str] | bytes | bytearray | memoryview | Array
+_OPENCV_FLAGS = {
+    1: cv2.IMREAD_COLOR,
+    2: cv2.IMREAD_REDUCED_COLOR_2,
+    4: cv2.IMREAD_REDUCED_COLOR_4,
+    8: cv2.IMREAD_REDUCED_COLOR_8,
+}
+_FORMATS, _PILLOW = ("JPEG", "PNG", "BMP", "GIF", "WEBP", "TIFF", "AVIF"), threading.Lock()
+_LARGE = 40_000_000
+"""Pixels. Pillow holds up to four copies of a picture, and OpenCV one, but in fewer forms."""
+_MOST_BYTES_PER_PIXEL = 8
+
+
+def open_picture(photo: Photo, reduction: int | None = None) -> Picture:
+    if isinstance(photo, np.ndarray):
+        return _from_array(photo)
+    if isinstance(photo, bytes | bytearray | memoryview):
+        return _decode(BytesIO(photo), photo, reduction)
+    if not isinstance(photo, str | os.PathLike):
+        raise InputError("A photo is a path, the bytes of a file, or a BGR array.")
+    with _opened(photo) as stream:
+        return (
+            _decode(stream, photo, reduction) if stream.seekable() else open_picture(stream.read())
+        )
+
+
+def read_photo(path: str) -> bytes:
+    with _opened(path) as stream:
+        return stream.read()
+
+
+@contextmanager
+def _opened(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
+    try:
+        if os.path.isdir(path):
+            raise InputError("This is a folder with no photo in it.")
+        with open(path, "rb") as stream:
+            yield stream
+    except InputError:
+        raise
+    except (FileNotFoundError, ValueError):
+        raise InputError("There is no such file. Check the name and the folder.") from None
+    except OSError as error:
+        raise InputError(
+            "The file cannot be opened: {reason}.", reason=str(error.strerror)
+        ) from None
+
+
+def jpeg(image: Array, quality: int) -> bytes:
+    return cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
+
+
+async def encoded(picture: Picture) -> bytes:
+    """Fine enough to be judged again."""
+    return jpeg(picture.image, 93)
+
+
+def _from_array(image: Array) -> Picture:
+    if image.dtype != np.uint8 or image.ndim != 3 or image.shape[2] not in (3, 4) or not image.size:
+        raise InputError("An array must be a BGR picture: height by width by 3, of uint8.")
+    return Picture(
+        Pyramid(np.ascontiguousarray(image[..., :3]), OPENCV), (image.shape[1], image.shape[0])
+    )
+
+
+def is_photo(path: str) -> bool:
+    """A GIF may move, and a bare MJPEG video begins like a photo."""
+    try:
+        with _opened(path) as stream, _of_any_size():
+            return _identified(stream).format != "GIF" and not path.lower().endswith(
+                (".mjpg", ".mjpeg")
+            )
+    except InputError:
+        return False
+
+
+@contextmanager
+def _of_any_size() -> Iterator[None]:
+    """Pillow refuses the largest phone photos. The calling program gets its limit back."""
+    with _PILLOW, warnings.catch_warnings(action="ignore"):
+        limit, Image.MAX_IMAGE_PIXELS = Image.MAX_IMAGE_PIXELS, None
+        try:
+            yield
+        finally:
+            Image.MAX_IMAGE_PIXELS = limit
+
+
+def _identified(stream: BinaryIO) -> Image.Image:
+    head = stream.read(12)
+    stream.seek(0)
+    if not head:
+        raise InputError("The file is empty. Copy or take the photo again.")
+    try:
+        return Image.open(stream, formats=_FORMATS)
+    except UnidentifiedImageError:
+        # Registering the plug-in would change the calling program's Pillow.
+        if head[4:8] == b"ftyp" and head[8:12] in (
+            b"heic",
+            b"heix",
+            b"heim",
+            b"heis",
+            b"mif1",
+            b"msf1",
+        ):
+            stream.seek(0)
+            heif: Image.Image = import_module("pillow_heif").HeifImageFile(stream)
+            return heif
+        if any(Image.OPEN[name][1](head + bytes(4)) for name in ("JPEG", "PNG", "TIFF", "AVIF")):  # type: ignore[misc]
+            raise
+    raise InputError("The file is not a picture. Use JPEG, HEIC, AVIF, PNG, WebP, TIFF or BMP.")
+
+
+def _decode(stream: BinaryIO, photo: Photo, reduction: int | None) -> Picture:
+    width = height = 0
+    try:
+        with _of_any_size():
+            width, height = (opened := _identified(stream)).size
+            check_pixels(width * height)
+            reduction, kind = reduction or usual_reduction(width * height), opened.format
+            is_plain_jpeg = kind in ("JPEG", "MPO") and opened.mode == "RGB"
+            is_large = width * height > _LARGE and kind in ("PNG", "WEBP", "TIFF", "BMP")
+            image = None if is_plain_jpeg or is_large else _by_pillow(opened, reduction)
+            del opened
+        if image is None:
+            image = _jpeg(stream, reduction) if is_plain_jpeg else _large(stream, reduction, kind)
+    except InputError:
+        raise
+    except ImportError as error:
+        raise cannot_load(error) from None
+    except Exception as error:  # Each decoder has its own exceptions.
+        raise _why_not_decoded(error, width * height or _LARGE) from None
+    is_turned = (image.shape[1] > image.shape[0]) != (width > height)
+    size = (height, width) if is_turned else (width, height)
+    again = partial(open_picture, photo) if reduction > 1 else None
+    return Picture(Pyramid(image, OPENCV), size, reduction, again)
+
+
+def _why_not_decoded(error: Exception, pixels: int) -> InputError:
+    """Most decoders report a failed allocation as they do a broken file, so we try one too."""
+    try:
+        np.empty(pixels * _MOST_BYTES_PER_PIXEL, np.uint8)
+    except MemoryError as failure:
+        error = failure
+    if isinstance(error, MemoryError):
+        return InputError(
+            "There is not enough memory for this picture. Close other programs, or make it smaller."
+        )
+    return InputError("The picture is cut off or damaged. Copy or take the photo again.")
+
+
+def _jpeg(stream: BinaryIO, reduction: int) -> Array:
+    """OpenCV is quicker than Pillow, but some versions paint a cut-off file's rest grey."""
+    scan = stream.tell()
+    stream.seek(0)
+    data = stream.read()
+    if data.rfind(b"\xff\xd9", scan) < 0:
+        raise EOFError
+    return _by_opencv(data, reduction)
+
+
+def _large(stream: BinaryIO, reduction: int, kind: str | None) -> Array:
+    # OpenCV reduces these formats by skipping pixels, so the last halving is ours.
+    # It squeezes a TIFF that it has turned into the shape that it had before.
+    done = 1 if kind == "TIFF" else reduction // 2 if reduction > 2 else reduction
+    stream.seek(0)
+    image = _by_opencv(stream.read(), done)
+    while done < reduction:
+        image, done = OPENCV.halved(image), 2 * done
+    return image
+
+
+def _by_opencv(data: bytes, reduction: int) -> Array:
+    image = cv2.imdecode(np.frombuffer(data, np.uint8), _OPENCV_FLAGS[reduction])
+    if image is None:
+        raise OSError
+    return image
+
+
+def _by_pillow(opened: Image.Image, reduction: int) -> Array:
+    opened.load()
+    with suppress(Exception):  # Broken EXIF data does not spoil the picture.
+        ImageOps.exif_transpose(opened, in_place=True)
+    if opened.mode.startswith("I"):
+        opened = Image.fromarray((np.asarray(opened) >> 8).astype(np.uint8))
+    rgb = opened if opened.mode == "RGB" else opened.convert("RGB")
+    reduced = rgb.reduce(reduction) if reduction > 1 else rgb
+    return cv2.cvtColor(np.asarray(reduced), cv2.COLOR_RGB2BGR)

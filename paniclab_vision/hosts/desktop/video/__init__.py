@@ -1,0 +1,1 @@
+"""A camera, a stream or a video file goes in, and timed frames come out."""

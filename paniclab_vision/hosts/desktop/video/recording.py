@@ -1,0 +1,53 @@
+"""Sources that have an end: a video file, a link to one, or a still picture."""
+
+from collections.abc import Generator
+
+from paniclab_vision.hosts.desktop.video.decoding import REORDERED_SECONDS, Decoder
+from paniclab_vision.locales import InputError
+from paniclab_vision.vision.imaging.picture import Picture
+
+Timed = tuple[float, Picture]
+_STILL_SECONDS, _STILL_RATE = 2.5, 10
+
+
+class Still:
+    """A table that lies still for long enough to be judged."""
+
+    damaged = False
+    rate: float | None = None
+
+    def __init__(self, picture: Picture) -> None:
+        self.first = picture
+
+    def frames(self) -> Generator[Timed, None, None]:
+        for index in range(round(_STILL_SECONDS * _STILL_RATE) + 1):
+            yield index / _STILL_RATE, self.first
+
+
+class Video:
+    def __init__(self, decoder: Decoder, problem: InputError) -> None:
+        self._decoder, self._pictures, self.rate = decoder, decoder.pictures(), decoder.rate
+        if (first := next(self._pictures, None)) is None:
+            raise problem
+        self._start, self.first = first[0] or 0.0, first[1]
+
+    @property
+    def damaged(self) -> bool:
+        return self._decoder.is_damaged
+
+    def frames(self) -> Generator[Timed, None, None]:
+        now, shift, step = self._start, 0.0, 1 / (self.rate or 30)
+        try:
+            yield now, self.first
+            for stamp, picture in self._pictures:
+                if stamp is not None and stamp + shift <= now:
+                    if self.damaged and now - stamp - shift < REORDERED_SECONDS:
+                        continue
+                    shift = now + step - stamp
+                now = now + step if stamp is None else stamp + shift
+                yield now, picture
+        finally:
+            self._pictures.close()
+        if now == self._start:
+            self.rate = None
+            yield from ((now + time, each) for time, each in Still(self.first).frames() if time)

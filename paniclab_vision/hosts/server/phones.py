@@ -1,0 +1,40 @@
+"""The door for phones. It is shut until somebody at the computer opens it."""
+
+import asyncio
+import secrets
+from typing import Any
+
+import uvicorn
+from starlette.types import ASGIApp
+
+from paniclab_vision.hosts.server.guard import Guard
+from paniclab_vision.hosts.server.listening import listen, network_addresses, server_of
+
+_USUAL_PORT = 8766
+
+
+class Phones:
+    def __init__(self) -> None:
+        self._open: tuple[uvicorn.Server, asyncio.Task[None], dict[str, Any]] | None = None
+
+    def open(self, app: ASGIApp) -> dict[str, Any]:
+        if self._open is None:
+            from paniclab_vision.hosts.server.certificate import certificate_for
+
+            hosts, token = network_addresses(), secrets.token_urlsafe(16)
+            server = server_of(Guard(app, hosts, token), certificate_for(hosts))
+            listener = listen("0.0.0.0", None, _USUAL_PORT)
+            rest = f":{listener.getsockname()[1]}/?token={token}"
+            urls = [f"https://{host}{rest}" for host in hosts or ["127.0.0.1"]]
+            fields = {"urls": urls, "on_a_network": bool(hosts)}
+            self._open = server, asyncio.create_task(server.serve([listener])), fields
+        return self._open[2]
+
+    async def close(self) -> None:
+        """Phones that are in are put out, and their token ends."""
+        if self._open:
+            (server, serving, _), self._open = self._open, None
+            server.should_exit = server.force_exit = True
+            for connection in list(server.server_state.connections):
+                connection.transport.abort()
+            await serving

@@ -1,1 +1,0 @@
-"""Verdicts and scores for people and programs to look at."""

@@ -1,0 +1,173 @@
+"""The coach: why the amoeba goes on, why a card is not the one, and hints."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from typing import Any
+
+from paniclab_vision.game.cards import Amoeba, Creature, Lab, MutationRoom, Vent
+from paniclab_vision.game.dice import SHAPE_DICE
+from paniclab_vision.game.rules import dice_needed
+from paniclab_vision.game.ruling import Move, Rules, Ruling, Step
+from paniclab_vision.game.slips import Kind, Slip, slips
+from paniclab_vision.locales import Language, Text, listed, sentences
+from paniclab_vision.referee.explain.ruling_text import card_text, detours, way_text
+from paniclab_vision.referee.table import Table
+
+SLIP_NAMES = {
+    Kind.OTHER_WAY: Text("the other way round"),
+    Kind.WRONG_LAB: Text("the wrong lab"),
+    Kind.MISSED_VENT: Text("a missed vent"),
+    Kind.FORGOTTEN_ROOM: Text("a forgotten room"),
+    Kind.TWIN: Text("the twin further on"),
+}
+_PATTERNS = {"striped": Text("stripes"), "dotted": Text("dots")}
+
+
+@dataclass(frozen=True)
+class Coach:
+    """Only its hints suit a ruling with no answer."""
+
+    table: Table
+    ruling: Ruling
+
+    @cached_property
+    def slips(self) -> dict[int, Slip]:
+        """None are named unless the whole table is known, since a slip may lead anywhere."""
+        table = self.table
+        ring = [place.card for place in table.ring if place.card]
+        roll = {die: face for die, face in table.dice.items() if face}
+        if not (table.deck and table.rules) or len(ring) < len(table.ring):
+            return {}
+        is_read = roll.keys() >= set(dice_needed(table.deck, table.rules))
+        return slips(ring, roll, table.rules, self.ruling) if is_read else {}
+
+    def reason(self, step: Step) -> Text:
+        card = self.table.ring[step.place].card
+        match step.move, card:
+            case Move.START, Lab() if self.table.rules is Rules.OFFICIAL:
+                arrows = Text(self.table.dice.get("arrow") or "?")
+                return Text("The lab die says this lab, and its {color} arrows.", color=arrows)
+            case Move.START, _:
+                return Text("The start card does not count until the amoeba has been all round.")
+            case Move.INTO_VENT, _:
+                return Text("A vent swallows it, and it skips every card up to the next vent.")
+            case Move.OUT_OF_VENT, _:
+                return Text("It climbs out here, and walks on the same way.")
+            case Move.MUTATE, MutationRoom(trait):
+                return Text("This room changes its {trait}.", trait=Text(trait))
+            case Move.DISSOLVED, _:
+                return Text("No amoeba survives a fourth room.")
+            case Move.FOUND, _:
+                return Text("This one looks just like ours.")
+            case _, Amoeba() | Creature() if differences := self._differences(step):
+                return sentences(*differences)
+            case _, Vent() if self.table.rules is Rules.OFFICIAL:
+                return Text("With no second vent to come out of, it walks past.")
+            case _, Lab() | Vent() | MutationRoom():
+                return Text("This is no amoeba, so ours walks past.")
+        return Text("Whichever card this is, it cannot be ours.")
+
+    def why_not(self, place: int) -> Text:
+        reason, slip = self._passing(place), self.slips.get(place)
+        return sentences(reason, self._slip_text(slip)) if slip else reason
+
+    def nudge(self, place: int) -> Text:
+        """For a player who is still looking. To name the twin would give the answer away."""
+        slip = self.slips.get(place)
+        return self._passing(place) if slip and slip.kind is Kind.TWIN else self.why_not(place)
+
+    def _passing(self, place: int) -> Text:
+        if visits := [step for step in self.ruling.route if step.place == place]:
+            return self.reason(visits[-1])
+        if place in self._skipped:
+            return Text("The amoeba is inside the vents as it passes this card.")
+        return Text("The amoeba stops before it gets here.")
+
+    def why_not_fields(self, lang: Language) -> list[dict[str, Any]]:
+        return [
+            {
+                "position": place + 1,
+                "reason": self.why_not(place).say(lang),
+                "slip": self.slips[place].kind.value if place in self.slips else None,
+            }
+            for place in range(len(self.table.ring))
+            if place != self.ruling.answer
+        ]
+
+    def hints(self) -> list[Text]:
+        """From the gentlest to the plainest. None names the answer's place."""
+        table, ruling = self.table, self.ruling
+        start = Text(
+            "Start at the {card} (number {position}), and go {way}.",
+            card=card_text(table.ring[ruling.start].card),
+            position=ruling.start + 1,
+            way=way_text(table, ruling),
+        )
+        sought = Text("Look for the {card}.", card=self._sought())
+        if met := detours(ruling):
+            return [sought, start, Text("Careful: it goes through {detours}.", detours=listed(met))]
+        if not ruling.route or len(ruling.route) > len(table.ring) / 2:
+            return [sought, start, Text("It goes at least halfway round.")]
+        return [sought, start, Text("It stops before it is halfway round.")]
+
+    @cached_property
+    def _skipped(self) -> set[int]:
+        count, way = len(self.table.ring), 1 if self.ruling.clockwise else -1
+        return {
+            (before.place + way * steps) % count
+            for before, after in pairwise(self.ruling.route)
+            for steps in range(1, (after.place - before.place) * way % count)
+        }
+
+    def _rolled(self) -> Amoeba | None:
+        shape, color, pattern = map(self.table.dice.get, ("shape", "color", "pattern"))
+        return Amoeba(shape, color, pattern) if shape and color and pattern else None
+
+    def _shapes(self) -> Text:
+        one, other = (Text(self.table.dice.get(die) or "?") for die in SHAPE_DICE)
+        return one if one == other else Text("{one} or {other}", one=one, other=other)
+
+    def _sought(self) -> Text:
+        if "pattern" in self.table.dice:
+            return card_text(self._rolled())
+        color = Text(self.table.dice.get("color") or "?")
+        return Text("{color} {shape}", color=color, shape=self._shapes())
+
+    def _differences(self, step: Step) -> list[Text]:
+        card, dice = self.table.ring[step.place].card, self.table.dice
+        found = []
+        if isinstance(card, Creature):
+            has_shape, shape = card.shape in map(dice.get, SHAPE_DICE), self._shapes()
+            color = dice.get("color")
+        elif isinstance(card, Amoeba) and (ours := step.amoeba or self._rolled()):
+            has_shape, shape, color = card.shape == ours.shape, Text(ours.shape), ours.color
+            if card.pattern != ours.pattern:
+                this, our = _PATTERNS[card.pattern], _PATTERNS[ours.pattern]
+                found.append(Text("This one has {this}; ours has {our}.", this=this, our=our))
+        else:
+            return []
+        if color and card.color != color:
+            this, our = Text(card.color), Text(color)
+            found.append(Text("This one is {this}; ours is {our}.", this=this, our=our))
+        if not has_shape:
+            this = Text(card.shape)
+            found.append(Text("This one is a {this}; ours is a {our}.", this=this, our=shape))
+        return found[::-1]
+
+    def _slip_text(self, slip: Slip) -> Text:
+        at = slip.at or 0
+        match slip.kind:
+            case Kind.OTHER_WAY:
+                return Text("You get here by going the other way round.")
+            case Kind.WRONG_LAB:
+                lab = card_text(self.table.ring[at].card)
+                return Text("You get here by starting at the {lab}.", lab=lab)
+            case Kind.MISSED_VENT:
+                return Text("You get here by missing the vent at number {at}.", at=at + 1)
+            case Kind.FORGOTTEN_ROOM if slip.at is None:
+                return Text("You get here by forgetting that the rooms change the amoeba.")
+            case Kind.FORGOTTEN_ROOM:
+                return Text("You get here by forgetting the room at number {at}.", at=at + 1)
+            case Kind.TWIN:
+                return Text("It is the twin of number {at}, which comes first.", at=at + 1)

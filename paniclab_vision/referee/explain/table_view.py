@@ -1,0 +1,114 @@
+"""The table as the players are shown it: each position's likeliest card, the dice, the tokens."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from paniclab_vision.game.cards import Card, Deck, Lab
+from paniclab_vision.game.dice import DICE
+from paniclab_vision.locales import InputError
+from paniclab_vision.referee.inference.scenarios import Chances
+from paniclab_vision.referee.inference.slots import EMPTY, KINDS, Layout, PossibleRing, Slot
+from paniclab_vision.referee.table import Place, Point, Spot, Token
+from paniclab_vision.vision.imaging.arrays import Array, length, softmax
+from paniclab_vision.vision.reading import Reading, Tile
+
+_NAMED_FROM = 0.6
+# In tile sides: how far from a card's centre a token or the marker may lie, and still be its.
+_TOKEN_REACH, _TOKEN_MARGIN, _MARKER_REACH, _MARKER_BLUR = 0.75, 0.08, 1.8, 0.035
+
+
+def _point(pixel: Array) -> Point:
+    x, y = pixel.round(1).tolist()
+    return x, y
+
+
+def places(
+    slots: Sequence[Slot], layout: Layout, deck: Deck, rings: Sequence[tuple[float, PossibleRing]]
+) -> tuple[Place, ...]:
+    shares, kinds = (
+        np.array([share for share, _ in rings]),
+        np.array([possible for _, possible in rings]),
+    )
+    ring = []
+    outlines = layout.corners.round(1).tolist()
+    for index, center, corners in zip(layout.slots, layout.centers, outlines, strict=True):
+        chances = np.bincount(kinds[:, index] - EMPTY, shares, 2)[1:]
+        chance = float(chances[best := int(chances.argmax())])
+        card: Card | None = KINDS[deck][best] if chance > _NAMED_FROM else None
+        if isinstance(card, Lab):
+            clockwise, counter, _ = slots[index].white_arrows
+            card = Lab(
+                card.color, counter > clockwise if max(clockwise, counter) > _NAMED_FROM else None
+            )
+        source = slots[index].source
+        covered = source.covered if isinstance(source, Tile) else 1.0
+        ring.append(
+            Place(
+                card,
+                round(chance, 4),
+                _point(center),
+                tuple(map(tuple, corners)),
+                covered,
+                slots[index].tag,
+            )
+        )
+    return tuple(ring)
+
+
+def dice_chances(reading: Reading, deck: Deck, typed: Mapping[str, str]) -> dict[str, Chances]:
+    dice: dict[str, Chances] = {}
+    for die, faces in DICE[deck].items():
+        if typed.get(die, faces[0]) not in faces:
+            raise InputError(
+                "'{word}' is not a value that {name} takes.", word=typed[die], name=die
+            )
+        chances: dict[str | None, float] = defaultdict(float)
+        for seen, chance in reading.dice["lab" if die == "arrow" else die].faces.items():
+            chances[next(word for word in seen.split("-") if word in faces)] += chance
+        dice[die] = (
+            {typed[die]: 1}
+            if die in typed
+            else {**chances, None: max(1 - sum(chances.values()), 0)}
+        )
+    return dice
+
+
+def faces(dice: Mapping[str, Chances]) -> dict[str, str | None]:
+    return {
+        die: next((face for face, chance in chances.items() if chance > _NAMED_FROM), None)
+        for die, chances in dice.items()
+    }
+
+
+def dice_spots(reading: Reading) -> dict[str, Spot]:
+    return {
+        name: Spot(_point(die.piece.center), round(die.piece.size, 1))
+        for name, die in reading.dice.items()
+        if die.piece
+    }
+
+
+def tokens(reading: Reading, layout: Layout, players: Sequence[str]) -> tuple[Token, ...]:
+    """Those that lie on one card; a token beside the ring or between two cards is no guess."""
+    laid = []
+    for number, piece in reading.tokens.items():
+        reach = length(reading.on_table(layout.centers) - reading.on_table(piece.center))
+        nearest, second = np.sort(reach)[:2]
+        if nearest < _TOKEN_REACH and second - nearest > _TOKEN_MARGIN:
+            player = players[number - 1] if number <= len(players) else None
+            laid.append(Token(number, _point(piece.center), int(reach.argmin()), player))
+    return tuple(laid)
+
+
+def marked_starts(reading: Reading, layout: Layout) -> dict[int, float]:
+    """How likely the start marker means each place. Empty without exactly one at the ring."""
+    reaches = [
+        length(reading.on_table(layout.centers) - reading.on_table(marker.center))
+        for marker in reading.markers
+    ]
+    reaches = [reach for reach in reaches if reach.min() < _MARKER_REACH]
+    return (
+        dict(enumerate(softmax(-reaches[0] / _MARKER_BLUR).tolist())) if len(reaches) == 1 else {}
+    )

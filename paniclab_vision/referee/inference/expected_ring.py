@@ -1,0 +1,80 @@
+"""The ring that a match expects, and how the table differs from it."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from paniclab_vision.game.cards import CARDS, Names
+from paniclab_vision.game.ruling import Rules, Ruling
+from paniclab_vision.locales import Text, listed
+from paniclab_vision.referee.explain.ruling_text import card_text
+from paniclab_vision.referee.table import Table
+
+
+def _on_the_table(table: Table, first: int = 0) -> list[int]:
+    """The places, clockwise on the real table."""
+    count = len(table.ring)
+    return [(first + (-step if table.mirrored else step)) % count for step in range(count)]
+
+
+def _names(table: Table, places: Sequence[int]) -> Names:
+    return tuple(card.name if (card := table.ring[place].card) else None for place in places)
+
+
+def names_on_table(table: Table) -> Names:
+    return _names(table, _on_the_table(table))
+
+
+def _misplaced(table: Table, expected: Names, first: int) -> list[int]:
+    places = _on_the_table(table, first)
+    pairs = zip(places, _names(table, places), expected, strict=True)
+    return [place for place, seen, wanted in pairs if seen and wanted and seen != wanted]
+
+
+def starts(table: Table, expected: Names) -> list[int]:
+    """The places from which the ring reads as expected. None do when it is another ring."""
+    if len(table.ring) != len(expected):
+        return []
+    return [first for first in range(len(expected)) if not _misplaced(table, expected, first)]
+
+
+def differences(table: Table, expected: Names) -> list[Text]:
+    seen, wanted = Counter(names_on_table(table)), Counter(expected)
+    missing = [name for name in (wanted - seen).elements() if name]
+    extra = [name for name in (seen - wanted).elements() if name]
+    notes = []
+    if len(missing) > seen[None]:
+        notes.append(
+            Text("Missing: {cards}.", cards=listed(card_text(CARDS[name]) for name in missing))
+        )
+    if len(extra) > wanted[None]:
+        notes.append(
+            Text(
+                "Should not be there: {cards}.",
+                cards=listed(card_text(CARDS[name]) for name in extra),
+            )
+        )
+    if notes:
+        return notes
+    if len(table.ring) != len(expected):
+        return [
+            Text(
+                "It should have {wanted} cards, not {count}.",
+                wanted=len(expected),
+                count=len(table.ring),
+            )
+        ]
+    moved = min((_misplaced(table, expected, first) for first in range(len(expected))), key=len)
+    cards = (
+        Text(
+            "{card} (number {position})", card=card_text(table.ring[place].card), position=place + 1
+        )
+        for place in sorted(moved)
+    )
+    return [Text("Changed places: {cards}.", cards=listed(cards))]
+
+
+def left_by(table: Table, ruling: Ruling) -> Names:
+    """The ring once the round is over. Under the `guide` rules it begins at the next start."""
+    first = ruling.start if ruling.answer is None else ruling.answer
+    places = _on_the_table(table, first if table.rules is Rules.GUIDE else 0)
+    return _names(table, [place for place in places if place not in ruling.remove])

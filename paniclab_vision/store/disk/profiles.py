@@ -1,0 +1,49 @@
+"""The camera profile that `calibrate` stores."""
+
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from paniclab_vision.resources import CALIBRATION
+from paniclab_vision.store.disk.files import read_bytes
+from paniclab_vision.store.disk.folder import Folder
+from paniclab_vision.store.storage import parse_record, read_record, write_record
+
+FORMAT, _FILE = 1, "camera.json"
+
+
+@dataclass(frozen=True)
+class Profile:
+    source: str | None
+    """A camera's name where it has one, since numbers change. None for the first camera."""
+    width: int
+    height: int
+    fps: int
+    mirrored: bool
+
+
+def _parse(fields: dict[str, Any]) -> Profile:
+    match fields:
+        case {
+            "source": str() | None as source,
+            "width": int(width),
+            "height": int(height),
+            "fps": int(fps),
+            "mirrored": bool(mirrored),
+        }:
+            return Profile(source, width, height, fps, mirrored)
+    raise ValueError(fields)
+
+
+def default_profile() -> Profile:
+    path = CALIBRATION / _FILE
+    return parse_record(read_bytes(path) or b"", str(path), {FORMAT: _parse})
+
+
+def stored_profile() -> Profile | None:
+    return read_record(Folder(), _FILE, {FORMAT: _parse})
+
+
+def store_profile(profile: Profile) -> Path:
+    write_record(folder := Folder(), _FILE, {FORMAT: _parse}, asdict(profile))
+    return folder.path / _FILE

@@ -1,0 +1,1 @@
+"""The family's corrections go in, and a reading that recognises their own box comes out."""

@@ -1,0 +1,93 @@
+"""What the table's corrections have taught of the family's own cards and dice. It is plain data."""
+
+from base64 import b64decode, b64encode
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+import numpy as np
+
+from paniclab_vision.vision import labels
+from paniclab_vision.vision.imaging.arrays import Array
+from paniclab_vision.vision.learning import likeness
+
+_MOST_OF_A_CARD, _MOST_OF_A_FACE = 5, 8
+
+
+@dataclass(frozen=True)
+class CardLesson:
+    occasion: str
+    card: str
+    look: str
+    """A `Tile.look`, packed."""
+    copies: int
+    """How many of that card the deck holds."""
+    is_reversed: bool = False
+    """Whether a lab's white arrows point to the look's left."""
+
+    def __post_init__(self) -> None:
+        _check([self.card], labels.CARDS, [self.look], likeness.CARDS.side)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return (self.card,)
+
+
+@dataclass(frozen=True)
+class RollLesson:
+    """A correction names a face but points at no die, so any of the looks may be any of these."""
+
+    occasion: str
+    names: tuple[str, ...]
+    looks: tuple[str, ...]
+
+    def __post_init__(self) -> None:
+        _check(self.names, labels.FACES, self.looks, likeness.FACES.side)
+        if not 0 < len(self.names) <= len(self.looks) <= len(labels.DECK_DICE["box"]):
+            raise ValueError("A roll has a look for each corrected die.")
+
+
+@dataclass(frozen=True)
+class FamilyBox:
+    cards: tuple[CardLesson, ...] = ()
+    rolls: tuple[RollLesson, ...] = ()
+
+    def without(self, occasion: str) -> "FamilyBox":
+        return FamilyBox(
+            tuple(lesson for lesson in self.cards if lesson.occasion != occasion),
+            tuple(lesson for lesson in self.rolls if lesson.occasion != occasion),
+        )
+
+    def plus(self, cards: Iterable[CardLesson], rolls: Iterable[RollLesson]) -> "FamilyBox":
+        return FamilyBox(
+            _latest([*self.cards, *cards], _MOST_OF_A_CARD),
+            _latest([*self.rolls, *rolls], _MOST_OF_A_FACE),
+        )
+
+
+_Lesson = TypeVar("_Lesson", CardLesson, RollLesson)
+
+
+def _latest(lessons: list[_Lesson], most: int) -> tuple[_Lesson, ...]:
+    kept, counts = [], Counter[str]()
+    for lesson in reversed(lessons):
+        counts.update(lesson.names)
+        if any(counts[name] <= most for name in lesson.names):
+            kept.append(lesson)
+    return tuple(reversed(kept))
+
+
+def packed(look: Array) -> str:
+    return b64encode(look.tobytes()).decode()
+
+
+def unpacked(looks: Iterable[str], side: int) -> Array:
+    return np.frombuffer(b"".join(map(b64decode, looks)), np.uint8).reshape(-1, side, side, 3)
+
+
+def _check(names: Sequence[str], known: Sequence[str], looks: Sequence[str], side: int) -> None:
+    if not set(names) <= set(known):
+        raise ValueError(f"The game has no {' or '.join(names)}.")
+    if any(len(b64decode(look)) != side * side * 3 for look in looks):
+        raise ValueError(f"A look is {side} pixels square.")

@@ -1,0 +1,50 @@
+from contextlib import ExitStack
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.page.pages import LAPTOP, launch
+
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="package")
+def playwright():
+    with sync_playwright() as playwright:
+        yield playwright
+
+
+@pytest.fixture(scope="package")
+def browser(playwright):
+    with launch(playwright) as browser:
+        yield browser
+
+
+@pytest.fixture
+def visit(browser, playwright):
+    """Open a page. A script error, an alert or a request to another host fails the test.
+
+    With a `camera`, a Y4M or MJPEG file, it opens in a browser whose webcam plays that.
+    """
+    faults = []
+    with ExitStack() as stack:
+
+        def open_page(
+            url, screen=LAPTOP, *, camera=None, script="", before=lambda _: None, **options
+        ):
+            own = stack.enter_context(launch(playwright, camera)) if camera else browser
+            context = stack.enter_context(own.new_context(**screen, **options))
+            context.add_init_script(script)
+            before(context)
+            context.on(
+                "request", lambda sent: "//127.0.0.1:" in sent.url or faults.append(sent.url)
+            )
+            page = context.new_page()
+            page.on("pageerror", lambda error: faults.append(error))
+            page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
+            page.goto(url)
+            expect(page.locator("#match-message")).not_to_be_empty(timeout=120_000)
+            return page
+
+        yield open_page
+    assert faults == []

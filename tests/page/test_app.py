@@ -1,0 +1,411 @@
+"""The web app, built and served as plain files from a subfolder."""
+
+import json
+import math
+import pkgutil
+import re
+import shutil
+import subprocess
+import sys
+from hashlib import sha256
+from pathlib import Path
+from zipfile import ZipFile
+
+import cv2
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+from paniclab_vision import judge
+from scripts.web_app.driving import judged_in, static_host, write_webcam
+from scripts.web_app.other_browsers import BROWSERS, run_in
+from tests.page.films import one_race
+from tests.page.pages import (
+    PHONE,
+    choose,
+    has_points,
+    menu,
+    needs,
+    press,
+    says,
+    screenshot,
+    tap_card,
+)
+from tests.support import IMAGES, ROOT, WEBCAM, paniclab
+
+SLOW = {"timeout": 90_000}
+SHARE_SHEET = """
+window.shared = [];
+navigator.canShare = () => true;
+navigator.share = async ({ files }) => void shared.push(...files);
+"""
+SAFARI = """
+navigator.standalone = false;
+window.sideways = 0;
+delete VideoFrame.prototype.rotation;
+window.VideoFrame = new Proxy(VideoFrame, { construct(Real, [video]) {
+  const [width, height] = [video.videoHeight, video.videoWidth];
+  window.sensor ??= new OffscreenCanvas(width, height)
+    .getContext("2d", { willReadFrequently: true });
+  sensor.setTransform(0, -1, 1, 0, 0, height);
+  sensor.drawImage(video, 0, 0);
+  const { data } = sensor.getImageData(0, 0, width, height);
+  const planes = new Uint8ClampedArray(1.5 * width * height);
+  for (let at = 0, colors = width * height; at < width * height; at++) {
+    const r = data[4 * at], g = data[4 * at + 1], b = data[4 * at + 2];
+    const y = (planes[at] = 0.299 * r + 0.587 * g + 0.114 * b);
+    if (at & 1 || (at / width) & 1) continue;
+    planes[colors++] = 128 + 0.564 * (b - y);
+    planes[colors++] = 128 + 0.713 * (r - y);
+  }
+  sideways++;
+  const colorSpace = { matrix: "smpte170m", fullRange: true };
+  const size = { codedWidth: width, codedHeight: height };
+  return new Real(planes, { format: "NV12", ...size, timestamp: 0, colorSpace });
+} });
+"""
+STORED = """async hash => {
+  for (let tries = 0; !(await caches.match(hash)); tries++) {
+    if (tries > 300) throw new Error("It was never fetched.");
+    await new Promise(done => setTimeout(done, 100));
+  }
+}"""
+OLD_DATABASE = """([name, files]) => new Promise(done => {
+  const opening = indexedDB.open(name, 1);
+  opening.onupgradeneeded = () => {
+    const store = opening.result.createObjectStore("files", { keyPath: "name" });
+    for (const name in files) store.put({ name, data: new TextEncoder().encode(files[name]) });
+  };
+  opening.onsuccess = () => done(opening.result.close());
+})"""
+PLAY = """async ({ app, shown, until, photo }) => {
+  (await shown("#match-open")).click();
+  await shown("#names input");
+  app.document.querySelectorAll("#names li > input").forEach((one, at) => (one.value = "AB"[at]));
+  (await shown("#begin")).click();
+  (await shown("[data-key=won-2]")).click();
+  await shown("#undo");
+  return app.paniclab.judge(photo);
+}"""
+POINTS = """async ({ app, shown }) => {
+  await shown("#match-message:not(:empty)");
+  return [...app.document.querySelectorAll("#players .points")].map(one => one.textContent);
+}"""
+
+
+def no_rotation(context):
+    def without(route):
+        script = "delete VideoFrame.prototype.rotation;" + route.fetch().text()
+        route.fulfill(body=script, content_type="text/javascript")
+
+    context.route("**/frames.js", without)
+
+
+@pytest.fixture(scope="module")
+def built(tmp_path_factory):
+    needs(shutil.which("npm"), "npm, which the build needs")
+    folder = tmp_path_factory.mktemp("host") / "games/panic lab"
+    subprocess.run([sys.executable, "-m", "scripts.web_app", folder], cwd=ROOT, check=True)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def app(built):
+    with static_host(built.parent.parent) as address:
+        yield f"{address}/games/panic%20lab/"
+
+
+def assert_as_on_a_computer(verdict, path):
+    ours = judge(path).to_dict()
+    for field in ("status", "dice", "path", "message", "size"):
+        assert verdict[field] == ours[field]
+    assert math.dist(verdict["answer"]["center"], ours["answer"]["center"]) < 3
+
+
+def wait_until_all_is_stored(page):
+    page.evaluate(STORED, sha256((ROOT / "models/dice.onnx").read_bytes()).hexdigest()[:24])
+
+
+def smeared():
+    """A photo whose dice need the stronger reader."""
+    image = cv2.blur(cv2.imdecode(np.fromfile(WEBCAM, np.uint8), cv2.IMREAD_COLOR), (7, 1))
+    (path := Path("smeared.png")).write_bytes(cv2.imencode(".png", image)[1])
+    return path
+
+
+def begin(page):
+    menu(page, "New match")
+    for number, name in enumerate(("Sara", "Omid"), 1):
+        page.get_by_label(f"Player {number}", exact=True).fill(name, **SLOW)
+    press(page, "Start the match")
+    has_points(page, 0, 0)
+
+
+def seat_omid(page):
+    page.evaluate("""async () => {
+      const main = document.querySelector("[type=module]").src;
+      const { post } = await import(new URL("hosts/host.js", main));
+      await post("table/Seat", { token: 1, hour: 3 });
+      await post("table/Seat", { token: 2, hour: 9 });
+    }""")
+
+
+def test_offline_it_judges_photos_and_calls_live_races(built, visit):
+    studio = one_race()
+    camera = write_webcam(Path("camera.y4m"), studio.frames(), studio.fps)
+    # The host is gone for good: a browser's own offline switch spares the service worker.
+    with static_host(built.parent.parent) as address:
+        page = visit(f"{address}/games/panic%20lab/", PHONE, camera=camera, script=SHARE_SHEET)
+        begin(page)
+        menu(page, "Settings")
+        press(page, "A4")
+        page.wait_for_function("() => shared.length")
+        judged_in(page, WEBCAM)
+        wait_until_all_is_stored(page)
+    page.context.set_offline(True)
+    cdp = page.context.new_cdp_session(page)
+    cdp.send("Emulation.setHardwareConcurrencyOverride", {"hardwareConcurrency": 3})
+    page.reload()
+    expect(page.locator("#players .points")).to_have_text(["0", "0"], **SLOW)
+    assert len(page.workers) > 3, "The networks have no second thread."
+    assert cdp.send("Page.getAppManifest")["errors"] == []
+    for name in ("webcam.jpg", "phone.jpg", "kit.jpg"):
+        assert_as_on_a_computer(judged_in(page, IMAGES / name), IMAGES / name)
+    assert judged_in(page, smeared())["message"] == judge(smeared()).message
+    assert "not a picture" in judged_in(page, ROOT / "LICENSE")["message"]
+
+    seat_omid(page)
+    press(page, "Use this camera")
+    # Nobody answers a question here, so each point is the camera's own call.
+    expect(page.locator("#players .points")).to_have_text(["0", re.compile("[2-5]")], **SLOW)
+    screenshot(page, "app-live")
+    menu(page, "This was wrong")
+    press(page, "Save the file")
+    press(page, "Close")
+    menu(page, "Stop the camera")
+    menu(page, "Scores and history")
+    expect(page.locator("#forms circle").first).to_be_visible()
+    press(page, "Save to a file")
+    page.wait_for_function("() => shared.length == 2")
+    assert page.evaluate("shared[0].name").endswith(".zip")
+    (folder := Path("home/matches")).mkdir(parents=True)
+    (folder / "2026-01-01.json").write_text(page.evaluate("shared[1].text()"))
+    assert paniclab("match", "resume", "2026-01-01", "--json").json["players"][1]["score"] >= 2
+    press(page, "Close")
+    menu(page, "Pass the app on")
+    expect(page.locator("#phone-urls")).to_have_text(page.url)
+
+
+def test_a_race_by_the_frames_that_safari_gives(app, visit):
+    """They come as the sensor has them, a quarter turn from the video, and do not say so."""
+    studio = one_race()
+    camera = write_webcam(Path("camera.y4m"), studio.frames(), studio.fps)
+    page = visit(
+        app, PHONE, camera=camera, script=SAFARI, service_workers="block", before=no_rotation
+    )
+    begin(page)
+    press(page, "Keep your matches")
+    expect(page.locator("#keep-steps")).to_contain_text("Add to Home Screen")
+    press(page, "Close")
+    seat_omid(page)
+    press(page, "Use this camera")
+    expect(page.locator("#players .points")).to_have_text(["0", re.compile("[1-5]")], **SLOW)
+    assert page.evaluate("sideways") > 20
+    assert page.locator("#banner").text_content().count("(number 6)") == 1
+
+
+def test_an_update_fetches_what_changed_and_a_second_tab_loses_nothing(built, visit):
+    site, sent = shutil.copytree(built, Path("site")), []
+    (old,) = site.glob("app-*")
+    with static_host(site, sent) as address:
+        page = visit(address)
+        begin(page)
+        choose(page, WEBCAM)
+        says(page, "(number 7)", **SLOW)
+        tap_card(page, 8)
+        page.locator("#choices .wide").click()
+        press(page, "orange striped tentacle")
+        says(page, "(number 8)")
+        press(page, "Sara: Won")
+        has_points(page, 1, 0)
+        wait_until_all_is_stored(page)
+
+        new = old.rename(old.with_name("app-000000000000"))
+        for path in (site / "index.html", new / "index.html", site / "service-worker.js"):
+            path.write_text(path.read_text().replace(old.name, new.name))
+        files = json.loads((new / "files.json").read_text())
+        files["index.html"]["hash"] = files["style.css"]["hash"] = "changed"
+        files["style.css"]["hash"] += "-too"
+        (new / "files.json").write_text(json.dumps(files))
+        sent.clear()
+        page.evaluate("""async () => {
+          const changed = new Promise(done => (navigator.serviceWorker.oncontrollerchange = done));
+          await (await navigator.serviceWorker.ready).update();
+          await changed;
+        }""")
+        assert page.evaluate(f"async () => (await fetch('{old.name}/demo.jpg')).ok")
+        page.reload()
+        says(page, "(number 8)", **SLOW)
+        has_points(page, 1, 0)
+        assert new.name in page.content()
+        assert {path.name for path in sent} == {
+            "service-worker.js",
+            "files.json",
+            "index.html",
+            "style.css",
+        }
+
+        (second := page.context.new_page()).goto(address)
+        says(page, "open in another tab", **SLOW)
+        expect(second.locator("#players .points")).to_have_text(["1", "0"], **SLOW)
+
+
+def test_loading_swallows_nothing_and_an_old_database_opens(app, built, browser):
+    stored = ROOT / "tests/fixtures/stored/format-2"
+    files = {
+        path.relative_to(stored).as_posix(): path.read_text("utf-8")
+        for path in stored.rglob("*.json")
+    }
+    with browser.new_context(service_workers="block") as context:
+        (page := context.new_page()).goto(f"{app}licences/")
+        page.evaluate(
+            OLD_DATABASE, ["paniclab /games/panic%20lab/", files | {"table/journal": "{}"}]
+        )
+        for name in ("libraries.zip", "dice.onnx"):
+            context.route(f"**/{name}", lambda route: route.abort())
+        page.goto(app)
+        says(page, "could not be loaded", **SLOW)
+        choose(page, WEBCAM)
+        menu(page, "New match")
+        context.unroute("**/libraries.zip")
+        press(page, "Try again")
+        expect(page.get_by_label("Player 2", exact=True)).to_have_value("Lena", **SLOW)
+        press(page, "Start the match")
+        press(page, "Keep playing")
+        press(page, "Close")
+        says(page, "Rolled!", **SLOW)
+        assert "Check the network" in judged_in(page, smeared())["message"]
+
+        cdp = context.new_cdp_session(page)
+        origin = page.evaluate("origin")
+        cdp.send("Storage.clearDataForOrigin", {"origin": origin, "storageTypes": "indexeddb"})
+        press(page, "Tom: Won")
+        has_points(page, 1, 0, 1)
+        page.reload()
+        expect(page.locator("#players .points")).to_have_text(["1", "0", "1"], **SLOW)
+
+
+def test_a_storage_that_is_refused_is_told(app, browser):
+    def refuse(route):
+        fault = "indexedDB.open = () => { throw new DOMException('', 'SecurityError'); };"
+        route.fulfill(body=fault + route.fetch().text(), content_type="text/javascript")
+
+    with browser.new_context(service_workers="block") as context:
+        context.route("**/storage.js", refuse)
+        context.add_init_script("delete Navigator.prototype.mediaDevices")
+        (page := context.new_page()).goto(app)
+        expect(page.locator("#notes")).to_contain_text("storage is full or refused", **SLOW)
+        begin(page)
+        press(page, "Use this camera")
+        expect(page.locator("#toast")).to_contain_text("lends no live camera")
+
+
+def test_a_browser_that_is_too_old_is_told(app, browser):
+    with browser.new_page() as page:
+        page.add_init_script("delete window.OffscreenCanvas")
+        page.goto(app)
+        says(page, "too old")
+
+
+def test_a_cached_page_whose_build_is_gone_finds_the_new_one(app, built, browser):
+    stale = re.sub(r"app-\w+", "app-gone", (built / "index.html").read_text("utf-8"))
+    with browser.new_page() as page:
+        page.route(app, lambda route: route.fulfill(body=stale, content_type="text/html"), times=1)
+        page.goto(app, wait_until="commit")
+        expect(page.locator("#parade svg")).to_have_count(4)
+
+
+@pytest.mark.parametrize("name", ["firefox", "webkit"])
+def test_other_browsers_judge_a_photo_and_keep_a_match(built, name):
+    needs(BROWSERS[name](), name)
+    verdict, points = run_in(name, built, WEBCAM, [PLAY, POINTS])
+    assert_as_on_a_computer(verdict, WEBCAM)
+    assert points == ["0", "1"]
+
+
+def test_the_build_keeps_another_site_and_ships_the_licences(built):
+    Path("index.html").write_text("My own page")
+    command = [sys.executable, "-m", "scripts.web_app", Path.cwd()]
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+    assert (done.returncode, Path("index.html").read_text()) == (1, "My own page")
+    assert "Mozilla Public License" in (built / "licences/pyodide.txt").read_text()
+
+
+_BESIDE_A_CANVAS = """async ([address, format, rotation, matrix, fullRange, index]) => {
+  const { colorsOf, cropped, planesOf } = await import(address);
+  const [codedWidth, codedHeight] = [96, 64];
+  const wave = (x, y, pace) => 128 + 45 * Math.sin(x / pace + y / 23);
+  const plane = (side, paces) => Array.from({ length: 6144 / side ** 2 }, (_, at) =>
+    paces.map((pace) => wave((at * side) % 96, Math.floor((at * side) / 96) * side, pace))).flat();
+  const colors = format === "NV12" ? plane(2, [31, -19]) : [...plane(2, [31]), ...plane(2, [-19])];
+  const colorSpace = { matrix, fullRange, primaries: "bt709", transfer: "iec61966-2-1" };
+  const frame = new VideoFrame(Uint8Array.from([...plane(1, [11]), ...colors]), {
+    format, rotation, colorSpace, codedWidth, codedHeight, timestamp: 0 });
+  const [width, height] = [frame.displayWidth >> index, frame.displayHeight >> index];
+  const pen = new OffscreenCanvas(width, height).getContext("2d");
+  pen.drawImage(frame, 0, 0, width, height);
+  const theirs = pen.getImageData(2, 4, width - 8, height - 6).data;
+  const part = cropped(await planesOf(frame), index, [2, 4, width - 6, height - 2]);
+  const ours = colorsOf(part, index, "rgba", theirs.map(() => 255));
+  return ours.reduce((sum, value, at) => sum + Math.abs(value - theirs[at]), 0) / theirs.length;
+}"""
+
+
+@pytest.mark.parametrize(
+    "kind",
+    [
+        ("I420", 0, "smpte170m", False, 0),
+        ("NV12", 90, "bt709", False, 1),
+        ("I420", 180, "smpte170m", True, 2),
+        ("NV12", 270, "smpte170m", False, 0),
+    ],
+)
+def test_a_cameras_planes_give_what_a_canvas_shows(browser, built, app, kind):
+    with browser.new_page() as page:
+        script = next(built.rglob("planes.js")).relative_to(built).as_posix()
+        page.goto(app + script)
+        assert page.evaluate(_BESIDE_A_CANVAS, [app + script, *kind]) < 2
+
+
+_STRIPS = """async address => {
+  const made = OffscreenCanvas.prototype.getContext;
+  OffscreenCanvas.prototype.getContext = function (...values) {
+    return this.width * this.height > 4096 * 4096 ? null : made.apply(this, values);
+  };
+  const canvas = Object.assign(document.createElement("canvas"), { width: 5000, height: 4000 });
+  const pen = canvas.getContext("2d");
+  pen.fillStyle = "#f00";
+  pen.fillRect(0, 3900, 5000, 100);
+  const file = await new Promise(done => canvas.toBlob(done));
+  const photo = await (await import(address)).photoOf(file);
+  const pixels = new Uint8Array(3 * 5000 * 4000);
+  const into = { getBuffer: () => ({ data: pixels, release() {} }) };
+  photo.reduced(1).level(0, into, 0, 0, photo.width, photo.height);
+  return [3899, 3900, 3999].map(row => pixels[3 * 5000 * row + 2]);
+}"""
+
+
+def test_a_photo_larger_than_a_canvas_on_ios(browser, built, app):
+    with browser.new_page() as page:
+        script = next(built.rglob("images.js")).relative_to(built).as_posix()
+        page.goto(app + script)
+        assert page.evaluate(_STRIPS, app + script) == [0, 255, 255]
+
+
+def test_the_engine_uses_no_part_of_numpy_that_is_left_out(built):
+    with ZipFile(next(built.rglob("engine.zip"))) as engine:
+        source = b"".join(map(engine.read, engine.namelist())).decode()
+    with ZipFile(next(built.rglob("libraries.zip"))) as libraries:
+        shipped = {name.split("/")[1] for name in libraries.namelist() if name.startswith("numpy/")}
+    parts = {part.name for part in pkgutil.iter_modules(np.__path__) if part.ispkg}
+    assert set(re.findall(r"\b(?:np|numpy)\.(\w+)", source)) & parts <= shipped

@@ -18,15 +18,27 @@ class Looked:
 
 @dataclass(frozen=True)
 class DiceSettled:
-    """A new roll lies still. A die or two of it may be hidden."""
+    """The dice lie still after a throw, and the race begins. Some may be hidden or lost.
+
+    After `DiceLifted` it is the same throw, and takes the place of the roll that was told before.
+    """
 
     since: float
     reading: Reading
 
 
 @dataclass(frozen=True)
+class DiceLifted:
+    """Some of the dice were picked up before anybody landed, so the race is off for now.
+
+    Either `DiceSettled` follows, when they were thrown again, or `DiceGone`, when the rest were
+    gathered too. No touch in between counts.
+    """
+
+
+@dataclass(frozen=True)
 class DiceGone:
-    """The last roll's dice have been gathered or thrown again."""
+    """The dice have been gathered, which ends their roll. The next to settle are a new one."""
 
 
 @dataclass(frozen=True)
@@ -34,7 +46,7 @@ class Restless:
     """Dice have been in view for a second, but the picture moves too much to call them still."""
 
 
-Observation = Looked | DiceSettled | DiceGone | Restless | Touch | Blackout
+Observation = Looked | DiceSettled | DiceLifted | DiceGone | Restless | Touch | Blackout
 
 
 @dataclass(frozen=True)

@@ -117,7 +117,7 @@ def encoded(codec, images, options=(), stamps=None, **colors):
             codec, 25, {"g": "25", "preset": "veryfast", "sc_threshold": "0", **dict(options)}
         )
         stream.codec_context.thread_count = 2  # The bytes depend on it.
-        stream.height, stream.width = images[0].shape[:2]
+        stream.codec_context.height, stream.codec_context.width = images[0].shape[:2]
         for name, value in colors.items():
             setattr(stream.codec_context, name, value)
         for stamp, image in zip(stamps or range(len(images)), images, strict=True):
@@ -172,6 +172,23 @@ def test_a_frames_halvings_have_its_colours(options):
     pyramid = frames_of(encoded("libx264", images, **options))[0].picture.pyramid
     assert pyramid.level(2).shape == (16, 17, 3)
     assert pyramid.level(2)[8, 8] == pytest.approx(pyramid.level(0)[32, 32].astype(int), abs=4)
+
+
+@pytest.mark.parametrize("shown", range(20, 24))
+def test_a_trimmed_video_gives_its_last_frames_though_they_are_b_frames(shown):
+    path = encoded("libx264", drifting(25), {"bf": "3", "b_strategy": "0"})
+    data = bytearray(path.read_bytes())
+    edit = data.rindex(b"elst") + 12
+    struct.pack_into(">I", data, edit, struct.unpack_from(">I", data, edit)[0] * shown // 25)
+    path.write_bytes(data)
+    assert played(path)[1] == pytest.approx(np.arange(shown) / 25)
+
+
+def test_a_title_that_is_not_utf_8_does_not_matter():
+    data = (path := encoded("libx264", drifting(3))).read_bytes()
+    assert b"Lavf" in data
+    path.write_bytes(data.replace(b"Lavf", b"L\xe9\xff\xfe"))
+    assert len(played(path)[1]) == 3
 
 
 def test_a_stall_keeps_its_times_and_is_no_damage():

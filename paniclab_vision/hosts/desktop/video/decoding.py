@@ -3,9 +3,10 @@
 import logging
 import re
 from collections.abc import Generator
+from contextlib import suppress
 from functools import cache
 from math import inf
-from typing import IO
+from typing import IO, Any
 
 import av
 import av.logging
@@ -25,6 +26,10 @@ REORDERED_SECONDS = 2.0
 _SLACK_SECONDS = 0.25
 """How far short of its stated length a sound video may end."""
 _OPTIONS = {"rtsp_flags": "prefer_tcp", "analyzeduration": "1000000"}
+_ANY_METADATA: dict[str, Any] = (
+    {"metadata_errors": "replace"} if av.__version__.startswith(("17.", "18.")) else {}
+)
+"""Python 3.11 gets PyAV 18, which refuses a title that is not UTF-8. PyAV 19 has no such option."""
 _MOST_B_FRAMES = 17
 _HOLE = re.compile(rb"\0{12}[^\0\1]")
 """H.264 and HEVC escape every run of zeros, yet their decoders take a zeroed block in silence."""
@@ -113,7 +118,7 @@ class Decoder:
 
     def __init__(self, address: str | IO[bytes]) -> None:
         self._container = container = av.open(
-            address, "r", options=_OPTIONS, timeout=PATIENCE_SECONDS, metadata_errors="replace"
+            address, "r", options=_OPTIONS, timeout=PATIENCE_SECONDS, **_ANY_METADATA
         )
         cv2.setNumThreads(1)  # A frame's steps are too short to repay waking more.
         self._video = container.streams.best("video")
@@ -152,6 +157,9 @@ class Decoder:
                         picture = self._picture(each, is_damaged=spoilt_at is not None)
                         yield None if each.time is None else each.time - start, picture
                     group = []
+            for each in group:  # A trimmed or cut-off file can end in B-frames.
+                picture = self._picture(each, is_damaged=spoilt_at is not None)
+                yield None if each.time is None else each.time - start, picture
         finally:
             self.close()
 
@@ -171,14 +179,14 @@ class Decoder:
                     packet = next(packets, None)
                 except av.FFmpegError:
                     self.is_damaged = True
-                    return
+                    break
             if packet is None:
                 break
             has_lost |= any(name == container.format.name for _, name, _ in complaints)
             if packet.pts is not None and packet.time_base:
                 time = float(packet.pts * packet.time_base)
                 end = max(end, time + float((packet.duration or 0) * packet.time_base))
-            if packet.stream is not video:
+            if packet.stream is not video or not packet.size:
                 continue
             is_holed = codec.name in ("h264", "hevc") and _HOLE.search(bytes(packet))
             try:
@@ -186,6 +194,10 @@ class Decoder:
             except av.FFmpegError:
                 yield time, [], False
             has_lost = False
+        with suppress(av.FFmpegError):  # The decoder holds a few frames back, to reorder them.
+            flush = av.Packet()
+            flush.time_base = video.time_base
+            yield time, codec.decode(flush), not has_lost
         # An AVI file counts its frames, and a transport stream its packets' bytes.
         kind, size = container.format.name, container.size or 0
         slack = 1 / (self.rate or 1) + _SLACK_SECONDS * (kind != "avi")

@@ -1,1 +1,4 @@
-"""Cards, dice, both rule sets and the score. Standard library only; knows no pictures."""
+"""The game itself: cards, dice, the race, and a rules object for each rule set.
+
+A ring and a roll go in, and a ruling comes out. It needs only the standard library.
+"""

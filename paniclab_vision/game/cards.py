@@ -6,6 +6,8 @@ from itertools import product
 
 
 class Deck(StrEnum):
+    """The box's tiles, or the printed kit's cards."""
+
     BOX = "box"
     SHAPES = "shapes"
 
@@ -22,43 +24,56 @@ CREATURE_COLORS = ("red", "blue", "green", "yellow")
 
 @dataclass(frozen=True)
 class Amoeba:
+    """An amoeba, on a tile or on the run."""
+
     shape: str
     color: str
     pattern: str
 
     @property
     def name(self) -> str:
+        """The card's name, as it is typed and stored."""
         return f"{self.shape}-{self.color}-{self.pattern}"
 
     def mutated(self, trait: str) -> "Amoeba":
+        """Return the amoeba with one trait flipped."""
         one, other = TRAITS[trait]
         return replace(self, **{trait: other if getattr(self, trait) == one else one})
 
 
 @dataclass(frozen=True)
 class Lab:
+    """A tile from which the amoeba may start."""
+
     color: str
     reversed: bool | None = False
     """Whether its white arrows point counter-clockwise. None when they give no direction."""
 
     @property
     def name(self) -> str:
+        """The card's name, as it is typed and stored."""
         return f"lab-{self.color}"
 
 
 @dataclass(frozen=True)
 class Vent:
+    """A tile that takes the amoeba to the next vent."""
+
     @property
     def name(self) -> str:
+        """The card's name, as it is typed and stored."""
         return "vent"
 
 
 @dataclass(frozen=True)
 class MutationRoom:
+    """A tile that flips one trait of the amoeba."""
+
     trait: str
 
     @property
     def name(self) -> str:
+        """The card's name, as it is typed and stored."""
         return f"mutation-{self.trait}"
 
 
@@ -71,6 +86,7 @@ class Creature:
 
     @property
     def name(self) -> str:
+        """The card's name, as it is typed and stored."""
         return f"{self.shape}-{self.color}"
 
 
@@ -93,6 +109,7 @@ CARDS: dict[str, Card] = {card.name: card for card in (*BOX, *SHAPES)}
 
 
 def deck_of(card: Card) -> Deck:
+    """Return the deck that a card belongs to."""
     return Deck.SHAPES if isinstance(card, Creature) else Deck.BOX
 
 

@@ -11,12 +11,16 @@ FEWEST_CARDS = 5
 
 
 def rule(ring: Ring, roll: Faces, start: int, *, mirrored: bool = False) -> Ruling:
-    """`mirrored` says that the ring is listed counter-clockwise, as a mirror shows it."""
+    """Rule on a roll, from the start card.
+
+    `mirrored` says that the ring is listed counter-clockwise, as a mirror shows it.
+    """
     clockwise = ((roll.get("direction") or roll["arrow"]) in ("right", "down", "white")) != mirrored
     return follow(ring, roll, start, clockwise=clockwise)
 
 
 def follow(ring: Ring, roll: Faces, start: int, *, clockwise: bool) -> Ruling:
+    """Walk from the start to the first card that matches the roll."""
     route = [Step(start, Move.START)]
     for place, card in islice(walk(ring, start, clockwise=clockwise), len(ring)):
         if _matches(card, roll):

@@ -13,12 +13,14 @@ _MOST_LAPS = 2 * (FATAL_ROOM + 1)
 
 
 def labs_of(ring: Ring, color: str) -> list[int]:
+    """Return the places of the labs of one colour."""
     return [
         place for place, tile in enumerate(ring) if isinstance(tile, Lab) and tile.color == color
     ]
 
 
 def rule(ring: Ring, roll: Faces) -> Ruling:
+    """Rule on a roll, from the lab that it names."""
     start, clockwise = _leave_lab(ring, roll)
     return follow(ring, roll, start, clockwise=clockwise)
 
@@ -26,7 +28,7 @@ def rule(ring: Ring, roll: Faces) -> Ruling:
 def follow(
     ring: Ring, roll: Faces, start: int, *, clockwise: bool, missed_vent: int | None = None
 ) -> Ruling:
-    """A player who has `missed_vent` walks past it once."""
+    """Walk the amoeba from the start. A player who has `missed_vent` walks past it once."""
     amoeba = Amoeba(roll["shape"], roll["color"], roll["pattern"])
     route = [Step(start, Move.START, amoeba)]
     has_duct = sum(isinstance(tile, Vent) for tile in ring) > 1

@@ -12,7 +12,8 @@ from paniclab_vision.locales import InputError, Text, listed
 
 _SEPARATORS = re.compile(r"""[\s,;|/+>.،؛、→•"'“”‘’«»()\[\]]+""")
 _CARD_ENDS = re.compile("[,;|،؛、]")
-_LONGEST_WORD = 60
+SMALLEST_RING = 2  # Cards: a start, and one to walk to.
+_LONGEST_WORD = 60  # Characters of a wrong word that an error repeats.
 _FILLERS = ("the", "and", "room")
 _DICE_FILLERS = ("the", "and", "lab", "arrow")
 _BY_WORDS = {tuple(sorted(name.split("-"))): card for name, card in CARDS.items()}
@@ -111,6 +112,7 @@ def _take_card(words: deque[str]) -> Card:
 
 
 def parse_card(word: str) -> Card:
+    """Read one card's name."""
     card = _take_card(words := deque(_words(word)))
     if words:
         raise _unknown(word, CARDS)
@@ -118,12 +120,13 @@ def parse_card(word: str) -> Card:
 
 
 def card_word(card: Card | None) -> str:
-    """As `--set` takes it."""
+    """Write a card as `--set` takes it."""
     turned = ":reversed" if isinstance(card, Lab) and card.reversed else ""
     return f"{card.name}{turned}" if card else "none"
 
 
 def parse_ring(text: str) -> list[Card]:
+    """Read a list of cards, all of one deck."""
     ring: list[Card] = []
     for words in _phrases(text):
         while words:
@@ -134,7 +137,7 @@ def parse_ring(text: str) -> list[Card]:
                 ring.append(_take_card(words))
             else:
                 words.popleft()
-    if len(ring) < 2:
+    if len(ring) < SMALLEST_RING:
         raise InputError("A ring needs at least two cards. List their names clockwise.")
     if len({deck_of(card) for card in ring}) > 1:
         raise InputError("The ring mixes the box's tiles with the printed cards. Use one deck.")
@@ -142,7 +145,7 @@ def parse_ring(text: str) -> list[Card]:
 
 
 def parse_faces(text: str, deck: Deck) -> dict[str, str]:
-    """The dice that are named. One shape alone stands for both shape dice."""
+    """Read the faces of the dice that are named. One shape alone stands for both shape dice."""
     dice, roll = DICE[deck], dict[str, str]()
     for word in _words(_plain(text).replace("-", " ")):
         if word in _DICE_FILLERS:
@@ -166,6 +169,7 @@ def parse_faces(text: str, deck: Deck) -> dict[str, str]:
 
 
 def parse_roll(text: str, deck: Deck, needed: Iterable[str]) -> dict[str, str]:
+    """Read a roll that names every `needed` die."""
     roll = parse_faces(text, deck)
     if missing := dict.fromkeys("/".join(DICE[deck][die]) for die in needed if die not in roll):
         wanted = listed(Text("one of {faces}", faces=faces) for faces in missing)
@@ -174,6 +178,7 @@ def parse_roll(text: str, deck: Deck, needed: Iterable[str]) -> dict[str, str]:
 
 
 def parse_position(text: str) -> int:
+    """Read a position, in any script's digits."""
     if not re.fullmatch(r"-?[0-9]{1,6}", number := _plain(text).strip()):
         raise InputError(
             "'{word}' is not a position. Give a number, such as 7.", word=text[:_LONGEST_WORD]
@@ -182,7 +187,7 @@ def parse_position(text: str) -> int:
 
 
 def parse_corrections(texts: Iterable[str]) -> dict[int, Card | None]:
-    """`7=vent` names the card at a position; `7=none` says that no card lies there."""
+    """Read corrections by position: `7=vent` names a card, and `7=none` says there is none."""
     corrections: dict[int, Card | None] = {}
     for words in (words for text in texts for words in _phrases(text)):
         while words:

@@ -4,15 +4,16 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from math import inf
 
-RACE_GOES_ON, DEAD_HEAT, LONGEST_DELAY = 0.7, 0.05, 5.0
-HIDES_A_REACH = 0.6
-"""Seconds of blackout in which a hand can come, touch a tile and go, all unseen."""
-POSSIBLE, _SURE, _SURELY_DOWN = 0.04, 0.87, 0.985
-"""The last is for a touch that costs its player the round, which a still hover must never do."""
-_ENDS_RACE = 0.75
-"""What may well have been a hover does not end the race for the others."""
-LOST_TRACK = 0.08
-"""A hand whose time is more doubtful was not followed well enough to be fined."""
+RACE_GOES_ON_S = 0.7  # After the first right touch, as ruled.
+DEAD_HEAT_S = 0.05  # Two right touches closer than this are a close call, as ruled.
+LONGEST_DELAY_S = 5.0  # The largest handicap, as ruled.
+HIDES_A_REACH = 0.6  # Seconds of blackout in which a hand can come, touch and go, all unseen.
+LOST_TRACK = 0.08  # Seconds. A hand whose time is more doubtful was not followed well.
+POSSIBLE = 0.04  # A smaller chance of a touch is not worth a question.
+LIKELY = 0.5  # Above this chance a touch is reported as one.
+_ENDS_RACE = 0.75  # What may well have been a hover does not end the race for the others.
+_SURE = 0.87  # The chance from which a right touch wins with no question.
+_SURELY_DOWN = 0.985  # A wrong touch costs its player the round, which a hover must never do.
 
 
 @dataclass(frozen=True)
@@ -23,7 +24,7 @@ class Touch:
     hour: float
     """Where its player sits, from above 0 to 12: the top of the picture that first had the ring."""
     tiles: Mapping[str, float]
-    """By tag, the chance that it touched that tile. What is left of 1 is for a hover."""
+    """By card ID, the chance that it touched that tile. What is left of 1 is for a hover."""
     time_doubt: float = 0.0
     """It may have been that much earlier or later, beyond what the frame rate allows."""
     hour_doubt: float = 0.0
@@ -33,7 +34,7 @@ class Touch:
 
     @property
     def chance(self) -> float:
-        """That it touched any tile."""
+        """The chance that the hand touched any tile."""
         return sum(self.tiles.values())
 
 
@@ -52,13 +53,15 @@ class Attempt:
     touch: Touch
     owners: tuple[str, ...]
     """Whose it may be, the likeliest first."""
-    tag: str
+    card_id: str
     """The likeliest tile."""
     is_right: bool
 
 
 @dataclass(frozen=True)
 class Call:
+    """The camera's call of a race."""
+
     first: str | None = None
     close: tuple[str, ...] = ()
     """Those whom the table must choose between. It may choose nobody."""
@@ -88,79 +91,115 @@ def call(
     delays: Mapping[str, float],
     blackouts: Sequence[Blackout] = (),
 ) -> Call:
-    """`owners[i]` are those whose `touches[i]` may be. `players` is empty if nobody knows them."""
+    """Call a race for the card whose ID is `answer`.
+
+    `owners[i]` are those whose `touches[i]` may be. `players` is empty if nobody knows them.
+    """
     owned = sorted(
         ((touch, whose) for touch, whose in zip(touches, owners, strict=True) if whose),
         key=lambda pair: pair[0].time,
     )
     if answer is None:
         return _without_answer(owned)
-    goes_on = RACE_GOES_ON + max(delays.values(), default=0)
-    attempts, claims, wrong, ends = list[Attempt](), list[_Claim](), list[str](), None
-    landed: dict[str, float] = {}
-    # A doubtful touch spoils a player's later one only if it may have ended the other way.
-    may_be_right, may_be_wrong = set[str](), set[str]()
-    blind = [each for each in blackouts if each.until - each.since >= HIDES_A_REACH]
-    blind_since = min((each.since for each in blind), default=inf)
+    race = _Race(answer, players, delays, blackouts)
     for touch, whose in owned:
-        if ends is not None and touch.time > ends:
+        if race.ends is not None and touch.time > race.ends:
             break
-        earliest, latest = _span(touch, blackouts)
+        race.add(touch, whose)
+    return race.call()
+
+
+class _Race:
+    """A race in which touches are added in order of time."""
+
+    def __init__(
+        self,
+        answer: str,
+        players: Collection[str],
+        delays: Mapping[str, float],
+        blackouts: Sequence[Blackout],
+    ) -> None:
+        self._answer, self._players = answer, players
+        self._delays, self._blackouts = delays, blackouts
+        self._goes_on = RACE_GOES_ON_S + max(delays.values(), default=0)
+        self._blind = [each for each in blackouts if each.until - each.since >= HIDES_A_REACH]
+        self._attempts: list[Attempt] = []
+        self._claims: list[_Claim] = []
+        self._wrong: list[str] = []
+        self._landed: dict[str, float] = {}
+        # A doubtful touch spoils a player's later one only if it may have ended the other way.
+        self._may_be_right: set[str] = set()
+        self._may_be_wrong: set[str] = set()
+        self.ends: float | None = None
+
+    def add(self, touch: Touch, whose: tuple[str, ...]) -> None:
+        earliest, latest = _span(touch, self._blackouts)
         # Of two touches at once from one side, either may be the first, or a neighbour's.
-        names = tuple(name for name in whose if landed.get(name, inf) + DEAD_HEAT > earliest)
-        chance, right = touch.chance, touch.tiles.get(answer, 0)
+        names = tuple(one for one in whose if self._landed.get(one, inf) + DEAD_HEAT_S > earliest)
+        chance, right = touch.chance, touch.tiles.get(self._answer, 0)
         if not names or chance < POSSIBLE:
-            continue
-        is_owned, was_watched = len(whose) == 1, latest < blind_since
+            return
+        is_owned = len(whose) == 1
         if right > POSSIBLE:
             # Its owners share the chance, so a faint one is worth asking about only the likeliest.
             names = tuple(name for name in names if right > 2 * POSSIBLE or name == whose[0])
-            is_sure = right > _SURE and may_be_wrong.isdisjoint(whose)
-            claims.append(_Claim(names, earliest, latest, touch.frame_time, is_sure))
-            may_be_right.update(names)
-            wrong = [name for name in wrong if name not in names]
-        elif is_owned and was_watched and chance > _SURELY_DOWN:
-            # A doubtful touch may have been right, and have ended the race before this one.
-            is_late = bool(claims) and latest + touch.frame_time / 2 > claims[0].earliest + goes_on
-            if (
-                latest - earliest < 2 * LOST_TRACK
-                and not is_late
-                and names[0] not in {*may_be_right, *wrong}
-            ):
-                wrong.append(names[0])
-        may_be_wrong.update(names if chance - right > 1 - _SURE else ())
+            is_sure = right > _SURE and self._may_be_wrong.isdisjoint(whose)
+            self._claims.append(_Claim(names, earliest, latest, touch.frame_time, is_sure))
+            self._may_be_right.update(names)
+            self._wrong = [name for name in self._wrong if name not in names]
+        elif is_owned and self._is_surely_wrong(touch, names[0]):
+            self._wrong.append(names[0])
+        self._may_be_wrong.update(names if chance - right > 1 - _SURE else ())
         if is_owned and (right > _SURE or chance > _SURELY_DOWN):
-            landed.setdefault(names[0], latest)
-        if chance > 0.5 or right > POSSIBLE:
-            attempts.append(Attempt(touch, whose, _likeliest(touch), right > 0.5))
-        if ends is None and right > _ENDS_RACE:
-            ends = touch.time + goes_on
-        elif ends is None and players and landed.keys() >= set(players):
-            ends = touch.time
-    for each in blind:
-        free = tuple(name for name in players if landed.get(name, inf) > each.since)
-        claims.append(_Claim(free, each.since, each.until))
-    close = _contenders(claims, delays)
-    is_clear = any(claim.is_sure and claim.names == close for claim in claims) and len(close) == 1
-    first = close[0] if is_clear else None
-    return Call(first, () if first else close, tuple(wrong), tuple(attempts), ends)
+            self._landed.setdefault(names[0], latest)
+        if chance > LIKELY or right > POSSIBLE:
+            self._attempts.append(Attempt(touch, whose, _likeliest(touch), right > LIKELY))
+        if self.ends is None and right > _ENDS_RACE:
+            self.ends = touch.time + self._goes_on
+        elif self.ends is None and self._players and self._landed.keys() >= set(self._players):
+            self.ends = touch.time
+
+    def call(self) -> Call:
+        claims = list(self._claims)
+        for each in self._blind:
+            free = tuple(one for one in self._players if self._landed.get(one, inf) > each.since)
+            claims.append(_Claim(free, each.since, each.until))
+        close = _contenders(claims, self._delays)
+        is_clear = len(close) == 1 and any(one.is_sure and one.names == close for one in claims)
+        first = close[0] if is_clear else None
+        return Call(
+            first, () if first else close, tuple(self._wrong), tuple(self._attempts), self.ends
+        )
+
+    def _is_surely_wrong(self, touch: Touch, name: str) -> bool:
+        earliest, latest = _span(touch, self._blackouts)
+        was_watched = all(latest < each.since for each in self._blind)
+        # A doubtful touch may have been right, and have ended the race before this one.
+        may_have_ended = self._claims[0].earliest + self._goes_on if self._claims else inf
+        return (
+            was_watched
+            and touch.chance > _SURELY_DOWN
+            and latest - earliest < 2 * LOST_TRACK
+            and latest + touch.frame_time / 2 <= may_have_ended
+            and name not in {*self._may_be_right, *self._wrong}
+        )
 
 
 def _likeliest(touch: Touch) -> str:
-    return max(touch.tiles, key=lambda tag: touch.tiles[tag])
+    return max(touch.tiles, key=lambda card_id: touch.tiles[card_id])
 
 
 def _without_answer(owned: Sequence[tuple[Touch, tuple[str, ...]]]) -> Call:
-    """With no card to find no hand is wrong, and the first ends the race."""
+    """Call a race with no card to find: no hand is wrong, and the first ends it."""
     for touch, whose in owned:
-        if touch.chance > 0.5:
+        if touch.chance > LIKELY:
             attempt = Attempt(touch, whose, _likeliest(touch), is_right=False)
             return Call(attempts=(attempt,), ends=touch.time)
     return Call()
 
 
 def _span(touch: Touch, blackouts: Sequence[Blackout]) -> tuple[float, float]:
-    """The earliest and the latest that it can have been."""
+    """Return the earliest and the latest time at which a touch can have been."""
     earliest, latest = touch.time - touch.time_doubt, touch.time + touch.time_doubt
     for each in blackouts:
         if each.since <= latest and earliest <= each.until:
@@ -169,10 +208,10 @@ def _span(touch: Touch, blackouts: Sequence[Blackout]) -> tuple[float, float]:
 
 
 def _contenders(claims: Sequence[_Claim], delays: Mapping[str, float]) -> tuple[str, ...]:
-    """All who may have been there before every sure touch, or too soon after it to tell."""
+    """Return all who may have come before every sure touch, or too soon after it to tell."""
 
     def is_beaten(name: str, claim: _Claim, by: _Claim) -> bool:
-        margin = max(DEAD_HEAT, claim.frame_time + by.frame_time)
+        margin = max(DEAD_HEAT_S, claim.frame_time + by.frame_time)
         latest = by.latest + max((delays.get(other, 0) for other in by.names), default=0)
         return by.is_sure and claim.earliest + delays.get(name, 0) >= latest + margin
 

@@ -12,11 +12,15 @@ Ring = Sequence[Card]
 
 
 class Rules(StrEnum):
+    """A rule set's name. `rules.rule_set` says how it plays."""
+
     OFFICIAL = "official"
     GUIDE = "guide"
 
 
 class Move(StrEnum):
+    """What the amoeba does on a card."""
+
     START = "start"
     PASS = "pass"
     INTO_VENT = "into-vent"
@@ -27,6 +31,8 @@ class Move(StrEnum):
 
 
 class Step(NamedTuple):
+    """One card of the amoeba's route."""
+
     place: int
     """An index into the ring, from 0."""
     move: Move
@@ -36,6 +42,8 @@ class Step(NamedTuple):
 
 @dataclass(frozen=True)
 class Ruling:
+    """The route that a roll gives, and the cards that leave the ring after it."""
+
     start: int
     clockwise: bool
     route: tuple[Step, ...] = ()
@@ -44,11 +52,12 @@ class Ruling:
 
     @property
     def answer(self) -> int | None:
+        """The place of the card to point at, or None if no card matches."""
         return self.route[-1].place if self.route else None
 
 
 def walk(ring: Ring, start: int, *, clockwise: bool) -> Iterator[tuple[int, Card]]:
-    """Round and round the ring, from the card after the start."""
+    """Yield the cards round and round the ring, from the one after the start."""
     for steps in count(1):
         place = (start + (steps if clockwise else -steps)) % len(ring)
         yield place, ring[place]

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 
-from paniclab_vision.game import guide, official
+from paniclab_vision.game import official
 from paniclab_vision.game.cards import Card, Lab, MutationRoom, Vent
 from paniclab_vision.game.dice import Faces
+from paniclab_vision.game.rules import rule_set
 from paniclab_vision.game.ruling import Move, Ring, Rules, Ruling
 
 _PLAIN = Lab("none")
@@ -14,6 +15,8 @@ _PLAIN = Lab("none")
 
 
 class Kind(StrEnum):
+    """A kind of mistake, by its name in the verdict's JSON."""
+
     OTHER_WAY = "other-way"
     MISSED_VENT = "missed-vent"
     FORGOTTEN_ROOM = "forgotten-room"
@@ -23,6 +26,8 @@ class Kind(StrEnum):
 
 @dataclass(frozen=True)
 class Slip:
+    """One mistake, and where on the ring it is made."""
+
     kind: Kind
     at: int | None = None
     """The place of the vent, room or lab where it happens, or of the card that was overlooked.
@@ -32,7 +37,7 @@ class Slip:
 
 
 def slips(ring: Ring, roll: Faces, rules: Rules, ruling: Ruling) -> dict[int, Slip]:
-    """For each wrong card that one slip leads to, the likeliest such slip."""
+    """Return the likeliest slip for each wrong card that a single slip leads to."""
     found: dict[int, Slip] = {}
     for slip, astray in _astray(ring, roll, rules, ruling):
         if astray.answer not in (None, ruling.answer):
@@ -45,11 +50,8 @@ def _astray(ring: Ring, roll: Faces, rules: Rules, ruling: Ruling) -> Iterator[t
         cards: Ring = ring,
         start: int = ruling.start,
         clockwise: bool = ruling.clockwise,
-        missed_vent: int | None = None,
     ) -> Ruling:
-        if rules is Rules.GUIDE:
-            return guide.follow(cards, roll, start, clockwise=clockwise)
-        return official.follow(cards, roll, start, clockwise=clockwise, missed_vent=missed_vent)
+        return rule_set(rules).follow(cards, roll, start, clockwise=clockwise)
 
     def without(place: int) -> list[Card]:
         return [_PLAIN if index == place else card for index, card in enumerate(ring)]
@@ -60,7 +62,10 @@ def _astray(ring: Ring, roll: Faces, rules: Rules, ruling: Ruling) -> Iterator[t
     yield Slip(Kind.OTHER_WAY), walked(clockwise=not ruling.clockwise)
     for place, move, _ in ruling.route:
         if isinstance(ring[place], Vent) and move is Move.INTO_VENT:
-            yield Slip(Kind.MISSED_VENT, place), walked(missed_vent=place)
+            past_vent = official.follow(
+                ring, roll, ruling.start, clockwise=ruling.clockwise, missed_vent=place
+            )
+            yield Slip(Kind.MISSED_VENT, place), past_vent
         elif isinstance(ring[place], MutationRoom) and move is Move.MUTATE:
             yield Slip(Kind.FORGOTTEN_ROOM, place), walked(without(place))
     if rooms:
@@ -71,7 +76,15 @@ def _astray(ring: Ring, roll: Faces, rules: Rules, ruling: Ruling) -> Iterator[t
     is_twin = further.answer is not None and ring[further.answer] == ring[answer]
     if ruling.route[-1].move is Move.FOUND and is_twin and not is_passed:
         yield Slip(Kind.TWIN, answer), further
-    for place, card in enumerate(ring if rules is Rules.OFFICIAL else ()):
-        if isinstance(card, Lab) and card.reversed is not None and place != ruling.start:
+    if rule_set(rules).starts_at_lab:
+        yield from _from_other_labs(ring, roll, ruling.start)
+
+
+def _from_other_labs(ring: Ring, roll: Faces, start: int) -> Iterator[tuple[Slip, Ruling]]:
+    for place, card in enumerate(ring):
+        if isinstance(card, Lab) and card.reversed is not None and place != start:
             clockwise = (roll["arrow"] == "white") != card.reversed
-            yield Slip(Kind.WRONG_LAB, place), walked(start=place, clockwise=clockwise)
+            yield (
+                Slip(Kind.WRONG_LAB, place),
+                official.follow(ring, roll, place, clockwise=clockwise),
+            )

@@ -44,10 +44,15 @@ def listed(items: Iterable[Text | str | int]) -> Text:
     *others, last = items
     if not others:
         return Text("{one}", one=last)
-    head = Text("{one}", one=others[0])
-    for item in others[1:]:
-        head = Text("{one}, {other}", one=head, other=item)
-    return Text("{one} and {other}", one=head, other=last)
+    return Text("{one} and {other}", one=_with_commas(others), other=last)
+
+
+def _with_commas(items: list[Text | str | int]) -> Text:
+    """Join the items by halves, so that a long list nests no deeper than Python can recurse."""
+    if len(items) == 1:
+        return Text("{one}", one=items[0])
+    half = len(items) // 2
+    return Text("{one}, {other}", one=_with_commas(items[:half]), other=_with_commas(items[half:]))
 
 
 def sentences(first: Text, *others: Text) -> Text:

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from paniclab_vision.game.cards import Names
 from paniclab_vision.game.names import checked_names
-from paniclab_vision.game.race import LONGEST_DELAY
+from paniclab_vision.game.race import LONGEST_DELAY_S
 from paniclab_vision.game.ruling import Rules
 from paniclab_vision.game.seats import Lineup, apart
 from paniclab_vision.locales import InputError
@@ -53,8 +53,8 @@ class Match:
         targets = (self.target, *(player.target for player in self.players))
         if any(target is not None and not 1 <= target <= HIGHEST_TARGET for target in targets):
             raise InputError("The target must be from 1 to {most}.", most=HIGHEST_TARGET)
-        if not all(0 <= player.delay <= LONGEST_DELAY for player in self.players):
-            raise InputError("A delay must be from 0 to {most} seconds.", most=int(LONGEST_DELAY))
+        if not all(0 <= player.delay <= LONGEST_DELAY_S for player in self.players):
+            raise InputError("A delay must be from 0 to {most} seconds.", most=int(LONGEST_DELAY_S))
         if sum(player.level is not None for player in self.players) > 1:
             raise InputError("The referee can play only once in a match.")
         return self

@@ -110,7 +110,7 @@ def _by_hands(race: Race, answer: Answer, lineup: Lineup) -> Result:
         if is_unclaimed(attempt.owners[0]) and attempt.owners[0] in (*contenders, *call.wrong)
     }
     placings = tuple(
-        _placing(answer, player, attempt.tag, attempt.touch.time)
+        _placing(answer, player, attempt.card_id, attempt.touch.time)
         for attempt in call.attempts
         if len(attempt.owners) == 1
         for player in players(attempt.owners)

@@ -84,7 +84,7 @@ def race_fields(roll: Roll, call: Call, hour_of: Callable[[float], float]) -> Ev
         return owner if (side := side_of(owner)) is None else str(round(hour_of(side)) % 12 or 12)
 
     table = roll.verdict.table
-    places = ((one, table.place_of(one.tag) or 0) for one in call.attempts)
+    places = ((one, table.place_of(one.card_id) or 0) for one in call.attempts)
     return {
         "first": call.first and name(call.first),
         "close": list(map(name, call.close)),

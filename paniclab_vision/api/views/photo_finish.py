@@ -55,7 +55,7 @@ def photo_finish(now: State, name: str, lang: Language) -> Finish:
 def hands(now: State, roll: Roll, lang: Language) -> list[HandView]:
     table, lineup = roll.verdict.table, _lineup(now, roll)
     landed: list[tuple[float, Text, str, float | None]] = [
-        (one.touch.time, _either(now, one.owners), one.tag, one.touch.hour or None)
+        (one.touch.time, _either(now, one.owners), one.card_id, one.touch.hour or None)
         for one in call_of(roll, lineup).attempts
     ]
     for token in roll.race.tokens:

@@ -4,14 +4,15 @@ from collections import Counter
 from collections.abc import Sequence
 
 from paniclab_vision.game.cards import CARDS, Names
-from paniclab_vision.game.ruling import Rules, Ruling
+from paniclab_vision.game.rules import rule_set
+from paniclab_vision.game.ruling import Ruling
 from paniclab_vision.locales import Text, listed
 from paniclab_vision.referee.explain.ruling_text import card_text
 from paniclab_vision.referee.table import Table
 
 
 def _on_the_table(table: Table, first: int = 0) -> list[int]:
-    """The places, clockwise on the real table."""
+    """Return the ring's places, clockwise on the real table."""
     count = len(table.ring)
     return [(first + (-step if table.mirrored else step)) % count for step in range(count)]
 
@@ -21,6 +22,7 @@ def _names(table: Table, places: Sequence[int]) -> Names:
 
 
 def names_on_table(table: Table) -> Names:
+    """Return the cards' names, clockwise on the real table."""
     return _names(table, _on_the_table(table))
 
 
@@ -31,13 +33,14 @@ def _misplaced(table: Table, expected: Names, first: int) -> list[int]:
 
 
 def starts(table: Table, expected: Names) -> list[int]:
-    """The places from which the ring reads as expected. None do when it is another ring."""
+    """Return the places from which the ring reads as expected: none for another ring."""
     if len(table.ring) != len(expected):
         return []
     return [first for first in range(len(expected)) if not _misplaced(table, expected, first)]
 
 
 def differences(table: Table, expected: Names) -> list[Text]:
+    """Say which cards are missing, extra or out of place."""
     seen, wanted = Counter(names_on_table(table)), Counter(expected)
     missing = [name for name in (wanted - seen).elements() if name]
     extra = [name for name in (seen - wanted).elements() if name]
@@ -74,7 +77,7 @@ def differences(table: Table, expected: Names) -> list[Text]:
 
 
 def left_by(table: Table, ruling: Ruling) -> Names:
-    """The ring once the round is over. Under the `guide` rules it begins at the next start."""
+    """Return the ring once the round is over. If cards leave, it begins at the next start."""
     first = ruling.start if ruling.answer is None else ruling.answer
-    places = _on_the_table(table, first if table.rules is Rules.GUIDE else 0)
+    places = _on_the_table(table, first if rule_set(table.rules).removes_cards else 0)
     return _names(table, [place for place in places if place not in ruling.remove])

@@ -161,3 +161,9 @@ def test_a_data_folder_that_is_a_file(home):
     home.write_text("eggs")
     ran = paniclab("match", "list")
     assert (ran.code, str(home) in ran.err) == (1, True)
+
+
+def test_a_typed_ring_of_a_thousand_cards():
+    ring = ["star-red"] * 999 + ["circle-blue"]
+    ran = paniclab("solve", "--ring", " ".join(ring), "--dice", "circle blue down", "--json")
+    assert (ran.json["answer"]["position"], len(ran.json["remove"])) == (1000, 999)

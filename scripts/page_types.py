@@ -14,10 +14,11 @@ from paniclab_vision.api.views.practice import PracticeView
 from paniclab_vision.api.views.report_preview import ReportView
 from paniclab_vision.api.views.screen import View
 from paniclab_vision.api.views.setup import Setup
+from paniclab_vision.api.views.sheet import Sheet
 from paniclab_vision.resources import PAGE
 
 FILE = PAGE / "core/types.d.ts"
-_VIEWS: list[type] = [View, Setup, Finish, HistoryView, Regulars, PracticeView, ReportView]
+_VIEWS: list[type] = [View, Sheet, Setup, Finish, HistoryView, Regulars, PracticeView, ReportView]
 _PLAIN: dict[object, str] = {
     str: "string",
     int: "number",

@@ -1,1 +1,1 @@
-"""Requests in, replies out: the routes that every host answers, and the views that they give."""
+"""The API that every host serves: requests go in, and views and files come out."""

@@ -8,29 +8,35 @@ from paniclab_vision.game.race import Blackout, Call, Touch, call
 from paniclab_vision.locales import InputError
 
 Seats = Mapping[str, float]
-_SAME_SIDE, _FURTHEST, _LEAST_LEAD = 1.25, 2.75, 0.1
-"""In hours."""
-_SUPPOSED_PLAYERS = 6
-_SIDE, _STRANGER = "\0", "\1"
-"""They begin the owner of a hand from an unclaimed side, and of one that does not play."""
+CLOCK_HOURS = 12
+_SAME_SIDE_HOURS = 1.25  # One player's two hands come from no further apart.
+_FURTHEST_HOURS = 2.75  # With everybody seated, a hand this far from a seat is still its owner's.
+_LEAST_LEAD_HOURS = 0.1  # A seat must be nearer by this much to rule out the next one.
+_SHARED_HOURS = 4.8  # Divided by the players: a little under half the way to a neighbour.
+_SUPPOSED_PLAYERS = 6  # While nobody knows how many play.
+_SIDE = "\0"  # Begins the owner's name of a hand from an unclaimed side.
+_STRANGER = "\1"  # Begins that of a hand that does not play.
 
 
 def apart(one: float, other: float) -> float:
+    """Return the hours between two seats, the shorter way round."""
     return abs((one - other + 6) % 12 - 6)
 
 
 def on_the_clock(hour: float) -> float:
+    """Return an hour as one from above 0 to 12."""
     return round(hour % 12, 2) or 12
 
 
 def checked_hour(hour: float) -> float:
-    if not 0 <= hour <= 12:
+    """Return a given hour on the clock, or raise InputError."""
+    if not 0 <= hour <= CLOCK_HOURS:
         raise InputError("A seat is an hour from 1 to 12, as on a clock laid on the picture.")
     return on_the_clock(hour)
 
 
 def parse_seats(typed: Sequence[str]) -> Seats:
-    """Each is `NAME=HOUR`."""
+    """Read seats that are typed as `NAME=HOUR`."""
     names, hours = [], []
     for text in typed:
         name, _, hour = text.rpartition("=")
@@ -43,11 +49,12 @@ def parse_seats(typed: Sequence[str]) -> Seats:
 
 
 def side_of(owner: str) -> int | None:
-    """The hour that an owner goes by, if it is no player."""
+    """Return the hour that a hand's owner goes by, if it is no player."""
     return int(owner[1:]) if owner.startswith((_SIDE, _STRANGER)) else None
 
 
 def is_unclaimed(owner: str) -> bool:
+    """Tell whether a hand's owner is a side of the table that nobody has claimed."""
     return owner.startswith(_SIDE)
 
 
@@ -59,13 +66,16 @@ class Bearing:
     is_flipped: bool = False
 
     def of(self, hour: float) -> float:
+        """Return an hour of the first clock as one of the second."""
         return on_the_clock((-hour if self.is_flipped else hour) + self.turn)
 
     def then(self, other: "Bearing") -> "Bearing":
+        """Return this bearing followed by another."""
         return Bearing(other.of(self.turn) % 12, self.is_flipped != other.is_flipped)
 
     @property
     def back(self) -> "Bearing":
+        """The bearing that undoes this one."""
         return self if self.is_flipped else Bearing(-self.turn)
 
 
@@ -80,9 +90,12 @@ class Lineup:
     """The hours of people who do not play."""
     opponent: str | None = None
     """The one of the `names` that is the referee."""
+    claims: tuple[tuple[float, str | None], ...] = ()
+    """The table's answers to "whose hand?": an hour, and a name or None for no player."""
 
     @property
     def people(self) -> tuple[str, ...]:
+        """The players' names, without the referee's."""
         return tuple(name for name in self.names if name != self.opponent)
 
     def call(
@@ -92,20 +105,13 @@ class Lineup:
         blackouts: Sequence[Blackout],
         opponent: float | None,
     ) -> Call:
-        """`opponent` is when the referee reached the answer, if it has."""
+        """Call a race. `opponent` is when the referee reached the answer, if it has."""
         sides: dict[str, float] = {}
         owners = [self._owners(touch, sides) for touch in touches]
         if self.opponent and answer and opponent is not None:
             touches = (*touches, Touch(opponent, 0, {answer: 1}, frame_time=0))
             owners.append((self.opponent,))
         return call(touches, owners, answer, self.names, self.delays, blackouts)
-
-    def claimed(self, name: str, hour: float) -> float:
-        """The seat of a player whose hand came from there. It may have been their other hand."""
-        seat = self.seats.get(name)
-        if seat is None or apart(seat, hour) > 1.9 * _reach(len(self.people)):
-            return hour
-        return on_the_clock(seat + ((hour - seat + 6) % 12 - 6) / 2)
 
     def _owners(self, touch: Touch, sides: dict[str, float]) -> tuple[str, ...]:
         if self.opponent and len(self.people) == 1:
@@ -117,10 +123,13 @@ class Lineup:
         }
         is_full = len(self.seats) >= len(self.people) > 0
         # Until all are seated, the hand may be that of a neighbour who has no seat yet.
-        reach = _FURTHEST if is_full else _reach(len(self.people))
+        reach = _FURTHEST_HOURS if is_full else _reach(len(self.people))
         if known := _nearest(touch, {**self.seats, **strangers}, reach):
             return () if strangers.keys() >= set(known) else known
         reach = _reach(max(len(self.people), len(sides) + 1, _SUPPOSED_PLAYERS))
+        for hour, name in self.claims:
+            if apart(hour, touch.hour) <= reach:
+                return (name,) if name else ()
         if not _nearest(touch, sides, reach):
             sides[_SIDE + _whole(touch.hour)] = touch.hour
         return _nearest(touch, sides, reach)
@@ -131,13 +140,13 @@ def _whole(hour: float) -> str:
 
 
 def _reach(players: int) -> float:
-    return min(_SAME_SIDE, 4.8 / max(players, 1))
+    return min(_SAME_SIDE_HOURS, _SHARED_HOURS / max(players, 1))
 
 
 def _nearest(touch: Touch, seats: Seats, reach: float) -> tuple[str, ...]:
-    """Whose that hand may be, the likeliest first."""
+    """Return those whose hand that may be, the likeliest first."""
     names = sorted(seats, key=lambda name: apart(seats[name], touch.hour))
     if not names or (nearest := apart(seats[names[0]], touch.hour)) > reach:
         return ()
-    lead = 2 * touch.hour_doubt + _LEAST_LEAD
+    lead = 2 * touch.hour_doubt + _LEAST_LEAD_HOURS
     return tuple(name for name in names if apart(seats[name], touch.hour) - nearest < lead)

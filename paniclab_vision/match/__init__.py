@@ -1,1 +1,4 @@
-"""The score sheet: what was seen and said of each round goes in, and the standings come out."""
+"""The score sheet, with a row for each roll.
+
+What was seen of a round and what the table said of it go in; results and standings come out.
+"""

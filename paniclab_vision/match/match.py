@@ -1,41 +1,61 @@
-"""A match: its players, what was seen of each round, and every step. Nothing edits a result."""
+"""A match: its players, its sheet of rounds, and the order in which they can be undone."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from paniclab_vision.game.cards import Names
+from paniclab_vision.game.guide import FEWEST_CARDS
 from paniclab_vision.game.names import checked_names
 from paniclab_vision.game.race import LONGEST_DELAY_S
+from paniclab_vision.game.rules import RuleSet, rule_set
 from paniclab_vision.game.ruling import Rules
-from paniclab_vision.game.seats import Lineup, apart
+from paniclab_vision.game.seats import Lineup
 from paniclab_vision.locales import InputError
+from paniclab_vision.match.entries import Claimed, Entry, Penalised, Readmitted, Won
+from paniclab_vision.match.evidence import Evidence
 from paniclab_vision.match.resolve import resolve
 from paniclab_vision.match.result import USUAL_TARGET, Player, Result
-from paniclab_vision.match.round import Called, Corrected, Evidence, Round, Seated, Step
-from paniclab_vision.match.standing import Standing, standings
+from paniclab_vision.match.round import Round
+from paniclab_vision.match.seat_plan import SeatPlan
+from paniclab_vision.match.standing import Standing, after_round
 
-FEWEST_PLAYERS, MOST_PLAYERS, HIGHEST_TARGET = 2, 10, 99
-_KNOWN_AGAIN = 2
-"""How many of the last rolls keep their arrangement."""
+FEWEST_PLAYERS = 2
+MOST_PLAYERS = 10  # As in the rulebook, and the kit has as many tokens.
+HIGHEST_TARGET = 99  # Points: two digits fit every screen.
+RECOGNISED_ROUNDS = 30  # How far back a second photo of a roll is known. Each takes 1 kB.
+
+Change = tuple[tuple[int, Entry], ...]
+"""Entries that are made and undone as one, each with its round's number."""
+Marks = tuple[tuple[int, int], ...]
+"""Where a change stands on the sheet: round numbers, each with the index of its first entry."""
 
 
 @dataclass(frozen=True)
 class Match:
+    """A score sheet. It is immutable: each method that changes it returns another.
+
+    A round's ID is its number, from 1. Rows are only ever added at the end, so it never shifts.
+    """
+
     players: tuple[Player, ...]
     rules: Rules
     target: int = USUAL_TARGET
-    evidence: tuple[Evidence, ...] = ()
-    steps: tuple[Step, ...] = ()
-    undone: tuple[tuple[Step, ...], ...] = ()
+    rounds: tuple[Round, ...] = ()
+    seats: SeatPlan = field(default_factory=SeatPlan)
+    """For the next roll."""
+    history: tuple[Marks, ...] = ()
+    """The changes to the score, the last one last."""
+    undone: tuple[Change, ...] = ()
     """What `redo` would put back, the next one last."""
-    resolved: tuple[Result, ...] = ()
-    """Each round's, as of its last change, so that a later release never rescores it."""
     revision: int = 0
     """Counts the changes to the score, so that an undo can name the one that it means."""
     by_deck: bool = False
     """Whether the first cards that are seen choose the rules."""
+    counts_penalties: bool = False
+    """Whether the camera's penalties count at once."""
+    awaits_go: bool = False
+    """Whether the players are still in the lobby, so that a camera scores nothing."""
     began: str | None = None
     last_played: str | None = None
     """Both are local time, in ISO form."""
@@ -43,11 +63,13 @@ class Match:
 
     @classmethod
     def begin(cls, players: Sequence[Player], rules: Rules | None, target: int) -> "Match":
+        """Start a match. With no rules, the cards will choose them."""
         names = checked_names(player.name for player in players)
         named = (replace(player, name=name) for player, name in zip(players, names, strict=True))
         return cls(tuple(named), rules or Rules.OFFICIAL, target, by_deck=not rules).checked()
 
     def checked(self) -> "Match":
+        """Return the match, or raise InputError if it cannot be played."""
         if not FEWEST_PLAYERS <= len(self.players) <= MOST_PLAYERS:
             raise InputError("A match needs 2 to 10 players, not {count}.", count=len(self.players))
         targets = (self.target, *(player.target for player in self.players))
@@ -59,186 +81,222 @@ class Match:
             raise InputError("The referee can play only once in a match.")
         return self
 
+    # Reading the sheet.
+
     @property
     def names(self) -> tuple[str, ...]:
+        """The players' names."""
         return tuple(player.name for player in self.players)
 
     @property
+    def rule_set(self) -> RuleSet:
+        """The rules object."""
+        return rule_set(self.rules)
+
+    @property
     def opponent(self) -> int | None:
+        """The player that is the referee, if it plays."""
         return next((at for at, player in enumerate(self.players) if player.level), None)
 
     def target_of(self, player: int) -> int:
+        """Return the points that a player needs to win."""
         return self.players[player].target or self.target
 
-    def lineup(self, number: int) -> Lineup:
-        """As the table was seated for that round."""
-        seats, strangers = {one.name: one.seat for one in self.players if one.seat}, list[float]()
-        for step in (step for step in self._seatings if step.round <= number):
-            strangers = [hour for hour in strangers if apart(hour, step.hour) > 0.5]
-            if step.player is None:
-                strangers.append(step.hour)
-            else:
-                seats[self.names[step.player]] = step.hour
-        delays = {one.name: one.delay for one in self.players}
-        opponent = None if self.opponent is None else self.names[self.opponent]
-        return Lineup(self.names, seats, delays, tuple(strangers), opponent)
-
-    @property
-    def seated_since(self) -> int:
-        """The round in which players last changed places."""
-        return max((step.round for step in self._seatings), default=1)
-
-    def has_moved(self, step: Seated) -> bool:
-        """Whether that player had a seat before."""
-        earlier = self._seatings[: self._seatings.index(step)]
-        has_sat = step.player is not None and self.players[step.player].seat is not None
-        return has_sat or (
-            step.player is not None and any(one.player == step.player for one in earlier)
-        )
-
-    @cached_property
-    def _seatings(self) -> list[Seated]:
-        return [step for step in self.steps if isinstance(step, Seated)]
-
-    @cached_property
-    def _rounds(self) -> dict[int, Round]:
-        seen, taken = defaultdict[int, list[Evidence]](list), defaultdict[int, list[Step]](list)
-        for evidence in self.evidence:
-            seen[evidence.round].append(evidence)
-        for step in self.steps:
-            taken[step.round] += [step] * (not isinstance(step, Seated))
-        return {at: Round(tuple(seen[at]), tuple(taken[at])) for at in {*seen, *taken}}
-
     def round(self, number: int) -> Round:
-        return self._rounds.get(number, Round())
-
-    def evidence_of(self, roll: str | None) -> Evidence | None:
-        return next((one for one in self.evidence[::-1] if one.roll == roll), None)
-
-    @cached_property
-    def last_begun(self) -> int:
-        return max((step.round for step in self.steps if not isinstance(step, Seated)), default=1)
-
-    @cached_property
-    def results(self) -> tuple[Result, ...]:
-        """A round is over once a later one has begun."""
-        return tuple(
-            replace(result, winners=(), is_unscored=True)
-            if number < self.last_begun and not result.is_over
-            else result
-            for number, result in enumerate(self.resolved, 1)
-        )
+        """Return a row. One that is not on the sheet yet is blank, with the present seats."""
+        is_written = 0 < number <= len(self.rounds)
+        return self.rounds[number - 1] if is_written else Round(seats=self.seats)
 
     def result(self, number: int) -> Result:
-        return self.results[number - 1] if 0 < number <= len(self.results) else Result()
+        """Return a round's result."""
+        return self.round(number).result
+
+    def lineup(self, number: int | None = None) -> Lineup:
+        """Return who races from where in a round, or with none in the next."""
+        return self.round(number or 0).lineup(self.players)
 
     @cached_property
     def standings(self) -> list[Standing]:
-        """Rounds after the winning one do not count; only a late answer leaves any."""
-        return list(standings(self.players, self.rules, self.target, self.results))
+        """The standing at the start and after each round. Rounds after a win do not count."""
+        nothing = (0,) * len(self.players)
+        return self._standings_from([Standing(nothing, nothing)])
 
     @property
     def standing(self) -> Standing:
+        """The present standing."""
         return self.standings[-1]
 
-    def ring_for(self, number: int) -> Names | None:
-        """The ring that should lie on the table in that round."""
-        before = self.standings[min(number, self.standing.round) - 1]
-        return None if self.result(number).relaid or number > self.standing.round else before.ring
-
-    def seen(self, evidence: Evidence) -> "Match":
-        """A new roll takes its round over from those that were not scored in it."""
-        if self.evidence_of(evidence.roll):
-            all_seen = [evidence if one.roll == evidence.roll else one for one in self.evidence]
-            return replace(self, evidence=tuple(all_seen))._resolving([evidence.round])
-        all_seen = [*self.forgetting(evidence.round).evidence, evidence]
-        if len(all_seen) > _KNOWN_AGAIN:
-            all_seen[-_KNOWN_AGAIN - 1] = replace(all_seen[-_KNOWN_AGAIN - 1], arrangement=None)
-        match = replace(self.forgetting(evidence.round), evidence=tuple(all_seen))
-        return match._resolving([evidence.round])
-
-    def forgetting(self, number: int) -> "Match":
-        """Without the rolls that have no call, from that round on unless play has gone past it."""
-        last = number if number < self.last_begun else len(self.resolved)
-        gone = {
-            one.roll
-            for one in self.evidence
-            if number <= one.round <= last and not self.round(one.round).calls(one.roll)
-        }
-        if not gone:
-            return self
-        steps = (one for one in self.steps if not (isinstance(one, Corrected) and one.roll in gone))
-        is_taken = any(
-            step.round >= number and not step.is_quiet for steps in self.undone for step in steps
-        )
-        return replace(
-            self,
-            evidence=tuple(one for one in self.evidence if one.roll not in gone),
-            steps=tuple(steps),
-            undone=() if is_taken else self.undone,
-        )._resolving(range(number, last + 1))
-
-    def taking(self, step: Step, *, always_counts: bool = False) -> "Match":
-        """It is quiet if it changes no result."""
-        after = replace(self, steps=(*self.steps, step))._stepped([step])
-        if step.is_quiet or not (always_counts or after._outcomes != self._outcomes):
-            return replace(after, steps=(*self.steps, replace(step, is_quiet=True)))
-        # Calls that were undone to get at a seat's answer can be put back once it is mended.
-        kept = (steps for steps in self.undone if isinstance(steps[0], Called))
-        undone = tuple(kept) if isinstance(step, Seated) else ()
-        return replace(after, undone=undone, revision=self.revision + 1)
+    @property
+    def counted_rounds(self) -> tuple[Round, ...]:
+        """The rows up to the winning one."""
+        return self.rounds[: len(self.standings) - 1]
 
     @property
-    def last_step(self) -> Step | None:
-        """The one that `undo` would take back."""
-        return next((step for step in self.steps[::-1] if not step.is_quiet), None)
+    def page_round(self) -> int:
+        """The round that a page shows. Unlike the open round, it stays when it has been won."""
+        if self.standing.winner is not None:
+            return self.standing.round - 1
+        return len(self.rounds) + (not self.rounds or self.rounds[-1].is_ended)
+
+    @property
+    def next_roll_round(self) -> int:
+        """The round that a new roll would be: the last, if that still lacks its roll."""
+        last = self.round(len(self.rounds))
+        is_waiting = not last.is_ended and (last.awaited_bytes or not last.result.is_over)
+        return len(self.rounds) + (not (self.rounds and last.evidence is None and is_waiting))
+
+    def rings_for(self, number: int) -> tuple[Names | None, ...]:
+        """Return the rings that may lie on the table in a round, the due one last. None is any.
+
+        After a roll that nobody scored there are two, since its cards may have left or not.
+        """
+        row, before = self.round(number), self.round(number - 1)
+        if row.result.relaid:
+            return (None,)
+        if row.evidence and row.answer:
+            return (row.evidence.expected,)
+        seen, answer, result = before.evidence, before.answer, before.result
+        is_unclear = answer and (not result.is_over or result.left != answer.left)
+        if self.rule_set.removes_cards and seen and answer and is_unclear:
+            left = answer.left if len(answer.left) >= FEWEST_CARDS else None
+            return (left, None if result.winners else seen.expected)
+        return (self.standings[min(number, len(self.standings)) - 1].ring,)
+
+    @property
+    def last_entry(self) -> tuple[int, Entry] | None:
+        """The entry that `undo` would take back, with its round's number."""
+        if not self.history:
+            return None
+        number, index = self.history[-1][0]
+        return number, self.round(number).entries[index]
+
+    # Writing on it.
+
+    def with_rounds(self, changed: Mapping[int, Round]) -> "Match":
+        """Return the match with these rows, each resolved anew. A new row ends the one before."""
+        rounds, rows = list(self.rounds), dict(changed)
+        for number in range(len(rounds), max(rows)):
+            if number and not (row := rows.get(number, self.round(number))).is_ended:
+                rows[number] = replace(row, is_ended=True)
+        rounds += [Round()] * (max(rows) - len(rounds))
+        for number, row in rows.items():
+            # A row that is only ended keeps a result that it has, whichever release gave it.
+            is_kept = number not in changed and row.result.is_over
+            result = row.result if is_kept else resolve(row, self.players, self.rule_set)
+            rounds[number - 1] = replace(row, result=result)
+        return self._replacing(min(rows), rounds=tuple(rounds), awaits_go=False)
+
+    def with_roll(self, number: int, evidence: Evidence) -> "Match":
+        """Return the match with a new roll in that round, which takes the present seats."""
+        row = replace(self.round(number), evidence=evidence, seats=self.seats, awaited_bytes=None)
+        match = self.with_rounds({number: row})
+        rounds, oldest = list(match.rounds), number - RECOGNISED_ROUNDS
+        if old := match.round(oldest).evidence:
+            rounds[oldest - 1] = replace(
+                rounds[oldest - 1], evidence=replace(old, arrangement=None)
+            )
+        # What was undone in this round was said of another roll.
+        is_stale = any(at >= number for change in self.undone for at, _ in change)
+        return match._replacing(
+            number, rounds=tuple(rounds), undone=() if is_stale else self.undone
+        )
+
+    def with_last_ended(self, *, is_ended: bool = True) -> "Match":
+        """Return the match with play gone on from its last row, or come back to it."""
+        if not self.rounds or self.rounds[-1].is_ended == is_ended:
+            return self
+        row, number = replace(self.rounds[-1], is_ended=is_ended), len(self.rounds)
+        if row.result.is_over and not row.result.is_unscored:
+            return self._replacing(number, rounds=(*self.rounds[:-1], row))
+        return self.with_rounds({number: row})
+
+    def without_last_round(self) -> "Match":
+        """Return the match without its last row, which has turned out to be no round."""
+        number = len(self.rounds)
+        history = (tuple(mark for mark in marks if mark[0] < number) for marks in self.history)
+        return self._replacing(
+            number,
+            rounds=self.rounds[:-1],
+            history=tuple(filter(None, history)),
+            undone=tuple(one for one in self.undone if all(at < number for at, _ in one)),
+            revision=self.revision + bool(self.rounds[-1].entries),
+        )
+
+    def entering(self, *change: tuple[int, Entry]) -> "Match":
+        """Return the match with a change written in. If it alters no result, undo passes it by."""
+        after, marks = self._writing(change)
+        is_same = all(after.result(at).outcome == self.result(at).outcome for at, _ in marks)
+        if is_same and after.seats == self.seats:
+            return after
+        history = (*self.history, marks)
+        return after._replacing(None, history=history, undone=(), revision=self.revision + 1)
 
     def undo(self) -> "Match":
-        if self.last_step is None:
+        """Return the match without its last change to the score."""
+        if not self.history:
             raise InputError("There is nothing to undo.")
-        cut = max(index for index, step in enumerate(self.steps) if not step.is_quiet)
-        last, *later = self.steps[cut:]
-        seatings = [step for step in later if isinstance(step, Seated)]
-        gone = (last, *(step for step in later if not isinstance(step, Seated)))
-        steps, undone = (*self.steps[:cut], *seatings), (*self.undone, gone)
-        return replace(self, steps=steps, undone=undone, revision=self.revision + 1)._stepped(gone)
+        rows, seats = dict[int, Round](), self.seats
+        gone: list[tuple[int, Entry]] = []
+        for number, index in self.history[-1]:
+            row = self.round(number)
+            first, *later = row.entries[index:]
+            # Later entries altered no result. Those that only agree with the first go with it.
+            agreeing = (Won, Penalised, type(first))
+            gone += [(number, one) for one in (first, *later) if isinstance(one, agreeing)]
+            kept = (one for one in later if not isinstance(one, agreeing))
+            rows[number] = replace(row, entries=(*row.entries[:index], *kept))
+            if isinstance(first, Claimed) and first.takes_seat:
+                seats = seats.unseating(first.player, first.hour)
+            elif isinstance(first, Readmitted):
+                seats = seats.seating(None, first.hour)
+        match = self.with_rounds(rows)
+        while match.rounds and match.rounds[-1].is_blank and not match.rounds[-1].awaited_bytes:
+            match = match._replacing(len(match.rounds), rounds=match.rounds[:-1])
+        if len(match.rounds) in rows:
+            match = match.with_last_ended(is_ended=False)
+        return match._replacing(
+            None,
+            seats=seats,
+            history=self.history[:-1],
+            undone=(*self.undone, tuple(gone)),
+            revision=self.revision + 1,
+        )
 
     def redo(self) -> "Match":
+        """Return the match with the last undone change put back."""
         if not self.undone:
             raise InputError("There is nothing to redo.")
-        steps, undone = (*self.steps, *self.undone[-1]), self.undone[:-1]
-        after = replace(self, steps=steps, undone=undone, revision=self.revision + 1)
-        return after._stepped(self.undone[-1])
+        after, marks = self._writing(self.undone[-1])
+        history, undone = (*self.history, marks), self.undone[:-1]
+        return after._replacing(None, history=history, undone=undone, revision=self.revision + 1)
 
-    def reseated_from(self, number: int) -> "Match":
-        """The seats that were moved since the last call hold only from that round."""
-        steps = list(self.steps)
-        for index in reversed(range(len(steps))):
-            if not isinstance(steps[index], Seated):
+    def _writing(self, change: Change) -> tuple["Match", Marks]:
+        rows, marks, seats = dict[int, Round](), dict[int, int](), self.seats
+        for number, entry in change:
+            row = rows.get(number) or self.round(number)
+            marks.setdefault(number, len(row.entries))
+            rows[number] = replace(row, entries=(*row.entries, entry))
+            if isinstance(entry, Claimed) and entry.takes_seat:
+                seats = seats.seating(entry.player, entry.hour)
+            elif isinstance(entry, Readmitted):
+                seats = seats.without_stranger(entry.hour)
+        return self.with_rounds(rows)._replacing(None, seats=seats), tuple(marks.items())
+
+    def _replacing(self, first_changed: int | None, **fields: object) -> "Match":
+        """Replace fields, and keep the standings before the first changed round.
+
+        So a tap takes as long in a long match as in a short one.
+        """
+        match = replace(self, **fields)  # type: ignore[arg-type]
+        vars(match)["standings"] = match._standings_from(self.standings[:first_changed])
+        return match
+
+    def _standings_from(self, standings: list[Standing]) -> list[Standing]:
+        rules = self.rule_set
+        for row in self.rounds[len(standings) - 1 :]:
+            if standings[-1].winner is not None:
                 break
-            steps[index] = replace(steps[index], round=number, is_quiet=True)
-        after = replace(self, steps=tuple(steps), revision=self.revision + 1)
-        return after._stepped(self._seatings)
-
-    @cached_property
-    def _outcomes(self) -> list[object]:
-        counted = enumerate(self.results[: len(self.standings) - 1])
-        return [
-            (number, one.winners, one.wrong, one.close, one.sides, one.relaid, one.is_unscored)
-            for number, one in counted
-            if one.is_over or one.wrong or one.relaid
-        ]
-
-    def _stepped(self, steps: Sequence[Step]) -> "Match":
-        """A seat bears on every race since it was taken."""
-        since = min((step.round for step in steps if isinstance(step, Seated)), default=None)
-        raced = (one.round for one in self.evidence if since and one.round >= since)
-        return self._resolving({*raced, *(one.round for one in steps if type(one) is not Seated)})
-
-    def _resolving(self, numbers: Iterable[int]) -> "Match":
-        resolved = list(self.resolved)
-        for number in numbers:
-            resolved += [Result()] * (number - len(resolved))
-            round_, lineup = self.round(number), self.lineup(number)
-            resolved[number - 1] = resolve(round_, self.players, self.rules, lineup)
-        return replace(self, resolved=tuple(resolved))
+            standings.append(
+                after_round(standings[-1], row.result, self.players, rules, self.target)
+            )
+        return standings

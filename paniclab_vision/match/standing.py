@@ -1,74 +1,76 @@
 """The score, as it follows from the rounds' results."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from paniclab_vision.game.cards import Names
 from paniclab_vision.game.guide import FEWEST_CARDS
-from paniclab_vision.game.ruling import Rules
+from paniclab_vision.game.rules import RuleSet
 from paniclab_vision.match.result import Player, Result
 
 
 @dataclass(frozen=True)
 class Standing:
+    """The state of a match after some of its rounds."""
+
     scores: tuple[int, ...]
+    hopes: tuple[int, ...]
+    """For each player, the open questions that may yet bring them a point."""
     round: int = 1
+    """The number of the open round."""
     out: frozenset[int] = frozenset()
-    """Under the `guide` rules, who has been on a wrong card in this round."""
+    """Who may not guess again in this round."""
     ring: Names | None = None
     """The ring that should lie on the table; None for any."""
     lay_out_again: bool = False
     winner: int | None = None
-    hopes: tuple[int, ...] = ()
-    """For each player, the open questions that may yet bring them a point."""
-    waits_for_answer: bool = False
-    """Whether such a question could change who has won."""
+    rivals: frozenset[int] = frozenset()
+    """While there is no winner: who would have won by now, had open questions gone their way."""
 
 
-def standings(
-    players: Sequence[Player], rules: Rules, target: int, results: Iterable[Result]
-) -> Iterator[Standing]:
-    """At the start, and after each result up to the open or the winning round's."""
-    nothing, rivals = (0,) * len(players), set[int]()
-    yield (now := Standing(nothing, hopes=nothing))
-    for result in results:
-        now = _after(now, result, players, is_guide=rules is Rules.GUIDE)
-        if not result.is_over:
-            yield now
-            return
-        leads = [now.scores[at] - (player.target or target) for at, player in enumerate(players)]
-        best = max(leads)
-        # Whoever could be home by now, had the open questions gone their way.
-        rivals |= {
-            player
-            for player, hope in enumerate(now.hopes)
-            if hope and leads[player] + hope >= max(best, 0)
-        }
-        if best >= 0 and leads.count(best) == 1:
-            rivals.add(leads.index(best))
-            if len(rivals) == 1:
-                yield replace(now, winner=leads.index(best), waits_for_answer=False)
-                return
-        yield (now := replace(now, waits_for_answer=bool(rivals)))
-
-
-def _after(now: Standing, result: Result, players: Sequence[Player], *, is_guide: bool) -> Standing:
-    scores = list(now.scores)
-    fined = [player for player in result.wrong if not players[player].no_fines]
-    for player in () if is_guide else fined:
+def after_round(
+    before: Standing, result: Result, players: Sequence[Player], rules: RuleSet, target: int
+) -> Standing:
+    """Return the standing after one more round, which may still be open."""
+    scores = list(before.scores)
+    penalised = [player for player in result.wrong if not players[player].no_fines]
+    for player in penalised if rules.uses_chips else ():
         scores[player] = max(scores[player] - 1, 0)
-    ring, left = None if result.relaid else now.ring, result.left
+    ring, left = None if result.relaid else before.ring, result.left
     if result.winners is None:
-        again, out = now.lay_out_again and left is None, frozenset(fined if is_guide else ())
-        return replace(now, scores=tuple(scores), out=out, ring=ring, lay_out_again=again)
+        return replace(
+            before,
+            scores=tuple(scores),
+            out=frozenset(() if rules.uses_chips else penalised),
+            ring=ring,
+            lay_out_again=before.lay_out_again and left is None,
+        )
     for player in set(result.winners):
         scores[player] += 1
-    too_few = is_guide and left is not None and len(left) < FEWEST_CARDS
+    too_few = rules.removes_cards and left is not None and len(left) < FEWEST_CARDS
     hopeful = (*result.close, *result.claimants)
+    hopes = tuple(hope + (player in hopeful) for player, hope in enumerate(before.hopes))
+    leads = [scores[at] - (player.target or target) for at, player in enumerate(players)]
+    winner, rivals = _winner(leads, hopes, before.rivals)
     return Standing(
         tuple(scores),
-        now.round + 1,
-        ring=(None if too_few else left) if is_guide else left or ring,
+        hopes,
+        before.round + 1,
+        ring=(None if too_few else left) if rules.removes_cards else left or ring,
         lay_out_again=too_few,
-        hopes=tuple(hope + (player in hopeful) for player, hope in enumerate(now.hopes)),
+        winner=winner,
+        rivals=rivals,
     )
+
+
+def _winner(
+    leads: Sequence[int], hopes: Sequence[int], rivals: frozenset[int]
+) -> tuple[int | None, frozenset[int]]:
+    """Name the sole player at their target, unless an open question could make it another."""
+    best = max(leads)
+    rivals |= {at for at, hope in enumerate(hopes) if hope and leads[at] + hope >= max(best, 0)}
+    if best >= 0 and leads.count(best) == 1:
+        rivals |= {leads.index(best)}
+        if len(rivals) == 1:
+            return leads.index(best), frozenset()
+    return None, rivals

@@ -21,6 +21,7 @@ import "./panels/report.js";
 import "./panels/score.js";
 import "./panels/seats.js";
 import "./panels/settings.js";
+import "./panels/sheet.js";
 import "./panels/show.js";
 import "./panels/table.js";
 

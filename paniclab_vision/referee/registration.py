@@ -2,9 +2,12 @@
 
 import cmath
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
-from math import pi
+from enum import Enum, auto
+from functools import lru_cache
+from itertools import combinations
+from math import dist, pi
 
 from paniclab_vision.game.cards import Names
 from paniclab_vision.game.seats import Bearing
@@ -12,9 +15,14 @@ from paniclab_vision.vision.imaging.arrays import Array
 from paniclab_vision.vision.labels import DECK_CARDS
 from paniclab_vision.vision.reading import Reading, Tile
 
-_SURE, _SAME_RING, _FEWEST_DICE = 0.9, 0.7, 2
-_SAME_CARD, _SAME_DIE = 0.7, 0.6
-"""In tile sides. A die's top is above the table, so it shifts as the camera leans."""
+FEWEST_DICE = 2  # Fewer tell nothing of a roll.
+_SURE_DICE = 3  # Two dice may fall as before by chance.
+_SURE = 0.9  # The chance from which a card or a face counts as read.
+_SAME_RING_SHARE = 0.7  # Of the cards, in the same order. Hands may hide the rest.
+_FEWEST_PAIRS = 3  # Cards that it takes to tell a turn from a mirror image.
+_SAME_CARD_TILES = 0.7  # A shoved card is still nearer to its place than to a neighbour's.
+_SAME_DIE_TILES = 0.6  # A die's top is above the table, so it shifts as the camera leans.
+_SAME_DISTANCE_TILES = 0.3  # Between two dice, which shift alike.
 Spot = tuple[float, float]
 
 
@@ -22,13 +30,15 @@ Spot = tuple[float, float]
 class Arrangement:
     """How the cards and the dice lay, in tile sides."""
 
-    tags: tuple[int, ...]
+    card_ids: tuple[int, ...]
     cards: Names
     centers: tuple[Spot, ...]
     dice: tuple[tuple[str | None, Spot], ...]
 
     @classmethod
     def of(cls, reading: Reading) -> "Arrangement":
+        """Reduce a reading to what is sure in it."""
+
         def spot(pixel: Array) -> Spot:
             x, y = reading.on_table(pixel)
             return round(float(x), 2), round(float(y), 2)
@@ -53,24 +63,36 @@ class Arrangement:
         )
 
 
+class Sameness(Enum):
+    """Whether two readings show the same thing."""
+
+    SAME = auto()
+    UNSURE = auto()
+    OTHER = auto()
+
+
 @dataclass(frozen=True)
-class Likeness:
-    """How a new arrangement lies on an old one of the same ring."""
+class Registration:
+    """How a new arrangement lies on an old one."""
 
-    tags: dict[int, int]
-    """The old tag for each new one."""
-    bearing: Bearing
+    ring: Sameness = Sameness.OTHER
+    """Unsure for a ring of as many cards that plainly has another card somewhere."""
+    dice: Sameness = Sameness.OTHER
+    """Whether the same faces lie in the same places of that ring."""
+    card_ids: Mapping[int, int] = field(default_factory=dict)
+    """The old card ID for each new one."""
+    bearing: Bearing = field(default_factory=Bearing)
     """From the old picture's hours to the new one's."""
-    has_same_dice: bool
-    has_swap: bool
-    """Whether a ring of as many cards plainly has another card somewhere."""
+    has_same_pattern: bool = False
+    """Whether the same faces lie as far from each other as before, whatever the cards did."""
 
 
-def likeness(old: Arrangement, new: Arrangement, said: Collection[str] = ()) -> Likeness | None:
-    """None for another ring. `said` are faces that the old dice were corrected to."""
+def register(old: Arrangement, new: Arrangement, said: Collection[str] = ()) -> Registration:
+    """Compare two readings. `said` are faces that the old dice were corrected to."""
+    has_same_pattern = _has_same_pattern(old, new, said)
     pairs, is_flipped = _paired(old.cards, new.cards)
-    if len(pairs) < max(_SAME_RING * max(len(old.cards), len(new.cards)), 3):
-        return None
+    if len(pairs) < max(_SAME_RING_SHARE * max(len(old.cards), len(new.cards)), _FEWEST_PAIRS):
+        return Registration(has_same_pattern=has_same_pattern)
 
     def point(spot: Spot) -> complex:
         return complex(-spot[0] if is_flipped else spot[0], spot[1])
@@ -85,47 +107,82 @@ def likeness(old: Arrangement, new: Arrangement, said: Collection[str] = ()) -> 
     def is_near(before: Spot, after: Spot, reach: float) -> bool:
         return abs((point(before) - here) * turn + there - complex(*after)) < reach
 
-    def fits(before: str | None, after: str | None) -> bool:
-        return None in (before, after) or before == after or bool(said and _is_among(after, said))
-
-    kept = sum(
-        any(is_near(spot, at, _SAME_DIE) and fits(face, shown) for face, spot in old.dice)
+    card_ids = {
+        new.card_ids[after]: old.card_ids[before]
+        for before, after in pairs
+        if is_near(old.centers[before], new.centers[after], _SAME_CARD_TILES)
+    }
+    has_swap = len(old.cards) == len(new.cards) and any(
+        not _fits(card, shown, ()) and is_near(spot, at, _SAME_CARD_TILES)
+        for shown, at, card_id in zip(new.cards, new.centers, new.card_ids, strict=True)
+        if card_id not in card_ids
+        for card, spot in zip(old.cards, old.centers, strict=True)
+    )
+    unmoved = sum(
+        any(
+            is_near(spot, at, _SAME_DIE_TILES) and _fits(face, shown, said)
+            for face, spot in old.dice
+        )
         for shown, at in new.dice
     )
-    return Likeness(
-        {
-            tag: old.tags[index]
-            for tag, at in zip(new.tags, new.centers, strict=True)
-            for index, spot in enumerate(old.centers)
-            if is_near(spot, at, _SAME_CARD) and (index, new.tags.index(tag)) in pairs
-        },
+    return Registration(
+        Sameness.UNSURE if has_swap else Sameness.SAME,
+        _dice_sameness(unmoved, min(len(old.dice), len(new.dice))),
+        card_ids,
         Bearing(round(cmath.phase(turn) * 6 / pi, 2), is_flipped),
-        kept >= max(min(len(old.dice), len(new.dice)), _FEWEST_DICE),
-        len(old.cards) == len(new.cards)
-        and not all(
-            fits(card, shown)
-            for card, spot in zip(old.cards, old.centers, strict=True)
-            for shown, at in zip(new.cards, new.centers, strict=True)
-            if is_near(spot, at, _SAME_CARD)
-        ),
+        has_same_pattern,
     )
 
 
-def retagged(reading: Reading, tags: Mapping[int, int], first_new: int) -> Reading:
-    """A tile that is not among the `tags` is numbered on from `first_new`."""
+def may_be_same_roll(old: Arrangement, new: Arrangement, said: Collection[str] = ()) -> bool:
+    """Tell from the faces alone whether `register` could find the dice the same. It is quick."""
+    fitting = sum(any(_fits(face, shown, said) for face, _ in old.dice) for shown, _ in new.dice)
+    return _dice_sameness(fitting, min(len(old.dice), len(new.dice))) is not Sameness.OTHER
+
+
+def with_card_ids(reading: Reading, card_ids: Mapping[int, int], first_new: int) -> Reading:
+    """Renumber a reading's tiles. One that is not in `card_ids` is numbered from `first_new`."""
     ring = [
-        replace(one, tag=tags.get(one.tag, one.tag + first_new)) if isinstance(one, Tile) else one
+        replace(one, tag=card_ids.get(one.tag, one.tag + first_new))
+        if isinstance(one, Tile)
+        else one
         for one in reading.ring
     ]
     return replace(reading, ring=ring)
+
+
+def _dice_sameness(unmoved: int, in_both: int) -> Sameness:
+    """Decide from how many dice lie as they did. One that does not may have been knocked."""
+    if unmoved >= max(in_both, _SURE_DICE):
+        return Sameness.SAME
+    return Sameness.UNSURE if unmoved >= max(in_both - 1, FEWEST_DICE) else Sameness.OTHER
+
+
+def _has_same_pattern(old: Arrangement, new: Arrangement, said: Collection[str]) -> bool:
+    def distances(one: Arrangement) -> list[float]:
+        return sorted(dist(a, b) for (_, a), (_, b) in combinations(one.dice, 2))
+
+    return (
+        len(old.dice) == len(new.dice) >= _SURE_DICE
+        and all(any(_fits(face, shown, said) for face, _ in old.dice) for shown, _ in new.dice)
+        and all(
+            abs(before - after) < _SAME_DISTANCE_TILES
+            for before, after in zip(distances(old), distances(new), strict=True)
+        )
+    )
+
+
+def _fits(before: str | None, after: str | None, said: Collection[str]) -> bool:
+    return None in (before, after) or before == after or bool(said and _is_among(after, said))
 
 
 def _is_among(face: str | None, said: Collection[str]) -> bool:
     return any(word in said for word in (face or "").split("-"))
 
 
+@lru_cache(maxsize=16)  # A ring seldom changes between rolls.
 def _paired(old: Names, new: Names) -> tuple[list[tuple[int, int]], bool]:
-    """The places of the same cards, whichever comes first and whichever way round they go."""
+    """Pair the places of the same cards, wherever the ring begins and whichever way it runs."""
     count = len(new)
     orders = [
         ([(first + way * step) % count for step in range(count)], way < 0)
@@ -138,7 +195,7 @@ def _paired(old: Names, new: Names) -> tuple[list[tuple[int, int]], bool]:
 
 
 def _runs(old: Names, new: Names, order: Sequence[int]) -> tuple[int, list[tuple[int, int]]]:
-    """How many are alike, and the pairs. A card that one of them could not read pairs too."""
+    """Count the cards that are alike, and pair them. A card that was not read pairs too."""
     alike, pairs = 0, []
     for kind, a, end, b, stop in SequenceMatcher(
         None, old, [new[at] for at in order]

@@ -3,17 +3,21 @@
 from typing import Any
 
 from paniclab_vision.game.cards import Names
+from paniclab_vision.game.parsing import SMALLEST_RING
 from paniclab_vision.locales import Language
 from paniclab_vision.referee.inference import expected_ring
 from paniclab_vision.referee.table import Table
 from paniclab_vision.referee.verdict import Verdict
 
 Event = dict[str, Any]
-_PATIENCE = 0.7
-"""Seconds from the dice's rest, in which more frames may yet settle a doubt."""
+_PATIENCE_S = 0.7  # From the dice's rest, while more frames may yet settle a doubt.
+_PLAIN_CONFIDENCE = 0.99  # A ring is told only when each card is this sure.
+HALF_COVERED = 0.5  # A card that is covered more is not in plain sight.
 
 
 class Announcer:
+    """The events that are yet to be given out, and what has been told before."""
+
     def __init__(self, lang: Language) -> None:
         self.lang, self.time = lang, 0.0
         self.events: list[Event] = []
@@ -21,13 +25,22 @@ class Announcer:
         self.begin_roll()
 
     def tell(self, event: str, **fields: object) -> None:
+        """Add an event, at the present time."""
         self.events.append({"event": event, "time": round(self.time, 3), **fields})
 
     def begin_roll(self) -> None:
+        """Let the next verdict be told as a new roll's."""
         self._told: Verdict | None = None
         self._is_decided = False
 
+    def withdraw(self) -> None:
+        """Tell that the last verdict or doubt no longer holds, if there was one."""
+        if self._told:
+            self.tell("withdrawn")
+        self.begin_roll()
+
     def verdict(self, verdict: Verdict, age: float) -> None:
+        """Tell a roll's verdict, doubt or revision, if it is news."""
         told = self._told
         if verdict is told:
             return
@@ -37,7 +50,7 @@ class Announcer:
             return
         elif self._is_decided:
             event = "revised"
-        elif age >= _PATIENCE:
+        elif age >= _PATIENCE_S:
             event = "doubt"
         else:
             return
@@ -45,10 +58,17 @@ class Announcer:
         self.tell(event, **verdict.to_dict(self.lang))
 
     def ring(self, table: Table) -> bool:
-        """Whether it is plainly another than before."""
+        """Tell a ring that is news, and return whether it is plainly another than before."""
         before = self._ring
-        is_plain = all(place.confidence >= 0.99 and place.covered <= 0.5 for place in table.ring)
-        if len(table.ring) < 2 or not is_plain or (before and expected_ring.starts(table, before)):
+        is_plain = all(
+            place.confidence >= _PLAIN_CONFIDENCE and place.covered <= HALF_COVERED
+            for place in table.ring
+        )
+        if (
+            len(table.ring) < SMALLEST_RING
+            or not is_plain
+            or (before and expected_ring.starts(table, before))
+        ):
             return False
         self._ring = expected_ring.names_on_table(table)
         changes = expected_ring.differences(table, before) if before else []
@@ -59,5 +79,6 @@ class Announcer:
 
 
 def outcome(verdict: Verdict) -> tuple[str, str | None]:
+    """Return a verdict's status, and the ID of its answer's card."""
     place = verdict.answer
     return verdict.status, None if place is None else verdict.table.ring[place].tag

@@ -1,4 +1,7 @@
-"""All that can be asked of a session. Each names what it means, so a repeat changes nothing."""
+"""All that can be asked of a session. Each names what it means, so a repeat changes nothing.
+
+A player is named by their number, from 1, and a round by its match's ID and its number.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,37 +14,43 @@ from paniclab_vision.tracking.observations import Moment
 from paniclab_vision.vision.imaging.picture import Picture
 from paniclab_vision.vision.reading import Reading
 
-LONGEST_TIMER = 600
+LONGEST_TIMER_S = 600  # Any longer, and it is no race.
 
 
 @dataclass(frozen=True, kw_only=True)
 class InMatch:
+    """A command for one match."""
+
     match: str | None = None
     """With none named, the one that is being played."""
 
 
-@dataclass(frozen=True, kw_only=True)
-class InRound(InMatch):
-    round: int | None = None
-    """With none named, the open one."""
-    roll: str | None = None
-    replace: bool = False
-    """Whether it may overrule the round's result."""
+@dataclass(frozen=True)
+class Win(InMatch):
+    """Set a round's winners. With no players, nobody won it."""
+
+    round: int
+    players: tuple[int, ...]
 
 
 @dataclass(frozen=True)
-class Win(InRound):
-    tokens: tuple[int, ...]
+class Penalise(InMatch):
+    """Set whether a player has a penalty in a round. It also settles one that is proposed."""
+
+    round: int
+    player: int
+    counts: bool = True
 
 
 @dataclass(frozen=True)
-class Fine(InRound):
-    token: int
+class Claim(InMatch):
+    """Answer a round's "whose hand?"."""
 
-
-@dataclass(frozen=True)
-class Pardon(InRound):
-    token: int
+    round: int
+    hour: float
+    """As the question gave it."""
+    player: int | None = None
+    """None for somebody who does not play."""
 
 
 @dataclass(frozen=True)
@@ -51,56 +60,99 @@ class Relay(InMatch):
 
 @dataclass(frozen=True)
 class Undo(InMatch):
+    """Take back the last change to the score."""
+
     revision: int | None = None
 
 
 @dataclass(frozen=True)
 class Redo(InMatch):
+    """Put back the last change that was undone."""
+
     revision: int | None = None
 
 
 @dataclass(frozen=True)
-class Seat(InMatch):
-    """The rounds that were played from a wrong seat are called again."""
+class DeclareWin(InMatch):
+    """End a round with its winners, as the documented commands and routes do."""
 
-    hour: float
-    """In the picture."""
-    token: int | None = None
-    """None for somebody who does not play."""
-    is_answer: bool = False
-    """Whether it says whose hand came from there."""
+    players: tuple[int, ...]
+    round: int | None = None
+    """With none named, the open one."""
+    replace: bool = False
+    """Whether it may overrule the round's result."""
 
 
 @dataclass(frozen=True)
-class ChangePlaces(InMatch):
-    """The seats that were just moved were right until now."""
+class DeclareWrong(InMatch):
+    """Give penalties, as the documented commands and routes do."""
+
+    players: tuple[int, ...]
+    round: int | None = None
+    """With none named, each call is another penalty in the open round."""
+    replace: bool = False
+
+
+@dataclass(frozen=True)
+class NextRound(InMatch):
+    """Go on from a round, and take its photo off the screens."""
+
+    round: int | None = None
+    roll: str | None = None
+    """That of the photo."""
+
+
+@dataclass(frozen=True)
+class Go(InMatch):
+    """Leave the lobby. The next throw is the first round."""
+
+
+@dataclass(frozen=True)
+class Seat(InMatch):
+    """Move a player's seat, from the next roll."""
+
+    player: int
+    hour: float
+    """In the picture."""
+
+
+@dataclass(frozen=True)
+class Readmit(InMatch):
+    """Take back that the hand from that hour is no player's."""
+
+    hour: float
+    """As the view gave it."""
 
 
 @dataclass(frozen=True)
 class AwaitHands(InMatch):
-    """Each of these in turn puts a hand on a card, which takes their seat."""
+    """Let each of these players in turn put a hand on a card, which takes their seat."""
 
-    tokens: tuple[int, ...] = ()
+    players: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True)
 class Ready:
-    """The ready check is over, until the camera is aimed anew."""
+    """End the ready check, until the camera is aimed anew."""
 
 
 @dataclass(frozen=True)
 class Forget:
-    """All that was learnt of the family's box."""
+    """Forget all that was learnt of the family's box."""
 
 
 @dataclass(frozen=True)
 class Show:
+    """Show a roll's answer."""
+
     roll: str | None = None
     """With none named, the camera's."""
 
 
 @dataclass(frozen=True)
 class Hint:
+    """Give one more hint for a roll."""
+
     roll: str
     hints: int = 0
     """How many the asker had, so that two who ask together get one more."""
@@ -116,11 +168,11 @@ class Throw:
 
 @dataclass(frozen=True)
 class Correct:
-    """A card by its `tag`, a `die`, or the `start`. With no `value` it is put back."""
+    """Say what a card, a die or the start really is. With no `value` it is put back."""
 
     roll: str | None = None
     """None between rolls."""
-    tag: str | None = None
+    card_id: str | None = None
     die: str | None = None
     start: bool = False
     value: str | None = None
@@ -146,35 +198,54 @@ class Settings:
     photo_rules: Rules | None = None
 
     def __post_init__(self) -> None:
-        if not 0 <= self.timer <= LONGEST_TIMER:
-            raise InputError("The timer takes 0 to {most} seconds.", most=LONGEST_TIMER)
+        if not 0 <= self.timer <= LONGEST_TIMER_S:
+            raise InputError("The timer takes 0 to {most} seconds.", most=LONGEST_TIMER_S)
 
 
 @dataclass(frozen=True)
 class ChangeSettings:
+    """Replace the settings."""
+
     settings: Settings
 
 
 @dataclass(frozen=True)
-class KeepPhoto:
-    id: str
-    reading: Reading
-    jpeg: bytes = b""
+class AnnouncePhoto:
+    """Open the round of a photo that is yet to be read, so that taps can name it meanwhile."""
+
+    file_bytes: int
+    """The file's size, by which it is known when it comes, even if its page has gone."""
 
 
 @dataclass(frozen=True)
-class LayPhoto(InMatch):
+class KeepPhoto:
+    """Keep a photo that has been read."""
+
+    id: str
+    reading: Reading
+    jpeg: bytes = b""
+    file_bytes: int = 0
+
+
+@dataclass(frozen=True)
+class LayPhoto:
     """Put a kept photo on every screen."""
 
     id: str
     counts: bool = True
-    round: int | None = None
-    """The one that was open when the photo was chosen. It may have been scored meanwhile."""
+
+
+@dataclass(frozen=True)
+class SameRoll:
+    """Answer whether the photo on the screens repeats an earlier round's roll."""
+
+    roll: str
+    is_same: bool
 
 
 @dataclass(frozen=True)
 class JudgePhoto:
-    """For a program: the screens do not show it."""
+    """Judge a kept photo for a program. The screens do not show it."""
 
     id: str
     options: JudgeOptions
@@ -182,20 +253,17 @@ class JudgePhoto:
 
 
 @dataclass(frozen=True)
-class NextRound:
-    """Take that photo off the screens. With the screen's dice its ring stays."""
-
-    roll: str
-
-
-@dataclass(frozen=True)
 class OpenCamera:
+    """Give the table to a camera."""
+
     away_text: Text | None = None
     """What to say while no frames come."""
 
 
 @dataclass(frozen=True)
 class CloseCamera:
+    """Take the table from its camera."""
+
     has_ended: bool = False
     """A video's last race ends with it."""
 
@@ -208,7 +276,7 @@ class Observe:
     looked_at: Picture | None = None
     is_away: bool = False
     is_fresh: bool = False
-    """The watching began anew, so its tags and hours are not those of before."""
+    """The watching began anew, so its card IDs and hours are not those of before."""
     has_ended: bool = False
     notices: Sequence[Text] = ()
     fps: float | None = None
@@ -216,33 +284,28 @@ class Observe:
 
 @dataclass(frozen=True)
 class AddFrame:
+    """Keep a frame for the live picture and the replays."""
+
     time: float
     jpeg: bytes
 
 
 @dataclass(frozen=True)
 class OpenMatch:
-    """The match to play, as it is stored."""
+    """Play this match, as it is stored."""
 
     id: str | None
     match: Match | None
 
 
-Word = Win | Fine | Pardon | Relay | Undo | Redo | ChangePlaces
-"""The table's word on the score."""
-Tap = (
-    Word | Seat | AwaitHands | Ready | Forget | Show | Hint | Throw | Correct | LayPhoto | NextRound
+ScoreCommand = Win | Penalise | Claim | Readmit | Relay | Undo | Redo | DeclareWin | DeclareWrong
+"""Those that only write on the sheet."""
+SheetTap = (
+    Win | Penalise | Claim | Readmit | Relay | Undo | Redo | NextRound | Go | Seat | AwaitHands
 )
+TableTap = Ready | Forget | Show | Hint | Throw | Correct | AnnouncePhoto | LayPhoto | SameRoll
+Tap = SheetTap | TableTap
 """What a page may send."""
-Command = (
-    Tap
-    | CorrectTyped
-    | ChangeSettings
-    | KeepPhoto
-    | JudgePhoto
-    | OpenCamera
-    | CloseCamera
-    | Observe
-    | AddFrame
-    | OpenMatch
-)
+CameraCommand = OpenCamera | CloseCamera | Observe | AddFrame
+ProgramCommand = CorrectTyped | ChangeSettings | KeepPhoto | JudgePhoto | OpenMatch
+Command = Tap | ScoreCommand | CameraCommand | ProgramCommand

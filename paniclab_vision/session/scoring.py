@@ -1,135 +1,197 @@
-"""The table's word on the score, as steps in the match. Saying it again changes nothing."""
+"""Turn what the table says into entries on the sheet. Saying it again changes nothing."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import Any
 
-from paniclab_vision.game.ruling import Rules
 from paniclab_vision.game.seats import apart
 from paniclab_vision.locales import ConflictError, InputError, listed
+from paniclab_vision.match.entries import Called, Claimed, Entry, Penalised, Readmitted, Relaid, Won
 from paniclab_vision.match.match import Match
-from paniclab_vision.match.result import Result
-from paniclab_vision.match.round import Fined, Pardoned, Relaid, Seated, Won
-from paniclab_vision.session.commands import (
-    ChangePlaces,
-    Fine,
-    InRound,
-    Pardon,
-    Redo,
-    Relay,
-    Undo,
-    Win,
-    Word,
-)
+from paniclab_vision.match.round import Round
+from paniclab_vision.match.seat_plan import SAME_HAND_HOURS
+from paniclab_vision.session import commands
 
 
-def heeding(match: Match, word: Word) -> Match:
-    match word:
-        case Win():
-            return _won(match, word)
-        case Fine():
-            return _fined(match, word)
-        case Pardon(token):
-            number, (player,) = _round(match, word), players_of(match, [token])
-            is_fined = player in match.result(number).wrong
-            return match.taking(Pardoned(number, player)) if is_fined else match
-        case Relay():
-            check_open(match)
-            if match.result(number := match.standing.round).relaid:
-                return match.forgetting(number)
-            return match.forgetting(number).taking(Relaid(number))
-        case Undo(revision) | Redo(revision) if revision not in (None, match.revision):
-            raise ConflictError("The score was changed a moment ago, so I left it. Look again.")
-        case Undo():
-            return match.undo()
-        case Redo():
-            return match.redo()
-        case ChangePlaces():
-            return match.reseated_from(match.standing.round)
-
-
-def seated(match: Match, token: int | None, hour: float, *, is_answer: bool) -> Match:
-    player = None if token is None else players_of(match, [token])[0]
-    lineup, since = match.lineup(match.standing.round), match.seated_since
-    if is_answer:
-        asked = [number for number, one in enumerate(match.results, 1) if _asks(one, hour)]
-        if not asked:
-            raise ConflictError("That question has been answered already.")
-        since = min(since, *asked)
-        hour = hour if player is None else lineup.claimed(match.names[player], hour)
-    elif player is None or lineup.seats.get(match.names[player]) == hour:
-        return match
-    return match.taking(Seated(since, player, hour), always_counts=is_answer)
-
-
-def _asks(result: Result, hour: float) -> bool:
-    return any(apart(side, hour) < 0.05 for side in result.sides)
+def apply(match: Match, command: commands.ScoreCommand) -> Match:
+    """Return the match with a command applied, or raise InputError if it cannot be."""
+    return _HANDLERS[type(command)](match, command)
 
 
 def check_open(match: Match) -> None:
+    """Raise InputError if the match has been won."""
     if (winner := match.standing.winner) is not None:
         raise InputError(
             "{name} has won this match. Start a new one, or undo.", name=match.names[winner]
         )
 
 
-def players_of(match: Match, tokens: Sequence[int]) -> tuple[int, ...]:
-    for token in tokens:
-        if not 1 <= token <= len(match.players):
-            raise InputError("There is no player {number}.", number=token)
-    return tuple(sorted({token - 1 for token in tokens}))
+def players_of(match: Match, numbers: Sequence[int]) -> tuple[int, ...]:
+    """Turn player numbers into indices, in order and each once."""
+    for number in numbers:
+        if not 1 <= number <= len(match.players):
+            raise InputError("There is no player {number}.", number=number)
+    return tuple(sorted({number - 1 for number in numbers}))
 
 
-def _round(match: Match, word: InRound) -> int:
-    """A roll keeps its round, whatever number comes with it."""
-    now, evidence = match.standing, match.evidence_of(word.roll)
-    number = evidence.round if evidence else now.round if word.round is None else word.round
-    if number >= now.round and now.winner is not None and word.match:
+def _win(match: Match, tap: commands.Win) -> Match:
+    _check_round(match, tap.round, match.page_round)
+    return _with_winners(match, tap.round, players_of(match, tap.players))
+
+
+def _with_winners(match: Match, number: int, winners: tuple[int, ...]) -> Match:
+    if len(winners) > 1 and not match.rule_set.shares_wins:
+        raise InputError("Under the official rules only the first hand wins a chip.")
+    said = (one for one in reversed(match.round(number).entries) if isinstance(one, Won))
+    won = Won(winners)
+    return match if next(said, None) == won else match.entering((number, won))
+
+
+def _penalise(match: Match, tap: commands.Penalise) -> Match:
+    _check_round(match, tap.round, match.page_round)
+    return _with_penalty(match, tap.round, *players_of(match, [tap.player]), counts=tap.counts)
+
+
+def _with_penalty(match: Match, number: int, player: int, *, counts: bool) -> Match:
+    row = match.round(number)
+    said = [one for one in row.entries if isinstance(one, Penalised) and one.player == player]
+    if said and bool(said[-1].count) == counts:
+        return match
+    return match.entering((number, Penalised(player, int(counts))))
+
+
+def _claim(match: Match, tap: commands.Claim) -> Match:
+    """Answer for every round that asks about this hand while people sat as they did."""
+    _check_round(match, tap.round, match.page_round)
+    player = None if tap.player is None else players_of(match, [tap.player])[0]
+    row, seats = match.round(tap.round), match.seats
+    if not _asks(row, tap.hour):
+        claims = (one for one in row.entries if isinstance(one, Claimed) and one.player == player)
+        if any(apart(one.hour, tap.hour) <= SAME_HAND_HOURS for one in claims):
+            return match
+        raise ConflictError("That question has been answered already.")
+    is_current = row.seats.moves == seats.moves
+    needs_seat = is_current if player is None else player not in seats.hours
+    first = Claimed(tap.hour, player, takes_seat=needs_seat and seats.is_free(tap.hour))
+    others = (
+        (number, Claimed(tap.hour, player))
+        for number, other in enumerate(match.rounds, 1)
+        if number != tap.round and other.seats.moves == row.seats.moves
+        if _asks(other, tap.hour) or (other.evidence and not other.evidence.race.is_over)
+    )
+    return match.entering((tap.round, first), *others)
+
+
+def _asks(row: Round, hour: float) -> bool:
+    return any(apart(side, hour) <= SAME_HAND_HOURS for side in row.result.sides)
+
+
+def _readmit(match: Match, tap: commands.Readmit) -> Match:
+    """Ask again in every round that left this hand out."""
+
+    def leaves_out(row: Round) -> bool:
+        lineup = row.lineup(match.players)
+        hours = (*lineup.strangers, *(hour for hour, name in lineup.claims if name is None))
+        return any(apart(hour, tap.hour) <= SAME_HAND_HOURS for hour in hours)
+
+    numbers = [number for number, row in enumerate(match.rounds, 1) if leaves_out(row)]
+    return match.entering(*((at, Readmitted(tap.hour)) for at in numbers)) if numbers else match
+
+
+def _relay(match: Match, _: commands.Relay) -> Match:
+    check_open(match)
+    row = match.round(match.standing.round)
+    if row.answer and row.evidence and row.evidence.race.is_over:
+        match = match.with_last_ended()  # That roll is played, so the next ring is meant.
+    number = match.standing.round
+    return match if match.result(number).relaid else match.entering((number, Relaid()))
+
+
+def _undo_or_redo(match: Match, tap: commands.Undo | commands.Redo) -> Match:
+    if tap.revision not in (None, match.revision):
+        raise ConflictError("The score was changed a moment ago, so I left it. Look again.")
+    return match.undo() if isinstance(tap, commands.Undo) else match.redo()
+
+
+def _declare_win(match: Match, command: commands.DeclareWin) -> Match:
+    number, winners = _declared_round(match, command), players_of(match, command.players)
+    result = match.result(number)
+    if not command.replace and result.winners != winners:
+        if _is_settled(match.round(number)):
+            raise _settled_error(match, number)
+        _check_not_out(match, number, winners)
+    pardons = [(number, Penalised(one, 0)) for one in winners if one in result.wrong]
+    after = _with_winners(match, number, winners)
+    if command.replace and pardons:
+        after = match.entering((number, Won(winners)), *pardons)
+    return after.with_last_ended() if number == len(after.rounds) else after
+
+
+def _declare_wrong(match: Match, command: commands.DeclareWrong) -> Match:
+    for player_number in command.players:
+        number, (player,) = _declared_round(match, command), players_of(match, [player_number])
+        result = match.result(number)
+        if player in result.wrong and command.round:
+            match = _with_penalty(match, number, player, counts=True)
+            continue
+        _check_not_out(match, number, [player])
+        entries: list[Entry] = [Penalised(player, result.wrong.count(player) + 1)]
+        if result.winners and player in result.winners:
+            if not command.replace:
+                raise _settled_error(match, number)
+            entries.append(Won(tuple(one for one in result.winners if one != player)))
+        match = match.entering(*((number, entry) for entry in entries))
+    return match
+
+
+def _declared_round(match: Match, command: commands.DeclareWin | commands.DeclareWrong) -> int:
+    now = match.standing
+    number = now.round if command.round is None else command.round
+    if number >= now.round and now.winner is not None and command.match:
         raise ConflictError("That match is no longer being played.")
     if number == now.round:
         check_open(match)
-    elif not 1 <= number < now.round:
-        raise ConflictError("Round {round} is not being played.", round=number)
+    _check_round(match, number, now.round)
     return number
 
 
-def _won(match: Match, word: Win) -> Match:
-    number, winners = _round(match, word), players_of(match, word.tokens)
-    result, round_ = match.result(number), match.round(number)
-    is_asked = bool(result.close or result.claimants or result.is_unscored)
-    if result.winners == winners and not is_asked and result.offer is None:
-        return match
-    if match.rules is Rules.OFFICIAL and len(winners) > 1:
-        raise InputError("Under the official rules only the first hand wins a chip.")
-    if not word.replace:
-        if result.is_over and not is_asked and result.winners != winners:
-            raise _decided(match, number)
-        _check_playing(match, number, winners)
-    roll = round_.evidence[-1].roll if round_.evidence and word.roll else None
-    answer = round_.answer.tag if round_.answer else None
-    return match.taking(Won(number, winners, word.replace, roll, answer))
+def _check_round(match: Match, number: int, last: int) -> None:
+    if number > last and match.standing.winner is not None:
+        raise ConflictError("That match is no longer being played.")
+    if not 1 <= number <= last:
+        raise ConflictError("Round {round} is not being played.", round=number)
 
 
-def _fined(match: Match, word: Fine) -> Match:
-    """With no round named, each call is another fine."""
-    number, (player,) = _round(match, word), players_of(match, [word.token])
-    result = match.result(number)
-    if player in result.wrong and (word.round or word.roll):
-        return match
-    _check_playing(match, number, [player])
-    if player in (result.winners or ()) and not word.replace:
-        raise _decided(match, number)
-    return match.taking(Fined(number, player))
+def _is_settled(row: Round) -> bool:
+    """Tell whether the table or the camera has given a round its result."""
+    result = row.result
+    is_asked = result.close or result.claimants or result.is_unscored
+    is_given = result.winners or any(isinstance(one, Won | Called) for one in row.entries)
+    return bool(result.is_over and not is_asked and (is_given or row.evidence is None))
 
 
-def _check_playing(match: Match, number: int, players: Sequence[int]) -> None:
+def _check_not_out(match: Match, number: int, players: Sequence[int]) -> None:
     for player in set(match.result(number).wrong).intersection(players):
-        if match.rules is Rules.GUIDE and not match.players[player].no_fines:
+        if not (match.rule_set.uses_chips or match.players[player].no_fines):
             raise InputError(
                 "{name} was already on a wrong card in this round.", name=match.names[player]
             )
 
 
-def _decided(match: Match, number: int) -> ConflictError:
+def _settled_error(match: Match, number: int) -> ConflictError:
     if not (winners := match.result(number).winners):
         return ConflictError("Round {round} has ended with no winner.", round=number)
     names = listed(match.names[player] for player in winners)
     return ConflictError("Round {round} has gone to {names}.", round=number, names=names)
+
+
+_HANDLERS: dict[type, Callable[[Match, Any], Match]] = {
+    commands.Win: _win,
+    commands.Penalise: _penalise,
+    commands.Claim: _claim,
+    commands.Readmit: _readmit,
+    commands.Relay: _relay,
+    commands.Undo: _undo_or_redo,
+    commands.Redo: _undo_or_redo,
+    commands.DeclareWin: _declare_win,
+    commands.DeclareWrong: _declare_wrong,
+}

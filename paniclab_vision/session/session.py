@@ -1,9 +1,10 @@
-"""One table, behind one door: commands go in, and a situation or a snapshot comes out."""
+"""One table, behind one door: commands go in, and a state or a snapshot comes out."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import count
 from random import Random
+from typing import Any, get_args
 
 from paniclab_vision.game.dice import DICE
 from paniclab_vision.game.seats import Seats, checked_hour
@@ -11,25 +12,26 @@ from paniclab_vision.locales import ConflictError, InputError, Text
 from paniclab_vision.referee.aiming import Aim
 from paniclab_vision.referee.inference.calibration import Calibration
 from paniclab_vision.referee.options import JudgeOptions, Terms
-from paniclab_vision.session import commands as asks
-from paniclab_vision.session import scoring
+from paniclab_vision.session import commands, scoring
 from paniclab_vision.session.announcer import Event
-from paniclab_vision.session.camera_input import CameraInput
-from paniclab_vision.session.correcting import tapped, typed
-from paniclab_vision.session.learning import learnt
+from paniclab_vision.session.corrections import learnt, tapped, typed
+from paniclab_vision.session.live.camera_input import CameraInput
+from paniclab_vision.session.live.seat_taking import SeatTaking
 from paniclab_vision.session.photo_input import PhotoInput
 from paniclab_vision.session.play import Play
 from paniclab_vision.session.roll import Roll
-from paniclab_vision.session.seating import Seating
 from paniclab_vision.session.state import Live, Snapshot, State, TableState
 from paniclab_vision.vision.learning.family_box import FamilyBox
 
-_TEACHING = (asks.Correct, asks.Undo, asks.Redo)
+_TEACHING = (commands.Correct, commands.Undo, commands.Redo)
+"""A correction that a program types makes no lesson, since nobody saw the picture."""
 _CAMERA_GONE = Text("The camera is gone. Plug it in again; the match goes on.")
 _ROLLED_AGAIN = Text("The dice have been rolled again since.")
 
 
 class Session:
+    """A table in play. It has no thread, clock or file, and is driven by `apply` alone."""
+
     def __init__(
         self,
         snapshot: Snapshot,
@@ -40,47 +42,39 @@ class Session:
     ) -> None:
         """The `options` and the `seats` are the live table's."""
         self._chance, self._options = chance, options or JudgeOptions()
-        # Matches remember their rolls, so an earlier run's names must not come again.
+        # Matches remember their rolls, so an earlier run's IDs must not come again.
         self._run, self._numbers = chance.randbytes(4).hex(), count(1)
         self._play = play = Play(calibration, snapshot.settings, self._options.rules)
-        self._seating, self._photos = Seating(play, seats or {}), PhotoInput(play)
+        self._seating, self._photos = SeatTaking(play, seats or {}), PhotoInput(play)
         self._camera = camera = CameraInput(play, self._seating, self._options, self._new_id)
-        self._opened: asks.OpenCamera | None = None
+        self._opened: commands.OpenCamera | None = None
         self._notices: Sequence[Text] = ()
         self._fps: float | None = None
         self._judged: str | None = None
-        self._box = snapshot.box
-        play.id, play.match, lying = snapshot.id, snapshot.match, snapshot.lying
-        self._checked, self._is_check_skipped = lying.checked, False
-        camera.known = lying.ring
-        if lying.live:
-            camera.last = play.judge(lying.live).id
-        if (roll := lying.photo) and roll.photo:
-            self._photos.keep(asks.KeepPhoto(roll.photo, roll.reading, snapshot.jpeg))
-            self._photos.laid = play.judge(roll).id
+        self._box, self._handlers = snapshot.box, self._handlers_by_command()
+        play.id, play.match, table = snapshot.id, snapshot.match, snapshot.table
+        self._checked, self._is_check_skipped = table.checked, False
+        camera.known = table.ring
+        if table.live:
+            camera.last = play.restore(table.live).id
+        if (roll := table.photo) and roll.photo:
+            self._photos.keep(commands.KeepPhoto(roll.photo, roll.reading, snapshot.jpeg))
+            self._photos.laid = play.restore(roll).id
         camera.restart()
         self._seating.enter_match()
-        self._follow()
+        self._follow(len(play.match.rounds) if play.match else 0)
 
-    def apply(self, command: asks.Command) -> list[Event]:
-        """Gives the camera's events. Raises InputError for what cannot be."""
-        play = self._play
-        before = play.id, play.match
-        corrected = self._corrected() if isinstance(command, _TEACHING) else {}
-        try:
-            self._apply(command)
-        except InputError:
-            play.id, play.match = before
-            raise
-        if not isinstance(command, asks.Observe) and (play.id, play.match) != before:
-            self._follow()
-        for name, roll in self._corrected().items() if corrected else ():
-            if name in corrected:
-                self._box = learnt(self._box, roll, corrected[name].corrections)
+    def apply(self, command: commands.Command) -> list[Event]:
+        """Carry out a command, and return the camera's events. Raises InputError if it cannot."""
+        if isinstance(command, commands.Observe | commands.AddFrame):
+            self._handlers[type(command)](command)
+        else:
+            self._apply_and_follow(command)
         events, self._camera.announcer.events = self._camera.announcer.events, []
         return events
 
     def view(self) -> State:
+        """Return what the screens are drawn from."""
         play, camera = self._play, self._camera
         rounds = {
             name: number for name, roll in play.rolls.items() if (number := play.round_of(roll))
@@ -98,130 +92,150 @@ class Session:
             rolls=dict(play.rolls),
             rounds=rounds,
             photos=dict(self._photos.kept),
-            clips=camera.reel.clips(),
+            clips=camera.replays.clips(),
             box=self._box,
         )
 
     def snapshot(self) -> Snapshot:
+        """Return all that a restart needs."""
         play, roll, photo = self._play, self._camera.roll, self._photos.roll
         live = roll if roll and not roll.is_gathered else None
-        lying = TableState(self._camera.known, self._checked, live, photo)
+        table = TableState(self._camera.known, self._checked, live, photo)
         jpeg = self._photos.kept[photo.photo].jpeg if photo and photo.photo else b""
-        return Snapshot(play.id, play.match, play.settings, lying, jpeg, self._box)
+        return Snapshot(play.id, play.match, play.settings, table, jpeg, self._box)
 
-    def _apply(self, command: asks.Command) -> None:
-        play, camera, photos = self._play, self._camera, self._photos
-        match command:
-            case asks.Observe():
-                self._see(command)
-            case asks.AddFrame(time, jpeg):
-                camera.reel.add(time, jpeg)
-            case asks.OpenCamera():
-                self._opened, self._notices, photos.laid = command, (), None
-                camera.is_away = self._is_check_skipped = False
-                camera.restart()
-            case asks.CloseCamera(has_ended):
-                if has_ended:
-                    camera.gather()
-                self._opened = None
-                self._seating.stop()
-                camera.restart()
-            case asks.OpenMatch(name, match):
-                is_other, play.id, play.match = name != play.id, name, match
-                if is_other:
-                    self._enter_match()
-            case asks.ChangeSettings(settings):
-                play.settings = settings
-                photos.heed_settings()
-            case asks.KeepPhoto():
-                photos.keep(command)
-            case asks.LayPhoto(photo):
-                photos.lay(command, self._dispute(photo))
-            case asks.JudgePhoto(photo):
-                self._judged = photos.judge(command, self._dispute(photo)).id
-            case asks.NextRound(roll):
-                if roll == photos.laid:
-                    photos.clear()
-            case asks.Show(name):
-                if shown := self._lying(name) if name else camera.roll:
-                    photos.show(shown) if shown.photo else camera.show(shown)
-            case asks.Hint(name, hints):
-                if (hinted := self._lying(name)).is_secret and hints == hinted.hints:
-                    play.put(replace(hinted, hints=hints + 1))
-            case asks.Throw(after):
-                self._throw(after)
-            case asks.Correct():
-                self._correct(command)
-            case asks.CorrectTyped(options):
-                self._correct_typed(options)
-            case asks.Seat(hour, token, is_answer):
-                hour = camera.known.bearing.back.of(checked_hour(hour))
-                match = play.named(command.match)
-                play.match = scoring.seated(match, token, hour, is_answer=is_answer)
-            case asks.AwaitHands(tokens):
-                self._seating.await_hands(scoring.players_of(play.named(command.match), tokens))
-            case asks.Ready():
-                self._checked = Aim.of(camera.table) or self._checked
-                self._is_check_skipped = True
-                self._seating.skip()
-            case asks.Forget():
-                self._box = FamilyBox()
-            case _:
-                self._heed(command)
+    def _handlers_by_command(self) -> dict[type, Callable[[Any], object]]:
+        return dict.fromkeys(get_args(commands.ScoreCommand), self._score) | {
+            commands.NextRound: self._next_round,
+            commands.Go: self._go,
+            commands.Seat: self._seat,
+            commands.AwaitHands: self._await_hands,
+            commands.Ready: self._ready,
+            commands.Forget: self._forget,
+            commands.Show: self._show,
+            commands.Hint: self._hint,
+            commands.Throw: self._throw,
+            commands.Correct: self._correct,
+            commands.CorrectTyped: self._correct_typed,
+            commands.ChangeSettings: self._change_settings,
+            commands.AnnouncePhoto: self._announce_photo,
+            commands.KeepPhoto: self._keep_photo,
+            commands.LayPhoto: self._lay_photo,
+            commands.SameRoll: self._photos.settle_doubt,
+            commands.JudgePhoto: self._judge_photo,
+            commands.OpenCamera: self._open_camera,
+            commands.CloseCamera: self._close_camera,
+            commands.Observe: self._observe,
+            commands.AddFrame: self._add_frame,
+            commands.OpenMatch: self._open_match,
+        }
 
-    def _see(self, sighting: asks.Observe) -> None:
-        camera, rolls = self._camera, self._camera.rolls
-        self._opened = self._opened or asks.OpenCamera()
-        self._notices, self._fps = sighting.notices, sighting.fps
-        camera.see(sighting)
-        if camera.rolls != rolls:
-            self._photos.laid = None
-        if any(event["event"] == "shown" for event in camera.announcer.events):
-            self._apply(asks.Ready())
+    def _apply_and_follow(self, command: commands.Command) -> None:
+        """Carry out a command, and bring the rolls and the lessons in step with the sheet."""
+        play, correctable = self._play, self._correctable()
+        match_id, match, rolls = play.id, play.match, dict(play.rolls)
+        try:
+            self._handlers[type(command)](command)
+        except InputError:
+            play.id, play.match, play.rolls = match_id, match, rolls
+            raise
+        if play.match is not match:
+            self._follow(len(match.rounds) if match else 0)
+        for name, roll in self._correctable().items():
+            if (
+                name in correctable
+                and (before := correctable[name].corrections) != roll.corrections
+            ):
+                self._box = learnt(self._box, roll, before, adds=isinstance(command, _TEACHING))
 
-    def _heed(self, word: asks.Word) -> None:
-        play = self._play
-        match = play.named(word.match)
-        if isinstance(word, asks.InRound) and (roll := play.rolls.get(word.roll or "")):
-            if roll.match and roll.match != play.id:
-                raise ConflictError("That match is no longer being played.")
-            # The word is for a roll that was undecided, or that a later one has displaced.
-            number, is_unplayed = match.standing.round, roll.match is None
-            if is_unplayed and not play.evidence(roll) and play.round_of(roll):
-                if word.round not in (None, number):
-                    raise ConflictError("{one}", one=_ROLLED_AGAIN)
-                play.enter(roll, number)
-        play.match = scoring.heeding(play.named(None), word)
-
-    def _corrected(self) -> dict[str, Roll]:
-        """Each roll, and between rolls the camera's ring."""
+    def _correctable(self) -> dict[str, Roll]:
+        """Return each roll, and between rolls the camera's ring."""
         rolls, camera = dict(self._play.rolls), self._camera
         if camera.reading and not camera.current:
             rolls[""] = Roll("", camera.reading, camera.known.corrections)
         return rolls
 
-    def _follow(self) -> None:
+    def _follow(self, sheet_length: int) -> None:
         self._play.follow()
         self._camera.follow()
-        self._photos.follow()
+        self._photos.follow(sheet_length)
 
-    def _enter_match(self) -> None:
-        """A photo that was answered before the match began is not one of its rounds."""
+    # The sheet and the seats.
+
+    def _score(self, command: commands.ScoreCommand) -> None:
+        self._play.match = scoring.apply(self._play.named(command.match), command)
+
+    def _next_round(self, tap: commands.NextRound) -> None:
+        play = self._play
+        if tap.round is not None:
+            match = play.named(tap.match)
+            is_retake = tap.roll is not None and tap.roll == self._photos.laid
+            # After a look back at an earlier round, the last one goes on if it is still open.
+            if tap.round == len(match.rounds) or (
+                is_retake and match.rounds[-1:] and match.rounds[-1].result.is_over
+            ):
+                play.match = match.with_last_ended()
+        if tap.roll and tap.roll == self._photos.laid:
+            self._photos.clear()
+
+    def _go(self, tap: commands.Go) -> None:
+        if (match := self._play.named(tap.match)).awaits_go:
+            self._play.match = replace(match, awaits_go=False)
+            self._ready(commands.Ready())
+
+    def _seat(self, tap: commands.Seat) -> None:
+        (player,) = scoring.players_of(self._play.named(tap.match), [tap.player])
+        self._seating.seat(player, self._camera.known.bearing.back.of(checked_hour(tap.hour)))
+
+    def _await_hands(self, tap: commands.AwaitHands) -> None:
+        self._seating.await_hands(scoring.players_of(self._play.named(tap.match), tap.players))
+
+    def _open_match(self, command: commands.OpenMatch) -> None:
+        play = self._play
+        is_other, play.id, play.match = command.id != play.id, command.id, command.match
+        if not is_other:
+            return
         self._seating.enter_match()
-        if (photo := self._photos.roll) and photo.is_shown and not self._play.evidence(photo):
+        # A photo from before the match is not one of its rounds.
+        photo = self._photos.roll
+        if photo and not (play.round_of(photo) or (photo.is_aside and not photo.is_shown)):
             self._photos.clear()
         if reading := self._camera.reading:
-            self._play.adopt_rules(reading)
+            play.adopt_rules(reading)
 
-    def _lying(self, name: str) -> Roll:
-        if name not in (self._camera.last, self._photos.laid):
+    # The table's own choices.
+
+    def _ready(self, _: commands.Ready) -> None:
+        self._checked = Aim.of(self._camera.table) or self._checked
+        self._is_check_skipped = True
+        self._seating.skip()
+
+    def _forget(self, _: commands.Forget) -> None:
+        self._box = FamilyBox()
+
+    def _change_settings(self, command: commands.ChangeSettings) -> None:
+        self._play.settings = command.settings
+        self._photos.apply_settings()
+
+    # The roll on the table.
+
+    def _on_table(self, roll_id: str) -> Roll:
+        if roll_id not in (self._camera.last, self._photos.laid) or roll_id not in self._play.rolls:
             raise ConflictError("{one}", one=_ROLLED_AGAIN)
-        return self._play.rolls[name]
+        return self._play.rolls[roll_id]
 
-    def _throw(self, after: str | None) -> None:
+    def _show(self, tap: commands.Show) -> None:
+        if roll := self._on_table(tap.roll) if tap.roll else self._camera.roll:
+            (self._photos if roll.photo else self._camera).show(roll)
+
+    def _hint(self, tap: commands.Hint) -> None:
+        if (roll := self._on_table(tap.roll)).is_secret and tap.hints == roll.hints:
+            self._play.put(replace(roll, hints=tap.hints + 1))
+
+    def _throw(self, tap: commands.Throw) -> None:
         camera, is_live = self._camera, self._opened is not None
         last = camera.roll if is_live else self._photos.roll
-        if (last and last.id) != after:
+        if (last and last.id) != tap.after:
             return
         table = last.verdict.table if last and not is_live else camera.table
         if (deck := table.deck) is None:
@@ -233,8 +247,8 @@ class Session:
         elif last:
             self._photos.throw(last, self._new_id(), faces)
 
-    def _correct(self, tap: asks.Correct) -> None:
-        camera, roll = self._camera, self._lying(tap.roll) if tap.roll else None
+    def _correct(self, tap: commands.Correct) -> None:
+        camera, roll = self._camera, self._on_table(tap.roll) if tap.roll else None
         if roll and roll.photo:
             roll = self._play.correct(roll, tapped(roll.corrections, tap))
             self._photos.go_on(roll, is_secret=self._photos.is_secret(roll) and not self._opened)
@@ -244,27 +258,71 @@ class Session:
             raise ConflictError("{one}", one=_ROLLED_AGAIN)
         camera.correct(roll, tapped(roll.corrections if roll else camera.known.corrections, tap))
 
-    def _correct_typed(self, options: JudgeOptions) -> None:
+    def _correct_typed(self, command: commands.CorrectTyped) -> None:
         self._check_ring()
         camera, roll = self._camera, self._camera.current
         if reading := roll.reading if roll else camera.reading:
             rules = (roll.verdict.table if roll else camera.table).rules
-            corrections = typed(reading, Terms(rules), options)
+            corrections = typed(reading, Terms(rules), command.options)
             camera.correct(roll or camera.begin(camera.time), corrections)
 
     def _check_ring(self) -> None:
         if self._opened is None or not (self._camera.table.ring or self._camera.current):
             raise InputError("There is no ring to correct yet.")
 
-    def _dispute(self, photo: str) -> Terms | None:
-        """Beside a live table a photo is judged as the camera's roll is."""
-        play, roll = self._play, self._camera.roll
+    # Photos.
+
+    def _announce_photo(self, tap: commands.AnnouncePhoto) -> None:
+        if self._opened is None and tap.file_bytes > 0:
+            self._photos.announce(tap.file_bytes)
+
+    def _keep_photo(self, photo: commands.KeepPhoto) -> None:
+        self._photos.keep(photo)
+        if self._photos.is_awaited(photo):
+            self._lay_photo(commands.LayPhoto(photo.id))
+
+    def _lay_photo(self, tap: commands.LayPhoto) -> None:
+        self._photos.lay(tap, self._dispute_terms(tap.id))
+
+    def _judge_photo(self, command: commands.JudgePhoto) -> None:
+        self._judged = self._photos.judge(command, self._dispute_terms(command.id)).id
+
+    def _dispute_terms(self, photo: str) -> Terms | None:
+        """Return, beside a live table, the terms of the camera's roll or else of the next."""
         if self._opened is None:
             return None
-        now = play.match.standing if play.match else None
-        number = now.round if now and now.winner is None else None
-        number = (roll and not roll.is_gathered and play.round_of(roll)) or number
-        return play.terms(Terms(self._options.rules), self._photos.reading(photo), number)
+        roll = Roll(photo, self._photos.reading(photo), asked=Terms(self._options.rules))
+        if (live := self._camera.roll) and not live.is_gathered and self._play.round_of(live):
+            roll = replace(roll, id=live.id, match=live.match, round=live.round)
+        return self._play.terms(roll)
+
+    # The camera.
+
+    def _open_camera(self, command: commands.OpenCamera) -> None:
+        self._opened, self._notices, self._photos.laid = command, (), None
+        self._camera.is_away = self._is_check_skipped = False
+        self._camera.restart()
+
+    def _close_camera(self, command: commands.CloseCamera) -> None:
+        if command.has_ended:
+            self._camera.gather()
+        self._opened = None
+        self._seating.await_hands(())
+        self._camera.restart()
+
+    def _observe(self, sighting: commands.Observe) -> None:
+        camera, rolls = self._camera, self._camera.rolls
+        self._opened = self._opened or commands.OpenCamera()
+        self._notices, self._fps = sighting.notices, sighting.fps
+        camera.see(sighting)
+        if camera.rolls != rolls:
+            self._photos.laid = None
+        is_in_lobby = self._play.match and self._play.match.awaits_go
+        if not is_in_lobby and any(one["event"] == "shown" for one in camera.announcer.events):
+            self._ready(commands.Ready())
+
+    def _add_frame(self, frame: commands.AddFrame) -> None:
+        self._camera.replays.add(frame.time, frame.jpeg)
 
     def _live(self) -> Live | None:
         if (opened := self._opened) is None:
@@ -286,7 +344,7 @@ class Session:
             is_restless=camera.is_restless,
             notices=self._notices,
             fps=self._fps,
-            frame=camera.reel.newest,
+            frame=camera.replays.newest,
             is_checked=is_checked,
             skips_seats=self._seating.is_skipped,
         )

@@ -1,4 +1,4 @@
-"""What a session gives out: its situation, for the screens, and its snapshot, for storage."""
+"""What a session gives out: its state, for the screens, and its snapshot, for storage."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -10,9 +10,9 @@ from paniclab_vision.referee.aiming import Aim
 from paniclab_vision.referee.options import Corrections
 from paniclab_vision.referee.table import Table
 from paniclab_vision.session.commands import KeepPhoto, Settings
-from paniclab_vision.session.replay_buffer import Clip
+from paniclab_vision.session.live.replay_buffer import Clip
+from paniclab_vision.session.live.sight import KnownRing
 from paniclab_vision.session.roll import Roll
-from paniclab_vision.session.sight import KnownRing
 from paniclab_vision.vision.imaging.picture import Picture
 from paniclab_vision.vision.learning.family_box import FamilyBox
 from paniclab_vision.vision.reading import Reading
@@ -43,6 +43,8 @@ class Live:
 
 @dataclass(frozen=True)
 class State:
+    """All that the screens are drawn from."""
+
     id: str | None
     match: Match | None
     settings: Settings
@@ -79,7 +81,7 @@ class Snapshot:
     id: str | None = None
     match: Match | None = None
     settings: Settings = field(default_factory=Settings)
-    lying: TableState = field(default_factory=TableState)
+    table: TableState = field(default_factory=TableState)
     jpeg: bytes = b""
     """Of the photo on the table."""
     box: FamilyBox = field(default_factory=FamilyBox)

@@ -1,1 +1,1 @@
-"""Stored formats and their migrations, and what keeps a session in them."""
+"""Storage: a session's snapshots go in and become files, and files of any format come back out."""

@@ -22,7 +22,7 @@ _NOT_TEXT = re.compile(rf"[\W\d_]|(true|false)$|({_MONTHS})[a-z]*\W*\d", re.IGNO
 
 
 def spreadsheet(stored: Iterable[Stored], left_out: list[tuple[str, InputError]]) -> Iterator[str]:
-    """CSV, with a row for each player in each round."""
+    """Yield the matches as CSV, with a row for each player in each round."""
     # The mark at its start tells Excel that the names are not Latin-1.
     yield f"\ufeff{HEADING}\r\n"
     for name, match in stored:
@@ -34,14 +34,14 @@ def spreadsheet(stored: Iterable[Stored], left_out: list[tuple[str, InputError]]
 
 
 def bundle(stored: Iterable[Stored], left_out: list[tuple[str, InputError]]) -> Iterator[str]:
-    """The matches' own files in one, which another device loads."""
+    """Yield the matches' own files as one, which another device can load."""
     yield f'{{"format":{FORMAT},"matches":['
     comma = ""
     for name, match in stored:
         if isinstance(match, InputError):
             left_out.append((name, match))
         elif not match.is_removed:
-            yield comma + match_bytes(without_secret(match)).decode()
+            yield comma + match_bytes(without_secret(match)).decode().rstrip()
             comma = ","
     yield "]}"
 
@@ -56,12 +56,12 @@ def _rows(name: str, match: Match) -> Iterator[list[object]]:
         outcomes = (("won", result.winners or ()), ("close", close), ("wrong", result.wrong))
         for player, called in enumerate(match.names):
             outcome = next((word for word, players in outcomes if player in players), "")
-            seen = next((one for one in result.placings if one.player == player), None)
-            placing = (
+            seen = next((one for one in result.guesses if one.player == player), None)
+            guess = (
                 [seen.seconds, seen.position, seen.card, _as_text(seen.slip or "")] if seen else []
             )
             row = [name, match.rules.value, number, _as_text(called), player + 1, outcome]
-            yield [*row, scores[player], *(placing or [""] * 4)]
+            yield [*row, scores[player], *(guess or [""] * 4)]
 
 
 def _as_text(words: str) -> str:

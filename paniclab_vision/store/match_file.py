@@ -1,197 +1,119 @@
-"""A match as a file, in every format that was ever released."""
+"""A match as a file: written in the present format, and read in every one that was released."""
 
 import json
+import re
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from paniclab_vision.game.cards import CARDS, Names
-from paniclab_vision.game.names import check_distinct, check_printable
-from paniclab_vision.game.ruling import Rules
-from paniclab_vision.game.seats import checked_hour
+from paniclab_vision.game.names import check_distinct, check_printable, cleaned
 from paniclab_vision.locales import InputError
+from paniclab_vision.match.entries import Recorded
 from paniclab_vision.match.match import Match
-from paniclab_vision.match.result import Player, Result
-from paniclab_vision.match.round import Evidence, Race, Recorded
-from paniclab_vision.session.commands import Fine, Relay, Win
-from paniclab_vision.session.scoring import heeding
-from paniclab_vision.store.converter import from_json, to_json
-from paniclab_vision.store.storage import MISFITS, Fields, parse_record, record_bytes
+from paniclab_vision.match.result import Result
+from paniclab_vision.match.round import Round
+from paniclab_vision.store.converter import from_json, from_stored, to_json
+from paniclab_vision.store.formats import migrations
+from paniclab_vision.store.formats import stored_types as stored
+from paniclab_vision.store.formats.match_mapping import dump_heading, dump_round, load_match
+from paniclab_vision.store.storage import MISFITS, Fields, json_bytes, parse_fields, parse_record
 
-FORMAT = 3
-MOST_MATCH_BYTES = 50_000_000
+FORMAT = 4
+MOST_MATCH_BYTES = 250_000_000  # Of a file to load: 10,000 matches in format 3, the longest.
+_BUNDLE_START = re.compile(r'\{"format":[0-9]+,"matches":\[(?=\{)')
+
+
+class MatchWriter:
+    """Writes one match again and again, and encodes only the rows that have changed."""
+
+    def __init__(self) -> None:
+        self._rounds: tuple[Round, ...] = ()
+        self._encoded: list[bytes] = []
+
+    def bytes_of(self, match: Match) -> bytes:
+        """Return the match's file."""
+        encoded = [
+            data if row is old else _round_bytes(row)
+            for row, old, data in zip(match.rounds, self._rounds, self._encoded, strict=False)
+        ]
+        encoded += map(_round_bytes, match.rounds[len(encoded) :])
+        self._rounds, self._encoded = match.rounds, encoded
+        heading = {"format": FORMAT, **to_json(dump_heading(match)), "history": match.history}
+        return b'%s,"rounds":[%s]}\n' % (json_bytes(heading).removesuffix(b"}"), b",".join(encoded))
+
+
+def _round_bytes(row: Round) -> bytes:
+    return json_bytes(to_json(dump_round(row)))
 
 
 def match_bytes(match: Match) -> bytes:
-    return record_bytes(FORMAT, {"target": match.target} | to_json(match))
+    """Return a match's file."""
+    return MatchWriter().bytes_of(match)
+
+
+def _reader(migrate: Callable[[Fields], Fields]) -> Callable[[Fields], Match]:
+    return lambda fields: load_match(from_stored(stored.Match, migrate(fields)))
+
+
+_FORMATS = {
+    1: _reader(migrations.match_from_1),
+    2: _reader(migrations.match_from_2),
+    3: _reader(migrations.match_from_3),
+    FORMAT: _reader(dict),
+}
 
 
 def parse_match(data: bytes, place: str) -> Match:
-    formats = {1: _from_events, 2: _from_entries, 3: lambda fields: from_json(Match, fields)}
-    return parse_record(
-        data,
-        place,
-        {
-            number: lambda fields, read=read: _sound(read(fields))
-            for number, read in formats.items()
-        },
-    )
+    """Read a match's file, or raise InputError with its `place`."""
+    return parse_record(data, place, _FORMATS)
 
 
-def parse_chosen(data: bytes, place: str) -> list[Match]:
-    """A file that somebody picked: one match, a bundle of them, or anything else."""
+def parse_chosen(data: bytes, place: str) -> Iterator[Match]:
+    """Read a file that somebody picked, a match at a time: one, a bundle, or anything else."""
     try:
-        fields = json.loads(data)
-        each = fields.get("matches", [fields]) if fields["format"] else []
-        names = [
-            [
-                from_json(str, one["name"] if isinstance(one, dict) else one)
-                for one in match["players"]
-            ]
-            for match in each
-        ]
+        for fields in _chosen_fields(data):
+            yield _with_clean_names(fields, place)
+    except InputError:
+        raise
     except MISFITS:
-        is_cut_off = data.lstrip().startswith(b"{") and b'"players"' in data
-        if is_cut_off:
-            return [parse_match(data, place)]
+        if data.lstrip().startswith(b"{") and b'"players"' in data:
+            parse_match(data, place)  # It raises, and names the damage.
         raise InputError(
             'That is not a match file. Pick one that "Save to a file" made: paniclab-DATE.json.'
         ) from None
-    for players in names:
-        _check_names(players)
-    return [parse_match(json.dumps(match).encode(), place) for match in each]
+
+
+def _chosen_fields(data: bytes) -> Iterator[Fields]:
+    """Yield each match's JSON. A bundle as we write it is decoded in parts, to hold nothing up."""
+    text = data.decode(json.detect_encoding(data))
+    if not (start := _BUNDLE_START.match(text)):
+        fields = json.loads(text)
+        yield from fields.get("matches", [fields]) if fields["format"] else []
+        return
+    at, decoder = start.end(), json.JSONDecoder()
+    while not text.startswith("]}", at):
+        fields, at = decoder.raw_decode(text, at)
+        yield fields
+        while text[at] in ", \r\n":
+            at += 1
+
+
+def _with_clean_names(fields: Fields, place: str) -> Match:
+    """Read a loaded match, whose names are cleaned as typed ones are."""
+    given = [one["name"] if isinstance(one, dict) else one for one in fields["players"]]
+    names = [cleaned(name) for name in from_json(tuple[str, ...], given)]
+    check_printable(names)
+    check_distinct(names, names)
+    match = parse_fields(fields, place, _FORMATS)
+    players = (replace(one, name=name) for one, name in zip(match.players, names, strict=True))
+    return replace(match, players=tuple(players))
 
 
 def without_secret(match: Match) -> Match:
-    """The open round's roll has its answer in it, until its race is over."""
-    racing = {
-        one.roll
-        for one in match.evidence
-        if not one.race.is_over and one.round >= match.standing.round
-    }
-    if not racing:
+    """Return a match without its last roll while that is raced, since it holds the answer."""
+    row, number = match.round(len(match.rounds)), len(match.rounds)
+    if row.evidence is None or row.evidence.race.is_over or row.result.is_over:
         return match
-    results = [
-        result if number < match.standing.round else replace(result, left=None, placings=())
-        for number, result in enumerate(match.resolved, 1)
-    ]
-    rounds = {one.round for one in match.evidence if one.roll in racing}
-    return replace(
-        match,
-        evidence=tuple(one for one in match.evidence if one.round not in rounds),
-        steps=(
-            *(one for one in match.steps if one.round not in rounds or hasattr(one, "hour")),
-            *(
-                Recorded(at, results[at - 1])
-                for at in sorted(rounds)
-                if results[at - 1] != Result()
-            ),
-        ),
-        undone=(),
-        resolved=tuple(results),
-    )
-
-
-def _from_entries(fields: Fields) -> Match:
-    """Format 2 kept each round's results, and none of their evidence."""
-
-    def step(entry: Fields) -> Recorded:
-        result, played = entry["result"], entry["result"].get("played") or {}
-        left = played.get("left")
-        # No card fitted, so the winner found one that was not seen, and the ring is not known.
-        is_unknown = (
-            fields["rules"] == "guide" and result.get("winners") and left == played.get("ring")
-        )
-        kept = result | {
-            "placings": result.get("guesses", ()),
-            "left": None if is_unknown else left,
-        }
-        is_quiet = from_json(bool, entry.get("is_note", False))
-        return Recorded(from_json(int, entry["round"]), from_json(Result, kept), is_quiet=is_quiet)
-
-    entries = fields.get("entries", ())
-    steps = tuple(map(step, entries))
-    results = {one.round: one.result for one in steps}
-    if max(results, default=0) > len(steps):
-        raise ValueError(results)
-    rolls = {one["round"]: (one["result"].get("played") or {}).get("roll") for one in entries}
-    return replace(
-        from_json(Match, fields | {"undone": []}),
-        evidence=tuple(
-            Evidence(from_json(str, roll), number, race=Race(is_over=True))
-            for number, roll in rolls.items()
-            if roll and results[number].is_over
-        ),
-        steps=steps,
-        undone=tuple(tuple(map(step, undone)) for undone in fields.get("undone", ())),
-        resolved=tuple(results.get(at + 1, Result()) for at in range(max(results, default=0))),
-    )
-
-
-def _from_events(fields: Fields) -> Match:
-    """Format 1 listed what happened, and left the rounds to be counted."""
-    players = tuple(map(Player, from_json(tuple[str, ...], fields["players"])))
-    match = Match(players, Rules(fields["rules"]), from_json(int, fields["target"])).checked()
-    has_just_ended = False
-    for event in fields["events"]:
-        number = match.standing.round
-        match event:
-            case {"event": "rolled", "left": [_, *_] as left}:
-                result = replace(match.result(number), left=from_json(Names, left))
-                match = match.taking(Recorded(number, result, is_quiet=True))
-            case {"event": "erred", "player": int(player)}:
-                match = heeding(match, Fine(player + 1))
-            case {"event": "won", "players": []} if has_just_ended:
-                pass  # The last player who was out has ended that round already.
-            case {"event": "won", "players": [*winners]}:
-                match = heeding(match, Win(tuple(from_json(int, one) + 1 for one in winners)))
-            case {"event": "relaid"}:
-                match = heeding(match, Relay())
-            case _:
-                raise ValueError(event)
-        has_just_ended = event["event"] == "erred" and match.standing.round > number
-    return match
-
-
-def _check_names(names: list[str]) -> None:
-    """Names stay as they were stored, whatever a new match would accept."""
-    check_printable(names)
-    check_distinct(names, names)
-
-
-def _sound(match: Match) -> Match:
-    _check_names(list(match.checked().names))
-    steps = [*match.steps, *(step for undone in match.undone for step in undone)]
-    results = [*match.resolved, *(step.result for step in steps if isinstance(step, Recorded))]
-    answers = [
-        answer for one in (*match.evidence, *steps) if (answer := getattr(one, "answer", None))
-    ]
-    answers = [answer for answer in answers if not isinstance(answer, str)]
-    named = {getattr(step, "player", None) for step in steps} | {one.offer for one in results}
-    named.update(*(getattr(step, "players", ()) for step in steps))
-    cards = {card for answer in answers for card in (*answer.cards, *answer.left)}
-    for result in results:
-        named.update(result.winners or (), result.wrong, result.close, result.claimants)
-        named.update(placing.player for placing in result.placings)
-        cards.update(result.left or (), (placing.card for placing in result.placings))
-    for hour in (*(one.seat for one in match.players), *(getattr(one, "hour", 0) for one in steps)):
-        checked_hour(hour or 12)
-    laid = {one.roll: len(one.race.tokens) for one in match.evidence}
-    if (
-        not named <= {None, *range(len(match.players))}
-        or not cards <= {None, *CARDS}
-        or not all(match.undone)
-        or any(
-            not 0 < one.round <= len(match.resolved) + len(steps) + 1
-            for one in (*steps, *match.evidence)
-        )
-        or any(
-            len(one.cards) != len(one.tags) or not 0 <= (one.place or 0) < len(one.tags)
-            for one in answers
-        )
-        or any(
-            not 0 <= index < laid.get(getattr(step, "roll", ""), index + 1)
-            for step in steps
-            for index in getattr(step, "tokens", ())
-        )
-    ):
-        raise ValueError(match)
-    return match
+    said = Result(wrong=row.result.wrong, relaid=row.result.relaid)
+    match = match.without_last_round()
+    match = match if said == Result() else match.entering((number, Recorded(said)))
+    return replace(match, revision=match.revision - bool(row.entries) - (said != Result()))

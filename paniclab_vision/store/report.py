@@ -5,22 +5,27 @@ from io import BytesIO
 from typing import Any
 from zipfile import ZipFile
 
+from paniclab_vision.game.rules import rule_set
 from paniclab_vision.referee.options import Corrections
-from paniclab_vision.session.replay_buffer import Clip
+from paniclab_vision.session.live.replay_buffer import Clip
 from paniclab_vision.session.roll import Roll
 from paniclab_vision.store.converter import to_json
+from paniclab_vision.store.formats.evidence_mapping import dump_corrections, dump_race
 
-FORMAT, PICTURE, LABELS, DETAILS = 1, "picture.jpg", "labels.jsonl", "report.json"
+FORMAT = 1
+PICTURE = "picture.jpg"
+LABELS = "labels.jsonl"
+DETAILS = "report.json"
 
 
 def label_of(roll: Roll, file: str) -> dict[str, Any]:
-    """A verdict that was not corrected is kept as `disputed`: it is no label."""
-    verdict = roll.verdict.to_dict()
+    """Return a roll's label. A verdict that was not corrected is only kept as `disputed`."""
+    verdict, rules = roll.verdict.to_dict(), rule_set(roll.verdict.table.rules)
     answer, start = verdict["answer"], verdict["start"]
     label = {
         "status": verdict["status"],
         "rules": verdict["rules"],
-        "start": start["position"] if start and verdict["rules"] == "guide" else None,
+        "start": start["position"] if start and not rules.starts_at_lab else None,
         "ring": [
             {
                 "card": entry["card"],
@@ -39,9 +44,13 @@ def label_of(roll: Roll, file: str) -> dict[str, Any]:
 
 
 def report_file(roll: Roll, jpeg: bytes, clip: Clip, details: dict[str, Any]) -> bytes:
-    """It names no player, only tokens and seats."""
+    """Return a report's ZIP file. It has player numbers and seats, but no names."""
     frames = {f"frames/{index:03}.jpg": time for index, time in enumerate(sorted(clip))}
-    seen = {"corrections": to_json(roll.corrections), "race": to_json(roll.race), "frames": frames}
+    seen = {
+        "corrections": to_json(dump_corrections(roll.corrections)),
+        "race": to_json(dump_race(roll.race)),
+        "frames": frames,
+    }
     with ZipFile(stream := BytesIO(), "w") as archive:
         archive.writestr(PICTURE, jpeg)
         archive.writestr(LABELS, json.dumps(label_of(roll, PICTURE)) + "\n")

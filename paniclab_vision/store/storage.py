@@ -1,12 +1,14 @@
 """Stored files, wherever they are kept: in a folder, or in a browser."""
 
 import json
-from collections.abc import Callable, Mapping
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from datetime import datetime
 from typing import Any, Protocol, TypeVar
 
-from paniclab_vision.locales import InputError
+from cattrs import ForbiddenExtraKeysError
+
+from paniclab_vision.locales import ConflictError, InputError
 
 T = TypeVar("T")
 Fields = dict[str, Any]
@@ -19,58 +21,104 @@ MISFITS = (
     RecursionError,
     ArithmeticError,
     EOFError,
+    ForbiddenExtraKeysError,
 )
 """What JSON of another form raises."""
 
 
 class Storage(Protocol):
-    """Names are relative, with `/`. A failure is an InputError that names its cause."""
+    """A place for files, named relatively with `/`. A failure is an InputError."""
 
-    def read(self, name: str) -> bytes | None: ...
+    def read(self, name: str) -> bytes | None:
+        """Return a file's bytes, or None if there is no such file."""
 
     def write(self, name: str, data: bytes) -> None:
-        """All of it, or nothing."""
+        """Replace a file: all of it, or nothing."""
 
-    def names(self, folder: str) -> list[str]: ...
+    def names(self, folder: str) -> list[str]:
+        """List a folder's files."""
 
     def locked(self) -> AbstractContextManager[None]:
-        """Another program may be changing the same files."""
+        """Keep other programs out. Raises ConflictError if one holds the lock for long."""
 
     def place(self, name: str) -> str:
-        """Where a person would find the file."""
+        """Say where a person would find a file."""
 
-    def now(self) -> datetime: ...
+    def now(self) -> datetime:
+        """Return the local time."""
+
+
+@contextmanager
+def locked_if_possible(storage: Storage) -> Iterator[None]:
+    """Hold the lock, or raise ConflictError if another program does.
+
+    Where no lock can be made no file can be written either, and the write will say so.
+    """
+    with ExitStack() as stack:
+        try:
+            stack.enter_context(storage.locked())
+        except ConflictError:
+            raise
+        except InputError:
+            pass
+        yield
+
+
+def json_bytes(value: object) -> bytes:
+    """Return compact JSON in UTF-8."""
+    text = json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+    return text.encode(errors="backslashreplace")
 
 
 def record_bytes(version: int, fields: Fields) -> bytes:
-    text = json.dumps({"format": version, **fields}, ensure_ascii=False, separators=(",", ":"))
-    return f"{text}\n".encode(errors="backslashreplace")
+    """Return a file that names its format."""
+    return json_bytes({"format": version, **fields}) + b"\n"
 
 
-def parse_record(data: bytes, place: str, formats: Formats[T]) -> T:
+def damaged(place: str) -> InputError:
+    """Return the error for a file that does not open."""
+    return InputError("{path} is damaged. It is kept as it is; you can start afresh.", path=place)
+
+
+def parse_fields(fields: Any, place: str, formats: Formats[T]) -> T:
+    """Read a file's JSON by its format, or raise InputError with its `place`."""
     try:
-        fields = json.loads(data)
         if not fields["format"] > max(formats):
-            return formats[fields["format"]](fields)
+            return formats[fields["format"]](
+                {key: fields[key] for key in fields if key != "format"}
+            )
     except MISFITS:
-        raise InputError(
-            "{path} is damaged. It is kept as it is; you can start afresh.", path=place
-        ) from None
+        raise damaged(place) from None
     raise InputError("{path} comes from a newer version. Upgrade to open it.", path=place)
 
 
+def parse_record(data: bytes, place: str, formats: Formats[T]) -> T:
+    """Read a file by its format, or raise InputError with its `place`."""
+    try:
+        fields = json.loads(data)
+    except MISFITS:
+        raise damaged(place) from None
+    return parse_fields(fields, place, formats)
+
+
 def read_record(storage: Storage, name: str, formats: Formats[T]) -> T | None:
+    """Read a stored file, or return None if there is none."""
     data = storage.read(name)
     return None if data is None else parse_record(data, storage.place(name), formats)
 
 
 def write_record(storage: Storage, name: str, formats: Formats[T], fields: Fields) -> None:
-    """In the newest format. A copy is kept of a damaged file that it replaces."""
+    """Write a file in the newest format. A copy is kept of a damaged one that it replaces."""
     try:
         read_record(storage, name, formats)
     except InputError:
-        stem, number = name.removesuffix(".json"), 1
-        while storage.read(copy := f"{stem}{f'-{number}' * (number > 1)}.damaged") is not None:
-            number += 1
-        storage.write(copy, storage.read(name) or b"")
+        keep_copy(storage, name)
     storage.write(name, record_bytes(max(formats), fields))
+
+
+def keep_copy(storage: Storage, name: str) -> None:
+    """Copy a file that does not open to `NAME.damaged`, before it is replaced."""
+    stem, number = name.removesuffix(".json"), 1
+    while storage.read(copy := f"{stem}{f'-{number}' * (number > 1)}.damaged") is not None:
+        number += 1
+    storage.write(copy, storage.read(name) or b"")

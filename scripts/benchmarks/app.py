@@ -124,8 +124,8 @@ def _races(address: str, labels: Path, scratch: Path) -> Iterator[Figure]:
 def _played(name: str, page: Page, game: dict[str, Any], length: float) -> Iterator[Figure]:
     names = list(game["seats"])
     page.evaluate(_ASK, ["post", "match", {"players": names, "target": 99}])
-    for token, hour in enumerate(game["seats"].values(), 1):
-        page.evaluate(_ASK, ["post", "table/Seat", {"token": token, "hour": hour}])
+    for player, hour in enumerate(game["seats"].values(), 1):
+        page.evaluate(_ASK, ["post", "table/Seat", {"player": player, "hour": hour}])
     page.evaluate(_WATCH)
     page.locator("#welcome .camera-on").click()
     peak, ends = 0.0, time.monotonic() + length + 2.5

@@ -145,8 +145,9 @@ def seat_omid(page):
     page.evaluate("""async () => {
       const main = document.querySelector("[type=module]").src;
       const { post } = await import(new URL("hosts/host.js", main));
-      await post("table/Seat", { token: 1, hour: 3 });
-      await post("table/Seat", { token: 2, hour: 9 });
+      await post("table/Seat", { player: 1, hour: 3 });
+      await post("table/Seat", { player: 2, hour: 9 });
+      await post("table/Go", {});
     }""")
 
 

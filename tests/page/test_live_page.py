@@ -88,7 +88,7 @@ def test_a_match_plays_itself_but_for_the_seats_and_a_close_call(serve, visit):
     page.locator("#replay").get_by_label("Omid: Wrong").click()
     has_points(page, 2, 0)
     expect(page.locator("#replay-call")).to_contain_text("On a wrong card: Omid")
-    page.locator("#replay").get_by_label("Omid: Wrong").click(delay=500)
+    page.locator("#replay-penalties button").click(delay=500)
     has_points(page, 2, 1)
     press(page, "This was wrong")
     expect(page.locator("#report-contents")).to_contain_text("Frames of the race")
@@ -109,7 +109,6 @@ def test_a_match_plays_itself_but_for_the_seats_and_a_close_call(serve, visit):
         page.locator("#stage"), target_position={"x": 340, "y": 8}
     )
     expect(page.get_by_label("Omid sits at 12 o'clock")).to_be_visible()
-    press(page, "Yes, just now")
     has_points(page, 2, 1)
     # Slowly: the next question has opened under the same finger.
     questions.get_by_role("button", name="Sara").click(delay=500)
@@ -135,6 +134,7 @@ def test_from_a_first_visit_to_a_winner_and_a_rematch(serve, visit):
     expect(page.locator("#checks li").first).to_have_text("✓ The ring")
     says(page, "Omid\u2069, put a hand")
     expect(page.get_by_label("Omid sits at 9 o'clock")).to_be_visible()
+    press(page, "Go")
     expect(page.locator("#winner")).to_be_visible(timeout=60_000)
     expect(page.locator("#awards li")).to_contain_text(["ChampionSara", "Omid"])
     press(page, "Rematch")
@@ -162,6 +162,7 @@ def test_a_child_plays_against_the_referee(serve, visit):
     page.get_by_label("Points to win").fill("9")
     press(page, "Start the match")
     press(page, "Use this camera")
+    press(page, "Go")
     expect(page.locator("#chips")).to_have_text("Mina, take a chip.", timeout=60_000)
     screenshot(page, "show")
     expect(page.locator("#call")).to_have_text("A point for Referee!", timeout=60_000)
@@ -190,7 +191,7 @@ def test_the_kits_tokens_score_by_themselves(serve, visit):
 def test_a_phone_is_the_computers_camera_over_https(serve, visit):
     paniclab("match", "new", "Sara", "Omid", "--target", 99)
     computer = visit(url := serve())
-    httpx.post(f"{url}api/table/Seat", json={"token": 2, "hour": 9}, trust_env=False)
+    httpx.post(f"{url}api/table/Seat", json={"player": 2, "hour": 9}, trust_env=False)
     menu(computer, "Add a phone")
     expect(computer.locator("#phone")).to_contain_text("will warn")
     address = computer.locator("#phone-urls li").first.inner_text()

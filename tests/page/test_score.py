@@ -3,10 +3,23 @@
 import shutil
 from pathlib import Path
 
+import httpx
+import pytest
 from playwright.sync_api import expect
 
 from scripts.page_types import FILE, page_types
-from tests.page.pages import PHONE, TV, choose, has_points, menu, press, says, screenshot
+from tests.page.pages import (
+    PHONE,
+    TV,
+    assert_accessible,
+    choose,
+    has_points,
+    menu,
+    press,
+    says,
+    screenshot,
+    set_up,
+)
 from tests.support import IMAGES, ROOT, WEBCAM, paniclab
 
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -57,7 +70,8 @@ def test_second_taps_and_second_devices(serve, visit):
     press(tv, "Next round")
     says(phone, "Show me the table")
     tv.locator("#nobody").dblclick()
-    expect(tv.locator("#match-message")).to_contain_text("Round 3.")
+    press(tv, "Next round")
+    expect(phone.locator("#scored-round")).to_have_text("Scoring round 3")
     tv.get_by_label("Omid: Won").evaluate("button => [button.click(), button.click()]")
     has_points(tv, 1, 1)
     tv.locator("#undo").dblclick()
@@ -65,21 +79,61 @@ def test_second_taps_and_second_devices(serve, visit):
     assert paniclab("match", "show", "--json").json["round"] == 3
 
 
-def test_the_round_is_plain_to_see_and_can_be_chosen(serve, visit):
+def test_a_round_lasts_until_next_round_and_any_row_can_be_changed(serve, visit):
     paniclab("match", "new", "Sara", "Omid")
     paniclab("match", "won", "Omid")
-    page, other = visit(url := serve()), visit(url)
+    page, other = visit(url := serve()), visit(url, PHONE)
     press(page, "Sara: Won")
-    expect(page.locator("#aim-round")).to_have_text("Scoring round 3")
-    press(page, "The round before")
-    press(page, "Omid: Wrong")
-    has_points(other, 1, 0)
+    has_points(other, 1, 1)
+    for screen in (other, page):
+        press(screen, "Omid: Wrong")
+        has_points(page, 1, 0)
     expect(page.locator("#chips")).to_contain_text("Omid, give a chip back.")
+    press(page, "Next round")
+    choose(page, WEBCAM)
+    says(page, "(number 7)")
+    choose(page, IMAGES / "phone.jpg")
+    expect(page.locator("#scored-round")).to_have_text("Scoring round 4")
+    screenshot(page, "scoring")
+    page.locator("#last-rounds .marked").click()
+    sheet = page.locator("#sheet")
+    expect(sheet.locator("mark")).to_have_text("Not scored")
+    expect(sheet.locator("img")).to_have_js_property("complete", True)
+    screenshot(page, "sheet")
+    assert_accessible(page)
+    sheet.get_by_label("Omid: Won").click(delay=500)
+    has_points(other, 1, 1)
+    press(other, "Score sheet")
+    other.locator('[data-key="row-2"]').click(delay=500)
+    screenshot(other, "sheet-phone")
+    other.get_by_role("button", name="Lift the penalty for").click(delay=500)
+    has_points(page, 1, 2)
+    press(page, "Close")
     press(page, "Undo")
-    expect(page.locator("#toast")).to_have_text("Taken back: the fine for Omid in round 2.")
-    other.evaluate("document.querySelector('#undo').click()")
-    expect(other.locator("#toast")).to_contain_text("changed a moment ago")
-    has_points(page, 1, 1)
+    expect(page.locator("#toast")).to_have_text("Taken back: the pardon for Omid in round 2.")
+
+
+def test_space_after_a_click_on_won_only_shows_the_answer(serve, visit):
+    paniclab("match", "new", "Sara", "Omid")
+    page, other = visit(url := serve()), visit(url)
+    set_up(page, "Keep a photo's answer secret")
+    press(page, "Sara: Won")
+    has_points(other, 1, 0)
+    choose(other, WEBCAM)
+    says(page, "Rolled!")
+    page.keyboard.press("Space")
+    says(page, "(number 7)")
+    has_points(page, 1, 0)
+
+
+@pytest.mark.parametrize("setting", ["hints_first", "screen_dice"])
+def test_the_timer_shows_a_secret_photo_and_the_screens_dice(serve, visit, setting):
+    httpx.post(f"{(url := serve())}api/settings", json={setting: True, "timer": 1}, trust_env=False)
+    choose(page := visit(url), WEBCAM)
+    if setting == "screen_dice":
+        press(page, "Roll the dice")
+    says(page, "Rolled!")
+    expect(page.locator("#banner")).to_have_attribute("data-state", "shown")
 
 
 def test_won_while_a_photo_is_read_is_for_that_photo(serve, visit):

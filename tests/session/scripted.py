@@ -53,7 +53,7 @@ class Evening:
 
     def __init__(self, ring=RULEBOOK_RING, *, live=True, options=None, seats=None, storage=None):
         self.storage, self.reports, self.told = storage or Memory(), [], []
-        self._tags, self._photos, self._throws = count(), count(), 0
+        self._card_ids, self._photos, self._throws = count(), count(), 0
         self._live, self._options, self._seats = live, options, seats
         self.faces, self.tokens, self.marker, self.turn = [], {}, None, 0
         self.lay(ring)
@@ -66,9 +66,9 @@ class Evening:
             chance = Random(len(self.storage.files) + next(self._photos))
             return Session(snapshot, CALIBRATION, chance, self._options, self._seats)
 
-        self.keeper, self.time = SessionStore(self.storage, restore, has_table=True), 0.0
+        self.store, self.time = SessionStore(self.storage, restore, has_table=True), 0.0
         ports = Ports("en", _nothing, _nothing, lambda _: None, self._report)
-        self.router = Router(self.keeper, ports)
+        self.router = Router(self.store, ports)
 
     def restart(self):
         """The program, from what it has stored."""
@@ -78,7 +78,7 @@ class Evening:
 
     def restart_camera(self):
         """It has a new clock, and numbers the same tiles another way."""
-        self.keeper.apply(OpenCamera())
+        self.store.apply(OpenCamera())
         self.ring = [(name, len(self.ring) - index) for index, (name, _) in enumerate(self.ring)]
         self.time = 0.0
         self.see(Looked(self.reading(), has_roll=False), is_fresh=True)
@@ -90,7 +90,7 @@ class Evening:
         return f"report-{len(self.reports)}"
 
     def lay(self, ring):
-        self.ring = [(name, next(self._tags)) for name in ring]
+        self.ring = [(name, next(self._card_ids)) for name in ring]
         self.deck = "box" if ring[0] in labels.DECK_CARDS["box"] else "shapes"
 
     def _at(self, index, outward=0):
@@ -100,8 +100,7 @@ class Evening:
         )
 
     def _die_at(self, index):
-        """No two throws in a row fall alike."""
-        return self._turned(np.array([index / 3 - 0.5, 0.9 * (self._throws % 4) - 1.35]))
+        return self._turned(self.spots[index])
 
     def _turned(self, spot):
         return 10 + rotation(self.turn * np.pi / 6) @ spot
@@ -116,10 +115,10 @@ class Evening:
                 0,
                 (1, 0, 0),
                 0,
-                tag,
+                card_id,
                 look=None,
             )
-            for index, (name, tag) in enumerate(self.ring)
+            for index, (name, card_id) in enumerate(self.ring)
         ]
         shown = [*self.faces, *[None] * 4]
         dice = {
@@ -135,7 +134,7 @@ class Evening:
 
     def see(self, *observations, seconds=0.1, **more):
         self.time += seconds
-        self.told += self.keeper.apply(Observe(Moment(self.time, observations), **more))
+        self.told += self.store.apply(Observe(Moment(self.time, observations), **more))
 
     def wait(self, seconds):
         self.see(seconds=seconds)
@@ -165,20 +164,26 @@ class Evening:
         self.look()
         self.wait(0.35)
 
-    def keep_photo(self, faces=None):
+    def keep_photo(self, faces=None, file_bytes=0):
         """With no `faces`, the dice lie as they did."""
         if faces:
             self._throw(faces)
         name = f"photo-{next(self._photos)}"
-        self.keeper.apply(KeepPhoto(name, self.reading(), b"jpeg"))
+        self.store.apply(KeepPhoto(name, self.reading(), b"jpeg", file_bytes))
         return name
 
-    def photo(self, faces=None, **fields):
-        return self.tap("LayPhoto", id=self.keep_photo(faces), **fields)
+    def photo(self, faces=None, counts=True):
+        """As the page sends one."""
+        file_bytes = 1 + next(self._photos)
+        if counts:
+            self.post("table/AnnouncePhoto", file_bytes=file_bytes)
+        return self.tap("LayPhoto", id=self.keep_photo(faces, file_bytes), counts=counts)
 
     def _throw(self, faces):
         self.faces = [None if face == "?" else face for face in faces.split()]
         self._throws += 1
+        chance = Random(self._throws)
+        self.spots = [np.array([chance.uniform(-2, 2), chance.uniform(-2, 2)]) for _ in range(4)]
 
     def ask(self, method, path, query=None, body=None, **fields):
         query = {name: [str(value)] for name, value in (query or {}).items()}
@@ -203,8 +208,13 @@ class Evening:
 
     def begin(self, *players, seats=(), **fields):
         self.post("match", players=players or ("A", "B", "C"), **fields)
-        for token, hour in enumerate(seats, 1):
-            self.tap("Seat", token=token, hour=hour)
+        for player, hour in enumerate(seats, 1):
+            self.post("table/Seat", player=player, hour=hour)
+
+    def claim(self, player):
+        """Answer the first "whose hand?"."""
+        asked = next(one for one in self.view["questions"] if one["kind"] == "seat")
+        return self.tap("Claim", round=asked["round"], hour=asked["side"], player=player)
 
     @property
     def view(self):
@@ -214,14 +224,14 @@ class Evening:
     def aim(self):
         """What a page that shows the table now would name with a tap."""
         view = self.view
-        return {"match": view["match"]["id"], "round": view["aim"], "roll": view["aimed_roll"]}
+        return {"match": view["match"]["id"], "round": view["round"]["round"]}
 
     @property
     def aimed(self):
-        return self.result(self.view["aim"])
+        return self.view["round"]
 
     def result(self, number):
-        return next(one for one in self.view["rounds"] if one["round"] == number)
+        return self.get("sheet")["rounds"][number - 1]
 
     @property
     def questions(self):
@@ -241,10 +251,10 @@ class Evening:
         verdict = self.view["verdict"]
         return verdict and verdict["answer"] and verdict["answer"]["position"]
 
-    def tag(self, index):
+    def card_id(self, index):
         """As the page knows that card."""
         ring = self.view["table"]["ring"]
-        return min(ring, key=lambda one: np.hypot(*(one["center"] - self._at(index))))["tag"]
+        return min(ring, key=lambda one: np.hypot(*(one["center"] - self._at(index))))["card_id"]
 
     def events(self, kind):
         return [event for event in self.told if event["event"] == kind]

@@ -20,7 +20,7 @@ class FailingAtFirst:
 def test_a_fault_in_the_live_loop_is_logged_told_and_survived(caplog):
     table, camera, picture = Evening(live=False), Camera(FailingAtFirst()), open_picture(WEBCAM)
     for frame in range(30):
-        table.keeper.apply(run_sync(camera.see(frame / 15, picture)))
+        table.store.apply(run_sync(camera.see(frame / 15, picture)))
     assert "ZeroDivisionError" in caplog.text
     assert table.view["state"] == "rolled"
     assert table.view["notices"][0].startswith("A fault in the program")

@@ -18,7 +18,7 @@ def test_each_hand_in_turn_takes_a_seat_and_scores_nothing():
     table.roll(FIRST)
     table.restart()
     assert table.view["ready"]["unseated"] == [1, 2, 3]
-    table.tap("AwaitHands", tokens=[1, 2, 3])
+    table.tap("AwaitHands", players=[1, 2, 3])
     for hour in (2, 2.3, 7, 11):
         table.land(hour, 5)
     table.wait(2)
@@ -27,7 +27,7 @@ def test_each_hand_in_turn_takes_a_seat_and_scores_nothing():
 
 def test_a_roll_ends_the_taking_of_seats():
     (table := Evening()).begin()
-    table.tap("AwaitHands", tokens=[1, 2, 3])
+    table.tap("AwaitHands", players=[1, 2, 3])
     table.roll(FIRST)
     table.land(3, 10)
     assert (table.view["awaited"], table.view["seats"]) == (None, {})
@@ -73,7 +73,7 @@ def test_the_referees_time_follows_the_route_and_its_level():
 
 
 def test_one_child_needs_no_seat_and_plays_by_the_same_rules():
-    table = against("medium")
+    table = against("medium", counts_penalties=True)
     table.roll(FIRST)
     table.land(4, RULEBOOK_ANSWERS[0], seconds=2)
     table.wait(1)
@@ -100,13 +100,15 @@ def test_one_level_keeps_pace_with_the_player(seconds):
 
 
 def test_every_player_gets_an_award_that_is_true():
-    (table := Evening()).begin("A", "B", "C", "D", seats=(3, 6, 9, 12), target=2)
+    (table := Evening()).begin(
+        "A", "B", "C", "D", seats=(3, 6, 9, 12), target=2, counts_penalties=True
+    )
     for hour, seconds in ((6, 0.5), (3, 1), (3, 1)):
         table.roll(FIRST)
         table.land(9, 0, seconds=0.3)
         table.land(hour, RULEBOOK_ANSWERS[0], seconds=seconds)
         table.wait(1)
-    assert [(one["token"], one["reason"]) for one in table.view["awards"]] == [
+    assert [(one["player"], one["reason"]) for one in table.view["awards"]] == [
         (1, "Points: 2"),
         (2, "The quickest find, in round 1"),
         (3, "Bold tries: 3"),
@@ -119,6 +121,7 @@ def test_a_match_resumed_on_a_later_evening_is_in_its_standings():
     name = table.view["match"]["id"]
     table.storage.time = table.storage.time.replace(day=27)
     table.begin("C", "D")
+    table.post("match/won", tokens=[])
     table.post("match/resume", id=name)
     table.post("match/won", tokens=[1])
     assert [one["name"] for one in table.get("history")["standings"]] == list("ABCD")
@@ -126,10 +129,10 @@ def test_a_match_resumed_on_a_later_evening_is_in_its_standings():
 
 def test_a_correction_teaches_once_and_only_while_it_stands():
     table = Evening(live=False)
-    table.keeper.apply(KeepPhoto("photo", run_sync(load_referee().read(open_picture(WEBCAM)))))
+    table.store.apply(KeepPhoto("photo", run_sync(load_referee().read(open_picture(WEBCAM)))))
     view = table.tap("LayPhoto", id="photo")
     table.restart()
-    card = {"roll": view["roll"], "tag": view["table"]["ring"][3]["tag"]}
+    card = {"roll": view["roll"], "card_id": view["table"]["ring"][3]["card_id"]}
     die = {"roll": view["roll"], "die": "shape"}
     assert [table.tap("Correct", **card, value=name)["learnt"] for name in ("lab-red", "vent")] == [
         1,
@@ -140,3 +143,14 @@ def test_a_correction_teaches_once_and_only_while_it_stands():
     assert [table.tap("Correct", **which)["learnt"] for which in (card, die)] == [1, 0]
     table.post("photos/photo/verdict", {"set": "4=vent", "in_match": 1})
     assert table.view["learnt"] == 0
+
+
+def test_a_lesson_goes_when_its_correction_is_put_back_on_a_retake():
+    (table := Evening(live=False)).begin()
+    reading = run_sync(load_referee().read(open_picture(WEBCAM)))
+    for name in ("photo", "retake"):
+        table.store.apply(KeepPhoto(name, reading))
+    roll = table.tap("LayPhoto", id="photo")["roll"]
+    assert table.tap("Correct", roll=roll, die="shape", value="slug")["learnt"] == 1
+    view = table.tap("LayPhoto", id="retake")
+    assert table.tap("Correct", roll=view["roll"], die="shape")["learnt"] == 0

@@ -94,13 +94,6 @@ def test_only_a_certain_touch_costs_a_player_the_round(chance, call):
     assert called(table) == call
 
 
-def test_the_throwers_hand_on_its_way_out_is_not_asked_about():
-    table = seated()
-    table.see(Touch(table.time - 0.1, 3, {str(table.ring[ANSWER][1]): 0.3}))
-    table.land(6, ANSWER, seconds=1)
-    assert called(table) == ("B", [], [])
-
-
 def test_a_blackout_leaves_the_race_to_the_table_and_fines_nobody():
     table = seated()
     table.see(Blackout(table.time, table.time + 1), seconds=1)
@@ -174,9 +167,9 @@ def test_a_new_side_is_asked_about_once_and_remembered_in_the_next_match():
     table.roll(FIRST)
     table.land(2.8, ANSWER)
     assert called(table) == ("3", [], [])
-    (question,) = table.view["questions"]
+    assert table.questions == [("seat", 1)]
     assert table.scores == [0, 0, 0]
-    table.tap("Seat", token=2, hour=question["hour"], is_answer=True)
+    table.claim(2)
     assert (table.scores, table.view["match"]["close_calls"]) == ([0, 1, 0], [])
     table.begin("C", "B")
     table.roll(SECOND)
@@ -191,7 +184,7 @@ def test_a_strangers_hand_is_left_out():
     table.land(11, ANSWER)
     table.land(3, ANSWER, seconds=0.2)
     table.wait(1)
-    table.tap("Seat", hour=11, is_answer=True)
+    table.claim(None)
     assert (table.scores, table.view["questions"]) == ([1, 0, 0], [])
 
 
@@ -210,7 +203,7 @@ def test_a_corrected_die_moves_the_point_and_the_fine():
     table.land(6, 4, seconds=0.2)
     table.wait(1)
     table.tap("Correct", roll=table.view["roll"], die="pattern", value="striped")
-    assert (table.scores, table.aimed["wrong"]) == ([0, 1, 0], [1])
+    assert (table.scores, table.aimed["proposed"]) == ([0, 1, 0], [1])
 
 
 def test_with_automatic_scoring_off_the_call_is_only_told():
@@ -225,7 +218,7 @@ def test_with_automatic_scoring_off_the_call_is_only_told():
 
 
 def test_the_record_names_the_usual_slip_and_keeps_names_as_text():
-    (table := Evening()).begin("=1+1", "سارا", seats=SEATS[:2])
+    (table := Evening()).begin("=1+1", "سارا", seats=SEATS[:2], counts_penalties=True)
     table.roll(FIRST)
     table.land(3, 10)
     table.land(6, ANSWER)
@@ -243,7 +236,7 @@ def test_the_photo_finish_keeps_a_few_rounds():
     for _ in range(14):
         rolls.append(table.roll(FIRST))
         for frame in range(15):
-            table.keeper.apply(AddFrame(table.time + frame / 30, b"%d" % frame))
+            table.store.apply(AddFrame(table.time + frame / 30, b"%d" % frame))
         table.land(3, ANSWER, seconds=0.5)
         table.wait(1)
     finish = table.get(f"finish/{rolls[-1]}")

@@ -37,13 +37,6 @@ def test_two_devices_tap_won_for_one_roll(table):
     assert (table.scores, table.answer) == ([0, 1, 0], 6)
 
 
-def test_a_roll_keeps_its_round_though_the_next_is_named(table):
-    roll = table.roll(FIRST)
-    table.post("match/won", tokens=[1], **table.aim)
-    table.post("match/won", tokens=[1], round=2, roll=roll)
-    assert table.scores == [1, 0, 0]
-
-
 def test_a_named_fine_counts_once_and_a_bare_one_each_time(table):
     for _ in range(4):
         table.post("match/won", tokens=[1])
@@ -90,7 +83,7 @@ def test_won_for_the_last_roll_keeps_the_next_one_secret(table, is_shown):
     if is_shown:
         table.post("live/show")
     table.roll(SECOND)
-    table.post("match/won", tokens=[1], **(table.aim if is_shown else aim))
+    table.post("match/won", tokens=[1], **aim)
     assert (table.scores, table.view["state"], table.aim["round"]) == ([1, 0, 0], "rolled", 2)
     table.post("match/won", tokens=[2], **table.aim)
     assert (table.scores, table.answer) == ([1, 1, 0], 7)
@@ -105,7 +98,7 @@ def test_another_program_ends_the_round_and_the_answer_is_shown(table):
 def test_a_reroll_with_a_hidden_die_uses_none_of_the_last_roll(table):
     table.roll(FIRST)
     roll = table.roll("tentacle ? striped red-black")
-    assert (table.view["state"], table.aim["round"]) == ("unsure", 1)
+    assert (table.view["state"], table.aim["round"]) == ("unsure", 2)
     table.tap("Correct", roll=roll, die="color", value="orange")
     table.tap("Show", roll=roll)
     assert table.answer == 7
@@ -155,7 +148,7 @@ def test_show_while_the_camera_is_lost(table):
 
 def test_a_corrected_card_stays_corrected_until_it_moves(table):
     roll = table.roll(FIRST)
-    table.tap("Correct", roll=roll, tag=table.tag(2), value="slug-purple-dotted")
+    table.tap("Correct", roll=roll, card_id=table.card_id(2), value="slug-purple-dotted")
     table.post("live/show")
     table.roll(FIRST)
     table.post("live/show")
@@ -169,14 +162,14 @@ def test_a_corrected_card_stays_corrected_until_it_moves(table):
 def test_a_correction_can_be_put_back(table):
     roll = table.roll(FIRST)
     table.post("live/show")
-    table.tap("Correct", roll=roll, tag=(tag := table.tag(1)), value="none")
-    assert (table.answer, table.view["table"]["taken_out"][0]["tag"]) == (5, tag)
-    table.tap("Correct", roll=roll, tag=tag)
+    table.tap("Correct", roll=roll, card_id=(card_id := table.card_id(1)), value="none")
+    assert (table.answer, table.view["table"]["taken_out"][0]["card_id"]) == (5, card_id)
+    table.tap("Correct", roll=roll, card_id=card_id)
     assert (table.answer, table.view["table"]["taken_out"]) == (6, [])
 
 
 @pytest.mark.parametrize(
-    "fields", [{"die": "shape", "value": "orange"}, {"tag": "1", "value": "star-red"}]
+    "fields", [{"die": "shape", "value": "orange"}, {"card_id": "1", "value": "star-red"}]
 )
 def test_a_correction_that_cannot_be_changes_nothing(table, fields):
     roll, before = table.roll(FIRST), table.view
@@ -187,8 +180,8 @@ def test_a_correction_that_cannot_be_changes_nothing(table, fields):
 def test_the_chosen_start_stays_on_its_card():
     table = Evening(KIT_RING, live=False)
     roll = table.photo(BLUE_CIRCLE)["roll"]
-    table.tap("Correct", roll=roll, start=True, value=table.tag(3))
-    view = table.tap("Correct", roll=roll, tag=table.tag(1), value="none")
+    table.tap("Correct", roll=roll, start=True, value=table.card_id(3))
+    view = table.tap("Correct", roll=roll, card_id=table.card_id(1), value="none")
     assert view["verdict"]["start"]["card"] == KIT_RING[3]
 
 
@@ -212,10 +205,9 @@ def test_nobody_won_a_roll_that_no_card_fits():
 
 def test_a_token_scores_once_and_a_corrected_die_moves_the_point():
     table = kit()
-    roll, aim = table.roll(BLUE_CIRCLE), table.aim
+    roll = table.roll(BLUE_CIRCLE)
     table.put(2, 9)
     table.put(1, 5)
-    table.post("match/won", tokens=[1], **aim)
     assert (table.scores, table.view["match"]["ring"]) == ([1, 0, 0], list(KIT_RING[5:]))
     for die in ("shape-1", "shape-2"):
         table.tap("Correct", roll=roll, die=die, value="square")

@@ -6,17 +6,17 @@ import sys
 import pytest
 
 from paniclab_vision.hosts.desktop.session_thread import open_keeper
-from paniclab_vision.session.commands import Seat, Settings, Undo
+from paniclab_vision.session.commands import Claim, Settings, Undo
 from paniclab_vision.store.disk.profiles import Profile, stored_profile
 from tests.support import ROOT, paniclab
 
 SCORER = """
 from paniclab_vision.hosts.desktop.session_thread import open_keeper
-from paniclab_vision.session.commands import Win
-keeper = open_keeper()
+from paniclab_vision.session.commands import DeclareWin
+store = open_keeper()
 while True:
-    keeper.apply(Win(()))
-    print(keeper.view().match.standing.round, flush=True)
+    store.apply(DeclareWin(()))
+    print(store.view().match.standing.round, flush=True)
 """
 
 
@@ -49,11 +49,11 @@ def test_a_kill_loses_no_finished_round(rounds):
         (lambda fields: json.dumps([fields]), "damaged"),
         (
             lambda fields: json.dumps(
-                fields | {"steps": [{"step": "fined", "round": 1, "player": 7}]}
+                fields | {"rounds": [{"entries": [{"kind": "won", "players": [7]}]}]}
             ),
             "damaged",
         ),
-        (lambda fields: json.dumps(fields | {"format": 4}), "newer version"),
+        (lambda fields: json.dumps(fields | {"format": 5}), "newer version"),
     ],
 )
 def test_a_damaged_match_is_reported_and_kept(home, spoil, says):
@@ -105,7 +105,7 @@ def test_format_3_opens_whole_and_can_be_resolved_again(home):
     board = paniclab("match", "redo", "--json").json
     assert [(one["score"], one["seat"]) for one in board["players"]] == [(2, 3), (1, 6), (0, None)]
     assert board["close_calls"] == [{"round": 3, "tokens": [3]}]
-    (keeper := open_keeper(has_table=True)).apply(Seat(10, 3, is_answer=True))
-    assert (keeper.view().match.standing.scores, keeper.view().settings.timer) == ((2, 1, 1), 30)
-    keeper.apply(Undo())
+    (store := open_keeper(has_table=True)).apply(Claim(3, 10, 3))
+    assert (store.view().match.standing.scores, store.view().settings.timer) == ((2, 1, 1), 30)
+    store.apply(Undo())
     assert paniclab("match", "undo", "--json").json["players"][0]["score"] == 1

@@ -1,1 +1,1 @@
-"""The routes, for a server and for a browser's worker alike. They know no socket."""
+"""The routes, for a server and a browser's worker alike: a request goes in, a reply comes out."""

@@ -1,26 +1,30 @@
 """Routes for the match that is being played, and for the stored ones."""
 
+from collections import defaultdict
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from paniclab_vision.api.routes.exchange import Answer, Reply, Request, Routes
-from paniclab_vision.api.routes.taps import heed
+from paniclab_vision.api.routes.taps import apply
 from paniclab_vision.api.views.history import History
 from paniclab_vision.api.views.score import scoreboard
 from paniclab_vision.game.ruling import Rules
-from paniclab_vision.locales import InputError, Text
+from paniclab_vision.locales import InputError, Text, listed, sentences
+from paniclab_vision.match.match import Match
 from paniclab_vision.match.opponent import Level
 from paniclab_vision.match.result import USUAL_TARGET, Player
-from paniclab_vision.session.commands import Fine, Redo, Relay, Undo, Win, Word
+from paniclab_vision.session.commands import Command, DeclareWin, DeclareWrong, Redo, Relay, Undo
 from paniclab_vision.store.export import Export, bundle, spreadsheet
 from paniclab_vision.store.match_file import match_bytes, parse_chosen, without_secret
-from paniclab_vision.store.match_repository import MatchRepository
+from paniclab_vision.store.match_repository import Kept, MatchRepository, Merger
 from paniclab_vision.store.session_store import SessionStore
+from paniclab_vision.store.storage import locked_if_possible
 
 Pause = Callable[[], Awaitable[object]]
 """Lets whatever else is waiting have its turn."""
-_RECENT_MATCHES = 40
+_RECENT_MATCHES = 40  # Enough to find everybody who plays here.
+_NAMED_MATCHES = 5  # A message names no more.
 
 
 @dataclass(frozen=True)
@@ -38,6 +42,9 @@ class _NewMatch:
     target: int = USUAL_TARGET
     by_deck: bool = False
     handicaps: tuple[_Handicap, ...] = ()
+    counts_penalties: bool = False
+    awaits_go: bool = False
+    rematch_of: str | None = None
 
 
 @dataclass(frozen=True)
@@ -45,93 +52,162 @@ class _Choice:
     id: str | None
 
 
-def match_routes(keeper: SessionStore) -> Routes:
-    def current(request: Request) -> dict[str, object]:
-        now = keeper.refresh()
-        if keeper.unopened:
-            raise InputError("{one}", one=keeper.unopened)
+@dataclass(frozen=True)
+class _Won:
+    tokens: tuple[int, ...]
+    match: str | None
+    round: int | None
+    replace: bool
+
+
+@dataclass(frozen=True)
+class _Wrong:
+    token: int
+    match: str | None
+    round: int | None
+    replace: bool
+
+
+class MatchRoutes:
+    """The routes that begin, score and put aside the match in play."""
+
+    def __init__(self, store: SessionStore) -> None:
+        self._store = store
+        self.routes: Routes = {
+            "GET match": self._current,
+            "POST match": self._begin,
+            "POST match/resume": self._resume,
+            "POST match/won": self._won,
+            "POST match/wrong": self._wrong,
+            "POST match/relay": partial(self._plain, Relay),
+            "POST match/undo": partial(self._plain, Undo),
+            "POST match/redo": partial(self._plain, Redo),
+            "GET matches/*/file": self._file,
+            "POST matches/*/remove": partial(self._remove, is_removed=True),
+            "POST matches/*/restore": partial(self._remove, is_removed=False),
+        }
+
+    def _current(self, request: Request) -> dict[str, object]:
+        now = self._store.refresh()
+        if self._store.unopened:
+            raise InputError("{one}", one=self._store.unopened)
         return {
             "match": scoreboard(now.id, now.match, request.lang) if now.id and now.match else None
         }
 
-    def begin(request: Request) -> Answer:
+    def _begin(self, request: Request) -> Answer:
         new = request.json(_NewMatch)
         pairs = zip(new.players, (*new.handicaps, *[_Handicap()] * len(new.players)), strict=False)
         players = [Player(name, **vars(own)) for name, own in pairs]
-        keeper.begin(players, None if new.by_deck else new.rules, new.target)
-        return current(request)
+        match = Match.begin(players, None if new.by_deck else new.rules, new.target)
+        match = replace(match, counts_penalties=new.counts_penalties, awaits_go=new.awaits_go)
+        self._store.begin(match, new.rematch_of)
+        return self._current(request)
 
-    def resume(request: Request) -> Answer:
-        keeper.resume(request.json(_Choice).id)
-        return current(request)
+    def _resume(self, request: Request) -> Answer:
+        self._store.resume(request.json(_Choice).id)
+        return self._current(request)
 
-    def say(kind: type[Word], request: Request) -> Answer:
-        named = {"match": request.value("match", str), "round": request.value("round", int)}
-        word = request.json(kind, **named, replace=request.flag("replace"))
-        return heed(keeper, word, request.lang) | current(request)
+    def _won(self, request: Request) -> Answer:
+        said = request.json(_Won, **_named_in_query(request))
+        return self._apply(
+            request, DeclareWin(said.tokens, said.round, said.replace, match=said.match)
+        )
 
-    def load(request: Request) -> Answer:
-        matches = parse_chosen(request.body, Text("That file").say(request.lang))
-        return {"ids": list(map(keeper.load, matches))}
+    def _wrong(self, request: Request) -> Answer:
+        said = request.json(_Wrong, **_named_in_query(request))
+        command = DeclareWrong((said.token,), said.round, said.replace, match=said.match)
+        return self._apply(request, command)
 
-    def file(_: Request, name: str) -> Answer:
-        now = keeper.refresh()
-        match = now.match if now.match and name == now.id else keeper.shelf.load(name)
+    def _plain(self, kind: type[Command], request: Request) -> Answer:
+        return self._apply(request, request.json(kind, **_named_in_query(request)))
+
+    def _apply(self, request: Request, command: Command) -> Answer:
+        return apply(self._store, command, request.lang) | self._current(request)
+
+    def _file(self, _: Request, match_id: str) -> Answer:
+        now = self._store.refresh()
+        match = (
+            now.match if now.match and match_id == now.id else self._store.matches.load(match_id)
+        )
         return Reply(match_bytes(without_secret(match)))
 
-    def remove(_: Request, name: str, *, is_removed: bool) -> Answer:
-        keeper.remove(name, is_removed=is_removed)
+    def _remove(self, _: Request, match_id: str, *, is_removed: bool) -> Answer:
+        self._store.remove(match_id, is_removed=is_removed)
         return {}
 
-    words: dict[str, type[Word]] = {
-        "won": Win,
-        "wrong": Fine,
-        "relay": Relay,
-        "undo": Undo,
-        "redo": Redo,
-    }
+
+def _named_in_query(request: Request) -> dict[str, object]:
     return {
-        "GET match": current,
-        "POST match": begin,
-        "POST match/resume": resume,
-        **{f"POST match/{name}": partial(say, kind) for name, kind in words.items()},
-        "POST matches": load,
-        "GET matches/*/file": file,
-        "POST matches/*/remove": partial(remove, is_removed=True),
-        "POST matches/*/restore": partial(remove, is_removed=False),
+        "match": request.value("match", str),
+        "round": request.value("round", int),
+        "replace": request.flag("replace"),
     }
 
 
-def shelf_routes(shelf: MatchRepository, pause: Pause) -> Routes:
-    """They may take long. They leave the session alone, so they can run beside it."""
+class StoredMatchRoutes:
+    """The routes that go through many matches. They leave the session alone, and pause often."""
 
-    async def history(request: Request, ids: list[str] | None = None) -> History:
-        gathered = History(request.lang)
-        for name, match in shelf.every(ids):
-            gathered.add(name, match)
-            await pause()
-        return gathered
+    def __init__(self, matches: MatchRepository, pause: Pause) -> None:
+        self._matches, self._pause = matches, pause
+        self.routes: Routes = {
+            "GET matches": self._listing,
+            "POST matches": self._load,
+            "GET history": self._record,
+            "GET regulars": self._regulars,
+            "GET export/csv": partial(self._export, spreadsheet),
+            "GET export/json": partial(self._export, bundle),
+        }
 
-    async def matches(request: Request) -> Answer:
-        return {"matches": (await history(request)).listing()}
+    async def _history(self, request: Request, ids: list[str] | None = None) -> History:
+        history = History(request.lang, self._matches.storage.now())
+        for match_id, match in self._matches.every(ids):
+            history.add(match_id, match)
+            await self._pause()
+        return history
 
-    async def record(request: Request) -> Answer:
-        return (await history(request)).view()
+    async def _listing(self, request: Request) -> Answer:
+        return {"matches": (await self._history(request)).listing()}
 
-    async def regulars(request: Request) -> Answer:
-        return (await history(request, shelf.ids()[-_RECENT_MATCHES:])).regulars()
+    async def _record(self, request: Request) -> Answer:
+        return (await self._history(request)).view()
 
-    async def export(write: Export, _: Request) -> Answer:
+    async def _regulars(self, request: Request) -> Answer:
+        return (await self._history(request, self._matches.recent_ids(_RECENT_MATCHES))).regulars()
+
+    async def _export(self, write: Export, _: Request) -> Answer:
         parts, left_out = [], list[tuple[str, InputError]]()
-        for part in write(shelf.every(), left_out):
+        for part in write(self._matches.every(), left_out):
             parts.append(part)
-            await pause()
-        return {"text": "".join(parts), "left_out": [name for name, _ in left_out]}
+            await self._pause()
+        return {"text": "".join(parts), "left_out": [match_id for match_id, _ in left_out]}
 
-    return {
-        "GET matches": matches,
-        "GET history": record,
-        "GET regulars": regulars,
-        "GET export/csv": partial(export, spreadsheet),
-        "GET export/json": partial(export, bundle),
-    }
+    async def _load(self, request: Request) -> Answer:
+        """Load a file's matches: all of them, or none if one of them does not open."""
+        chosen = partial(parse_chosen, request.body, Text("That file").say(request.lang))
+        for _ in chosen():
+            await self._pause()
+        merger, ids, kept = Merger(self._matches), [], defaultdict[Kept, list[str]](list)
+        for stored in self._matches.every():
+            merger.note(*stored)
+            await self._pause()
+        for match in chosen():
+            with locked_if_possible(self._matches.storage):
+                match_id, which = merger.merge(match)
+            ids.append(match_id)
+            kept[which].append(match_id)
+            await self._pause()
+        return {"ids": ids, "message": _loaded_text(kept).say(request.lang)}
+
+
+def _loaded_text(kept: dict[Kept, list[str]]) -> Text:
+    told = [Text("New matches: {count}.", count=len(kept[Kept.NEW]))]
+    if same := kept[Kept.SAME]:
+        told.append(Text("Here already: {count}.", count=len(same)))
+    if ids := kept[Kept.FILE][:_NAMED_MATCHES]:
+        told.append(Text("The file's copy of {ids} is newer, so I kept that.", ids=listed(ids)))
+    if ids := kept[Kept.STORED][:_NAMED_MATCHES]:
+        told.append(
+            Text("The copy of {ids} on this device is newer, so I kept that.", ids=listed(ids))
+        )
+    return sentences(*told)

@@ -11,15 +11,15 @@ from paniclab_vision.api.routes.exchange import (
     Routes,
     refusal,
 )
-from paniclab_vision.api.routes.live_table import SaveReport, live_routes
-from paniclab_vision.api.routes.matches import Pause, match_routes, shelf_routes
+from paniclab_vision.api.routes.live_table import LiveRoutes, SaveReport
+from paniclab_vision.api.routes.matches import MatchRoutes, Pause, StoredMatchRoutes
 from paniclab_vision.api.routes.page_camera import PageCamera
-from paniclab_vision.api.routes.taps import Encode, table_routes
+from paniclab_vision.api.routes.taps import Encode, PageRoutes
 from paniclab_vision.api.views.setup import setup_view
 from paniclab_vision.locales import InputError, Language, MissingError
 from paniclab_vision.store.session_store import SessionStore
 
-_LONGEST_ADDRESS = 500
+_LONGEST_ADDRESS = 500  # Characters. Even of four bytes each, they fit a QR code.
 
 
 @dataclass(frozen=True)
@@ -43,29 +43,40 @@ class _Address:
 def _qr_code(request: Request) -> Answer:
     import segno
 
-    code = segno.make(request.json(_Address).text[:_LONGEST_ADDRESS], micro=False)
+    text = request.json(_Address).text[:_LONGEST_ADDRESS]
+    if not (text and text.isprintable()):
+        raise InputError("A QR code needs an address of printable characters.")
+    code = segno.make(text, micro=False)
     return {"rows": ["".join(map(str, row)) for row in code.matrix]}
 
 
 class Router:
-    def __init__(self, keeper: SessionStore, ports: Ports) -> None:
-        self._keeper, self._lang = keeper, ports.lang
-        self.camera = PageCamera(keeper, ports.switch_camera)
-        self._slow = shelf_routes(keeper.shelf, ports.pause)
+    """All the routes of one table."""
+
+    def __init__(self, store: SessionStore, ports: Ports) -> None:
+        self._store, self._lang = store, ports.lang
+        self.camera = PageCamera(store, ports.switch_camera)
+        self._slow = StoredMatchRoutes(store.matches, ports.pause).routes
         self._routes: Routes = {
             "POST qr-code": _qr_code,
             "GET setup": self._setup,
-            **match_routes(keeper),
-            **table_routes(keeper, ports.encode),
+            **MatchRoutes(store).routes,
+            **PageRoutes(store, ports.encode).routes,
             **self._slow,
             **self.camera.routes,
-            **(live_routes(keeper, ports.encode, ports.save_report) if ports.save_report else {}),
+            **(
+                LiveRoutes(store, ports.encode, ports.save_report).routes
+                if ports.save_report
+                else {}
+            ),
         }
 
     def is_slow(self, request: Request) -> bool:
+        """Tell whether a request may take long. If so, it can run beside the session."""
         return f"{request.method} {request.path}" in self._slow
 
     async def answer(self, request: Request) -> Reply:
+        """Answer a request, or refuse it."""
         try:
             answer = self._routed(request)
             answer = await answer if isinstance(answer, Awaitable) else answer
@@ -85,4 +96,4 @@ class Router:
 
     def _setup(self, request: Request) -> Answer:
         lang = request.value("lang", Language) or self._lang
-        return setup_view(lang, is_live=self._keeper.view().live is not None)
+        return setup_view(lang, is_live=self._store.view().live is not None)

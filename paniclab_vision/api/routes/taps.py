@@ -7,10 +7,11 @@ from paniclab_vision.api.routes.exchange import Answer, Reply, Request, Routes, 
 from paniclab_vision.api.views.photo_finish import photo_finish
 from paniclab_vision.api.views.practice import LEVELS, practice_view
 from paniclab_vision.api.views.report_preview import report_details, report_view
-from paniclab_vision.api.views.score import step_text
 from paniclab_vision.api.views.screen import View, view_of
+from paniclab_vision.api.views.sheet import sheet_view, undo_text
 from paniclab_vision.locales import Language, MissingError, Text
-from paniclab_vision.session.commands import ChangeSettings, Settings, Tap, Undo
+from paniclab_vision.session.commands import ChangeSettings, Command, Settings, Tap, Undo
+from paniclab_vision.session.live.replay_buffer import Clip
 from paniclab_vision.session.roll import Roll
 from paniclab_vision.session.state import State
 from paniclab_vision.store.converter import to_json
@@ -23,27 +24,33 @@ Encode = Callable[[Picture], Awaitable[bytes]]
 """To a JPEG."""
 
 
-def view(keeper: SessionStore, lang: Language, *troubles: Text) -> View:
-    now, told = keeper.refresh(), [*troubles, *filter(None, [keeper.unopened])]
-    if keeper.unstored:
+def view(store: SessionStore, lang: Language, *troubles: Text) -> View:
+    """Return the view that every screen shows, with whatever is wrong with storage."""
+    now = store.refresh()
+    told = [*troubles, *store.troubles, *filter(None, [store.unopened])]
+    if store.unstored:
         told.append(
-            Text("The score is not stored yet, and I keep trying. {why}", why=keeper.unstored)
+            Text("The score is not stored yet, and I keep trying. {why}", why=store.unstored)
         )
     return view_of(now, lang, told)
 
 
-def heed(keeper: SessionStore, tap: Tap, lang: Language) -> dict[str, str]:
-    """An undo says what it took back."""
-    match = keeper.refresh().match
-    keeper.apply(tap)
-    if isinstance(tap, Undo) and match and match.last_step:
-        return {
-            "undone": Text("Taken back: {what}.", what=step_text(match, match.last_step)).say(lang)
-        }
+def apply(store: SessionStore, command: Command, lang: Language) -> dict[str, str]:
+    """Carry out a command. For an undo, return what it took back."""
+    match = store.refresh().match if isinstance(command, Undo) else None
+    store.apply(command)
+    if match and (what := undo_text(match)):
+        return {"undone": Text("Taken back: {what}.", what=what).say(lang)}
     return {}
 
 
+def frame_of(clip: Clip, index: str) -> Reply:
+    """Return a clip's frame, by its index as a path gives it."""
+    return picture({str(at): clip[time] for at, time in enumerate(sorted(clip))}.get(index))
+
+
 async def jpeg_of(now: State, roll: Roll, encode: Encode) -> bytes:
+    """Return the picture that a roll was read from, or raise MissingError."""
     if roll.photo and roll.photo in now.photos:
         return now.photos[roll.photo].jpeg
     if roll.picture is None:
@@ -51,54 +58,63 @@ async def jpeg_of(now: State, roll: Roll, encode: Encode) -> bytes:
     return await encode(roll.picture)
 
 
-def table_routes(keeper: SessionStore, encode: Encode) -> Routes:
-    def tap(request: Request, name: str) -> Answer:
+class PageRoutes:
+    """The routes that only the page uses."""
+
+    def __init__(self, store: SessionStore, encode: Encode) -> None:
+        self._store, self._encode = store, encode
+        self.routes: Routes = {
+            "GET table": lambda request: view(store, request.lang),
+            "POST table/*": self._tap,
+            "GET sheet": lambda request: sheet_view(store.refresh(), request.lang),
+            "POST settings": self._change_settings,
+            "GET finish/*": lambda request, roll: photo_finish(store.view(), roll, request.lang),
+            "GET finish/*/*": self._frame,
+            "GET photos/*/picture": self._photo_picture,
+            "GET practice": _practice,
+            "GET report/*": lambda request, roll: report_view(
+                store.view(), self._kept(roll), request.lang
+            ),
+            "GET rolls/*/picture": self._roll_picture,
+            "GET report/*/file": self._report,
+        }
+
+    def _tap(self, request: Request, name: str) -> Answer:
         if name not in TAPS:
             raise MissingError("There is no such route.")
-        return heed(keeper, request.json(TAPS[name]), request.lang)
+        return apply(self._store, request.json(TAPS[name]), request.lang)
 
-    def change_settings(request: Request) -> Answer:
-        keeper.apply(ChangeSettings(request.json(Settings, **to_json(keeper.view().settings))))
+    def _change_settings(self, request: Request) -> Answer:
+        self._store.apply(
+            ChangeSettings(request.json(Settings, **to_json(self._store.view().settings)))
+        )
         return {}
 
-    def frame(_: Request, roll: str, index: str) -> Answer:
-        now = keeper.view()
+    def _frame(self, _: Request, roll: str, index: str) -> Answer:
+        now = self._store.view()
         is_shown = roll in now.rolls and now.rolls[roll].is_shown
-        frames = sorted(now.clips.get(roll, {}).items()) if is_shown else []
-        return picture({str(at): jpeg for at, (_, jpeg) in enumerate(frames)}.get(index))
+        return frame_of(now.clips.get(roll, {}) if is_shown else {}, index)
 
-    def photo_picture(_: Request, photo: str) -> Answer:
-        kept = keeper.view().photos.get(photo)
+    def _photo_picture(self, _: Request, photo: str) -> Answer:
+        kept = self._store.view().photos.get(photo)
         return picture(kept.jpeg if kept else None)
 
-    def practice(request: Request) -> Answer:
-        level = request.value("level", lambda name: {one: one for one in LEVELS}[name]) or "junior"
-        return practice_view(level, request.value("seed", int) or 0, request.lang)
-
-    def reported(name: str) -> Roll:
-        if (roll := keeper.view().rolls.get(name)) is None or roll.is_secret:
+    def _kept(self, roll_id: str) -> Roll:
+        if (roll := self._store.view().rolls.get(roll_id)) is None or roll.is_secret:
             raise MissingError("That round's pictures are no longer kept.")
         return roll
 
-    async def report_picture(_: Request, name: str) -> Answer:
-        return picture(await jpeg_of(keeper.view(), reported(name), encode))
+    async def _roll_picture(self, _: Request, roll_id: str) -> Answer:
+        return picture(await jpeg_of(self._store.view(), self._kept(roll_id), self._encode))
 
-    async def report(_: Request, name: str) -> Answer:
-        now, roll = keeper.view(), reported(name)
-        jpeg, details = await jpeg_of(now, roll, encode), report_details(now, roll)
-        return Reply(report_file(roll, jpeg, now.clips.get(name, {}), details), "application/zip")
+    async def _report(self, _: Request, roll_id: str) -> Answer:
+        now, roll = self._store.view(), self._kept(roll_id)
+        jpeg, details = await jpeg_of(now, roll, self._encode), report_details(now, roll)
+        return Reply(
+            report_file(roll, jpeg, now.clips.get(roll_id, {}), details), "application/zip"
+        )
 
-    return {
-        "GET table": lambda request: view(keeper, request.lang),
-        "POST table/*": tap,
-        "POST settings": change_settings,
-        "GET finish/*": lambda request, roll: photo_finish(keeper.view(), roll, request.lang),
-        "GET finish/*/*": frame,
-        "GET photos/*/picture": photo_picture,
-        "GET practice": practice,
-        "GET report/*": lambda request, name: report_view(
-            keeper.view(), reported(name), request.lang
-        ),
-        "GET report/*/picture": report_picture,
-        "GET report/*/file": report,
-    }
+
+def _practice(request: Request) -> Answer:
+    level = request.value("level", lambda name: {one: one for one in LEVELS}[name]) or "junior"
+    return practice_view(level, request.value("seed", int) or 0, request.lang)

@@ -1,1 +1,4 @@
-"""A session as typed data for a screen. The page's types are generated from these."""
+"""Views: a session's state goes in, and typed data for a screen comes out.
+
+The page's types are generated from these.
+"""

@@ -6,37 +6,40 @@ from typing import TypedDict
 
 from paniclab_vision.locales import Language, Text
 from paniclab_vision.match.match import Match
+from paniclab_vision.match.result import Result
 
 
 class Award(TypedDict):
-    token: int
+    """A player's award, and why they get it."""
+
+    player: int
     title: str
     reason: str
 
 
 def awards(match: Match, lang: Language) -> list[Award]:
-    """Each player gets the first that they have earned."""
+    """Give each player of a finished match the first award that they have earned."""
     if match.standing.winner is None:
         return []
     given: dict[int, Award] = {}
     for player, title, reason in _earned(match):
         given.setdefault(
-            player, {"token": player + 1, "title": title.say(lang), "reason": reason.say(lang)}
+            player, {"player": player + 1, "title": title.say(lang), "reason": reason.say(lang)}
         )
     return list(given.values())
 
 
 def _earned(match: Match) -> Iterator[tuple[int, Text, Text]]:
     now, players = match.standing, range(len(match.players))
-    results = match.results[: now.round - 1]
-    placings = [one for result in results for one in result.placings]
+    results = [row.result for row in match.counted_rounds]
+    guesses = [one for result in results for one in result.guesses]
     wins = [[player in (result.winners or ()) for result in results] for player in players]
     if now.winner is not None:
         yield now.winner, Text("Champion"), Text("Points: {count}", count=now.scores[now.winner])
     timed = [
         (one.seconds, one.player, number)
         for number, result in enumerate(results, 1)
-        for one in result.placings
+        for one in result.guesses
         if one.right and one.seconds is not None and one.player not in result.wrong
     ]
     if timed:
@@ -46,16 +49,23 @@ def _earned(match: Match) -> Iterator[tuple[int, Text, Text]]:
     for player in _best(streaks, least=2):
         yield player, Text("On a roll"), Text("{count} rounds in a row", count=streaks[player])
     for player in players:
-        has_tried = any(wins[player]) or any(one.player == player for one in placings)
-        has_erred = any(not one.right for one in placings if one.player == player)
+        has_tried = any(wins[player]) or any(one.player == player for one in guesses)
+        has_erred = any(not one.right for one in guesses if one.player == player)
         if has_tried and not has_erred and not any(player in one.wrong for one in results):
             yield player, Text("Steady hand"), Text("Never on a wrong card")
-    for player in players:
+    yield from _consolations(results, wins)
+
+
+def _consolations(
+    results: Sequence[Result], wins: Sequence[list[bool]]
+) -> Iterator[tuple[int, Text, Text]]:
+    guesses = [one for result in results for one in result.guesses]
+    for player in range(len(wins)):
         if results and wins[player][0]:
             yield player, Text("Early bird"), Text("Won the first round")
         if count := sum(wins[player]):
             yield player, Text("Amoeba hunter"), Text("Rounds won: {count}", count=count)
-        if count := sum(one.right for one in placings if one.player == player):
+        if count := sum(one.right for one in guesses if one.player == player):
             yield player, Text("Sharp eye"), Text("Right cards found: {count}", count=count)
         if count := sum(player in result.wrong for result in results):
             yield player, Text("Daredevil"), Text("Bold tries: {count}", count=count)

@@ -10,6 +10,7 @@ from paniclab_vision.session.state import Live, State
 
 
 def live_view(now: State, live: Live, lang: Language) -> dict[str, Any]:
+    """Return the live table as it is documented."""
     scene = Scene.of_camera(live, screen_dice=now.settings.screen_dice)
     return {
         "state": scene.state,

@@ -2,17 +2,19 @@
 
 from typing import TypedDict
 
-from paniclab_vision.api.views.score import RoundView, round_view
+from paniclab_vision.api.views.sheet import result_text
 from paniclab_vision.game.race import Call
 from paniclab_vision.game.seats import Lineup, side_of
 from paniclab_vision.locales import Language, MissingError, Text, listed
 from paniclab_vision.referee.table import Point
-from paniclab_vision.session.racing import call_of
+from paniclab_vision.session.live.racing import call_of
 from paniclab_vision.session.roll import Roll
 from paniclab_vision.session.state import State
 
 
 class HandView(TypedDict):
+    """A hand or a token that landed."""
+
     name: str
     seconds: float
     position: int
@@ -23,8 +25,10 @@ class HandView(TypedDict):
 
 
 class Finish(TypedDict):
+    """A race's hands, and the times of its frames."""
+
     roll: str
-    result: RoundView | None
+    round: int | None
     message: str | None
     size: tuple[int, int]
     side: float
@@ -35,6 +39,7 @@ class Finish(TypedDict):
 
 
 def photo_finish(now: State, name: str, lang: Language) -> Finish:
+    """Return a roll's race, or raise MissingError while it is secret or no longer kept."""
     roll, number = now.rolls.get(name), now.rounds.get(name)
     if roll is None or not roll.is_shown or name not in now.clips:
         raise MissingError("That round's pictures are no longer kept.")
@@ -42,7 +47,7 @@ def photo_finish(now: State, name: str, lang: Language) -> Finish:
     corners = table.ring[answer or 0].corners or ((0, 0), (1, 0))
     return {
         "roll": name,
-        "result": round_view(now.match, number, lang) if now.match and number else None,
+        "round": number,
         "message": race_message(now, roll, lang),
         "size": table.size or (0, 0),
         "side": abs(complex(*corners[0]) - complex(*corners[1])),
@@ -53,6 +58,7 @@ def photo_finish(now: State, name: str, lang: Language) -> Finish:
 
 
 def hands(now: State, roll: Roll, lang: Language) -> list[HandView]:
+    """Return the hands and tokens of a race, in the order in which they landed."""
     table, lineup = roll.verdict.table, _lineup(now, roll)
     landed: list[tuple[float, Text, str, float | None]] = [
         (one.touch.time, _either(now, one.owners), one.card_id, one.touch.hour or None)
@@ -63,7 +69,7 @@ def hands(now: State, roll: Roll, lang: Language) -> list[HandView]:
         name = (
             listed([lineup.names[token.number - 1]]) if token.number <= len(lineup.names) else name
         )
-        landed.append((token.time or 0, name, token.tag, None))
+        landed.append((token.time or 0, name, token.card_id, None))
     return [
         {
             "name": name.say(lang),
@@ -73,16 +79,16 @@ def hands(now: State, roll: Roll, lang: Language) -> list[HandView]:
             "hour": hour and now.bearing.of(hour),
             "right": place == roll.verdict.answer,
         }
-        for time, name, tag, hour in sorted(landed, key=lambda one: one[0])
-        if (place := table.place_of(tag)) is not None
+        for time, name, card_id, hour in sorted(landed, key=lambda one: one[0])
+        if (place := table.place_of(card_id)) is not None
     ]
 
 
 def race_message(now: State, roll: Roll, lang: Language) -> str | None:
-    """The round's result, or else what the camera saw."""
+    """Say the round's result, or else what the camera saw."""
     match, number = now.match, now.rounds.get(roll.id)
-    if match and number and (message := round_view(match, number, lang)["message"]):
-        return message
+    if match and number and (result := result_text(match, number)):
+        return result.say(lang)
     text = _call_text(now, call_of(roll, _lineup(now, roll))) if roll.race.is_over else None
     return text.say(lang) if text else None
 

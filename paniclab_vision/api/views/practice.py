@@ -20,12 +20,13 @@ LEVELS: dict[str, tuple[Card, ...]] = {
     "full": cards.BOX,
     "shapes": cards.SHAPES[: cards.SMALL_RING],
 }
-_SIDE, _DIE = 1000, 96
+_SIDE_PX = 1000
+_DIE_PX = 96  # Large enough to read on a phone.
 _DICE_AT = ((435, 435), (565, 435), (435, 565), (565, 565))
 
 
 def practice(level: str, chance: Random) -> Verdict:
-    """Always with an answer."""
+    """Deal a ring and a roll that has an answer."""
     deck = deck_of(LEVELS[level][0])
     while True:
         ring = chance.sample(LEVELS[level], len(LEVELS[level]))
@@ -34,21 +35,21 @@ def practice(level: str, chance: Random) -> Verdict:
         if ruling.answer is not None:
             break
     places = tuple(_place(card, index, len(ring)) for index, card in enumerate(ring))
-    spots = {die: Spot(at, _DIE) for die, at in zip(DICE[deck], _DICE_AT, strict=False)}
-    table = Table(deck, rules_for(deck, None), places, roll, spots, size=(_SIDE, _SIDE))
+    spots = {die: Spot(at, _DIE_PX) for die, at in zip(DICE[deck], _DICE_AT, strict=False)}
+    table = Table(deck, rules_for(deck, None), places, roll, spots, size=(_SIDE_PX, _SIDE_PX))
     return Verdict.ruled(table, ruling, 1.0)
 
 
 def _place(card: Card, index: int, count: int) -> Place:
-    """Its top faces outward, and its inner corners nearly touch its neighbours'."""
+    """Lay a card with its top outward, and its inner corners near its neighbours'."""
     angle, share = 2 * math.pi * index / count, 0.97 * math.tan(math.pi / count)
-    inner = 0.485 * _SIDE / (1 + 2 * share)
+    inner = 0.485 * _SIDE_PX / (1 + 2 * share)
     half = inner * share
 
     def point(across: float, outward: float) -> Point:
         x = across * math.cos(angle) + outward * math.sin(angle)
         y = across * math.sin(angle) - outward * math.cos(angle)
-        return round(_SIDE / 2 + x, 1), round(_SIDE / 2 + y, 1)
+        return round(_SIDE_PX / 2 + x, 1), round(_SIDE_PX / 2 + y, 1)
 
     outer = inner + 2 * half
     corners = point(-half, outer), point(half, outer), point(half, inner), point(-half, inner)
@@ -56,6 +57,8 @@ def _place(card: Card, index: int, count: int) -> Place:
 
 
 class PracticeView(TypedDict):
+    """A drawn table to practise on, with its answer."""
+
     table: TableView
     verdict: VerdictView
     misses: list[WhyNot]
@@ -63,6 +66,7 @@ class PracticeView(TypedDict):
 
 
 def practice_view(level: str, seed: int, lang: Language) -> PracticeView:
+    """Return the table that a seed deals."""
     verdict = practice(level, Random(seed))
     coach, view = verdict.coach, verdict_view(verdict, lang)
     return {

@@ -1,96 +1,116 @@
-"""What the camera leaves to the table. Each names its round, and can be answered late."""
+"""What the referee leaves to the table. Each question names its round, and can be answered late."""
 
 from collections.abc import Iterator
-from typing import Literal, TypedDict
+from typing import Literal, NamedTuple, TypedDict
 
-from paniclab_vision.api.views.score import named, tokens
+from paniclab_vision.api.views.score import named, player_numbers
 from paniclab_vision.game.seats import apart
 from paniclab_vision.locales import Language, Text
 from paniclab_vision.match.match import Match
-from paniclab_vision.match.round import Seated
+from paniclab_vision.match.seat_plan import SAME_HAND_HOURS
 from paniclab_vision.session.state import State
 
-Kind = Literal["seat", "close", "touched", "unscored", "offer", "moved"]
+Kind = Literal["seat", "close", "touched", "penalty", "same-roll"]
 
 
 class Question(TypedDict):
+    """A question, with what its answer must name."""
+
     kind: Kind
     round: int
     text: str
-    tokens: list[int]
+    players: list[int]
     """Those who may be the answer, the likeliest first."""
+    side: float | None
+    """What an answer names the hand by."""
     hour: float | None
     """In the picture, of the hand that is asked about."""
-    roll: str | None
-    """If its frames are kept."""
+    position: int | None
+    """Of the card that it was on."""
+    replay: str | None
+    """The roll's ID, while its frames are kept."""
+
+
+class _Asked(NamedTuple):
+    kind: Kind
+    round: int
+    text: Text
+    players: tuple[int, ...] = ()
+    side: float | None = None
+    position: int | None = None
 
 
 def questions(now: State, lang: Language) -> list[Question]:
+    """Return the open questions. Those about the roll on the table come last."""
     if (match := now.match) is None:
         return []
-
-    def filmed(number: int) -> str | None:
-        rolls = (one.roll for one in match.round(number).evidence[::-1] if one.race.is_over)
-        return next((roll for roll in rolls if roll in now.clips and roll in now.rolls), None)
-
+    filmed = {
+        number: roll
+        for roll, number in now.rounds.items()
+        if roll in now.clips and now.rolls[roll].is_shown
+    }
     return [
         {
-            "kind": kind,
-            "round": number,
-            "text": text.say(lang),
-            "tokens": tokens(players),
-            "hour": hour,
-            "roll": filmed(number),
+            "kind": one.kind,
+            "round": one.round,
+            "text": one.text.say(lang),
+            "players": player_numbers(one.players),
+            "side": one.side,
+            "hour": None if one.side is None else now.bearing.of(one.side),
+            "position": one.position,
+            "replay": filmed.get(one.round),
         }
-        for kind, number, text, players, hour in _open(now, match)
+        for one in (*_undecided_rounds(now, match), *_about_last_roll(now, match))
     ]
 
 
-def _open(
-    now: State, match: Match
-) -> Iterator[tuple[Kind, int, Text, tuple[int, ...], float | None]]:
-    standing, asked, everybody = match.standing, list[float](), tuple(range(len(match.players)))
-    step = match.last_step
-    if isinstance(step, Seated) and step is match.steps[-1] and match.has_moved(step):
-        text = Text("I called the earlier rounds again from the new seats. Did you change places?")
-        yield "moved", standing.round, text, (), None
-    for number, result in enumerate(
-        match.results[: standing.round - (standing.winner is not None)], 1
-    ):
+def _undecided_rounds(now: State, match: Match) -> Iterator[_Asked]:
+    asked: list[tuple[int, float]] = []
+    rows = [
+        (at, row)
+        for at, row in enumerate(match.counted_rounds, 1)
+        if row.result.sides or row.result.close
+    ]
+    for number, row in rows:
+        result, moves = row.result, row.seats.moves
         for side in result.sides:
-            if all(apart(side, other) > 0.5 for other in asked):
-                asked.append(side)
-                hour, seats = now.bearing.of(side), match.lineup(number).seats
+            # One answer settles every round that asks about this hand.
+            if not any(
+                then == moves and apart(side, other) <= SAME_HAND_HOURS for then, other in asked
+            ):
+                asked.append((moves, side))
+                hour = round(now.bearing.of(side)) % 12 or 12
                 text = Text(
-                    "Round {round}: whose hand came from {hour} o'clock?",
-                    round=number,
-                    hour=round(hour) % 12 or 12,
+                    "Round {round}: whose hand came from {hour} o'clock?", round=number, hour=hour
                 )
-                people = [one for one in everybody if one != match.opponent]
-                people.sort(key=lambda one: match.names[one] in seats)
-                yield "seat", number, text, tuple(people), hour
+                people = [one for one in range(len(match.players)) if one != match.opponent]
+                people.sort(key=row.seats.hours.__contains__)
+                yield _Asked("seat", number, text, tuple(people), side)
         if len(result.close) == 1:
-            name = named(match, result.close)
-            text = Text("Round {round}: did {name} touch it?", round=number, name=name)
-            yield "touched", number, text, result.close, None
+            text = Text(
+                "Round {round}: did {name} touch it?", round=number, name=named(match, result.close)
+            )
+            yield _Asked("touched", number, text, result.close)
         elif result.close:
             text = Text("Round {round} is too close to call. Who was first?", round=number)
-            yield "close", number, text, result.close, None
-        elif result.offer is not None:
-            text = Text(
-                "Round {round}: with that correction {name} was right. Move the point?",
-                round=number,
-                name=match.names[result.offer],
-            )
-            yield "offer", number, text, (result.offer,), None
-        elif result.is_unscored or _was_raced(now, match, number):
-            text = Text("Round {round} ended with no point. Who was first?", round=number)
-            yield "unscored", number, text, everybody, None
+            yield _Asked("close", number, text, result.close)
 
 
-def _was_raced(now: State, match: Match, number: int) -> bool:
-    """Its answer was shown on the live table, as after the timer, and it is still open."""
-    round_ = match.round(number)
-    is_played = round_.answer and round_.answer.tag and round_.evidence[-1].race.is_over
-    is_open = not match.result(number).is_over and not match.undone
-    return bool(is_played and is_open and now.live and now.settings.auto_score)
+def _about_last_roll(now: State, match: Match) -> Iterator[_Asked]:
+    """Yield the questions that leave the screen at the next roll."""
+    roll = now.live.last if now.live else now.photo
+    number = now.rounds.get(roll.id) if roll else None
+    if number is None or number != len(match.rounds):
+        return
+    row = match.round(number)
+    if row.evidence and (earlier := row.evidence.may_repeat):
+        yield _Asked(
+            "same-roll", number, Text("Is this the same roll as in round {round}?", round=earlier)
+        )
+    for player in row.result.proposed:
+        position = next(
+            (one.position for one in row.result.guesses if one.player == player and not one.right),
+            None,
+        )
+        text = Text("Did {name} touch a wrong card?", name=match.names[player])
+        yield _Asked("penalty", number, text, (player,), position=position)

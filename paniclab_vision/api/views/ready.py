@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import TypedDict
 
-from paniclab_vision.game.ruling import Rules
 from paniclab_vision.locales import Language, Text
 from paniclab_vision.referee.aiming import Check, check_aim, check_race
 from paniclab_vision.referee.table import Table
@@ -22,6 +21,8 @@ _LABELS = {
 
 
 class CheckView(TypedDict):
+    """One check of the camera."""
+
     check: str
     label: str
     good: bool | None
@@ -29,17 +30,19 @@ class CheckView(TypedDict):
 
 
 class ReadyView(TypedDict):
+    """The checks, what to mend first, and who has no seat yet."""
+
     checks: list[CheckView]
     remedy: str | None
     unseated: list[int]
 
 
 def ready_view(now: State, no_ring: Text | None, lang: Language) -> ReadyView | None:
-    """None once it is over: skipped, or passed with the camera aimed as it is now."""
+    """Return the ready check, or None once it is skipped, or passed with this aim."""
     live, match = now.live, now.match
     if live is None or live.away or now.photo or (match and match.standing.round > 1):
         return None
-    is_raced = match and match.rules is Rules.OFFICIAL and now.settings.auto_score
+    is_raced = match and match.rule_set.races_by_hand and now.settings.auto_score
     people = now.lineup.people if is_raced else ()
     unseated = [name for name in people if name not in now.lineup.seats and len(people) > 1]
     if live.is_checked and not (now.awaited or (unseated and not live.skips_seats)):

@@ -2,19 +2,22 @@
 
 from typing import Any, TypedDict
 
-from paniclab_vision.api.views.score import tokens
+from paniclab_vision.api.views.score import player_numbers
 from paniclab_vision.locales import Language, Text
 from paniclab_vision.session.roll import Roll
 from paniclab_vision.session.state import State
 
 
 class ReportView(TypedDict):
+    """What a report will hold."""
+
     contents: list[str]
     frames: int
     is_corrected: bool
 
 
 def report_view(now: State, roll: Roll, lang: Language) -> ReportView:
+    """List what a roll's report will hold."""
     said, frames = roll.corrections, len(now.clips.get(roll.id, ()))
     dice = () if roll.is_thrown else said.dice.keys() - {"arrow"}
     count = len(said.cards) + len(dice) + (said.start is not None)
@@ -34,7 +37,7 @@ def report_view(now: State, roll: Roll, lang: Language) -> ReportView:
 
 
 def report_details(now: State, roll: Roll) -> dict[str, Any]:
-    """Players go by their tokens, and hours are the picture's."""
+    """Return a round's seats and result for a report, by player number and picture hour."""
     if now.match is None or (number := now.rounds.get(roll.id)) is None:
         return {}
     result, seats = now.match.result(number), now.match.lineup(number).seats
@@ -42,6 +45,6 @@ def report_details(now: State, roll: Roll) -> dict[str, Any]:
         "seats": {
             str(now.match.names.index(name) + 1): now.bearing.of(seats[name]) for name in seats
         },
-        "won": tokens(result.winners),
-        "wrong": tokens(result.wrong),
+        "won": player_numbers(result.winners),
+        "wrong": player_numbers(result.wrong),
     }

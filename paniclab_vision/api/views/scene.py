@@ -9,12 +9,13 @@ from paniclab_vision.referee.inference.decide import table_of
 from paniclab_vision.referee.options import Corrections, Terms
 from paniclab_vision.referee.table import Point, Table
 from paniclab_vision.referee.verdict import Verdict
-from paniclab_vision.session.camera_input import RESTLESS
-from paniclab_vision.session.roll import Roll
+from paniclab_vision.session.live.camera_input import RESTLESS
+from paniclab_vision.session.photo_input import RING_IS_READY
+from paniclab_vision.session.roll import Phase, Roll
 from paniclab_vision.session.state import Live
 from paniclab_vision.vision.reading import Reading
 
-Phase = Literal["start", "looking", "waiting", "rolled", "shown", "unsure", "no-camera"]
+SceneState = Literal["start", "looking", "waiting", "rolled", "shown", "unsure", "no-camera"]
 _PRESS_ROLL = Text("The ring is ready. Roll the dice on the screen.")
 _LOOKING = Text("Looking for the ring. Lay it where the camera sees all of it.")
 _RING_PROBLEMS = {
@@ -26,29 +27,39 @@ _RING_PROBLEMS = {
 
 
 class Pointer(TypedDict):
+    """A card of the ring, and where the picture has it."""
+
     position: int
     card: str | None
     center: Point
 
 
 class CardView(Pointer):
+    """A card of the ring, as the page draws and corrects it."""
+
     corners: list[Point]
     reversed: NotRequired[bool | None]
-    tag: str
+    card_id: str
     corrected: bool
 
 
 class DieAt(TypedDict):
+    """Where the picture has a die."""
+
     center: Point
     size: float
 
 
 class TakenOut(TypedDict):
-    tag: str
+    """A place where the table has said that no card lies."""
+
+    card_id: str
     corners: list[Point]
 
 
 class TableView(TypedDict):
+    """What lies on the table. It tells nothing of the answer."""
+
     deck: str
     rules: str
     size: tuple[int, int]
@@ -63,6 +74,8 @@ class TableView(TypedDict):
 
 
 class StepView(TypedDict):
+    """One step of the route, in words."""
+
     position: int
     move: str
     amoeba: str | None
@@ -71,18 +84,24 @@ class StepView(TypedDict):
 
 
 class WhyNot(TypedDict):
+    """Why a card is not the answer."""
+
     position: int
     reason: str
     slip: str | None
 
 
 class DoubtView(TypedDict):
+    """What keeps a table from being decided."""
+
     cause: str
     position: int | None
     die: str | None
 
 
 class VerdictView(TypedDict):
+    """A verdict, as the page shows and speaks it."""
+
     status: str
     start: Pointer | None
     answer: Pointer | None
@@ -100,7 +119,9 @@ class VerdictView(TypedDict):
 
 @dataclass(frozen=True)
 class Scene:
-    state: Phase
+    """What the screens show of the table now."""
+
+    state: SceneState
     text: Text
     roll: Roll | None = None
     table: Table | None = None
@@ -109,16 +130,21 @@ class Scene:
 
     @classmethod
     def of_roll(cls, roll: Roll) -> "Scene":
+        """Return the scene of a roll."""
         verdict = roll.verdict
         scene = cls("unsure", verdict.text, roll, verdict.table, roll.reading, roll.corrections)
-        if roll.is_ring_only and not roll.reading.problem:
-            return replace(scene, state="waiting", text=_PRESS_ROLL)
+        is_other_ring = any(doubt.cause == "ring-differs" for doubt in verdict.doubts)
+        if roll.phase is Phase.RING_ONLY and not (roll.reading.problem or is_other_ring):
+            return replace(
+                scene, state="waiting", text=_PRESS_ROLL if roll.is_aside else RING_IS_READY
+            )
         if roll.is_secret:
             return replace(scene, state="rolled", text=Text("Rolled! Who finds it first?"))
         return replace(scene, state="shown") if verdict.decided and roll.is_shown else scene
 
     @classmethod
     def of_camera(cls, live: Live, *, screen_dice: bool) -> "Scene":
+        """Return the scene of the live table."""
         roll, reading, count = live.roll, live.reading, len(live.table.dice_at)
         if live.away and not (roll and roll.is_shown):
             return cls("no-camera", live.away, roll)
@@ -144,31 +170,37 @@ class Scene:
 
     @property
     def told(self) -> Verdict | None:
+        """The verdict, if the screens may have it."""
         return self.roll.verdict if self.roll and self.state in ("shown", "unsure") else None
 
 
 def ring_problem(live: Live) -> Text | None:
+    """Say what keeps the camera from seeing a whole ring, if anything does."""
     if live.reading and live.table.ring and not live.reading.problem:
         return None
     return _RING_PROBLEMS.get((live.reading and live.reading.problem) or "", _LOOKING)
 
 
 def as_read(reading: Reading, table: Table) -> Table:
+    """Return a table with no corrections."""
     return table_of(reading, Terms(table.rules), Corrections())
 
 
 def table_view(table: Table, corrections: Corrections, reading: Reading | None) -> TableView:
+    """Return a table for the page."""
     fields, faces = table.to_dict(), dict(table.dice)
     if "arrow" in faces:
         arrow, lab = faces.pop("arrow"), faces["lab"]
         faces["lab"] = lab and arrow and f"{lab}-{arrow}"
     for entry, place in zip(fields["ring"], table.ring, strict=True):
-        entry |= {"tag": place.tag, "corrected": place.tag in corrections.cards}
-    gone = {tag for tag, card in corrections.cards.items() if card is None}
+        entry |= {"card_id": place.tag, "corrected": place.tag in corrections.cards}
+    gone = {card_id for card_id, card in corrections.cards.items() if card is None}
     read = as_read(reading, table).ring if gone and reading else ()
     fields |= {
         "faces": faces,
-        "taken_out": [{"tag": one.tag, "corners": one.corners} for one in read if one.tag in gone],
+        "taken_out": [
+            {"card_id": one.tag, "corners": one.corners} for one in read if one.tag in gone
+        ],
         "corrected_dice": list(corrections.dice),
         "chosen_start": corrections.start,
     }
@@ -176,6 +208,7 @@ def table_view(table: Table, corrections: Corrections, reading: Reading | None) 
 
 
 def verdict_view(verdict: Verdict, lang: Language) -> VerdictView:
+    """Return a verdict for the page."""
     spoken, card = Text("No card fits. Roll again."), None
     if verdict.answer is not None:
         card = verdict.table.ring[verdict.answer].card

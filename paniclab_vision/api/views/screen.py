@@ -1,6 +1,6 @@
 """The one view that every screen shows."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from typing import TypedDict, cast
 
@@ -9,24 +9,28 @@ from paniclab_vision.api.views.photo_finish import race_message
 from paniclab_vision.api.views.questions import Question, questions
 from paniclab_vision.api.views.ready import ReadyView, ready_view
 from paniclab_vision.api.views.scene import (
-    Phase,
     Scene,
+    SceneState,
     TableView,
     VerdictView,
     ring_problem,
     table_view,
     verdict_view,
 )
-from paniclab_vision.api.views.score import Board, RoundView, round_view, scoreboard, step_text
+from paniclab_vision.api.views.score import Board, scoreboard
+from paniclab_vision.api.views.sheet import RoundView, round_view, sheet_view, undo_text
 from paniclab_vision.locales import Language, Text
+from paniclab_vision.match.match import Match
 from paniclab_vision.referee.explain.coach import Coach
-from paniclab_vision.session.roll import OUTSIDE, Roll
+from paniclab_vision.session.roll import Roll
 from paniclab_vision.session.state import State
 
-_CHOOSABLE_ROUNDS = 30
+_RECENT_ROUNDS = 8  # The rest of the sheet is fetched when it is opened.
 
 
 class SettingsView(TypedDict):
+    """The settings that every screen shares."""
+
     timer: float
     auto_score: bool
     screen_dice: bool
@@ -35,18 +39,33 @@ class SettingsView(TypedDict):
 
 
 class Replay(TypedDict):
+    """A roll whose frames are kept."""
+
     roll: str
     round: int | None
 
 
 class LastCall(TypedDict):
+    """How the last roll ended."""
+
     roll: str
     round: int | None
     message: str | None
 
 
+class Stranger(TypedDict):
+    """A side of the table whose hand was said to be no player's."""
+
+    side: float
+    """What a tap names it by."""
+    hour: float
+    """In the picture."""
+
+
 class View(TypedDict):
-    state: Phase
+    """All that a screen shows. A secret answer is in none of its fields."""
+
+    state: SceneState
     message: str
     notices: list[str]
     live: bool
@@ -60,19 +79,21 @@ class View(TypedDict):
     hints: list[str]
     settings: SettingsView
     match: Board | None
+    is_lobby: bool
+    """Whether the match waits for Go."""
     rounds: list[RoundView]
-    """The last few, and the open one."""
-    aim: int | None
-    """The round that a tap on a player is for, unless another is chosen."""
-    aimed_roll: str | None
+    """The sheet's last rows."""
+    round: RoundView | None
+    """The row that the players' buttons are for."""
     undo: str | None
     last_call: LastCall | None
     replays: list[Replay]
     questions: list[Question]
     seats: dict[str, float]
     """In the picture."""
+    strangers: list[Stranger]
     awaited: int | None
-    """The token of the player whose hand is to take a seat."""
+    """The number of the player whose hand is to take a seat."""
     ready: ReadyView | None
     awards: list[Award]
     learnt: int
@@ -80,6 +101,7 @@ class View(TypedDict):
 
 
 def view_of(now: State, lang: Language, troubles: Sequence[Text] = ()) -> View:
+    """Return the view, in one language. `troubles` are told first."""
     live, match, photo = now.live, now.match, now.photo
     notices = [*troubles, *(live.notices if live else ())]
     if photo and live and live.last and live.last.is_secret:
@@ -91,22 +113,15 @@ def view_of(now: State, lang: Language, troubles: Sequence[Text] = ()) -> View:
     elif live:
         scene = Scene.of_camera(live, screen_dice=now.settings.screen_dice)
     roll, table, told = scene.roll, scene.table, scene.told
-    if live and live.away and scene.state != "no-camera":
-        notices.append(live.away)
-    if photo and match and photo.id not in now.rounds and not photo.is_ring_only:
-        notices.append(Text("This photo does not count in the match."))
-    if table and table.mirrored:
-        notices.append(Text("The picture is mirrored. I allow for that."))
-    last, (aim, aimed_roll) = live.last if live else roll, _aim(now)
-    count = match.standing.round - (match.standing.winner is not None) if match else 0
-    numbers = range(max(count - _CHOOSABLE_ROUNDS, 0) + 1, count + 1)
+    last, undo = live.last if live else roll, undo_text(match) if match else None
+    strangers = match.seats.strangers if match else ()
     return {
         "state": scene.state,
         "message": scene.text.say(lang),
-        "notices": [notice.say(lang) for notice in notices],
+        "notices": [notice.say(lang) for notice in (*notices, *_notices(now, scene))],
         "live": live is not None,
         "photo": photo.photo if photo else None,
-        "is_dispute": bool(photo and live and photo.match == OUTSIDE),
+        "is_dispute": bool(photo and live and photo.is_aside),
         "roll": roll.id if roll else None,
         "last_roll": last.id if last else None,
         "secret": bool(roll and roll.is_secret),
@@ -117,10 +132,10 @@ def view_of(now: State, lang: Language, troubles: Sequence[Text] = ()) -> View:
         "hints": [hint.say(lang) for hint in _hints(roll)] if scene.state == "rolled" else [],
         "settings": cast("SettingsView", asdict(now.settings)),
         "match": scoreboard(now.id, match, lang) if now.id and match else None,
-        "rounds": [round_view(match, number, lang) for number in numbers] if match else [],
-        "aim": aim,
-        "aimed_roll": aimed_roll,
-        "undo": step_text(match, match.last_step).say(lang) if match and match.last_step else None,
+        "is_lobby": bool(live and match and match.awaits_go),
+        "rounds": sheet_view(now, lang, _RECENT_ROUNDS)["rounds"],
+        "round": round_view(now, match, _shown_round(now, match), lang) if match else None,
+        "undo": undo.say(lang) if undo else None,
         "last_call": _last_call(now, photo, lang),
         "replays": [
             {"roll": name, "round": now.rounds.get(name)}
@@ -129,6 +144,7 @@ def view_of(now: State, lang: Language, troubles: Sequence[Text] = ()) -> View:
         ],
         "questions": questions(now, lang),
         "seats": {name: now.bearing.of(hour) for name, hour in now.lineup.seats.items()},
+        "strangers": [{"side": side, "hour": now.bearing.of(side)} for side in strangers],
         "awaited": now.awaited[0] + 1 if now.awaited else None,
         "ready": ready_view(now, ring_problem(live) if live else None, lang),
         "awards": awards(match, lang) if match else [],
@@ -136,15 +152,24 @@ def view_of(now: State, lang: Language, troubles: Sequence[Text] = ()) -> View:
     }
 
 
-def _aim(now: State) -> tuple[int | None, str | None]:
-    """The round of the roll on the table, unless an earlier one is open or a later has begun."""
-    if (match := now.match) is None:
-        return None, None
-    last = match.standing.round - (match.standing.winner is not None)
-    roll = now.live.roll if now.live else now.photo
-    if roll and match.last_begun <= now.rounds.get(roll.id, 0) <= last:
-        return now.rounds[roll.id], roll.id
-    return last, None
+def _notices(now: State, scene: Scene) -> Iterator[Text]:
+    roll = scene.roll
+    if now.live and now.live.away and scene.state != "no-camera":
+        yield now.live.away
+    if roll and now.match and roll.id not in now.rounds and scene.state in ("rolled", "shown"):
+        yield (
+            Text("This photo does not count in the match.")
+            if roll.photo
+            else Text("This roll does not count in the match.")
+        )
+    if scene.table and scene.table.mirrored:
+        yield Text("The picture is mirrored. I allow for that.")
+
+
+def _shown_round(now: State, match: Match) -> int:
+    """Return the round whose buttons the screens show: the photo's, or else the sheet's last."""
+    number = now.rounds.get(now.photo.id) if now.photo else None
+    return min(number or match.page_round, match.page_round)
 
 
 def _hints(roll: Roll | None) -> list[Text]:
@@ -154,7 +179,7 @@ def _hints(roll: Roll | None) -> list[Text]:
 
 
 def _last_call(now: State, photo: Roll | None, lang: Language) -> LastCall | None:
-    """It stays on the screens until the next roll."""
+    """Return how the last roll ended, which stays on the screens until the next."""
     roll = photo or (now.live and now.live.last)
     if not roll or not (roll.is_shown or roll.race.tokens):
         return None

@@ -7,10 +7,12 @@ from paniclab_vision.game.dice import DICE
 from paniclab_vision.locales import Language, Text
 from paniclab_vision.referee.explain.ruling_text import card_text
 
-MOST_PHOTO_BYTES = 100 * 10**6
+MOST_PHOTO_BYTES = 100 * 10**6  # As documented.
 
 
 class Setup(TypedDict):
+    """The names of the cards and faces, and the limits."""
+
     live: bool
     lang: str
     most_bytes: int
@@ -20,6 +22,7 @@ class Setup(TypedDict):
 
 
 def setup_view(lang: Language, *, is_live: bool) -> Setup:
+    """Return what a page needs once, in one language."""
     faces = {face for dice in DICE.values() for die in dice.values() for face in die}
     return {
         "live": is_live,

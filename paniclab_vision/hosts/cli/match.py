@@ -1,10 +1,9 @@
-"""`paniclab match`."""
+"""The `paniclab match` commands, which keep the score."""
 
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import reduce
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -23,6 +22,7 @@ from paniclab_vision.referee.verdict import Status, Verdict
 if TYPE_CHECKING:
     from paniclab_vision.api.views.score import Board
     from paniclab_vision.hosts.desktop.referee import Judged
+    from paniclab_vision.session.commands import Command
     from paniclab_vision.store.session_store import SessionStore
 
 app = Typer(
@@ -30,23 +30,28 @@ app = Typer(
     no_args_is_help=True,
     rich_markup_mode=None,
 )
-Players = Annotated[list[str], Argument(metavar="PLAYER", help="Names, or token numbers.")]
+Players = Annotated[list[str], Argument(metavar="PLAYER", help="Names, or player numbers.")]
+Round = Annotated[
+    int | None,
+    Option("--round", metavar="N", parser=options.number, help="Score or change an earlier round."),
+]
+Numbers = tuple[int, ...]
 Stored = Annotated[str, Argument(metavar="ID", help="As the list shows it.")]
 
 
-def _keeper() -> "SessionStore":
+def _store() -> "SessionStore":
     from paniclab_vision.hosts.desktop.session_thread import open_keeper
 
     return open_keeper()
 
 
-def _board(keeper: "SessionStore", lang: Language) -> "Board":
+def _board(store: "SessionStore", lang: Language) -> "Board":
     from paniclab_vision.api.views.score import scoreboard
     from paniclab_vision.session.play import NO_MATCH
 
-    keeper.check()
-    if not ((now := keeper.view()).id and now.match):
-        raise InputError("{one}", one=keeper.unopened or NO_MATCH)
+    store.check()
+    if not ((now := store.view()).id and now.match):
+        raise InputError("{one}", one=store.unopened or NO_MATCH)
     return scoreboard(now.id, now.match, lang)
 
 
@@ -60,34 +65,27 @@ def _show(board: "Board", lang: Language) -> None:
 
 @contextmanager
 def _scoring(as_json: bool, lang: Language) -> Iterator["SessionStore"]:
-    """Then show the score."""
+    """Open the match for a command, and show the score after it."""
     with plain_errors(lang, as_json=as_json):
-        yield (keeper := _keeper())
-        board = _board(keeper, lang)
+        yield (store := _store())
+        board = _board(store, lang)
         say_json(board) if as_json else _show(board, lang)
 
 
-def _heed(kind: str, as_json: bool, lang: Language, players: Sequence[str] = ()) -> None:
-    """The table's word, by the name of its command."""
-    from paniclab_vision.api.routes.taps import heed
-    from paniclab_vision.session.commands import Fine, Redo, Relay, Undo, Win, Word
-    from paniclab_vision.session.scoring import heeding
+def _apply(
+    command: Callable[[Numbers], "Command"],
+    as_json: bool,
+    lang: Language,
+    players: Sequence[str] = (),
+) -> None:
+    """Carry out the command for these players, and show the score."""
+    from paniclab_vision.api.routes.taps import apply
 
-    with _scoring(as_json, lang) as keeper:
-        names = [player["name"] for player in _board(keeper, lang)["players"]]
-        tokens = tuple(find_player(player, names) + 1 for player in players)
-        words: dict[str, Sequence[Word]] = {
-            "won": [Win(tokens)],
-            "wrong": list(map(Fine, tokens)),
-            "relay": [Relay()],
-            "undo": [Undo()],
-            "redo": [Redo()],
-        }
-        if match := keeper.view().match:
-            reduce(heeding, words[kind], match)  # If one is refused, none is made.
-        for word in words[kind]:
-            for said in heed(keeper, word, lang).values():
-                say(said, aside=as_json)
+    with _scoring(as_json, lang) as store:
+        names = [player["name"] for player in _board(store, lang)["players"]]
+        numbers = tuple(find_player(player, names) + 1 for player in players)
+        for said in apply(store, command(numbers), lang).values():
+            say(said, aside=as_json)
 
 
 @app.command()
@@ -108,8 +106,10 @@ def new(
 
     Example: paniclab match new Sara Omid --rules guide --target 7
     """
-    with _scoring(as_json, lang) as keeper:
-        keeper.begin([Player(name) for name in players], rules, target)
+    from paniclab_vision.match.match import Match
+
+    with _scoring(as_json, lang) as store:
+        store.begin(Match.begin([Player(name) for name in players], rules, target))
 
 
 @app.command()
@@ -139,24 +139,31 @@ def judge(
     from paniclab_vision.session.scoring import check_open
 
     with plain_errors(lang, as_json=as_json):
-        _board(keeper := _keeper(), lang)  # It raises if no match is being played.
-        if match := keeper.view().match:
+        _board(store := _store(), lang)  # It raises if no match is being played.
+        if match := store.view().match:
             check_open(match)
-        judged = _judged(keeper, photo, JudgeOptions(None, start, lang, dice, tuple(cards or ())))
-        board = _board(keeper, lang)
+        judged = _judged(store, photo, JudgeOptions(None, start, lang, dice, tuple(cards or ())))
+        board = _board(store, lang)
         status = Reporter(as_json, out).report(judged, photo, match=board)
         if not as_json:
             _show(board, lang)
-            now = keeper.view()
+            now = store.view()
             is_open = now.rounds.get(now.judged or "") == board["round"]
             if any(doubt.cause == "ring-differs" for doubt in judged.verdict.doubts):
                 say(Text("To play the ring as it lies: paniclab match relay"), lang)
             elif judged.verdict.answer is not None and is_open:
                 say(Text("Who was first? Say so with: paniclab match won NAME"), lang)
+            if board["unscored"]:
+                late = Text(
+                    "Round {round} is unscored: paniclab match won NAME --round {number}",
+                    round=board["unscored"][-1],
+                    number=str(board["unscored"][-1]),
+                )
+                say(late, lang)
     exit_with([status])
 
 
-def _judged(keeper: "SessionStore", photo: str, asked: JudgeOptions) -> "Judged":
+def _judged(store: "SessionStore", photo: str, asked: JudgeOptions) -> "Judged":
     from paniclab_vision.hosts.desktop.photos import encoded, open_picture, read_photo
     from paniclab_vision.hosts.desktop.referee import Judged, family_referee
     from paniclab_vision.session.commands import JudgePhoto
@@ -165,26 +172,41 @@ def _judged(keeper: "SessionStore", photo: str, asked: JudgeOptions) -> "Judged"
 
     try:
         picture = open_picture(data := read_photo(photo))
-        keeper.apply(kept := run_sync(taken_in(data, picture, family_referee().reader, encoded)))
-        keeper.apply(JudgePhoto(kept.id, asked, counts=True))
+        store.apply(kept := run_sync(taken_in(data, picture, family_referee().reader, encoded)))
+        store.apply(JudgePhoto(kept.id, asked, counts=True))
     except InputError as error:
         return Judged(Verdict(Status.ERROR, error.text, asked.lang, photo))
-    roll = keeper.view().rolls[keeper.view().judged or ""]
+    roll = store.view().rolls[store.view().judged or ""]
     return Judged(replace(roll.verdict, lang=asked.lang, source=photo), picture, roll.reading)
 
 
 @app.command()
-def won(players: Players, as_json: options.Json = False, lang: options.Lang = Language.EN) -> None:
+def won(
+    players: Players,
+    number: Round = None,
+    as_json: options.Json = False,
+    lang: options.Lang = Language.EN,
+) -> None:
     """End the round with its winner. The guide rules can credit several.
 
     Example: paniclab match won Sara
     """
-    _heed("won", as_json, lang, players)
+    from paniclab_vision.session.commands import DeclareWin
+
+    _apply(
+        lambda numbers: DeclareWin(numbers, number, replace=number is not None),
+        as_json,
+        lang,
+        players,
+    )
 
 
 @app.command()
 def wrong(
-    players: Players, as_json: options.Json = False, lang: options.Lang = Language.EN
+    players: Players,
+    number: Round = None,
+    as_json: options.Json = False,
+    lang: options.Lang = Language.EN,
 ) -> None:
     """Name who was on a wrong card.
 
@@ -192,16 +214,27 @@ def wrong(
 
     Example: paniclab match wrong Omid
     """
-    _heed("wrong", as_json, lang, players)
+    from paniclab_vision.session.commands import DeclareWrong
+
+    _apply(
+        lambda numbers: DeclareWrong(numbers, number, replace=number is not None),
+        as_json,
+        lang,
+        players,
+    )
 
 
 @app.command()
-def skip(as_json: options.Json = False, lang: options.Lang = Language.EN) -> None:
+def skip(
+    number: Round = None, as_json: options.Json = False, lang: options.Lang = Language.EN
+) -> None:
     """End the round with no winner.
 
     Example: paniclab match skip
     """
-    _heed("won", as_json, lang)
+    from paniclab_vision.session.commands import DeclareWin
+
+    _apply(lambda _: DeclareWin((), number, replace=number is not None), as_json, lang)
 
 
 @app.command()
@@ -210,7 +243,9 @@ def relay(as_json: options.Json = False, lang: options.Lang = Language.EN) -> No
 
     Example: paniclab match relay
     """
-    _heed("relay", as_json, lang)
+    from paniclab_vision.session.commands import Relay
+
+    _apply(lambda _: Relay(), as_json, lang)
 
 
 @app.command()
@@ -219,7 +254,9 @@ def undo(as_json: options.Json = False, lang: options.Lang = Language.EN) -> Non
 
     Example: paniclab match undo
     """
-    _heed("undo", as_json, lang)
+    from paniclab_vision.session.commands import Undo
+
+    _apply(lambda _: Undo(), as_json, lang)
 
 
 @app.command()
@@ -228,7 +265,9 @@ def redo(as_json: options.Json = False, lang: options.Lang = Language.EN) -> Non
 
     Example: paniclab match redo
     """
-    _heed("redo", as_json, lang)
+    from paniclab_vision.session.commands import Redo
+
+    _apply(lambda _: Redo(), as_json, lang)
 
 
 @app.command("list")
@@ -244,8 +283,9 @@ def list_matches(
     from paniclab_vision.api.views.history import History
 
     with plain_errors(lang, as_json=as_json):
-        history = History(lang)
-        for name, match in _keeper().shelf.every():
+        matches = _store().matches
+        history = History(lang, matches.storage.now())
+        for name, match in matches.every():
             history.add(name, match)
     boards: list[Any] = history.listing(removed=removed)
     if not boards and not as_json:
@@ -265,7 +305,7 @@ def remove(name: Stored, lang: options.Lang = Language.EN) -> None:
     Example: paniclab match remove 2026-12-25
     """
     with plain_errors(lang):
-        _keeper().remove(name)
+        _store().remove(name)
     say(Text("To bring it back: paniclab match restore {name}", name=name), lang)
 
 
@@ -276,7 +316,7 @@ def restore(name: Stored, lang: options.Lang = Language.EN) -> None:
     Example: paniclab match restore 2026-12-25
     """
     with plain_errors(lang):
-        _keeper().remove(name, is_removed=False)
+        _store().remove(name, is_removed=False)
 
 
 @app.command()
@@ -293,7 +333,7 @@ def export(
 
     with plain_errors(lang):
         damaged = list[tuple[str, InputError]]()
-        text = "".join(spreadsheet(_keeper().shelf.every(), damaged))
+        text = "".join(spreadsheet(_store().matches.every(), damaged))
         if out:
             check_replaceable(out, lambda path: holds(path, HEADING, within=200))
             write_atomically(out, text.encode())
@@ -314,8 +354,8 @@ def resume(
 
     Example: paniclab match resume 2026-12-25
     """
-    with _scoring(as_json, lang) as keeper:
-        keeper.resume(name)
+    with _scoring(as_json, lang) as store:
+        store.resume(name)
 
 
 @app.command()
@@ -325,5 +365,5 @@ def leave(lang: options.Lang = Language.EN) -> None:
     Example: paniclab match leave
     """
     with plain_errors(lang):
-        _keeper().resume(None)
+        _store().resume(None)
     say(Text("No match is being played. Start a new one, or resume one."), lang)

@@ -14,8 +14,6 @@ export const state = {
   aside: null,
   /** Why the referee cannot be reached. @type {Error | null} */
   lost: null,
-  /** How many of this screen's own changes are under way. */
-  changing: 0,
   isPractising: false,
   isFilming: false,
 };
@@ -59,18 +57,13 @@ export async function follow() {
 
 /** Change something, and have its effect on the screen before the next tap. @param {string} path @param {object} [fields] */
 export async function change(path, fields) {
-  state.changing++;
-  try {
-    const answer = await post(path, fields);
-    const before = pushes;
-    const asked = lang;
-    const view = await get("table");
-    // A view that was pushed meanwhile may be the newer one.
-    if (before === pushes && asked === lang) take(view);
-    return answer;
-  } finally {
-    state.changing--;
-  }
+  const answer = await post(path, fields);
+  const before = pushes;
+  const asked = lang;
+  const view = await get("table");
+  // A view that was pushed meanwhile may be the newer one.
+  if (before === pushes && asked === lang) take(view);
+  return answer;
 }
 
 /** @template {keyof Taps} Name @param {Name} command @param {Taps[Name]} fields */

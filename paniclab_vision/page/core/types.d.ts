@@ -16,18 +16,23 @@ export interface View {
   hints: Array<string>;
   settings: SettingsView;
   match: Board | null;
+  is_lobby: boolean;
   rounds: Array<RoundView>;
-  aim: number | null;
-  aimed_roll: string | null;
+  round: RoundView | null;
   undo: string | null;
   last_call: LastCall | null;
   replays: Array<Replay>;
   questions: Array<Question>;
   seats: Record<string, number>;
+  strangers: Array<Stranger>;
   awaited: number | null;
   ready: ReadyView | null;
   awards: Array<Award>;
   learnt: number;
+}
+export interface Sheet {
+  match: string | null;
+  rounds: Array<RoundView>;
 }
 export interface Setup {
   live: boolean;
@@ -39,7 +44,7 @@ export interface Setup {
 }
 export interface Finish {
   roll: string;
-  result: RoundView | null;
+  round: number | null;
   message: string | null;
   size: Point;
   side: number;
@@ -106,6 +111,7 @@ export interface Board {
   id: string;
   rules: string;
   by_deck: boolean;
+  counts_penalties: boolean;
   target: number;
   round: number;
   players: Array<PlayerView>;
@@ -117,17 +123,22 @@ export interface Board {
   revision: number;
   removed: boolean;
   close_calls: Array<CloseCall>;
+  unscored: Array<number>;
   message: string;
 }
 export interface RoundView {
   round: number;
-  roll: string | null;
   over: boolean;
   won: Array<number>;
   wrong: Array<number>;
+  proposed: Array<number>;
   close: Array<number>;
+  mark: "unscored" | "asking" | "disputed" | "proposed" | null;
   message: string | null;
+  seen: string | null;
   chips: Array<Chip>;
+  picture: string | null;
+  replay: string | null;
 }
 export interface LastCall {
   roll: string;
@@ -139,12 +150,18 @@ export interface Replay {
   round: number | null;
 }
 export interface Question {
-  kind: "seat" | "close" | "touched" | "unscored" | "offer" | "moved";
+  kind: "seat" | "close" | "touched" | "penalty" | "same-roll";
   round: number;
   text: string;
-  tokens: Array<number>;
+  players: Array<number>;
+  side: number | null;
   hour: number | null;
-  roll: string | null;
+  position: number | null;
+  replay: string | null;
+}
+export interface Stranger {
+  side: number;
+  hour: number;
 }
 export interface ReadyView {
   checks: Array<CheckView>;
@@ -152,7 +169,7 @@ export interface ReadyView {
   unseated: Array<number>;
 }
 export interface Award {
-  token: number;
+  player: number;
   title: string;
   reason: string;
 }
@@ -201,7 +218,7 @@ export interface CardView {
   center: Point;
   corners: Array<Point>;
   reversed?: boolean | null;
-  tag: string;
+  card_id: string;
   corrected: boolean;
 }
 export interface DieAt {
@@ -209,7 +226,7 @@ export interface DieAt {
   size: number;
 }
 export interface TakenOut {
-  tag: string;
+  card_id: string;
   corners: Array<Point>;
 }
 export interface Pointer {
@@ -234,7 +251,7 @@ export interface CloseCall {
   tokens: Array<number>;
 }
 export interface Chip {
-  token: number;
+  player: number;
   change: number;
   text: string;
 }
@@ -244,21 +261,24 @@ export interface CheckView {
   good: boolean | null;
 }
 export interface Taps {
-  Win: { match?: string | null; round?: number | null; roll?: string | null; replace?: boolean; tokens: Array<number> };
-  Fine: { match?: string | null; round?: number | null; roll?: string | null; replace?: boolean; token: number };
-  Pardon: { match?: string | null; round?: number | null; roll?: string | null; replace?: boolean; token: number };
+  Win: { match?: string | null; round: number; players: Array<number> };
+  Penalise: { match?: string | null; round: number; player: number; counts?: boolean };
+  Claim: { match?: string | null; round: number; hour: number; player?: number | null };
+  Readmit: { match?: string | null; hour: number };
   Relay: { match?: string | null };
   Undo: { match?: string | null; revision?: number | null };
   Redo: { match?: string | null; revision?: number | null };
-  ChangePlaces: { match?: string | null };
-  Seat: { match?: string | null; hour: number; token?: number | null; is_answer?: boolean };
-  AwaitHands: { match?: string | null; tokens?: Array<number> };
+  NextRound: { match?: string | null; round?: number | null; roll?: string | null };
+  Go: { match?: string | null };
+  Seat: { match?: string | null; player: number; hour: number };
+  AwaitHands: { match?: string | null; players?: Array<number> };
   Ready: Record<string, never>;
   Forget: Record<string, never>;
   Show: { roll?: string | null };
   Hint: { roll: string; hints?: number };
   Throw: { after?: string | null };
-  Correct: { roll?: string | null; tag?: string | null; die?: string | null; start?: boolean; value?: string | null };
-  LayPhoto: { match?: string | null; id: string; counts?: boolean; round?: number | null };
-  NextRound: { roll: string };
+  Correct: { roll?: string | null; card_id?: string | null; die?: string | null; start?: boolean; value?: string | null };
+  AnnouncePhoto: { file_bytes: number };
+  LayPhoto: { id: string; counts?: boolean };
+  SameRoll: { roll: string; is_same: boolean };
 }

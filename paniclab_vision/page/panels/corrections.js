@@ -1,4 +1,4 @@
-// Tap a card or a die to say what it really is. A correction names its roll, and its card's tag.
+// Tap a card or a die to say what it really is. A correction names its roll, and its card's ID.
 
 import * as art from "../core/art.js";
 import { dialog, open, telling } from "../core/dialogs.js";
@@ -53,11 +53,11 @@ const undoing = (view, fields) => ({
   choose: correcting(view, fields),
 });
 
-/** @param {View} view @param {string} tag */
-export const putBack = (view, tag) => offer(t("A card was taken out here"), [undoing(view, { tag })]);
+/** @param {View} view @param {string} cardId */
+export const putBack = (view, cardId) => offer(t("A card was taken out here"), [undoing(view, { card_id: cardId })]);
 
 /** The arrows are drawn as the picture shows them, so a mirrored one cannot mislead. @param {View} view @param {CardView} entry @param {string} lab */
-function pickWay(view, { tag, card, reversed, center }, lab) {
+function pickWay(view, { card_id: cardId, card, reversed, center }, lab) {
   const ring = view.table?.ring ?? [];
   const [x, y] = [0, 1].map(
     (axis) => center[axis] - ring.reduce((sum, one) => sum + one.center[axis], 0) / ring.length,
@@ -66,7 +66,7 @@ function pickWay(view, { tag, card, reversed, center }, lab) {
     parts: art.way(lab, isCounter, (Math.atan2(x, -y) * 180) / Math.PI),
     label: isCounter ? t("This way: counter-clockwise in the picture") : t("This way: clockwise in the picture"),
     isNow: card === lab && reversed === isCounter,
-    choose: correcting(view, { tag, value: lab + (isCounter ? ":reversed" : "") }),
+    choose: correcting(view, { card_id: cardId, value: lab + (isCounter ? ":reversed" : "") }),
   }));
   offer(t("Which way do the white arrows point?"), ways);
   $("choices").className = "ways";
@@ -77,22 +77,22 @@ export function pickCard(view, position) {
   const { table } = view;
   if (!table) return;
   const entry = table.ring[position - 1];
-  const { tag } = entry;
-  const isStart = table.chosen_start === tag;
+  const { card_id: cardId } = entry;
+  const isStart = table.chosen_start === cardId;
   const start = {
     label: isStart ? t("Do not start from this card") : t("Start from this card"),
     isWide: true,
-    choose: correcting(view, { start: true, value: isStart ? null : tag }),
+    choose: correcting(view, { start: true, value: isStart ? null : cardId }),
   };
   offer(t("Which card is number {position}?", { position }), [
-    ...(entry.corrected ? [undoing(view, { tag })] : []),
+    ...(entry.corrected ? [undoing(view, { card_id: cardId })] : []),
     ...(table.rules === "guide" ? [start] : []),
     ...Object.entries(state.setup.cards[table.deck]).map(([name, label]) => {
       const isLab = name.startsWith("lab");
-      const choose = isLab ? () => pickWay(view, entry, name) : correcting(view, { tag, value: name });
+      const choose = isLab ? () => pickWay(view, entry, name) : correcting(view, { card_id: cardId, value: name });
       return { parts: art.card(name), label, isNow: name === entry.card, staysOpen: isLab, choose };
     }),
-    { label: t("No card lies here"), choose: correcting(view, { tag, value: "none" }) },
+    { label: t("No card lies here"), choose: correcting(view, { card_id: cardId, value: "none" }) },
   ]);
 }
 

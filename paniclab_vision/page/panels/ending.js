@@ -7,7 +7,7 @@ import { play } from "../core/sounds.js";
 import { speak } from "../core/speech.js";
 import { onView, state } from "../core/state.js";
 import { playAgain } from "./match-setup.js";
-import { token } from "./players.js";
+import { badge } from "./players.js";
 
 /** In milliseconds: the last chip lands first. */
 const LAST_CHIP = 1500;
@@ -20,12 +20,12 @@ onView(({ match, awards }) => {
   if (!match?.winner) return dialog("winner").close();
   write("winner-title", match.message);
   redraw($("awards"), awards, () =>
-    awards.map(({ token: count, title, reason }) =>
+    awards.map(({ player, title, reason }) =>
       html(
         "li",
         {},
         html("b", {}, title),
-        html("span", {}, token(count), named(match.players[count - 1].name)),
+        html("span", {}, badge(player), named(match.players[player - 1].name)),
         html("small", {}, reason),
       ),
     ),

@@ -6,7 +6,7 @@ import { onView, state } from "../core/state.js";
 import { seconds, t } from "../core/words.js";
 import { get } from "../hosts/host.js";
 import { drawMoment, frameAt } from "./moment.js";
-import { credit, playerRows } from "./players.js";
+import { credit, penaltyButtons, playerRows } from "./players.js";
 import { openReport } from "./report.js";
 
 /** @import { Finish } from "../core/types.js" */
@@ -28,16 +28,16 @@ const showFrame = telling(async (/** @type {number} */ index) => {
   await drawMoment($("replay-picture"), finish, at, landed, field("replay-whole").checked ? null : middle);
 });
 
-function aim() {
-  const result = state.view?.rounds.find(({ round }) => round === finish?.result?.round);
-  return finish && match && match === state.view?.match?.id && result ? { match, roll: finish.roll, result } : null;
-}
+/** Its row of the sheet, while the view has that. */
+const shownRow = () =>
+  match === state.view?.match?.id ? state.view?.rounds.find(({ round }) => round === finish?.round) : undefined;
 
 function showResult() {
-  const [board, result] = [state.view?.match, aim()?.result];
-  write("replay-call", result?.message ?? finish?.message ?? "");
-  redraw($("replay-players"), [board, result], () => (board && result ? playerRows(board, result, aim) : []));
-  showIf({ "replay-nobody": result });
+  const [board, row] = [state.view?.match, shownRow()];
+  write("replay-call", row?.message ?? finish?.message ?? "");
+  redraw($("replay-players"), [board, row], () => (board && row ? playerRows(board, row) : []));
+  redraw($("replay-penalties"), [board?.id, row], () => (board && row ? penaltyButtons(board, row) : []));
+  showIf({ "replay-nobody": row });
 }
 
 export const openFinish = telling(async (/** @type {string} */ roll) => {
@@ -79,7 +79,7 @@ onView(() => dialog("replay").open && showResult());
 for (const id of ["replay-open", "replays-open"])
   $(id).onclick = () => openFinish(state.view?.replays.at(-1)?.roll ?? "");
 $("replay-round").onchange = () => openFinish(field("replay-round").value);
-$("replay-nobody").onclick = () => credit(aim(), []);
+$("replay-nobody").onclick = () => match && finish?.round && credit(match, finish.round, []);
 $("replay-report").onclick = () => finish && openReport(finish.roll);
 $("frame").oninput = stepping(0);
 $("replay-whole").onchange = stepping(0);

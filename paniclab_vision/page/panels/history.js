@@ -140,7 +140,7 @@ for (const opener of document.querySelectorAll(".load")) opener.addEventListener
 $("load-file").onchange = telling(async () => {
   const [file] = field("load-file").files ?? [];
   field("load-file").value = "";
-  const { ids } = await post("matches", file);
+  const { message } = await post("matches", file);
   await showHistory();
-  toast({ message: t("Matches loaded: {count}", { count: ids.length }) });
+  toast({ message });
 });

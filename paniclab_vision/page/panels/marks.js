@@ -8,7 +8,7 @@ import { isDoubted } from "./banner.js";
 import { distance, frame, tileSide } from "./stage.js";
 
 /** @import { CardView, Point, Pointer, TableView, VerdictView } from "../core/types.js" */
-/** @typedef {{onCard: (position: number) => void, onDie?: (die: string) => void, onGone?: (tag: string) => void}} Taps */
+/** @typedef {{onCard: (position: number) => void, onDie?: (die: string) => void, onGone?: (cardId: string) => void}} Taps */
 /** @typedef {{unit: number, pixel: number, inward: (position: number, steps: number) => Point}} Geometry */
 
 const STAR = "0,-1 .32,-.44 .95,-.31 .52,.17 .59,.81 0,.55 -.59,.81 -.52,.17 -.95,-.31 -.32,-.44";
@@ -74,7 +74,7 @@ function drawnCard({ card, corners: [[x, y], [x1, y1], , [x3, y3]] }) {
 function cardMark(entry, table, verdict, { unit, pixel, inward }, taps, isDrawn) {
   const { position, card, corners, center, corrected } = entry;
   const isAnswer = verdict?.answer?.position === position;
-  const isStart = verdict?.start?.position === position || (entry.tag && entry.tag === table.chosen_start);
+  const isStart = verdict?.start?.position === position || (entry.card_id && entry.card_id === table.chosen_start);
   const text = Math.max(unit * 0.26, SMALLEST_TEXT * pixel);
   const [x, y] = inward(position, 0.56 + (0.8 * text) / unit);
   const [u, v] = inward(position, 0.85 + (1.6 * text) / unit).map((value) => value - unit * 0.23);
@@ -173,15 +173,15 @@ export function drawMarks(table, verdict, taps, isDrawn = false) {
       svg("g", { id: "trails" }),
       ...dieMarks(table, verdict, shape, taps),
       ...table.ring.map((entry) => cardMark(entry, table, verdict, shape, taps, isDrawn)),
-      ...table.taken_out.map(({ tag, corners }) =>
+      ...table.taken_out.map(({ card_id: cardId, corners }) =>
         target(
           {
-            key: `gone-${tag}`,
+            key: `gone-${cardId}`,
             label: t("A card was taken out here"),
             looks: ["corrected", "gone"],
             center: middleOf(corners),
             reach: shape.unit,
-            tap: () => taps.onGone?.(tag),
+            tap: () => taps.onGone?.(cardId),
           },
           svg("polygon", { class: "outline", points: corners.join(" ") }),
         ),

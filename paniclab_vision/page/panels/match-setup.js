@@ -5,7 +5,7 @@ import { $, button, field, html, named, redraw, showIf, write } from "../core/do
 import { change, loaded, onView, paint, state } from "../core/state.js";
 import { lang, seconds, t } from "../core/words.js";
 import { get } from "../hosts/host.js";
-import { token } from "./players.js";
+import { badge } from "./players.js";
 
 /** @import { Board, PlayerView, Regulars } from "../core/types.js" */
 /** @typedef {{name: string, target?: number | null, no_fines?: boolean, delay?: number, level?: string | null}} Entrant */
@@ -34,21 +34,27 @@ export async function replaceMatch(path, fields) {
   open("confirm");
 }
 
-/** @param {Entrant[]} entrants @param {string} rules @param {number} target */
-const begin = (entrants, rules, target) =>
+/** @param {Entrant[]} entrants @param {string} rules @param {number} target @param {object} more */
+const begin = (entrants, rules, target, more) =>
   replaceMatch("match", {
     players: entrants.map(({ name }) => name),
     handicaps: entrants,
     target,
     ...(rules ? { rules } : { by_deck: true }),
+    ...more,
   });
 
 /** @param {Board} match */
 const entrantsOf = ({ players, target }) =>
   players.map((player) => ({ ...player, target: player.target === target ? null : player.target }));
 
-/** @param {Board} match */
-export const playAgain = (match) => begin(entrantsOf(match), match.by_deck ? "" : match.rules, match.target);
+/** A rematch names its match, so two devices begin only one. It needs no lobby. @param {Board} match */
+export const playAgain = (match) =>
+  begin(entrantsOf(match), match.by_deck ? "" : match.rules, match.target, {
+    counts_penalties: match.counts_penalties,
+    rematch_of: match.id,
+    awaits_go: !state.view?.match,
+  });
 
 /** @param {Entrant} entrant @param {number} index */
 function row({ name, target, no_fines: noFines, delay = 0 }, index) {
@@ -94,7 +100,7 @@ function row({ name, target, no_fines: noFines, delay = 0 }, index) {
     no_fines: spared.checked,
     delay: Number(wait.value),
   }));
-  return html("li", {}, token(count), input, toggle, remove, fair);
+  return html("li", {}, badge(count), input, toggle, remove, fair);
 }
 
 const entered = () => rows.map((read) => read());
@@ -130,6 +136,7 @@ const openSetup = telling(async () => {
   const entrants = last ? entrantsOf(last) : [];
   field("opponent").value = entrants.find(({ level }) => level)?.level ?? "";
   field("match-rules").value = !last || last.by_deck || last.rules === "official" ? "" : last.rules;
+  field("counts-penalties").checked = Boolean(last?.counts_penalties);
   field("target").value = String(last?.target ?? 5);
   list(last ? entrants.filter(({ level }) => !level) : [{ name: "" }, { name: "" }]);
   open("setup");
@@ -156,9 +163,12 @@ $("add-player").onclick = () => {
 $("setup-form").onsubmit = (event) => {
   event.preventDefault();
   const entrants = entered();
-  // A blank row between names is refused, since dropping it would renumber the tokens after it.
+  // A blank row between names is refused, since dropping it would renumber the players after it.
   while (entrants.length && !entrants.at(-1)?.name) entrants.pop();
   const { value: level } = field("opponent");
   if (level) entrants.push({ name: t("Referee"), level });
-  begin(entrants, field("match-rules").value, Math.round(Number(field("target").value)));
+  begin(entrants, field("match-rules").value, Math.round(Number(field("target").value)), {
+    counts_penalties: field("counts-penalties").checked,
+    awaits_go: true,
+  });
 };

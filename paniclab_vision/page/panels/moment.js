@@ -1,7 +1,7 @@
 // One frame of a race, with each name on its own hand.
 
 import { svg } from "../core/dom.js";
-import { getFile } from "../hosts/host.js";
+import { get, getFile } from "../hosts/host.js";
 
 /** @import { Finish, HandView } from "../core/types.js" */
 
@@ -65,4 +65,22 @@ export async function drawMoment(picture, finish, at, hands, middle) {
     svg("polygon", { points: finish.answer?.join(" ") }),
     ...hands.filter(isInView).map((hand, index) => label(hand, index, finish, box)),
   );
+}
+
+/**
+ * A small picture of the moment in which some of a race's hands landed. It fills itself in.
+ * @param {string} roll @param {(hand: HandView) => boolean} isMeant @param {string} [name] In place of theirs.
+ */
+export function momentOf(roll, isMeant, name) {
+  const picture = svg("svg", { class: "moment", "aria-hidden": "true" });
+  get(`finish/${roll}`)
+    .then((/** @type {Finish} */ finish) => {
+      const { hands, times, answer } = finish;
+      const meant = hands.filter(isMeant);
+      const marked = (meant.length ? meant : hands).map((hand) => ({ ...hand, name: name ?? hand.name }));
+      const at = marked.length ? frameAt(times, marked[0].seconds + 0.1) : times.length - 1;
+      return drawMoment(picture, finish, at, marked, marked[0]?.center ?? answer?.[0] ?? null);
+    })
+    .catch(() => picture.remove());
+  return picture;
 }

@@ -20,11 +20,10 @@ async function upload(file, counts = true) {
   try {
     await loaded;
     if (file.size > state.setup.most_bytes) throw new Trouble("The photo is too large. Send a smaller copy.");
-    // The last photo goes first, so that a tap in the meantime is for the new one's round.
-    if (state.view?.photo && state.view.roll) await tap("NextRound", { roll: state.view.roll });
-    const { id: match, round } = state.view?.match ?? {};
+    // Its round opens first, so that a tap in the meantime is for that round.
+    if (counts) await tap("AnnouncePhoto", { file_bytes: file.size });
     const { id } = await post("photos", file);
-    if (mine === uploads) await tap("LayPhoto", { id, counts, match, round });
+    if (mine === uploads) await tap("LayPhoto", { id, counts });
     if (mine === uploads) state.aside = null;
   } catch (error) {
     if (mine === uploads) state.aside = { state: "error", trouble: /** @type {Error} */ (error) };

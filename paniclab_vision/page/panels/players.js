@@ -1,31 +1,33 @@
-// The players' rows, and the taps that score a round. Every tap names its round.
+// The players' rows, and the taps that score a round. Every tap names its round, and sets a value there.
 
-import { once } from "../core/dialogs.js";
+import { telling } from "../core/dialogs.js";
 import { button, html, named } from "../core/dom.js";
 import { tap } from "../core/state.js";
 import { number, t } from "../core/words.js";
 
 /** @import { Board, PlayerView, RoundView } from "../core/types.js" */
-/** @typedef {{match: string, roll: string | null, result: RoundView}} Aim */
 
 const MOST_PIPS = 10;
 
-/** @param {number} count */
-export const token = (count) =>
-  html("span", { class: `token token-${count}`, "aria-hidden": "true", "data-count": number(count) });
+/** A player's number, in the colour of their token. @param {number} player */
+export const badge = (player) =>
+  html("span", { class: `token token-${player}`, "aria-hidden": "true", "data-count": number(player) });
 
-/** @param {Aim} aim */
-const fieldsOf = ({ match, roll, result }) => ({ match, roll, round: result.round, replace: result.over });
+/** Set a round's winners. */
+export const credit = telling(
+  (/** @type {string} */ match, /** @type {number} */ round, /** @type {number[]} */ players) =>
+    tap("Win", { match, round, players }),
+);
 
-/** @param {Aim | null} aim @param {number[]} tokens */
-export const credit = (aim, tokens) => once(`won-${tokens}`, () => aim && tap("Win", { ...fieldsOf(aim), tokens }));
-
-/** A second time lifts it. @param {Aim | null} aim @param {number} token */
-const fine = (aim, token) =>
-  once(
-    `wrong-${token}`,
-    () => aim && tap(aim.result.wrong.includes(token) ? "Pardon" : "Fine", { ...fieldsOf(aim), token }),
-  );
+/** Set whether a player has a penalty in a round. */
+export const penalise = telling(
+  (
+    /** @type {string} */ match,
+    /** @type {number} */ round,
+    /** @type {number} */ player,
+    /** @type {boolean} */ counts = true,
+  ) => tap("Penalise", { match, round, player, counts }),
+);
 
 /** @param {PlayerView} player @param {Board} match */
 const handicaps = ({ target, no_fines: noFines, delay }, match) =>
@@ -35,39 +37,70 @@ const handicaps = ({ target, no_fines: noFines, delay }, match) =>
     delay && t("+{count} s", { count: number(delay, 1) }),
   ].filter((text) => typeof text === "string");
 
-/** @param {Board} match @param {RoundView | undefined} result With one, each has its buttons. @param {() => Aim | null} aim */
-export const playerRows = (match, result, aim) =>
-  match.players.map((player) => {
-    const { name, token: count, score, out, target } = player;
-    /** @param {"won" | "wrong"} key @param {string} label @param {() => void} onclick */
-    const choice = (key, label, onclick) =>
-      button(
-        {
-          class: key === "wrong" && "quiet",
-          "data-key": `${key}-${count}`,
-          "aria-label": `${name}: ${label}`,
-          "aria-pressed": String(Boolean(result?.[key].includes(count))),
-          disabled: key === "won" && out && !result?.over,
-          onclick,
+/** @param {PlayerView} player @param {Board} match @param {RoundView} row */
+function scoringButtons({ name, token: player, out }, match, row) {
+  /** @param {"won" | "wrong"} key @param {string} label @param {() => void} action */
+  const choice = (key, label, action) =>
+    button(
+      {
+        class: key === "wrong" && "quiet",
+        "data-key": `${key}-${player}`,
+        "aria-label": `${name}: ${label}`,
+        "aria-pressed": String(row[key].includes(player)),
+        disabled: key === "won" && out && !row.over,
+        onclick({ detail, currentTarget }) {
+          // After a click, Space must not press this button again in a later round.
+          if (detail) currentTarget.blur();
+          action();
         },
-        label,
-      );
+      },
+      label,
+    );
+  return [
+    choice("won", t("Won"), () => credit(match.id, row.round, [player])),
+    choice("wrong", t("Wrong"), () => penalise(match.id, row.round, player)),
+  ];
+}
+
+/** @param {Board} match @param {RoundView | null | undefined} row With one, each player has buttons for it. */
+export const playerRows = (match, row) =>
+  match.players.map((player) => {
+    const { name, token, score, out, target } = player;
     const pips = Array.from({ length: target > MOST_PIPS ? 0 : target }, (_, at) =>
       html("span", { class: at < score ? "chip" : "chip empty" }),
     );
     return html(
       "li",
       { class: out && "out" },
-      token(count),
+      badge(token),
       html(
         "span",
         { class: "who" },
         html("span", { class: "name" }, named(name)),
         ...handicaps(player, match).map((text) => html("small", {}, named(text))),
-        !result && html("span", { class: "pips" }, ...pips),
+        !row && html("span", { class: "pips" }, ...pips),
       ),
       html("span", { class: "points" }, number(score)),
-      result && choice("won", t("Won"), () => credit(aim(), [count])),
-      result && choice("wrong", t("Wrong"), () => fine(aim(), count)),
+      ...(row ? scoringButtons(player, match, row) : []),
     );
   });
+
+/**
+ * Buttons that lift a round's penalties, and count those that the camera proposes.
+ * Lifting has a button of its own, so that a second tap on Wrong never does it.
+ * @param {Board} match @param {RoundView} row
+ */
+export function penaltyButtons({ id, players }, { round, wrong, proposed }) {
+  const name = (/** @type {number} */ player) => ({ name: `\u2068${players[player - 1].name}\u2069` });
+  return [
+    ...proposed.map((player) =>
+      button({ onclick: () => penalise(id, round, player) }, t("Count the penalty for {name}", name(player))),
+    ),
+    ...[...new Set(wrong)].map((player) =>
+      button(
+        { class: "quiet", onclick: () => penalise(id, round, player, false) },
+        t("Lift the penalty for {name}", name(player)),
+      ),
+    ),
+  ];
+}

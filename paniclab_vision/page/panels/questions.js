@@ -1,85 +1,68 @@
-// What the camera leaves to the table. Play goes on meanwhile, so each shows its round and its moment.
+// What the referee leaves to the table. Play goes on meanwhile, so each question shows its round and its moment.
 
 import { once } from "../core/dialogs.js";
-import { $, button, html, named, redraw, svg } from "../core/dom.js";
-import { onView, paint, state, tap } from "../core/state.js";
+import { $, button, html, named, redraw } from "../core/dom.js";
+import { onView, state, tap } from "../core/state.js";
 import { t } from "../core/words.js";
-import { get } from "../hosts/host.js";
 import { openFinish } from "./finish.js";
-import { drawMoment, frameAt } from "./moment.js";
+import { momentOf } from "./moment.js";
 
-/** @import { Board, Finish, Question, View } from "../core/types.js" */
+/** @import { Board, HandView, Question, View } from "../core/types.js" */
 
 const MOST_SHOWN = 3;
-/** The revision at which "did you change places?" was declined. */
-let declined = -1;
+/** These leave the screen at the next roll, so they come first. */
+const PASSING = ["same-roll", "penalty"];
 
-/** @param {Question} asked @param {string} roll */
-function moment({ hour }, roll) {
-  const picture = svg("svg", { class: "moment", "aria-hidden": "true" });
-  get(`finish/${roll}`)
-    .then((/** @type {Finish} */ finish) => {
-      const { hands, times, answer } = finish;
-      const meant = hands.filter((hand) => (hour ? hand.hour === hour : hand.right));
-      const marked = (meant.length ? meant : hands).map((hand) => (hour ? { ...hand, name: "?" } : hand));
-      const at = marked.length ? frameAt(times, marked[0].seconds + 0.1) : times.length - 1;
-      return drawMoment(picture, finish, at, marked, marked[0]?.center ?? answer?.[0] ?? null);
-    })
-    .catch(() => picture.remove());
+/** The hand that is asked about. @param {Question} asked @param {string} roll */
+function moment({ hour, position }, roll) {
+  /** @param {HandView} hand */
+  const isMeant = (hand) => (hour ? hand.hour === hour : position ? hand.position === position : hand.right);
+  const picture = momentOf(roll, isMeant, hour ? "?" : undefined);
   return button({ class: "look", title: t("Look closely"), onclick: () => openFinish(roll) }, picture);
 }
 
 /** @param {Question} asked @param {Board} board @param {View} view */
-function answers({ kind, round, tokens, hour }, { id: match, players, revision }, { rounds }) {
+function answers({ kind, round, players, side }, board, { roll }) {
+  const match = board.id;
   /** @param {Node | string} label @param {() => unknown} action */
   const answer = (label, action, isQuiet = false) =>
     button({ class: isQuiet && "quiet", onclick: () => once("answer", action) }, label);
-  const name = (/** @type {number} */ token) => named(players[token - 1].name);
-  const win = (/** @type {number[]} */ chosen) => () =>
-    tap("Win", { match, round, tokens: chosen, replace: kind === "offer" });
-  const seat = (/** @type {number | null} */ token) => () =>
-    tap("Seat", { match, token, hour: hour ?? 0, is_answer: true });
-  const decline = () => {
-    declined = revision;
-    paint();
-  };
+  const name = (/** @type {number} */ player) => named(board.players[player - 1].name);
+  const win = (/** @type {number[]} */ chosen) => () => tap("Win", { match, round, players: chosen });
+  const claim = (/** @type {number | null} */ player) => () => tap("Claim", { match, round, player, hour: side ?? 0 });
+  const penalty = (/** @type {boolean} */ counts) => () =>
+    tap("Penalise", { match, round, player: players[0], counts });
+  const same = (/** @type {boolean} */ isSame) => () => tap("SameRoll", { roll: roll ?? "", is_same: isSame });
   switch (kind) {
     case "seat":
       return [
-        ...tokens.map((token) => answer(name(token), seat(token), players[token - 1].seat !== null)),
-        answer(t("Not a player"), seat(null), true),
+        ...players.map((player) => answer(name(player), claim(player), board.players[player - 1].seat !== null)),
+        answer(t("Not a player"), claim(null), true),
       ];
     case "touched":
-      return [answer(t("Yes"), win(tokens)), answer(t("No"), win([]), true)];
-    case "offer":
-      return [
-        answer(t("Move it"), win(tokens)),
-        answer(t("Leave it"), win(rounds.find((one) => one.round === round)?.won ?? []), true),
-      ];
-    case "moved":
-      return [
-        answer(t("Yes, just now"), () => tap("ChangePlaces", { match })),
-        answer(t("No, the seats were wrong"), decline, true),
-      ];
+      return [answer(t("Yes"), win(players)), answer(t("No"), win([]), true)];
+    case "penalty":
+      return [answer(t("Count the penalty"), penalty(true)), answer(t("No"), penalty(false), true)];
+    case "same-roll":
+      return [answer(t("The same roll"), same(true)), answer(t("A new roll"), same(false))];
     default:
-      return [...tokens.map((token) => answer(name(token), win([token]))), answer(t("Nobody"), win([]), true)];
+      return [...players.map((player) => answer(name(player), win([player]))), answer(t("Nobody"), win([]), true)];
   }
 }
 
 onView((view) => {
-  const { match } = view;
-  const open = view.questions.filter(
-    ({ kind }) => !state.isPractising && (kind !== "moved" || declined !== match?.revision),
-  );
-  const shown = open.slice(0, MOST_SHOWN);
-  redraw($("questions"), [match?.id, shown, view.seats], () =>
+  const { match, questions } = view;
+  const isPassing = (/** @type {Question} */ { kind }) => PASSING.includes(kind);
+  const ordered = [...questions.filter(isPassing), ...questions.filter((asked) => !isPassing(asked))];
+  const shown = state.isPractising ? [] : ordered.slice(0, MOST_SHOWN);
+  redraw($("questions"), [match?.id, shown, view.seats, view.photo], () =>
     shown.map(
       (asked) =>
         match &&
         html(
           "section",
           { class: "panel asking", "aria-label": asked.text },
-          asked.roll && asked.kind !== "moved" && moment(asked, asked.roll),
+          asked.replay && moment(asked, asked.replay),
           html("h2", {}, asked.text),
           html("div", { class: "row" }, ...answers(asked, match, view)),
         ),

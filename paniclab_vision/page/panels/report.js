@@ -16,7 +16,7 @@ export const openReport = telling(async (/** @type {string} */ roll) => {
   /** @type {[ReportView, Blob, Blob]} */
   const [report, picture, file] = await Promise.all([
     get(`report/${roll}`),
-    getFile(`report/${roll}/picture`),
+    getFile(`rolls/${roll}/picture`),
     getFile(`report/${roll}/file`),
   ]);
   const key = JSON.stringify([roll, report.contents, state.view?.match?.revision]);

@@ -4,7 +4,7 @@ import { telling } from "../core/dialogs.js";
 import { $, button, html, named, redraw } from "../core/dom.js";
 import { onView, state, tap } from "../core/state.js";
 import { t } from "../core/words.js";
-import { token as badge } from "./players.js";
+import { badge } from "./players.js";
 
 /** On the stage's edge, in that direction from its middle. @param {HTMLElement} chip @param {number} hour */
 function place(chip, hour) {
@@ -23,10 +23,10 @@ function hourAt({ clientX, clientY }) {
 }
 
 /** @param {import("../core/types.js").PlayerView} player @param {number} hour @param {string} match */
-function seatChip({ name, token }, hour, match) {
-  const move = telling((/** @type {number} */ to) => tap("Seat", { match, token, hour: to }));
+function seatChip({ name, token: player }, hour, match) {
+  const move = telling((/** @type {number} */ to) => tap("Seat", { match, player, hour: to }));
   const label = t("{name} sits at {hour} o'clock", { name, hour: Math.round(hour) % 12 || 12 });
-  const chip = button({ class: "seat", "data-key": `seat-${token}`, "aria-label": label }, badge(token), named(name));
+  const chip = button({ class: "seat", "data-key": `seat-${player}`, "aria-label": label }, badge(player), named(name));
   /** @type {number | undefined} */
   let dragged;
   chip.onpointerdown = ({ pointerId }) => chip.setPointerCapture(pointerId);
@@ -45,15 +45,23 @@ function seatChip({ name, token }, hour, match) {
   return place(chip, hour);
 }
 
-onView(({ match, seats, live, photo, questions, settings }) => {
+/** A side whose hand does not count. A tap takes that back. @param {import("../core/types.js").Stranger} stranger @param {string} match */
+function strangerChip({ side, hour }, match) {
+  const label = t("The hand from {hour} o'clock is no player's. Take that back", { hour: Math.round(hour) % 12 || 12 });
+  const onclick = telling(() => tap("Readmit", { match, hour: side }));
+  return place(button({ class: "seat stranger", "aria-label": label, title: label, onclick }, t("Not a player")), hour);
+}
+
+onView(({ match, seats, strangers, live, photo, questions, settings }) => {
   const isRaced = live && !photo && !state.isPractising && settings.auto_score && match?.rules === "official";
   const hour = questions.find(({ kind }) => kind === "seat")?.hour;
-  redraw($("seats"), [isRaced, match?.id, seats, hour], () =>
+  redraw($("seats"), [isRaced, match?.id, seats, strangers, hour], () =>
     isRaced
       ? [
           ...match.players
             .filter(({ name }) => Object.hasOwn(seats, name))
             .map((one) => seatChip(one, seats[one.name], match.id)),
+          ...strangers.map((one) => strangerChip(one, match.id)),
           Boolean(hour) && place(html("b", { class: "seat asked", "aria-hidden": "true" }, "?"), hour ?? 0),
         ]
       : [],

@@ -16,9 +16,9 @@ function middle(element) {
   return `${left + width / 2}px ${top + height / 2}px`;
 }
 
-/** From the table to its owner, or back. @param {number} token @param {boolean} isWon */
-function fly(token, isWon) {
-  const owner = document.querySelector(`#players li:nth-child(${token}) .points`);
+/** From the table to its owner, or back. @param {number} player @param {boolean} isWon */
+function fly(player, isWon) {
+  const owner = document.querySelector(`#players li:nth-child(${player}) .points`);
   if (!owner || isCalm()) return;
   const chip = html("span", { class: "flying", "aria-hidden": "true" });
   document.body.append(chip);
@@ -34,10 +34,10 @@ function fly(token, isWon) {
 function perform({ match, verdict, roll, secret, questions, last_call: call, rounds, awaited }, old) {
   if (secret && !(old.secret && old.roll === roll)) play("roll");
   if (questions.length > old.questions.length || (old.awaited && awaited !== old.awaited)) play("ask");
-  for (const { token, score } of match && match.id === old.match?.id ? match.players : []) {
-    const change = score - (old.match?.players[token - 1].score ?? score);
+  for (const { token: player, score } of match && match.id === old.match?.id ? match.players : []) {
+    const change = score - (old.match?.players[player - 1].score ?? score);
     if (!change) continue;
-    fly(token, change > 0);
+    fly(player, change > 0);
     play(change > 0 ? "point" : "fine");
   }
   const isNewVerdict = verdict?.spoken && (old.roll !== roll || old.verdict?.spoken !== verdict.spoken);
@@ -50,10 +50,10 @@ function perform({ match, verdict, roll, secret, questions, last_call: call, rou
 let spokenIn = "";
 
 onView((view) => {
-  const { rounds, last_call: call, secret, match } = view;
-  // With no roll to go by, the chips are those of the last round that was scored.
+  const { rounds, round: shown, last_call: call, secret, match } = view;
+  // With no roll to go by, the chips are those of the round that is being scored.
   const isByHand = !view.roll && !view.live;
-  const scored = rounds.filter(({ round, over }) => (call ? round === call.round : isByHand && over)).at(-1);
+  const scored = isByHand ? shown : rounds.find(({ round }) => round === call?.round);
   const chips = state.isPractising || secret || match?.winner ? [] : (scored?.chips ?? []);
   redraw($("chips"), chips, () =>
     chips.map(

@@ -46,6 +46,8 @@ onView((view) => {
   const awaited = view.match?.players[(view.awaited ?? 0) - 1];
   if (aside) say(aside.state, aside.trouble.message, []);
   else if (awaited) say("rolled", t("{name}, put a hand on any card.", { name: `\u2068${awaited.name}\u2069` }), []);
+  else if (view.is_lobby && !photo && table && view.state !== "shown")
+    say("waiting", t("Nothing counts until you press Go."), view.notices);
   else say(view.state, view.message, notes, verdict);
   const called = calledText(view);
   write("call", called);
@@ -59,7 +61,7 @@ onView((view) => {
     show: secret && !awaited,
     hint: secret && !awaited && view.hints.length < 3,
     throw: settings.screen_dice && table && !view.is_dispute && !secret,
-    back: photo && (live || view.rounds.some(({ round, over }) => over && round === view.aim)),
+    back: photo && (live || view.round?.over),
     "next-photo": photo && !live && !secret && !settings.screen_dice,
     relay: verdict?.causes.includes("ring-differs"),
     "replay-open": !photo && view.replays.some((one) => one.roll === view.last_call?.roll),
@@ -71,7 +73,7 @@ onView((view) => {
   showDice(table, verdict, onDie);
   drawMarks(table, verdict, {
     onDie,
-    onGone: (tag) => state.view && putBack(state.view, tag),
+    onGone: (cardId) => state.view && putBack(state.view, cardId),
     onCard(position) {
       const now = state.view;
       if (now?.verdict?.answer) whyNot(now.verdict, position, () => pickCard(now, position));
@@ -79,6 +81,18 @@ onView((view) => {
     },
   });
   showCoach(roll, verdict);
+});
+
+/** The secret photo that this screen is timing. The camera's rolls are timed by its own clock. */
+let timed = { key: "", timeout: 0 };
+
+onView(({ roll, secret, photo, settings }) => {
+  const key = roll && secret && photo && settings.timer ? `${roll} ${settings.timer}` : "";
+  if (key === timed.key) return;
+  clearTimeout(timed.timeout);
+  // If it is refused, the table has moved on.
+  const show = () => tap("Show", { roll }).catch(() => {});
+  timed = { key, timeout: key ? setTimeout(show, 1000 * settings.timer) : 0 };
 });
 
 /** A button for the shared table. @param {string} id @param {(view: View, roll: string) => unknown} action */
@@ -91,7 +105,9 @@ const onTap = (id, action) =>
 onTap("show", (_, roll) => tap("Show", { roll }));
 onTap("hint", ({ hints }, roll) => tap("Hint", { roll, hints: hints.length }));
 onTap("throw", ({ last_roll: after }) => tap("Throw", { after }));
-onTap("back", (_, roll) => tap("NextRound", { roll }));
+onTap("back", ({ match, round, live }, roll) =>
+  tap("NextRound", { roll, ...(live ? {} : { match: match?.id, round: round?.round }) }),
+);
 onTap("relay", ({ match }) => tap("Relay", { match: match?.id }));
 addEventListener("keydown", (event) => {
   const isOnControl = event.target instanceof Element && event.target.closest("button, input, select, [role=button]");

@@ -1,1 +1,1 @@
-"""What is kept on this computer: matches, camera profiles and reported mistakes."""
+"""Storage on a computer: bytes, camera profiles and reports go in, and files come out."""

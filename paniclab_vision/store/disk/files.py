@@ -8,16 +8,20 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
 
-from paniclab_vision.locales import InputError
+from paniclab_vision.locales import ConflictError, InputError
 
 T = TypeVar("T")
-_LOCK_SECONDS = 10
-_BUSY_PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.6, 0.8)
+_LOCK_SECONDS = 2  # A change takes milliseconds, so a program that needs longer is stuck.
+_LOCK_POLL_SECONDS = 0.001  # Loading many matches frees the lock only for moments.
+_BUSY_PAUSES_S = (0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.6, 0.8)
 _PART = re.compile(r"\.[0-9a-f]{12}\.part")
-_ABANDONED_SECONDS = 300
+_ABANDONED_SECONDS = 300  # No write takes this long.
+_swept_at: dict[Path, float] = {}
+"""When each folder was last swept. Listing thousands of matches at each tap would slow it."""
 
 
 def data_folder() -> Path:
+    """Return the data folder's path, or raise InputError if a file is in its way."""
     from platformdirs import user_data_path
 
     folder = Path(
@@ -35,8 +39,8 @@ def data_folder() -> Path:
 
 
 def _patiently(action: Callable[[], T]) -> T:
-    """Windows refuses a file for a moment while a reader or a virus scanner has it open."""
-    for pause in _BUSY_PAUSES:
+    """Try again for a while, since Windows refuses a file that a reader or a scanner has open."""
+    for pause in _BUSY_PAUSES_S:
         with suppress(PermissionError):
             return action()
         time.sleep(pause)
@@ -45,6 +49,9 @@ def _patiently(action: Callable[[], T]) -> T:
 
 def _sweep(folder: Path) -> None:
     """Remove what killed writes left. A young part may belong to a write that is under way."""
+    if time.time() - _swept_at.get(folder, 0) < _ABANDONED_SECONDS:
+        return
+    _swept_at[folder] = time.time()
     with suppress(OSError):
         for name in filter(_PART.fullmatch, os.listdir(folder)):
             with suppress(OSError):
@@ -59,6 +66,7 @@ def _cannot_write(path: Path, error: OSError) -> InputError:
 
 
 def write_atomically(path: Path, data: bytes, *, private: bool = False) -> None:
+    """Replace a file: all of it, or nothing. A `private` one is for its owner alone."""
     part = path.parent / f".{os.urandom(6).hex()}.part"
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -78,7 +86,7 @@ def write_atomically(path: Path, data: bytes, *, private: bool = False) -> None:
 
 
 def holds(path: Path, signature: str, within: int) -> bool:
-    """Whether a file has that text in its first `within` bytes."""
+    """Tell whether a file has that text in its first `within` bytes."""
     try:
         with path.open("rb") as stream:
             return signature.encode() in stream.read(within)
@@ -87,7 +95,7 @@ def holds(path: Path, signature: str, within: int) -> bool:
 
 
 def check_replaceable(path: Path, is_ours: Callable[[Path], bool]) -> None:
-    """Only an empty file, or one that this program wrote, may be written over."""
+    """Raise InputError unless a file is absent, empty, or one that this program wrote."""
     if os.path.exists(path) and os.path.getsize(path) and not is_ours(path):
         raise InputError(
             "{path} exists and is not mine to overwrite. Choose another name.", path=str(path)
@@ -95,7 +103,7 @@ def check_replaceable(path: Path, is_ours: Callable[[Path], bool]) -> None:
 
 
 def free_path(path: Path) -> Path:
-    """`path`, or the first of `name-2`, `name-3`... that is not taken."""
+    """Return `path`, or the first of `name-2`, `name-3`... that is not taken."""
     candidate, number = path, 1
     while os.path.lexists(candidate):
         number += 1
@@ -105,13 +113,18 @@ def free_path(path: Path) -> Path:
 
 @contextmanager
 def locked(folder: Path) -> Iterator[None]:
-    """The page and the command line may both be changing a folder."""
-    from filelock import FileLock
+    """Lock a folder, since the page and the command line may both be changing it."""
+    from filelock import FileLock, Timeout
 
     try:
         folder.mkdir(parents=True, exist_ok=True)
         lock = FileLock(folder / ".lock", timeout=_LOCK_SECONDS)
-        lock.acquire()
+        lock.acquire(poll_interval=_LOCK_POLL_SECONDS)
+    except Timeout:
+        raise ConflictError(
+            "Another paniclab holds the lock on {folder}. Let it finish, or stop it.",
+            folder=str(folder),
+        ) from None
     except OSError as error:
         raise _cannot_write(folder, error) from None
     try:
@@ -121,7 +134,7 @@ def locked(folder: Path) -> Iterator[None]:
 
 
 def take_table(page: str) -> object:
-    """Two programs would score each roll twice. This one has it while it holds the lock."""
+    """Take the table for as long as the result is held. Two programs would score twice."""
     from filelock import FileLock, Timeout
 
     folder = data_folder()
@@ -141,7 +154,7 @@ def take_table(page: str) -> object:
 
 
 def read_bytes(path: Path) -> bytes | None:
-    """None if there is no such file."""
+    """Return a file's bytes, or None if there is no such file."""
     try:
         return _patiently(path.read_bytes)
     except FileNotFoundError:
@@ -151,4 +164,5 @@ def read_bytes(path: Path) -> bytes | None:
 
 
 def cannot_read(path: Path, error: OSError) -> InputError:
+    """Return the error for a file that cannot be read."""
     return InputError("I cannot read {path}: {reason}.", path=str(path), reason=str(error.strerror))

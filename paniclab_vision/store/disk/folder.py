@@ -14,16 +14,21 @@ from paniclab_vision.store.disk.files import (
 
 
 class Folder:
+    """The data folder, as a `Storage`."""
+
     def __init__(self) -> None:
         self.path = data_folder()
 
     def read(self, name: str) -> bytes | None:
+        """Return a file's bytes, or None if there is no such file."""
         return read_bytes(self.path / name)
 
     def write(self, name: str, data: bytes) -> None:
+        """Replace a file: all of it, or nothing."""
         write_atomically(self.path / name, data, private=True)
 
     def names(self, folder: str) -> list[str]:
+        """List a folder's files."""
         try:
             return os.listdir(self.path / folder)
         except FileNotFoundError:
@@ -32,10 +37,13 @@ class Folder:
             raise cannot_read(self.path / folder, error) from None
 
     def locked(self) -> AbstractContextManager[None]:
+        """Keep other programs out. Raises ConflictError if one holds the lock for long."""
         return locked(self.path / "matches")
 
     def place(self, name: str) -> str:
+        """Say where a person would find a file."""
         return str(self.path / name)
 
     def now(self) -> datetime:
+        """Return the local time."""
         return datetime.now()

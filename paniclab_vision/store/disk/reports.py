@@ -9,6 +9,7 @@ from paniclab_vision.store.report import LABELS, label_of
 
 
 def save_report(jpeg: bytes, roll: Roll) -> str:
+    """Add a roll's picture and label to the reports' folder, and return the picture's path."""
     with locked(folder := data_folder() / "reports"):
         picture = free_path(folder / f"{datetime.now():%Y-%m-%d-%H%M%S}.jpg")
         write_atomically(picture, jpeg)

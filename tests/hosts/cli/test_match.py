@@ -68,11 +68,11 @@ def test_a_guide_match_from_pictures_to_the_winner():
 def test_a_ring_or_a_marker_that_the_match_does_not_expect():
     match("new", "Sara", "Omid", "--rules", "guide")
     judged(kit_table(), [(1, 5)])
+    assert judged(kit_table(ring=KIT_RING[5:], start=3))["causes"] == ["no-start"]
     other = [KIT_RING[0], *KIT_RING[5:-1]]
     verdict = judged(kit_table(ring=other))
     assert verdict["causes"] == ["ring-differs"]
     assert "Missing: blue star. Should not be there: red star." in verdict["message"]
-    assert judged(kit_table(ring=KIT_RING[5:], start=3))["causes"] == ["no-start"]
     match("relay")
     assert judged(kit_table(ring=other))["status"] == "ok"
 
@@ -87,6 +87,15 @@ def test_tiles_that_changed_places_are_named():
         "vent (number 2) and orange striped slug (number 9)"
         in judged(box_table(ring=ring))["message"]
     )
+
+
+def test_an_earlier_round_is_scored_by_its_number():
+    match("new", "A", "B")
+    match("skip")
+    match("won", "B")
+    assert scores(match("won", "A", "--round", 1)) == [1, 1]
+    assert (scores(board := match("skip", "--round", 2)), board["round"]) == ([1, 0], 3)
+    assert "Round 9 is not being played" in match("wrong", "A", "--round", 9)["message"]
 
 
 def test_play_goes_on_after_a_tie():

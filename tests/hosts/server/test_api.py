@@ -1,7 +1,9 @@
+import json
 import os
 import re
 import signal
 import socket
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from functools import partial
@@ -154,3 +156,19 @@ def test_a_second_program_says_who_has_the_table(client):
         assert (ran.code, str(client.base_url) in ran.err) == (1, True)
     assert paniclab("match", "new", "A", "B").code == 0
     assert paniclab("watch", "--json", "--source", WEBCAM).lines[-1]["event"] == "verdict"
+
+
+def test_a_large_file_of_saved_matches_load_while_taps_are_answered(client, home):
+    name = client.post("/api/match", json={"players": ["A", "B"]}).json()["match"]["id"]
+    match = client.get(f"/api/matches/{name}/file").json()
+    matches = [match | {"began": f"2020-01-01T00:00:00.{at:06}"} for at in range(250)]
+    # Padded to the size that 2,500 long matches had in format 3.
+    bundle = f'{{"format":4,"matches":[{",".join(map(json.dumps, matches))}]}}' + " " * 60_000_000
+    with ThreadPoolExecutor(1) as pool:
+        loading = pool.submit(client.post, "/api/matches", content=bundle)
+        answered_meanwhile = 0
+        while not loading.done():
+            assert client.post("/api/match/won", json={"tokens": []}).status_code == 200
+            answered_meanwhile += 1 < len(os.listdir(home / "matches")) - 1 < 250
+            time.sleep(0.02)
+    assert (len(set(loading.result().json()["ids"])), answered_meanwhile > 1) == (250, True)

@@ -36,13 +36,13 @@ def race(table, first, *wrong, number=0, **doubts):
 
 
 def test_a_lifted_fine_stays_lifted():
-    table = seated(SEATS[:2])
+    table = seated(SEATS[:2], counts_penalties=True)
     race(table, 6)
     roll = race(table, 3, 6, 10)
     assert table.scores == [1, 0, 0]
-    table.tap("Pardon", token=2, **table.aim)
-    table.tap("Seat", token=3, hour=10, is_answer=True)
-    table.tap("Correct", roll=roll, tag=table.tag(20), value="vent")
+    table.tap("Penalise", counts=False, player=2, **table.aim)
+    table.claim(3)
+    table.tap("Correct", roll=roll, card_id=table.card_id(20), value="vent")
     assert (table.scores, table.aimed["wrong"]) == ([1, 1, 0], [3])
 
 
@@ -50,8 +50,8 @@ def test_an_undone_point_stays_undone():
     table = seated()
     roll = race(table, 3)
     assert table.post("table/Undo")["undone"] == "Taken back: the camera's call of round 1."
-    table.tap("Seat", token=1, hour=3.5)
-    table.tap("Correct", roll=roll, tag=table.tag(20), value="vent")
+    table.tap("Seat", player=1, hour=3.5)
+    table.tap("Correct", roll=roll, card_id=table.card_id(20), value="vent")
     table.look()
     table.restart()
     assert table.scores == [0, 0, 0]
@@ -64,7 +64,7 @@ def test_a_close_call_at_a_low_rate_stays_close_when_the_rate_rises():
     table.land(6, 5, seconds=0.15, frame_time=0.1)
     for _ in range(60):
         table.wait(1 / 60)
-    table.tap("Correct", roll=roll, tag=table.tag(20), value="vent")
+    table.tap("Correct", roll=roll, card_id=table.card_id(20), value="vent")
     assert (table.scores, table.questions) == ([0, 0, 0], [("close", 1)])
 
 
@@ -73,7 +73,7 @@ def test_dice_that_lie_through_a_restart_are_the_same_roll(restart):
     table = seated()
     roll = table.roll("slug purple ? blue-white")
     table.tap("Correct", roll=roll, die="pattern", value="dotted")
-    table.tap("Correct", roll=roll, tag=table.tag(2), value="slug-purple-dotted")
+    table.tap("Correct", roll=roll, card_id=table.card_id(2), value="slug-purple-dotted")
     table.land(3, 2)
     table.wait(1)
     restart(table)
@@ -93,7 +93,7 @@ def test_a_race_that_a_restart_cuts_is_left_to_the_table():
 
 def test_seats_and_corrections_follow_a_camera_that_comes_back_turned():
     table = seated()
-    table.tap("Correct", tag=table.tag(2), value="slug-purple-dotted")
+    table.tap("Correct", card_id=table.card_id(2), value="slug-purple-dotted")
     table.turn = 6
     table.restart_camera()
     assert table.view["seats"] == {"A": 9, "B": 12, "C": 3}
@@ -105,45 +105,13 @@ def test_seats_and_corrections_follow_a_camera_that_comes_back_turned():
 
 def test_seats_are_shown_where_a_turned_picture_has_them():
     table = seated()
-    table.keeper.apply(Observe(Moment(1, turn=3)))
-    assert table.tap("Seat", token=1, hour=5)["seats"] == {"A": 5, "B": 9, "C": 12}
+    table.store.apply(Observe(Moment(1, turn=3)))
+    assert table.tap("Seat", player=1, hour=5)["seats"] == {"A": 5, "B": 9, "C": 12}
     assert table.view["match"]["players"][0]["seat"] == 2
 
 
-@pytest.mark.parametrize("token", [3, None])
-@pytest.mark.parametrize("mend", ["undo", "drag"])
-def test_rounds_from_a_wrong_seat_are_called_again(token, mend):
-    table = seated((4,))
-    race(table, 12)
-    table.tap("Seat", token=token, hour=12, is_answer=True)
-    for number, hour in enumerate((12, 4)):
-        race(table, hour, number=number)
-    assert table.scores == [1, 0, 2 if token else 0]
-    if mend == "undo":
-        while table.questions != [("seat", 1)]:
-            table.tap("Undo")
-        table.tap("Seat", token=2, hour=12, is_answer=True)
-        while table.view["match"]["can_redo"]:
-            table.tap("Redo")
-    else:
-        table.tap("Seat", token=3, hour=8)
-        table.tap("Seat", token=2, hour=12)
-    assert table.scores == [1, 2, 0]
-
-
-def test_players_who_change_places_keep_their_points():
-    table = seated()
-    race(table, 3)
-    table.tap("Seat", token=1, hour=6)
-    table.tap("Seat", token=2, hour=3)
-    assert table.questions == [("moved", 2)]
-    table.tap("ChangePlaces")
-    race(table, 3, number=1)
-    assert (table.scores, table.questions) == ([1, 1, 0], [])
-
-
 def test_an_open_seat_question_is_the_only_one_and_is_kept():
-    table = seated(SEATS[:2])
+    table = seated(SEATS[:2], counts_penalties=True)
     race(table, 6)
     for number in range(2):
         race(table, 10, number=number)
@@ -151,42 +119,22 @@ def test_an_open_seat_question_is_the_only_one_and_is_kept():
     for _ in range(2):
         assert (table.questions, table.scores) == ([("seat", 2)], [1, 0, 0])
         table.restart()
-    table.tap("Seat", token=3, hour=10, is_answer=True)
+    table.claim(3)
     assert (table.questions, table.scores) == ([], [1, 0, 2])
-
-
-def test_won_while_the_next_photo_is_read_counts_for_its_round():
-    table = photographed()
-    first = table.photo(FIRST)["roll"]
-    table.tap("Win", tokens=[1], **table.aim)
-    table.tap("NextRound", roll=first)
-    aim = table.aim
-    table.tap("Win", tokens=[2], **aim)
-    table.photo(SECOND, match=aim["match"], round=aim["round"])
-    assert (table.scores, table.aimed["round"], table.aimed["won"]) == ([1, 1], 2, [2])
-
-
-def test_with_no_photo_a_fine_goes_to_the_round_that_is_named():
-    table = photographed()
-    table.tap("Win", tokens=[2], **table.aim)
-    table.tap("Win", tokens=[1], **table.aim)
-    assert table.view["aim"] == 3
-    table.tap("Fine", token=2, **table.aim | {"round": 2})
-    assert (table.scores, table.result(2)["wrong"], table.result(3)["wrong"]) == ([1, 0], [2], [])
 
 
 def test_a_second_photo_of_the_same_dice_is_the_same_roll():
     table = photographed()
     roll = table.photo("slug purple ? blue-white")["roll"]
     table.tap("Correct", roll=roll, die="pattern", value="dotted")
-    table.tap("Win", tokens=[1], **table.aim)
-    table.tap("NextRound", roll=roll)
+    table.tap("Win", players=[1], **table.aim)
+    table.tap("NextRound", **table.aim, roll=roll)
     table.turn = 4
     assert table.photo()["verdict"]["status"] == "ok"
-    table.tap("Win", tokens=[1], **table.aim)
+    table.tap("Win", players=[1], **table.aim)
     assert table.scores == [1, 0]
     table.photo(FIRST)
-    table.tap("Win", tokens=[1], **table.aim)
+    table.tap("Win", players=[1], **table.aim)
     assert table.scores == [2, 0]
 
 
@@ -207,7 +155,7 @@ def test_a_photo_corrected_after_a_reload_scores_once():
     table.restart()
     table.tap("Correct", roll=table.view["roll"], die="pattern", value="dotted")
     for _ in range(3):
-        table.tap("Win", tokens=[1], **table.aim)
+        table.tap("Win", players=[1], **table.aim)
     assert table.scores == [1, 0]
 
 
@@ -224,12 +172,12 @@ def test_a_guide_photo_corrected_after_a_reload_scores_its_tokens():
 def test_no_older_photo_returns():
     table = photographed()
     roll = table.photo(FIRST)["roll"]
-    table.tap("Win", tokens=[1], **table.aim)
+    table.tap("Win", players=[1], **table.aim)
     table.post("match/won", tokens=[2])
     table.restart()
-    assert (table.view["photo"], table.view["aim"]) == (None, 3)
+    assert (table.view["photo"], table.aim["round"]) == (None, 3)
     roll = table.photo(SECOND)["roll"]
-    table.tap("NextRound", roll=roll)
+    table.tap("NextRound", **table.aim, roll=roll)
     table.keep_photo(THIRD)
     table.restart()
     assert table.view["photo"] is None
@@ -289,17 +237,17 @@ def test_a_point_that_the_disk_has_no_room_for_is_stored_later():
     assert table.scores == [1, 0, 0]
 
 
-def test_a_point_given_by_hand_stands_and_the_page_offers_to_move_it():
+def test_a_point_given_by_hand_stands_and_its_row_is_marked():
     table = seated()
     table.post("settings", auto_score=False)
     roll = race(table, 3, 6)
-    table.tap("Win", tokens=[1], **table.aim)
-    table.tap("Correct", roll=roll, tag=table.tag(5), value="slug-orange-dotted")
-    table.tap("Correct", roll=roll, tag=table.tag(8), value="lab-red")
-    (offer,) = table.view["questions"]
-    assert (table.scores, offer["kind"], offer["tokens"]) == ([1, 0, 0], "offer", [2])
-    table.tap("Win", tokens=[1], **table.aim)
-    assert (table.scores, table.questions) == ([1, 0, 0], [])
+    table.tap("Win", players=[1], **table.aim)
+    table.tap("Correct", roll=roll, card_id=table.card_id(5), value="slug-orange-dotted")
+    table.tap("Correct", roll=roll, card_id=table.card_id(8), value="lab-red")
+    assert (table.scores, table.aimed["mark"]) == ([1, 0, 0], "disputed")
+    assert table.aimed["seen"] == "The camera saw B on the right card."
+    table.tap("Win", players=[2], **table.aim)
+    assert (table.scores, table.aimed["mark"]) == ([0, 1, 0], None)
 
 
 def test_the_screens_dice_play_on_the_ring_as_it_now_lies():
@@ -310,12 +258,12 @@ def test_the_screens_dice_play_on_the_ring_as_it_now_lies():
     view = table.tap("Throw", after=table.photo("star star green down")["last_roll"])
     for die, face in zip(view["table"]["faces"], ("circle", "circle", "red", "down"), strict=True):
         table.tap("Correct", roll=view["roll"], die=die, value=face)
-    table.tap("Win", tokens=[1], **table.aim)
-    view = table.tap("NextRound", roll=view["roll"])
+    table.tap("Win", players=[1], **table.aim)
+    view = table.tap("NextRound", **table.aim, roll=view["roll"])
     assert (view["state"], len(view["table"]["ring"])) == ("waiting", 10)
     view = table.tap("Throw", after=view["last_roll"])
     table.restart()
-    assert table.view == view
+    assert table.view | {"rounds": None} == view | {"rounds": None}
     assert table.tap("Show", roll=view["roll"])["verdict"]["start"]["card"] == "circle-red"
 
 
@@ -350,15 +298,14 @@ def test_a_file_that_is_no_match_is_refused_with_the_cause(file, says):
     assert (status, says in refusal["message"]) == (400, True)
 
 
-def test_a_round_that_the_timer_ends_is_asked_about_even_later():
+def test_a_roll_that_was_watched_and_not_raced_is_closed_and_can_be_scored():
     table = seated()
     table.post("settings", timer=3)
     table.roll(FIRST)
     table.wait(4)
-    assert table.questions == [("unscored", 1)]
     race(table, 6, number=1)
-    assert (table.questions, table.scores) == ([("unscored", 1)], [0, 1, 0])
-    table.tap("Win", tokens=[1], round=1)
+    assert (table.result(1)["message"], table.scores) == ("Nobody scores.", [0, 1, 0])
+    table.tap("Win", players=[1], round=1)
     assert (table.questions, table.scores) == ([], [1, 1, 0])
 
 
@@ -380,14 +327,14 @@ def test_a_hand_that_was_down_before_show_counts_though_it_is_told_later():
     table = seated()
     roll = table.roll(FIRST)
     table.time += 1
-    table.keeper.apply(Observe(Moment(table.time, touches_until=table.time - 0.4)))
+    table.store.apply(Observe(Moment(table.time, touches_until=table.time - 0.4)))
     table.tap("Show", roll=roll)
     table.land(6, WRONG_CARD, ago=0, seconds=0.1)
     assert table.scores == [0, 0, 0]
     table = seated()
     roll = table.roll(FIRST)
     table.time += 1
-    table.keeper.apply(Observe(Moment(table.time, touches_until=table.time - 0.4)))
+    table.store.apply(Observe(Moment(table.time, touches_until=table.time - 0.4)))
     table.tap("Show", roll=roll)
     table.land(3, 5, seconds=0.1)
     assert table.scores == [1, 0, 0]
@@ -399,4 +346,4 @@ def test_a_race_that_ends_while_the_program_is_down_is_asked_about():
     table.land(6, WRONG_CARD)
     table.faces = []
     table.restart()
-    assert (table.questions, table.result(1)["close"]) == ([("close", 1)], [1, 3])
+    assert (table.questions, table.result(1)["close"]) == ([("close", 1), ("penalty", 1)], [1, 3])

@@ -1,34 +1,31 @@
 """The race for a live roll: what joins it, when it ends, and what is told of it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from math import inf
 
 from paniclab_vision.game.race import Blackout, Call, Touch
-from paniclab_vision.game.ruling import Rules
+from paniclab_vision.game.rules import rule_set
 from paniclab_vision.game.seats import Lineup, side_of
+from paniclab_vision.match.evidence import LaidToken, Race
 from paniclab_vision.match.match import Match
 from paniclab_vision.match.opponent import seconds_for
-from paniclab_vision.match.round import LaidToken, Race
 from paniclab_vision.session.announcer import Event
 from paniclab_vision.session.roll import Roll
 
-UNWATCHED = 1.0
-"""The seconds that a race is taken to have gone on between two cameras."""
-_THROWING = 0.3
-"""In these seconds nobody knows the answer yet, so an unlikely touch is the thrower's hand."""
-_MOST_TOUCHES = 60
+UNWATCHED_S = 1.0  # How long a race is taken to have gone on between two cameras.
+_LAST_SEEN_S = 0.1  # A blackout begins this long after the last thing that was seen.
+_MOST_TOUCHES = 60  # Bounds a round's record, however restless the hands.
 
 
 def joined(roll: Roll, seen: Sequence[Touch | Blackout]) -> Race:
-    """Its race, with what was seen since the roll and before it was closed."""
+    """Return a roll's race with what was seen since the roll, and before it was closed."""
     touches, blackouts = list(roll.race.touches), {one.since: one for one in roll.race.blackouts}
     closed = inf if roll.closed_at is None else roll.closed_at
     for one in seen:
         match one:
             case Touch(time) if 0 <= time - roll.began <= closed:
-                if time - roll.began > _THROWING or one.chance > 0.5:
-                    touches.append(replace(one, time=round(time - roll.began, 4)))
+                touches.append(replace(one, time=round(time - roll.began, 4)))
             case Blackout(since, until) if until > roll.began and since - roll.began < closed:
                 since = round(max(since - roll.began, 0), 4)
                 blackouts[since] = Blackout(since, round(until - roll.began, 4))
@@ -38,48 +35,53 @@ def joined(roll: Roll, seen: Sequence[Touch | Blackout]) -> Race:
 
 
 def age_of(roll: Roll) -> float:
-    """When the last thing that is known of it happened."""
+    """Return the seconds from a roll to the last thing that is known of it."""
     times = (*(one.time for one in roll.race.touches), *(one.until for one in roll.race.blackouts))
     return max((*times, roll.shown_at or 0, roll.closed_at or 0))
 
 
 def interrupted(roll: Roll) -> Race:
-    """Its race, of which a part went unseen."""
+    """Return a roll's race with a blackout for the part that went unseen."""
     race, age = roll.race, age_of(roll)
-    if race.is_over or not (roll.is_watched or race.is_begun):
+    if race.is_over or not (race.is_begun or roll.is_watched):
         return race
-    return replace(race, blackouts=(*race.blackouts, Blackout(age + 0.1, age + UNWATCHED)))
+    return replace(
+        race, blackouts=(*race.blackouts, Blackout(age + _LAST_SEEN_S, age + UNWATCHED_S))
+    )
 
 
 def opposed(roll: Roll, match: Match, now: float) -> Race:
-    """With the referee's own hand or token, once its time has come."""
+    """Return a roll's race with the referee's own hand or token, once its time has come."""
     race, answer, player = roll.race, roll.answer, match.opponent
-    if player is None or not (answer and answer.tag and roll.is_opposed):
+    if player is None or not (answer and answer.card_id and roll.is_watched):
         return race
     if race.opponent is not None or (level := match.players[player].level) is None:
         return race
     seconds = (roll.decided_at or 0) + seconds_for(level, answer.steps, _races(match, player))
     if seconds > min(now, inf if roll.closed_at is None else roll.closed_at):
         return race
-    token = (LaidToken(player + 1, answer.tag, seconds),) * (match.rules is Rules.GUIDE)
+    token = (LaidToken(player + 1, answer.card_id, seconds),) * (not match.rule_set.races_by_hand)
     return replace(race, opponent=seconds, tokens=race.tokens + token)
 
 
-def _races(match: Match, opponent: int) -> list[tuple[int, float | None]]:
-    races = []
-    for number, result in enumerate(match.results, 1):
-        if (answer := match.round(number).answer) and result.winners:
-            times = (one.seconds for one in result.placings if one.right and one.player != opponent)
-            races.append((answer.steps, next(times, None)))
-    return races
+def _races(match: Match, opponent: int) -> Iterator[tuple[int, float | None]]:
+    for row in match.rounds:
+        if row.answer and row.result.winners:
+            times = (
+                one.seconds for one in row.result.guesses if one.right and one.player != opponent
+            )
+            yield row.answer.steps, next(times, None)
 
 
 def call_of(roll: Roll, lineup: Lineup) -> Call:
-    is_raced = roll.answer and roll.verdict.table.rules is Rules.OFFICIAL
-    return roll.race.call(roll.answer, lineup) if roll.answer and is_raced else Call()
+    """Call a roll's race, as far as it has gone."""
+    by_hand = rule_set(roll.verdict.table.rules).races_by_hand
+    return roll.race.call(roll.answer, lineup) if roll.answer and by_hand else Call()
 
 
 def race_fields(roll: Roll, call: Call, hour_of: Callable[[float], float]) -> Event:
+    """Return the fields of the `race` event."""
+
     def name(owner: str) -> str:
         return owner if (side := side_of(owner)) is None else str(round(hour_of(side)) % 12 or 12)
 

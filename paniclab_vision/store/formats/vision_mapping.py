@@ -1,0 +1,154 @@
+"""Vision's readings and lessons, to and from their stored types. No other module joins the two."""
+
+from base64 import b64decode, b64encode
+
+import numpy as np
+
+from paniclab_vision.store.formats import stored_types as stored
+from paniclab_vision.vision.imaging.arrays import Array
+from paniclab_vision.vision.learning.family_box import CardLesson, FamilyBox, RollLesson
+from paniclab_vision.vision.reading import Die, Find, Gap, Piece, Reading, Tile
+from paniclab_vision.vision.ring.plane import Plane
+
+
+def dump_box(box: FamilyBox) -> stored.Box:
+    """Return the lessons as they are stored."""
+    return stored.Box(
+        tuple(
+            stored.CardLesson(one.occasion, one.card, one.look, one.copies, one.is_reversed)
+            for one in box.cards
+        ),
+        tuple(stored.RollLesson(one.occasion, one.names, one.looks) for one in box.rolls),
+    )
+
+
+def load_box(box: stored.Box) -> FamilyBox:
+    """Return stored lessons as vision takes them."""
+    return FamilyBox(
+        tuple(
+            CardLesson(one.occasion, one.card, one.look, one.copies, one.is_reversed)
+            for one in box.cards
+        ),
+        tuple(RollLesson(one.occasion, one.names, one.looks) for one in box.rolls),
+    )
+
+
+def dump_reading(reading: Reading) -> stored.Reading:
+    """Return a reading as it is stored."""
+    return stored.Reading(
+        size=reading.size,
+        problem=reading.problem,
+        deck=reading.deck,
+        ring=tuple(map(_dump_entry, reading.ring)),
+        dice={
+            name: stored.Die(
+                _dump_piece(die.piece) if die.piece else None, die.faces, die.has_rival
+            )
+            for name, die in reading.dice.items()
+        },
+        tokens={str(number): _dump_piece(piece) for number, piece in reading.tokens.items()},
+        markers=tuple(map(_dump_piece, reading.markers)),
+        mirrored=reading.mirrored,
+        plane=stored.Plane(_pack(reading.plane.flatten)) if reading.plane else None,
+        reduction=reading.reduction,
+        flaw=reading.flaw,
+        has_burnt_die=reading.has_burnt_die,
+        finds=tuple(
+            stored.Find(_dump_piece(one.piece), _pack(one.odds), _pack_look(one.look), one.is_burnt)
+            for one in reading.finds
+        ),
+        blur=reading.blur,
+    )
+
+
+def load_reading(reading: stored.Reading) -> Reading:
+    """Return a stored reading as the referee takes it."""
+    return Reading(
+        size=reading.size,
+        problem=reading.problem,
+        deck=reading.deck,
+        ring=list(map(_load_entry, reading.ring)),
+        dice={
+            name: Die(_load_piece(die.piece) if die.piece else None, die.faces, die.has_rival)
+            for name, die in reading.dice.items()
+        },
+        tokens={int(number): _load_piece(piece) for number, piece in reading.tokens.items()},
+        markers=list(map(_load_piece, reading.markers)),
+        mirrored=reading.mirrored,
+        plane=Plane(_unpack(reading.plane.flatten)) if reading.plane else None,
+        reduction=reading.reduction,
+        flaw=reading.flaw,
+        has_burnt_die=reading.has_burnt_die,
+        finds=[
+            Find(
+                _load_piece(one.piece), _unpack(one.odds), one.is_burnt, look=_unpack_look(one.look)
+            )
+            for one in reading.finds
+        ],
+        blur=reading.blur,
+    )
+
+
+def _dump_entry(entry: Tile | Gap) -> stored.Tile | stored.Gap:
+    if isinstance(entry, Gap):
+        return stored.Gap(
+            "gap", _pack(entry.counts), tuple(map(_pack, entry.corners)), entry.outside
+        )
+    return stored.Tile(
+        kind="tile",
+        center=_pack(entry.center),
+        corners=_pack(entry.corners),
+        cards=_pack(entry.cards),
+        absent=entry.absent,
+        white_arrows=entry.white_arrows,
+        covered=entry.covered,
+        tag=entry.tag,
+        look=_pack_look(entry.look),
+        hidden=entry.hidden,
+        is_burnt=entry.is_burnt,
+    )
+
+
+def _load_entry(entry: stored.Tile | stored.Gap) -> Tile | Gap:
+    if isinstance(entry, stored.Gap):
+        return Gap(_unpack(entry.counts), list(map(_unpack, entry.corners)), entry.outside)
+    return Tile(
+        center=_unpack(entry.center),
+        corners=_unpack(entry.corners),
+        cards=_unpack(entry.cards),
+        absent=entry.absent,
+        white_arrows=entry.white_arrows,
+        covered=entry.covered,
+        tag=entry.tag,
+        look=_unpack_look(entry.look),
+        hidden=entry.hidden,
+        is_burnt=entry.is_burnt,
+    )
+
+
+def _dump_piece(piece: Piece) -> stored.Piece:
+    return stored.Piece(_pack(piece.center), piece.size)
+
+
+def _load_piece(piece: stored.Piece) -> Piece:
+    return Piece(_unpack(piece.center), piece.size)
+
+
+def _pack(array: Array) -> stored.PackedArray:
+    return array.dtype.str, array.shape, b64encode(array.tobytes()).decode()
+
+
+def _unpack(packed: stored.PackedArray) -> Array:
+    kind, shape, data = packed
+    array = np.frombuffer(b64decode(data, validate=True), kind).reshape(shape).copy()
+    if not np.isfinite(array).all():
+        raise ValueError(array)
+    return array
+
+
+def _pack_look(look: Array | None) -> stored.PackedArray | None:
+    return None if look is None else _pack(look)
+
+
+def _unpack_look(look: stored.PackedArray | None) -> Array | None:
+    return None if look is None else _unpack(look)

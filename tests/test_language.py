@@ -3,7 +3,7 @@ import re
 from string import Formatter
 
 from paniclab_vision.game.dice import DICE
-from paniclab_vision.locales.persian import PHRASES, page
+from paniclab_vision.locales.persian import PAGE_PHRASES, PHRASES
 from tests.support import ROOT
 
 
@@ -49,9 +49,9 @@ def test_no_persian_sentence_is_left_over():
 
 
 def test_the_page_has_each_of_its_sentences_in_persian_and_no_other():
-    assert set(page_templates()) ^ page.PHRASES.keys() == set()
+    assert set(page_templates()) ^ PAGE_PHRASES.keys() == set()
 
 
 def test_both_languages_have_the_same_fields():
-    both = PHRASES | page.PHRASES
+    both = PHRASES | PAGE_PHRASES
     assert [one for one, other in both.items() if fields(one) != fields(other)] == []

@@ -2,7 +2,7 @@ import re
 import shlex
 import shutil
 import subprocess
-from itertools import islice
+import time
 from pathlib import Path
 
 import httpx
@@ -26,9 +26,8 @@ def serves_a_page(words):
             ) as client:
                 if not (is_served := client.get(url).is_success) or words[0] == "serve":
                     return is_served
-                with client.stream("GET", "/api/events") as events:
-                    views = islice(events.iter_lines(), 40)
-                    return any('"state":"rolled"' in line for line in views)
+                states = (time.sleep(0.1) or client.get("/api/live").json() for _ in range(300))
+                return any(live["state"] == "rolled" for live in states)
         finally:
             child.kill()
 

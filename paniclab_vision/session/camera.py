@@ -1,7 +1,9 @@
-"""One camera's frames on their way to the session. No fault in reading them ends the game."""
+"""A camera as the session sees it: each frame becomes an `Observe` command."""
 
 import logging
 from collections.abc import Sequence
+from dataclasses import replace
+from math import inf
 
 from paniclab_vision.game.ruling import Rules
 from paniclab_vision.locales import Text
@@ -13,11 +15,16 @@ from paniclab_vision.tracking.watcher import Watcher
 from paniclab_vision.vision.imaging.picture import Picture
 from paniclab_vision.vision.table_reader import TableReader
 
-_TOLD_FOR, _FAULTS_IN_A_ROW = 10, 15
+_FAULT_NOTICE_SECONDS = 10  # A fault is told for this long, and logged no more often.
+_FAULTS_IN_A_ROW = 15  # After so many, the tracker's own state is the likely cause.
+_REPORT_SECONDS = 0.1  # The session's timers need a frame this often, even with no news.
+_FILM_AFTER_RACE_SECONDS = 0.7  # A replay goes on a little past the last touch.
+_FILM_IDLE_SECONDS = 1.0  # Between races a picture is kept only this often.
 _FAULT = Text("A fault in the program made me skip some pictures. Check this round yourselves.")
 
 
 def attention_of(now: State) -> Attention:
+    """Return what the tracker must look for while the session is in this state."""
     if (live := now.live) is None:
         return Attention()
     is_raced = live.last and not (live.last.race.is_over or live.last.is_gathered)
@@ -30,17 +37,27 @@ def attention_of(now: State) -> Attention:
 
 
 class Camera:
+    """One camera's tracker. No fault in reading a frame ends the game."""
+
     def __init__(self, reader: TableReader) -> None:
         self._reader = reader
         self._watcher: Watcher | None = None
-        self._faults, self._last_fault = 0, float("-inf")
-        self.attention, self._last = Attention(), Moment(0)
+        self._attention = Attention()
+        self._last = Moment(0)
+        self._faults = 0
+        self._fault_time = self._reported_time = self._raced_time = self._filmed_time = -inf
 
     @property
     def looked_at(self) -> Picture | None:
+        """The frame that the table was last read from. Its pixels are still in use."""
         return self._watcher.looked_at if self._watcher else None
 
+    def attend(self, state: State) -> None:
+        """Look from now on for what the session needs in this state."""
+        self._attention = attention_of(state)
+
     def forget(self) -> None:
+        """Start afresh with the next frame."""
         self._watcher = None
 
     async def see(
@@ -49,22 +66,45 @@ class Camera:
         picture: Picture | None,
         notices: Sequence[Text] = (),
         fps: float | None = None,
+        *,
+        is_behind: bool = False,
     ) -> Observe:
-        """`picture` is None while the camera is away."""
+        """Track one frame. `picture` is None while the camera is away."""
         is_fresh = self._watcher is None
         watcher = self._watcher = self._watcher or Watcher(self._reader)
+        attention = replace(self._attention, is_behind=is_behind)
         moment = None
         try:
-            moment = await watcher.see(time, picture, self.attention) if picture else None
+            moment = await watcher.see(time, picture, attention) if picture else None
             self._faults = 0
         except Exception:
-            if time - self._last_fault > _TOLD_FOR:
-                logging.getLogger(__name__).exception("A frame could not be read.")
-                self._last_fault = time
-            self._faults += 1
-            if self._faults % _FAULTS_IN_A_ROW == 0:
-                self.forget()
-        told = [*notices, *[_FAULT] * (time - self._last_fault <= _TOLD_FOR)]
+            self._note_fault(time)
+        if time - self._fault_time <= _FAULT_NOTICE_SECONDS:
+            notices = [*notices, _FAULT]
         looked_at = watcher.looked_at if moment and moment.observations else None
         self._last = moment or Moment(time, turn=self._last.turn, is_flipped=self._last.is_flipped)
-        return Observe(self._last, looked_at, picture is None, is_fresh, notices=told, fps=fps)
+        return Observe(self._last, looked_at, picture is None, is_fresh, notices=notices, fps=fps)
+
+    def should_report(self, seen: Observe) -> bool:
+        """Decide whether a live session hears of this frame. Most show nothing new."""
+        has_news = bool(seen.moment.observations) or seen.is_fresh or seen.is_away
+        if is_due := has_news or seen.moment.time - self._reported_time > _REPORT_SECONDS:
+            self._reported_time = seen.moment.time
+        return is_due
+
+    def should_film(self, time: float) -> bool:
+        """Decide whether a replay may need this frame, where no other screen shows them all."""
+        if self._attention.hands or self._attention.tokens:
+            self._raced_time = time
+        is_race = time - self._raced_time < _FILM_AFTER_RACE_SECONDS
+        if is_due := is_race or time - self._filmed_time >= _FILM_IDLE_SECONDS:
+            self._filmed_time = time
+        return is_due
+
+    def _note_fault(self, time: float) -> None:
+        if time - self._fault_time > _FAULT_NOTICE_SECONDS:
+            logging.getLogger(__name__).exception("A frame could not be read.")
+            self._fault_time = time
+        self._faults += 1
+        if self._faults % _FAULTS_IN_A_ROW == 0:
+            self.forget()

@@ -1,1 +1,1 @@
-"""The parts of the web app's build."""
+"""The web app's build, from the package to static files, and the drivers that try it out."""

@@ -12,7 +12,7 @@ from scripts.web_app.site import MARK, site_files
 
 
 def build(folder: Path, changed: dict[str, bytes] | None = None) -> int:
-    """Only an earlier build is replaced. Returns how many bytes were written."""
+    """Write the app over at most an earlier build, and return how many bytes that took."""
     check_replaceable(folder / "index.html", lambda path: holds(path, MARK, within=1000))
     files = site_files(changed or {})
     for name, data in files.items():

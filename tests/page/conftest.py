@@ -1,9 +1,14 @@
+import shutil
+import subprocess
+import sys
 from contextlib import ExitStack
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.page.pages import LAPTOP, launch
+from scripts.web_app.driving import static_host
+from tests.page.pages import LAPTOP, launch, needs
+from tests.support import ROOT
 
 expect.set_options(timeout=30_000)
 
@@ -18,6 +23,22 @@ def playwright():
 def browser(playwright):
     with launch(playwright) as browser:
         yield browser
+
+
+@pytest.fixture(scope="session")
+def built(tmp_path_factory):
+    """The web app's folder, two levels below its host's."""
+    needs(shutil.which("npm"), "npm, which the build needs")
+    folder = tmp_path_factory.mktemp("host") / "games/panic lab"
+    subprocess.run([sys.executable, "-m", "scripts.web_app", folder], cwd=ROOT, check=True)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def app(built):
+    """The web app's address."""
+    with static_host(built.parent.parent) as address:
+        yield f"{address}/games/panic%20lab/"
 
 
 @pytest.fixture

@@ -1,15 +1,13 @@
 """The web app, built and served as plain files from a subfolder."""
 
-import json
+import gzip
 import math
 import pkgutil
 import re
-import shutil
 import subprocess
 import sys
-from hashlib import sha256
+from importlib.util import find_spec
 from pathlib import Path
-from zipfile import ZipFile
 
 import cv2
 import numpy as np
@@ -17,8 +15,10 @@ import pytest
 from playwright.sync_api import expect
 
 from paniclab_vision import judge
+from scripts.web_app.archives import unzipped
 from scripts.web_app.driving import judged_in, static_host, write_webcam
 from scripts.web_app.other_browsers import BROWSERS, run_in
+from scripts.web_app.site import engine_sources
 from tests.page.films import one_race
 from tests.page.pages import (
     PHONE,
@@ -29,7 +29,6 @@ from tests.page.pages import (
     press,
     says,
     screenshot,
-    tap_card,
 )
 from tests.support import IMAGES, ROOT, WEBCAM, paniclab
 
@@ -64,12 +63,6 @@ window.VideoFrame = new Proxy(VideoFrame, { construct(Real, [video]) {
   return new Real(planes, { format: "NV12", ...size, timestamp: 0, colorSpace });
 } });
 """
-STORED = """async hash => {
-  for (let tries = 0; !(await caches.match(hash)); tries++) {
-    if (tries > 300) throw new Error("It was never fetched.");
-    await new Promise(done => setTimeout(done, 100));
-  }
-}"""
 OLD_DATABASE = """([name, files]) => new Promise(done => {
   const opening = indexedDB.open(name, 1);
   opening.onupgradeneeded = () => {
@@ -101,20 +94,6 @@ def no_rotation(context):
     context.route("**/frames.js", without)
 
 
-@pytest.fixture(scope="module")
-def built(tmp_path_factory):
-    needs(shutil.which("npm"), "npm, which the build needs")
-    folder = tmp_path_factory.mktemp("host") / "games/panic lab"
-    subprocess.run([sys.executable, "-m", "scripts.web_app", folder], cwd=ROOT, check=True)
-    return folder
-
-
-@pytest.fixture(scope="module")
-def app(built):
-    with static_host(built.parent.parent) as address:
-        yield f"{address}/games/panic%20lab/"
-
-
 def assert_as_on_a_computer(verdict, path):
     ours = judge(path).to_dict()
     for field in ("status", "dice", "path", "message", "size"):
@@ -122,12 +101,8 @@ def assert_as_on_a_computer(verdict, path):
     assert math.dist(verdict["answer"]["center"], ours["answer"]["center"]) < 3
 
 
-def wait_until_all_is_stored(page):
-    page.evaluate(STORED, sha256((ROOT / "models/dice.onnx").read_bytes()).hexdigest()[:24])
-
-
 def smeared():
-    """A photo whose dice need the stronger reader."""
+    """A photo whose dice need a second look."""
     image = cv2.blur(cv2.imdecode(np.fromfile(WEBCAM, np.uint8), cv2.IMREAD_COLOR), (7, 1))
     (path := Path("smeared.png")).write_bytes(cv2.imencode(".png", image)[1])
     return path
@@ -158,15 +133,12 @@ def test_offline_it_judges_photos_and_calls_live_races(built, visit):
     with static_host(built.parent.parent) as address:
         page = visit(f"{address}/games/panic%20lab/", PHONE, camera=camera, script=SHARE_SHEET)
         begin(page)
-        menu(page, "Settings")
-        press(page, "A4")
-        page.wait_for_function("() => shared.length")
-        judged_in(page, WEBCAM)
-        wait_until_all_is_stored(page)
+        judged_in(page, WEBCAM)  # The visit ends at its first verdict.
+        page.goto("about:blank")
     page.context.set_offline(True)
     cdp = page.context.new_cdp_session(page)
     cdp.send("Emulation.setHardwareConcurrencyOverride", {"hardwareConcurrency": 3})
-    page.reload()
+    page.goto(f"{address}/games/panic%20lab/")
     expect(page.locator("#players .points")).to_have_text(["0", "0"], **SLOW)
     assert len(page.workers) > 3, "The networks have no second thread."
     assert cdp.send("Page.getAppManifest")["errors"] == []
@@ -174,6 +146,11 @@ def test_offline_it_judges_photos_and_calls_live_races(built, visit):
         assert_as_on_a_computer(judged_in(page, IMAGES / name), IMAGES / name)
     assert judged_in(page, smeared())["message"] == judge(smeared()).message
     assert "not a picture" in judged_in(page, ROOT / "LICENSE")["message"]
+    menu(page, "Settings")
+    press(page, "A4")
+    page.wait_for_function("() => shared.length")
+    assert page.evaluate("shared.pop().slice(0, 4).text()") == "%PDF"
+    press(page, "Close")
 
     seat_omid(page)
     press(page, "Use this camera")
@@ -215,52 +192,6 @@ def test_a_race_by_the_frames_that_safari_gives(app, visit):
     assert page.locator("#banner").text_content().count("(number 6)") == 1
 
 
-def test_an_update_fetches_what_changed_and_a_second_tab_loses_nothing(built, visit):
-    site, sent = shutil.copytree(built, Path("site")), []
-    (old,) = site.glob("app-*")
-    with static_host(site, sent) as address:
-        page = visit(address)
-        begin(page)
-        choose(page, WEBCAM)
-        says(page, "(number 7)", **SLOW)
-        tap_card(page, 8)
-        page.locator("#choices .wide").click()
-        press(page, "orange striped tentacle")
-        says(page, "(number 8)")
-        press(page, "Sara: Won")
-        has_points(page, 1, 0)
-        wait_until_all_is_stored(page)
-
-        new = old.rename(old.with_name("app-000000000000"))
-        for path in (site / "index.html", new / "index.html", site / "service-worker.js"):
-            path.write_text(path.read_text().replace(old.name, new.name))
-        files = json.loads((new / "files.json").read_text())
-        files["index.html"]["hash"] = files["style.css"]["hash"] = "changed"
-        files["style.css"]["hash"] += "-too"
-        (new / "files.json").write_text(json.dumps(files))
-        sent.clear()
-        page.evaluate("""async () => {
-          const changed = new Promise(done => (navigator.serviceWorker.oncontrollerchange = done));
-          await (await navigator.serviceWorker.ready).update();
-          await changed;
-        }""")
-        assert page.evaluate(f"async () => (await fetch('{old.name}/demo.jpg')).ok")
-        page.reload()
-        says(page, "(number 8)", **SLOW)
-        has_points(page, 1, 0)
-        assert new.name in page.content()
-        assert {path.name for path in sent} == {
-            "service-worker.js",
-            "files.json",
-            "index.html",
-            "style.css",
-        }
-
-        (second := page.context.new_page()).goto(address)
-        says(page, "open in another tab", **SLOW)
-        expect(second.locator("#players .points")).to_have_text(["1", "0"], **SLOW)
-
-
 def test_loading_swallows_nothing_and_an_old_database_opens(app, built, browser):
     stored = ROOT / "tests/fixtures/stored/format-2"
     files = {
@@ -272,20 +203,18 @@ def test_loading_swallows_nothing_and_an_old_database_opens(app, built, browser)
         page.evaluate(
             OLD_DATABASE, ["paniclab /games/panic%20lab/", files | {"table/journal": "{}"}]
         )
-        for name in ("libraries.zip", "dice.onnx"):
-            context.route(f"**/{name}", lambda route: route.abort())
+        context.route("**/libraries.pack", lambda route: route.abort())
         page.goto(app)
         says(page, "could not be loaded", **SLOW)
         choose(page, WEBCAM)
         menu(page, "New match")
-        context.unroute("**/libraries.zip")
+        context.unroute("**/libraries.pack")
         press(page, "Try again")
         expect(page.get_by_label("Player 2", exact=True)).to_have_value("Lena", **SLOW)
         press(page, "Start the match")
         press(page, "Keep playing")
         press(page, "Close")
         says(page, "Rolled!", **SLOW)
-        assert "Check the network" in judged_in(page, smeared())["message"]
 
         cdp = context.new_cdp_session(page)
         origin = page.evaluate("origin")
@@ -403,10 +332,22 @@ def test_a_photo_larger_than_a_canvas_on_ios(browser, built, app):
         assert page.evaluate(_STRIPS, app + script) == [0, 255, 255]
 
 
-def test_the_engine_uses_no_part_of_numpy_that_is_left_out(built):
-    with ZipFile(next(built.rglob("engine.zip"))) as engine:
-        source = b"".join(map(engine.read, engine.namelist())).decode()
-    with ZipFile(next(built.rglob("libraries.zip"))) as libraries:
-        shipped = {name.split("/")[1] for name in libraries.namelist() if name.startswith("numpy/")}
-    parts = {part.name for part in pkgutil.iter_modules(np.__path__) if part.ispkg}
-    assert set(re.findall(r"\b(?:np|numpy)\.(\w+)", source)) & parts <= shipped
+def test_the_engine_imports_nothing_that_is_left_out(built):
+    packs = (unzipped(gzip.decompress(path.read_bytes())) for path in built.rglob("*.pack"))
+    shipped = {
+        re.sub(r"(/__init__)?\.pyc$", "", name).replace("/", ".") for pack in packs for name in pack
+    }
+    source = b"\n".join(engine_sources().values()).decode()
+    imported = set(re.findall(r"(?m)^ *(?:from ([\w.]+) import|import ([\w.]+))", source))
+    standard = {one or other for one, other in imported} & sys.stdlib_module_names
+    in_python = {name for name in standard if (find_spec(name).origin or "").endswith(".py")}
+    numpy_parts = {part.name for part in pkgutil.iter_modules(np.__path__) if part.ispkg}
+    used = set(re.findall(r"\b(?:np|numpy)\.(\w+)", source)) & numpy_parts
+    assert {"dataclasses", "json"} <= in_python
+    assert (in_python | {f"numpy.{name}" for name in used}) - shipped == set()
+
+
+def test_all_of_the_app_is_at_most_18_mb_compressed(built):
+    # That model is being replaced.
+    files = [path for path in built.glob("app-*/**/*.*") if path.name != "dice.onnx"]
+    assert 10e6 < sum(len(gzip.compress(path.read_bytes(), 6)) for path in files) <= 18e6

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 import pytest
 
-from paniclab_vision.hosts.browser.pixels import ScriptPixels
+from paniclab_vision.hosts.browser.script_pixels import ScriptPixels
 from paniclab_vision.hosts.desktop.pixels import OPENCV
 from paniclab_vision.resources import PAGE
 from paniclab_vision.vision.imaging.arrays import rotation

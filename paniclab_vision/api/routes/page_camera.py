@@ -1,6 +1,5 @@
-"""A page's own camera: which one has the table, and what became of it."""
+"""The routes by which a page's own camera takes the table and gives it back."""
 
-from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import count
@@ -10,10 +9,7 @@ from paniclab_vision.locales import ConflictError, Text
 from paniclab_vision.session.commands import CloseCamera, OpenCamera
 from paniclab_vision.store.session_store import SessionStore
 
-SILENCE, TOLD_FOR = 2.0, 3.0
-"""Seconds without a frame after which a page's camera is away, and for which a loss is told."""
-PAUSED = Text("The camera's page is asleep or out of reach. Wake it; the match goes on.")
-DROPPING = Text("Some pictures are being dropped, so close races will be left to you.")
+_PAUSED = Text("The camera's page is asleep or out of reach. Wake it; the match goes on.")
 
 
 @dataclass(frozen=True)
@@ -21,34 +17,27 @@ class _Camera:
     camera: int
 
 
-class FrameRate:
-    def __init__(self) -> None:
-        self._times: deque[float] = deque(maxlen=45)
-        self.fps: float | None = None
-
-    def note(self, time: float) -> None:
-        self._times.append(time)
-        if (span := time - self._times[0]) > 0.7:
-            self.fps = (len(self._times) - 1) / span
-
-
 class PageCamera:
+    """The number of the page's camera that has the table. The last one to ask gets it."""
+
     def __init__(self, keeper: SessionStore, switch: Callable[[bool], None]) -> None:
         self._keeper, self._switch, self._numbers = keeper, switch, count(1)
         self.number: int | None = None
 
     @property
     def routes(self) -> Routes:
+        """The two routes, by method and path."""
         return {"POST camera/on": self._on, "POST camera/off": self._off}
 
     def check(self, number: int | None) -> None:
+        """Refuse a frame from a camera that no longer has the table."""
         if number is None or number != self.number:
             raise ConflictError("Another camera has taken over the table.")
 
     def _on(self, _: Request) -> Answer:
         self.number = next(self._numbers)
         self._switch(True)
-        self._keeper.apply(OpenCamera(PAUSED))
+        self._keeper.apply(OpenCamera(_PAUSED))
         return {"camera": self.number}
 
     def _off(self, request: Request) -> Answer:

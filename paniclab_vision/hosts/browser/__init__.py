@@ -1,1 +1,1 @@
-"""The engine's ports in a browser, under Pyodide."""
+"""The engine in a browser's worker, under Pyodide: calls from JavaScript in, replies out."""

@@ -9,7 +9,6 @@ from typing import Any, cast
 
 import numpy as np
 
-from paniclab_vision.locales import InputError
 from paniclab_vision.vision.imaging.arrays import Array
 from paniclab_vision.vision.imaging.crops import Pyramid
 from paniclab_vision.vision.imaging.picture import Picture
@@ -26,7 +25,7 @@ def _array(typed: Js, dtype: type[np.generic], shape: tuple[int, ...]) -> Array:
 
 
 class _LazyPyramid(Pyramid):
-    """Most frames are only wanted small, so each level is made straight from the source."""
+    """A pyramid whose levels are each made straight from the source: most are never wanted."""
 
     def __init__(self, image: Js, pixels: Pixels) -> None:
         self.image, self._made, self.pixels = image, dict[int, Array](), pixels
@@ -47,51 +46,60 @@ class _LazyPyramid(Pyramid):
 
 
 def frame_picture(image: Js, pixels: Pixels) -> Picture:
+    """Wrap a camera's frame, whose pixels stay in JavaScript until they are needed."""
     return Picture(pyramid := _LazyPyramid(image, pixels), pyramid.size)
 
 
 def photo_picture(photo: Js, pixels: Pixels, reduction: int) -> Picture:
+    """Wrap a decoded photo, `reduction` times smaller."""
     again = partial(photo_picture, photo, pixels) if reduction > 1 else None
     size = photo.width, photo.height
     return Picture(_LazyPyramid(photo.reduced(reduction), pixels), size, reduction, again)
 
 
 async def encoded(picture: Picture) -> bytes:
+    """Encode a picture as a JPEG, with the browser's encoder."""
     return bytes((await cast("_LazyPyramid", picture.pyramid).image.jpeg()).to_bytes())
 
 
 def networks_of(run: Callable[..., Js]) -> Networks:
+    """Return the networks, each of which JavaScript runs by its name."""
+
     async def network(name: str, images: Array) -> Array:
         output = await run(name, np.ascontiguousarray(images).reshape(-1).data, *images.shape)
-        if not output:
-            raise InputError("A part of the referee has yet to be fetched. Check the network.")
         return _array(output.data, np.float32, tuple(output.dims))
 
     return Networks(*(partial(network, one.name) for one in fields(Networks)))
 
 
 class BrowserStorage:
-    """The files are all in memory; JavaScript stores each write, and says if it could not."""
+    """The stored files, all in memory. JavaScript stores each write, and says if it could not."""
 
     def __init__(self, files: Js, store: Callable[[str, bytes], object]) -> None:
         self._files = {name: bytes(data.to_bytes()) for name, data in files}
         self._store = store
 
     def read(self, name: str) -> bytes | None:
+        """Return a file's bytes, or None if there is no such file."""
         return self._files.get(name)
 
     def write(self, name: str, data: bytes) -> None:
+        """Replace a file."""
         self._files[name] = data
         self._store(name, data)
 
     def names(self, folder: str) -> list[str]:
+        """List the files in a folder."""
         return [name.partition("/")[2] for name in self._files if name.startswith(f"{folder}/")]
 
     def locked(self) -> AbstractContextManager[None]:
-        return nullcontext()  # Only one tab has the table.
+        """Lock nothing, since only one tab has the table."""
+        return nullcontext()
 
     def place(self, name: str) -> str:
+        """Return a file's name for a message."""
         return name
 
     def now(self) -> datetime:
+        """Return the local time."""
         return datetime.now()

@@ -1,4 +1,4 @@
-"""The door to the session in a worker. It answers the routes that a server would."""
+"""The session in a worker. It answers the routes that a server would."""
 
 import asyncio
 import json
@@ -15,8 +15,8 @@ from paniclab_vision.hosts.browser.bridge import (
     networks_of,
     photo_picture,
 )
-from paniclab_vision.hosts.browser.pixels import ScriptPixels
-from paniclab_vision.hosts.browser.watching import Watching
+from paniclab_vision.hosts.browser.live_task import LiveTask
+from paniclab_vision.hosts.browser.script_pixels import ScriptPixels
 from paniclab_vision.locales import InputError, Language, Text
 from paniclab_vision.referee.inference.calibration import parse_calibration
 from paniclab_vision.referee.options import JudgeOptions
@@ -30,16 +30,17 @@ _NOT_STORED = Text(
     "The browser's storage is full or refused, so the match will be lost when this page closes. "
     'Save it to a file from "Scores and history".'
 )
-_LONGEST_TURN = 0.02
-"""Seconds for which slow work may hold up a tap."""
+_LONGEST_TURN_SECONDS = 0.02  # Slow work holds up a tap for no longer.
 
 
 class Host:
+    """The object that `page/hosts/app/engine.js` calls."""
+
     def __init__(self, bridge: Js) -> None:
         calibration, lang = parse_calibration(bridge.thresholds), Language(bridge.lang)
-        self._referee, self._push = (
-            Referee(networks_of(bridge.run), calibration, lambda: self._keeper.view().box),
-            bridge.push,
+        self._push = bridge.push
+        self._referee = Referee(
+            networks_of(bridge.run), calibration, lambda: self._keeper.view().box
         )
         self._keeper = SessionStore(
             BrowserStorage(bridge.files, bridge.store),
@@ -47,12 +48,12 @@ class Host:
             has_table=True,
         )
         self._reader, self._pixels = self._referee.reader, ScriptPixels(bridge.pixels)
-        self._watching: Watching | None = None
+        self._live: LiveTask | None = None
         self._router = Router(self._keeper, Ports(lang, encoded, self._pause, self._switch_camera))
         self._paused_at, self._is_stored = 0.0, True
 
     async def answer(self, method: str, path: str, query: str, body: Js, photo: Js) -> Reply:
-        """`photo` is the body as the browser has decoded it, or false."""
+        """Answer a request. `photo` is its body as the browser has decoded it, or false."""
         values = {name: [text] for name, text in json.loads(query).items()}
         request = Request(method, path, values, body.to_bytes())
         if path not in ("judge", "photos"):
@@ -67,41 +68,43 @@ class Host:
             return refusal(error, request.value("lang", str))
 
     def view(self, lang: str, is_stored: bool) -> bytes:
+        """Return the screen's view as JSON."""
         self._is_stored = is_stored
         return Reply.of(view(self._keeper, Language(lang), *[_NOT_STORED] * (not is_stored))).body
 
-    def take(self, camera: int, time: float, image: Js, after_drops: bool) -> bool:
-        """False for a frame that is of no use."""
-        watching = self._watching if camera == self._router.camera.number else None
-        return bool(watching and watching.take(time, image, after_drops=after_drops))
+    def take(self, camera: int, time: float, image: Js, after_drops: bool) -> None:
+        """Take a frame, or give it straight back if its camera no longer has the table."""
+        if self._live and camera == self._router.camera.number:
+            self._live.put(time, image, after_drops=after_drops)
+        else:
+            image.giveBack(True, False)
 
     def film(self, camera: int, time: float, jpeg: Js) -> None:
-        if self._watching and camera == self._router.camera.number:
-            self._watching.film(time, jpeg.to_bytes())
+        """Keep an encoded frame for the replay."""
+        if self._live and camera == self._router.camera.number:
+            self._live.keep_for_replay(time, jpeg.to_bytes())
 
     def beat(self) -> bool:
-        """Whether the view may have changed by itself."""
-        if self._watching:
-            self._watching.notice_silence()
-        return bool(self._watching) or not self._is_stored
+        """Let time pass, and return whether the view may have changed by itself."""
+        if self._live:
+            self._live.wake()
+        return bool(self._live) or not self._is_stored
 
     async def _pause(self) -> None:
-        if time.monotonic() - self._paused_at > _LONGEST_TURN:
+        if time.monotonic() - self._paused_at > _LONGEST_TURN_SECONDS:
             await asyncio.sleep(0)
             self._paused_at = time.monotonic()
 
     def _switch_camera(self, is_on: bool) -> None:
-        if self._watching:
-            self._watching.stop()
-        self._watching = (
-            Watching(self._keeper, self._reader, self._pixels, self._pause, self._push)
-            if is_on
-            else None
-        )
+        if self._live:
+            self._live.stop()
+        self._live = None
+        if is_on:
+            self._live = LiveTask(self._keeper, self._reader, self._pixels, self._pause, self._push)
 
 
 def _reduction(data: bytes, photo: Js) -> int:
-    """Raises InputError for a photo that cannot be read."""
+    """Return how much smaller a photo is opened, or raise `InputError` if it cannot be read."""
     if not data:
         raise InputError("The file is empty. Copy or take the photo again.")
     if not photo:

@@ -20,14 +20,14 @@ from paniclab_vision.api.routes.router import Ports, Router
 from paniclab_vision.hosts.desktop.photos import encoded, open_picture
 from paniclab_vision.hosts.desktop.referee import judge_photo
 from paniclab_vision.hosts.desktop.session_thread import SessionThread
-from paniclab_vision.hosts.desktop.video.live_runner import LiveRunner
-from paniclab_vision.hosts.server.frames import MOST_FRAME_BYTES, PostedFrames
+from paniclab_vision.hosts.server.camera_switch import CameraSwitch
+from paniclab_vision.hosts.server.frames import MOST_FRAME_BYTES
 from paniclab_vision.hosts.server.guard import LOOPBACK, response
 from paniclab_vision.hosts.server.phones import Phones
-from paniclab_vision.hosts.server.pushing import Pusher
+from paniclab_vision.hosts.server.screens import Screens
 from paniclab_vision.hosts.server.uploads import Uploads, small_body
 from paniclab_vision.locales import InputError, Language, Text
-from paniclab_vision.locales.persian import page
+from paniclab_vision.locales.persian import PAGE_PHRASES
 from paniclab_vision.resources import DEMO_PICTURE, PAGE
 from paniclab_vision.session.commands import KeepPhoto
 from paniclab_vision.session.photo_input import taken_in
@@ -38,60 +38,60 @@ from paniclab_vision.vision.table_reader import TableReader
 
 T = TypeVar("T")
 Handler = Callable[[HttpRequest, Request], Awaitable[Reply | Response]]
-_MOST_JSON = 32_000
+_MOST_JSON_BYTES = 32_000  # Far more than any tap needs.
 
 
 class App:
-    """Make it inside the server's event loop."""
+    """The web application: the page's files, the shared routes, and the computer's own."""
 
     def __init__(
-        self,
-        table: SessionThread,
-        reader: TableReader,
-        own_camera: LiveRunner | None,
-        lang: Language,
+        self, session: SessionThread, reader: TableReader, cameras: CameraSwitch, lang: Language
     ) -> None:
-        self._table, self._reader, self._own_camera = table, reader, own_camera
+        self._session, self._reader, self._cameras = session, reader, cameras
         self._router = Router(
-            table.keeper, Ports(lang, encoded, self._let_taps_by, self._switch_camera, save_report)
+            session.keeper, Ports(lang, encoded, self._let_taps_by, cameras.switch, save_report)
         )
-        self._uploads, self._pusher, self._phones = Uploads(), Pusher(table), Phones()
+        self._uploads = Uploads()
+        self._screens = Screens(session)
+        self._phones = Phones()
         # One decode at a time: a large photo takes hundreds of megabytes.
         self._photo_thread = ThreadPoolExecutor(1, "photos")
         self._shelf_thread = ThreadPoolExecutor(1, "shelf")
-        self.page_camera: LiveRunner | None = None
-        self._posted = PostedFrames()
         handlers: list[tuple[str, str, Handler]] = [
             ("POST", "judge", self._judge),
             ("POST", "photos", self._keep),
             ("POST", "camera/frame", self._frame),
-            ("POST", "phones/{way}", self._phone_door),
-            ("GET", "events", self._events),
-            ("GET", "live/stream", self._stream),
+            ("POST", "phones/{way}", self._admit_phones),
+            ("GET", "screen/view", self._view),
+            ("GET", "screen/picture", self._picture),
             ("GET", "demo", self._demo),
             ("GET", "kit.pdf", self._kit),
             ("GET", "{rest:path}", self._ask),
             ("POST", "{rest:path}", self._ask),
         ]
-        routes = [Route(f"/api/{path}", _door(run), methods=[way]) for way, path, run in handlers]
-        routes.append(Route("/fa.json", lambda _: response(Reply.of(page.PHRASES))))
+        routes = [
+            Route(f"/api/{path}", _endpoint(run), methods=[way]) for way, path, run in handlers
+        ]
+        routes.append(Route("/fa.json", lambda _: response(Reply.of(PAGE_PHRASES))))
         # Some Windows registries call scripts plain text, which browsers refuse to run.
         mimetypes.add_type("text/javascript", ".js")
         self.asgi = Starlette(routes=[*routes, Mount("/", StaticFiles(directory=PAGE, html=True))])
 
     def close(self) -> None:
+        """Drop the work that is still waiting."""
         for thread in (self._photo_thread, self._shelf_thread):
             thread.shutdown(cancel_futures=True)
 
     async def _in_session(self, job: Callable[[], T]) -> T:
-        return await asyncio.wrap_future(self._table.ask(job))
+        return await asyncio.wrap_future(self._session.ask(job))
 
     async def _let_taps_by(self) -> None:
-        """On the shelf's thread, which would otherwise keep the interpreter to itself."""
-        self._table.ask(lambda: None).result()
+        """Wait for the session's thread, or slow work would keep the interpreter to itself."""
+        self._session.ask(lambda: None).result()
 
     async def _ask(self, http: HttpRequest, request: Request) -> Reply:
-        body = await small_body(http, MOST_MATCH_BYTES if request.path == "matches" else _MOST_JSON)
+        most_bytes = MOST_MATCH_BYTES if request.path == "matches" else _MOST_JSON_BYTES
+        body = await small_body(http, most_bytes)
 
         def answer() -> Reply:
             return run_sync(self._router.answer(replace(request, body=body)))
@@ -100,7 +100,7 @@ class App:
             return await asyncio.wrap_future(self._shelf_thread.submit(answer))
         reply = await self._in_session(answer)
         if request.method == "POST":
-            self._table.on_change()
+            self._session.on_change()
         return reply
 
     async def _with_photo(self, http: HttpRequest, job: Callable[[bytes], T]) -> T:
@@ -117,28 +117,18 @@ class App:
             return run_sync(taken_in(data, open_picture(data), self._reader, encoded))
 
         photo = await self._with_photo(http, read)
-        await self._in_session(partial(self._table.keeper.apply, photo))
+        await self._in_session(partial(self._session.keeper.apply, photo))
         return Reply.of({"id": photo.id})
-
-    def _switch_camera(self, is_on: bool) -> None:
-        if self.page_camera:
-            self.page_camera.stop()
-        self.page_camera, self._posted = None, PostedFrames()
-        if self._own_camera:
-            self._own_camera.is_wanted = not is_on
-        if is_on:
-            self.page_camera = LiveRunner(self._posted, self._reader, self._table)
-            self.page_camera.start()
 
     async def _frame(self, http: HttpRequest, request: Request) -> Reply:
         data, moment = await small_body(http, MOST_FRAME_BYTES), request.value("time", float)
         self._router.camera.check(request.value("camera", int))
         if moment is None or not 0 <= moment < math.inf:
             raise InputError("A frame needs the time of its capture, in seconds.")
-        self._posted.post(moment, data, after_drops=request.flag("dropped"))
+        self._cameras.posted.post(moment, data, after_drops=request.flag("dropped"))
         return Reply.of({})
 
-    async def _phone_door(self, http: HttpRequest, request: Request) -> Reply:
+    async def _admit_phones(self, http: HttpRequest, request: Request) -> Reply:
         if http.url.scheme != "http" or not http.client or http.client.host not in LOOPBACK:
             raise RefusedError(403, Text("Only the computer itself can let phones in."))
         if request.path == "phones/on":
@@ -148,11 +138,11 @@ class App:
         await self._phones.close()
         return Reply.of({})
 
-    async def _events(self, _: HttpRequest, request: Request) -> Response:
-        return self._pusher.views(request.lang)
+    async def _view(self, _: HttpRequest, request: Request) -> Response:
+        return await self._screens.view(request.lang, request.value("known", str))
 
-    async def _stream(self, *_: object) -> Response:
-        return self._pusher.pictures()
+    async def _picture(self, _: HttpRequest, request: Request) -> Response:
+        return self._screens.picture(request.value("known", str))
 
     async def _demo(self, *_: object) -> Reply:
         return Reply(DEMO_PICTURE.read_bytes(), "image/jpeg")
@@ -165,7 +155,9 @@ class App:
         return Reply(await asyncio.wrap_future(made), "application/pdf")
 
 
-def _door(handler: Handler) -> Callable[[HttpRequest], Awaitable[Response]]:
+def _endpoint(handler: Handler) -> Callable[[HttpRequest], Awaitable[Response]]:
+    """Wrap a handler for Starlette, so that bad input becomes a refusal."""
+
     async def endpoint(http: HttpRequest) -> Response:
         query = {name: http.query_params.getlist(name) for name in http.query_params}
         path = http.scope["path"].removeprefix("/api/")

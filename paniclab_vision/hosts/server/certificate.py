@@ -13,14 +13,15 @@ from cryptography.hazmat.primitives.asymmetric import ec
 
 from paniclab_vision.store.disk.files import data_folder, write_atomically
 
-# iOS refuses a certificate that lasts longer than 825 days.
-_LASTS, _RENEWED_BEFORE = timedelta(days=800), timedelta(days=7)
+_LASTS = timedelta(days=800)  # iOS refuses a certificate that lasts longer than 825 days.
+_RENEWED_BEFORE = timedelta(days=7)  # It must not run out while a server is using it.
 _HEAD = b"format: 1\n"
 
 
 def certificate_for(addresses: Sequence[str]) -> Path:
-    """It is kept, so that a phone warns only once. A new address needs a new one."""
-    path, wanted = data_folder() / "certificate.pem", {*map(ip_address, ["127.0.0.1", *addresses])}
+    """Return the file of a certificate for these addresses. It is kept, so a phone warns once."""
+    path = data_folder() / "certificate.pem"
+    wanted = {*map(ip_address, ["127.0.0.1", *addresses])}
     with suppress(OSError, ValueError, x509.ExtensionNotFound):
         SSLContext(PROTOCOL_TLS_SERVER).load_cert_chain(path, password="")
         kept = x509.load_pem_x509_certificate(path.read_bytes())
@@ -28,7 +29,8 @@ def certificate_for(addresses: Sequence[str]) -> Path:
         covered = set(names.get_values_for_type(x509.IPAddress))
         if wanted <= covered and kept.not_valid_after_utc > datetime.now(UTC) + _RENEWED_BEFORE:
             return path
-    key, begins = ec.generate_private_key(ec.SECP256R1()), datetime.now(UTC) - timedelta(days=1)
+    key = ec.generate_private_key(ec.SECP256R1())
+    begins = datetime.now(UTC) - timedelta(days=1)  # The phone's clock may be behind.
     name = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, "Panic Lab Vision")])
     hosts = [x509.DNSName("localhost"), *map(x509.IPAddress, wanted)]
     certificate = (

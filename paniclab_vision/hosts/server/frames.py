@@ -1,4 +1,4 @@
-"""The frames that a page's camera posts."""
+"""The frames that a page's camera posts to the server."""
 
 import time
 from collections import deque
@@ -8,65 +8,68 @@ from io import BytesIO
 from PIL.JpegImagePlugin import JpegImageFile
 
 from paniclab_vision.api.routes.exchange import RefusedError
-from paniclab_vision.api.routes.page_camera import DROPPING, SILENCE, TOLD_FOR, FrameRate
 from paniclab_vision.hosts.desktop.photos import open_picture
-from paniclab_vision.hosts.desktop.video.feed import Frame
-from paniclab_vision.hosts.desktop.video.handover import Handover
+from paniclab_vision.hosts.desktop.video.threaded_pump import Frame, ThreadedPump
 from paniclab_vision.locales import InputError, Text
 
-MOST_FRAME_BYTES, MOST_FRAME_SIDE, MOST_FPS = 2_000_000, 2560, 60
-_WAITING_BYTES = 30_000_000
+MOST_FRAME_BYTES = 2_000_000  # Several times a 1080p JPEG.
+_MOST_SIDE_PIXELS = 2560
+_MOST_FPS = 60
+_COUNTED_FRAMES = 2 * _MOST_FPS
+_COUNTED_SECONDS = 1.8  # Two seconds, less the network's jitter.
 
 
 class PostedFrames:
+    """A source of frames that requests fill. They wait in the pump as JPEGs."""
+
     def __init__(self) -> None:
-        self._waiting = Handover[tuple[float, bytes]](_WAITING_BYTES)
-        self._arrivals: deque[float] = deque(maxlen=2 * MOST_FPS)
-        self._rate, self._is_closed = FrameRate(), False
-        self._newest = self._dropped_at = float("-inf")
+        self._pump = ThreadedPump[bytes]()
+        self._arrivals: deque[float] = deque(maxlen=_COUNTED_FRAMES)
+        self._is_closed = False
 
     @property
     def fps(self) -> float | None:
-        return self._rate.fps
+        """The rate at which frames arrive."""
+        return self._pump.fps
 
-    def post(self, moment: float, jpeg: bytes, *, after_drops: bool) -> None:
-        """`moment` is the time of its capture. One that has been overtaken is of no use."""
-        now = time.monotonic()
-        _check_size(jpeg)
-        if len(self._arrivals) == self._arrivals.maxlen and now - self._arrivals[0] < 1.8:
-            raise RefusedError(429, Text("Send at most {most} frames a second.", most=MOST_FPS))
+    def post(self, captured: float, jpeg: bytes, *, after_drops: bool) -> None:
+        """Add a frame with the time of its capture, or refuse it."""
+        now, size = time.monotonic(), _checked_size(jpeg)
+        if len(self._arrivals) == _COUNTED_FRAMES and now - self._arrivals[0] < _COUNTED_SECONDS:
+            raise RefusedError(429, Text("Send at most {most} frames a second.", most=_MOST_FPS))
         self._arrivals.append(now)
-        if moment > self._newest:
-            self._newest = moment
-            self._rate.note(moment)
-            after_drops |= self._waiting.put((moment, jpeg), len(jpeg))
-        self._dropped_at = now if after_drops else self._dropped_at
+        if after_drops:
+            self._pump.note_loss()
+        self._pump.put(captured, jpeg, size)
 
     def frames(self, *, paced: bool) -> Iterator[Frame]:
-        last = 0.0
+        """Yield the frames, decoded, until this is closed."""
         while not self._is_closed:
-            if (taken := self._waiting.take(SILENCE)) is None:
-                yield Frame(last, None)
+            if not (queued := self._pump.take()):
                 continue
             try:
-                yield Frame(last := taken[0], open_picture(taken[1], reduction=1))
+                picture = open_picture(queued.content, reduction=1) if queued.content else None
             except InputError:
-                self._dropped_at = time.monotonic()
+                self._pump.note_loss()
+            else:
+                yield Frame(queued.time, picture, self._pump.is_behind)
 
     def complaints(self) -> list[Text]:
-        return [DROPPING] * (time.monotonic() - self._dropped_at < TOLD_FOR)
+        """Return a notice while frames are being lost."""
+        return self._pump.notices()
 
     def close(self) -> None:
+        """End `frames`, from any thread."""
         self._is_closed = True
-        self._waiting.put((0, b""), 0)
 
 
-def _check_size(jpeg: bytes) -> None:
+def _checked_size(jpeg: bytes) -> tuple[int, int]:
     try:
         size = JpegImageFile(BytesIO(jpeg)).size
     except (SyntaxError, OSError, ValueError):
         raise InputError("A frame must be a JPEG picture.") from None
-    if max(size) > MOST_FRAME_SIDE:
+    if max(size) > _MOST_SIDE_PIXELS:
         raise RefusedError(
-            413, Text("A frame may be at most {most} pixels wide.", most=MOST_FRAME_SIDE)
+            413, Text("A frame may be at most {most} pixels wide.", most=_MOST_SIDE_PIXELS)
         )
+    return size

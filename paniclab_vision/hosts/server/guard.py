@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Collection
+from http import HTTPStatus
 from urllib.parse import urlsplit
 
 from starlette.datastructures import MutableHeaders
@@ -24,7 +25,8 @@ _HEADERS = {
 
 
 def response(reply: Reply) -> Response:
-    headers = {"Retry-After": "2"} if reply.status == 429 else None
+    """Turn a route's reply into an HTTP response."""
+    headers = {"Retry-After": "2"} if reply.status == HTTPStatus.TOO_MANY_REQUESTS else None
     return Response(reply.body, reply.status, headers, reply.kind)
 
 
@@ -33,10 +35,13 @@ def _refused(request: Request, status: int, text: Text) -> Response:
 
 
 class Guard:
+    """Middleware that refuses other origins and hosts, and requests without the token if any."""
+
     def __init__(self, app: ASGIApp, hosts: Collection[str], token: str | None) -> None:
         self._app, self._hosts, self._token = app, {*LOOPBACK, *hosts}, token
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        """Answer one request, with the security headers added."""
         if scope["type"] != "http":
             await self._app(scope, receive, send)
             return

@@ -1,4 +1,4 @@
-"""The door for phones. It is shut until somebody at the computer opens it."""
+"""The HTTPS server for phones. It runs only once somebody at the computer has asked for it."""
 
 import asyncio
 import secrets
@@ -14,10 +14,13 @@ _USUAL_PORT = 8766
 
 
 class Phones:
+    """A second server for the same application, on every address and with its own token."""
+
     def __init__(self) -> None:
         self._open: tuple[uvicorn.Server, asyncio.Task[None], dict[str, Any]] | None = None
 
     def open(self, app: ASGIApp) -> dict[str, Any]:
+        """Start the server unless it runs, and return its addresses for the page."""
         if self._open is None:
             from paniclab_vision.hosts.server.certificate import certificate_for
 
@@ -31,7 +34,7 @@ class Phones:
         return self._open[2]
 
     async def close(self) -> None:
-        """Phones that are in are put out, and their token ends."""
+        """Stop the server, which disconnects the phones and ends their token."""
         if self._open:
             (server, serving, _), self._open = self._open, None
             server.should_exit = server.force_exit = True

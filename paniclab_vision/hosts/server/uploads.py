@@ -12,7 +12,9 @@ from paniclab_vision.api.routes.exchange import RefusedError
 from paniclab_vision.api.views.setup import MOST_PHOTO_BYTES
 from paniclab_vision.locales import Text
 
-_MOST_UPLOADS, _IN_MEMORY, _SECONDS = 32, 1_000_000, 120
+_MOST_UPLOADS = 32  # Each may fill 100 MB of the disk.
+_IN_MEMORY_BYTES = 1_000_000  # A larger photo waits in a temporary file.
+_UPLOAD_SECONDS = 120  # Enough for the largest photo on poor Wi-Fi.
 
 
 def _check_length(request: Request, most: int, too_large: Text) -> None:
@@ -25,7 +27,7 @@ async def _copy(
 ) -> None:
     size = 0
     try:
-        async with asyncio.timeout(_SECONDS):
+        async with asyncio.timeout(_UPLOAD_SECONDS):
             async for chunk in request.stream():
                 if (size := size + len(chunk)) > most:
                     raise RefusedError(413, too_large)
@@ -37,19 +39,21 @@ async def _copy(
 
 
 async def small_body(request: Request, most: int) -> bytes:
+    """Read a body into memory, or refuse one of more than `most` bytes."""
     _check_length(request, most, too_large := Text("The request is too large."))
     await _copy(request, (body := BytesIO()).write, most, too_large)
     return body.getvalue()
 
 
 class Uploads:
-    """A photo waits on the disk until all of it has come, so a slow sender holds up nobody."""
+    """The photos that are arriving. Each waits on the disk, so a slow sender holds up nobody."""
 
     def __init__(self) -> None:
         self._count = 0
 
     @asynccontextmanager
     async def photo(self, request: Request) -> AsyncIterator[Callable[[], bytes]]:
+        """Receive a whole photo, and yield the function that reads it."""
         too_large = Text(
             "The photo is larger than {most} MB. Send a smaller copy.",
             most=MOST_PHOTO_BYTES // 10**6,
@@ -59,7 +63,7 @@ class Uploads:
             raise RefusedError(429, Text("Too many photos at once. Try again in a moment."))
         self._count += 1
         try:
-            with SpooledTemporaryFile(_IN_MEMORY) as spool:
+            with SpooledTemporaryFile(_IN_MEMORY_BYTES) as spool:
                 await _copy(request, spool.write, MOST_PHOTO_BYTES, too_large)
                 spool.seek(0)
                 yield spool.read

@@ -27,7 +27,7 @@ PHRASES = {
     "I cannot read {path}: {reason}.": "نمی‌توانم {path} را بخوانم: {reason}.",
     "{path} comes from a newer version. Upgrade to open it.": "{path} از نسخهٔ جدیدتری است. برای باز کردنش برنامه را به‌روز کنید.",
     "{path} is damaged. It is kept as it is; you can start afresh.": "{path} خراب است. همان‌طور نگهش می‌دارم؛ می‌توانید از نو شروع کنید.",
-    "A part of the referee has yet to be fetched. Check the network.": "بخشی از داور هنوز دریافت نشده است. شبکه را بررسی کنید.",
+    "I cannot play {scheme} addresses on this computer. Set the camera to RTSP or HTTP.": "روی این رایانه نمی‌توانم نشانی‌های {scheme} را پخش کنم. دوربین را روی RTSP یا HTTP بگذارید.",
     "The model {path} is missing or damaged. Install the program again.": "مدل {path} نیست یا خراب است. برنامه را دوباره نصب کنید.",
     "No camera was found. Plug one in, or give a video file with --source.": "دوربینی پیدا نشد. یکی وصل کنید یا با ‎--source یک فایل ویدیو بدهید.",
     "{name} gives no picture. Close other programs that use it, and allow the camera in the system's privacy settings.": "{name} تصویری نمی‌دهد. برنامه‌های دیگری را که از آن استفاده می‌کنند ببندید و در تنظیمات حریم خصوصی به دوربین اجازه دهید.",

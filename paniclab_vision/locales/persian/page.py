@@ -170,7 +170,6 @@ PHRASES = {
     "The QR code for the phone": "کد QR برای گوشی",
     "The referee could not be loaded. Check the network.": "داور بارگذاری نشد. شبکه را بررسی کنید.",
     "The referee does not answer. Is it still running?": "داور پاسخ نمی‌دهد. آیا برنامه هنوز باز است؟",
-    "The referee is open in another tab. Reload to bring it here.": "داور در زبانهٔ دیگری باز است. برای آوردنش به اینجا صفحه را تازه کنید.",
     "The referee races on the live table. With one name, every hand counts for that player or team.": "داور روی میز زنده رقابت می‌کند. با یک نام، هر دستی برای همان بازیکن یا تیم حساب می‌شود.",
     "The route": "مسیر",
     "The table": "میز",

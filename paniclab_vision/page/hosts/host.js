@@ -1,4 +1,7 @@
 // The one module that knows whether the session is over HTTP or in a worker.
+//
+// A host tells the rest of the page of three things by events on `window`: "paniclab-progress" while it
+// loads, "paniclab-loaded" with a view, and "paniclab-table-lost" when another tab has taken the table.
 
 import { lang, Trouble } from "../core/words.js";
 
@@ -13,12 +16,15 @@ import { lang, Trouble } from "../core/words.js";
  * @property {(track: MediaStreamTrack, camera: number, onSlow: () => void) => Promise<boolean>} [pull]
  *   True if it takes the track's frames by itself.
  * @property {() => Promise<void>} [prepare] For a camera, before its first frame.
- * @property {string | null} stream The live picture of another device's camera.
+ * @property {(onPicture: (jpeg: Blob) => Promise<unknown>) => () => void} [followPicture]
+ *   The live picture of another device's camera. It returns the function that stops it.
  */
 
 const built = document.querySelector('meta[name="paniclab-host"]')?.getAttribute("content");
 /** @type {Promise<{host: Host}>} */
-const loading = import(built ?? "./http.js");
+const loading = import(built ?? "./http.js").catch(() => {
+  throw new Trouble("The referee could not be loaded. Check the network.");
+});
 
 export const isApp = Boolean(built);
 export const host = async () => (await loading).host;

@@ -1,160 +1,215 @@
-// This device's camera as the live table's.
+// This device's camera as the live table's: starting it, choosing it, and sending its frames.
 
 import { stayAwake } from "../core/awake.js";
 import { once, telling, toast } from "../core/dialogs.js";
-import { $, deviceMemory, field, html, showIf, tabMemory } from "../core/dom.js";
+import { $, deviceMemory, field, html, pause, showIf, tabMemory } from "../core/dom.js";
 import { change, onView, paint, state } from "../core/state.js";
 import { Trouble, t } from "../core/words.js";
-import { checked, host, isApp } from "../hosts/host.js";
+import { BUSY, closeCamera, listCameras, MISSING, openCamera, previewOf } from "../hosts/camera-devices.js";
+import { isTheComputer } from "../hosts/device.js";
+import { checked, host } from "../hosts/host.js";
+import { inTurn } from "../hosts/in-turn.js";
+
+/**
+ * @typedef {object} Filming
+ * @property {MediaStream} stream
+ * @property {number} began In milliseconds, as is `last`.
+ * @property {number} last When the last frame that was sent was captured.
+ * @property {MediaStreamTrack} [pulled] The copy of the track that the host reads by itself.
+ */
+/** @typedef {{id: string, label: string, picture: HTMLCanvasElement | null, isInUse: boolean}} CameraChoice */
+
+/** What the screen shows on a slow device, so that the race gets the time. */
+const SLOW_PREVIEW_FPS = 5;
+/** A server takes 60 frames a second. */
+const LEAST_GAP_MS = 1000 / 62;
+/** Without a callback for each frame, the screen's rate would send every frame twice. */
+const LEAST_GAP_BY_SCREEN_MS = 30;
+/** The referee closes its webcam at its next frame, and the driver then takes a moment. */
+const HANDOVER_TRIES = 12;
+const HANDOVER_EVERY_MS = 250;
+const STARTING = { state: "reading", trouble: new Trouble("Starting the camera…") };
 
 const video = /** @type {HTMLVideoElement} */ ($("video"));
-const SLOW_PICTURE = 5;
-const LEAST_GAP = 1000 / 62;
-const REFUSED = new Trouble(
-  "The camera is not allowed. Allow it in the browser's settings for this page; the match goes on.",
-);
-/** @type {Record<string, Trouble>} */
-const REFUSALS = {
-  NotAllowedError: REFUSED,
-  SecurityError: REFUSED,
-  NotFoundError: new Trouble("This device has no camera. Choose a photo instead."),
-};
-/** @type {{stream: MediaStream, number: number, began: number, last: number, pulled?: MediaStreamTrack} | null} */
+const openers = document.querySelectorAll(".camera-on");
+/** @type {Filming | null} */
 let filming = null;
+/** The number under which this page has the table. @type {number | null} */
+let camera = null;
+/** A phone opens only one camera at a time. */
+const alone = inTurn(async (/** @type {() => Promise<any>} */ work) => work());
 
-function release() {
-  for (const track of filming?.stream.getTracks() ?? []) track.stop();
+const cameraInUse = () => filming?.stream.getVideoTracks()[0].getSettings().deviceId;
+
+function closeStream() {
+  if (filming) closeCamera(filming.stream);
   filming?.pulled?.stop();
   filming = null;
   state.isFilming = false;
   video.srcObject = null;
-  tabMemory.set("camera", "");
   paint();
 }
 
-async function openStream() {
-  if (isApp && !navigator.mediaDevices?.getUserMedia)
-    throw new Trouble(
-      "This browser lends no live camera here. Open the app at an https address in Safari or Chrome, or take photos.",
-    );
-  if (!navigator.mediaDevices?.getUserMedia)
-    throw new Trouble(
-      'This address cannot use the camera live. Press "Add a phone" on the computer and scan its code, or take photos.',
-    );
-  const size = { width: { ideal: 1920 }, height: { ideal: 1080 }, frameRate: { ideal: 30, max: 60 } };
-  const any = () => navigator.mediaDevices.getUserMedia({ video: { ...size, facingMode: "environment" } });
-  const exact = deviceMemory.get("camera");
-  try {
-    // The camera of last time may be unplugged by now.
-    return await (exact
-      ? navigator.mediaDevices.getUserMedia({ video: { ...size, deviceId: { exact } } }).catch(any)
-      : any());
-  } catch (error) {
-    throw (
-      REFUSALS[/** @type {Error} */ (error).name] ??
-      new Trouble("The camera gives no picture. Close other apps that use it, and try again.")
-    );
+async function takeTable() {
+  camera = (await change("camera/on")).camera;
+}
+
+async function giveTableBack() {
+  const mine = camera;
+  camera = null;
+  closeStream();
+  tabMemory.set("camera", "");
+  if (mine !== null) await change("camera/off", { camera: mine });
+}
+
+/** Windows gives a camera to one program at a time, and the referee itself may be that one. @param {string | null} id */
+async function openStream(id) {
+  const mayBeTheReferees = isTheComputer && state.view?.live;
+  for (let tries = 0; ; tries++) {
+    try {
+      return await openCamera(id);
+    } catch (trouble) {
+      if (trouble !== BUSY || !mayBeTheReferees || tries === HANDOVER_TRIES) throw trouble;
+    }
+    if (!tries) await takeTable();
+    await pause(HANDOVER_EVERY_MS);
   }
 }
 
-/** @param {MediaStreamTrack} track */
-async function listCameras(track) {
-  const cameras = (await navigator.mediaDevices.enumerateDevices()).filter(({ kind }) => kind === "videoinput");
-  const options = cameras.map(({ deviceId: value, label }, index) =>
-    html(
-      "option",
-      { value, selected: value === track.getSettings().deviceId },
-      label || t("Camera {count}", { count: index + 1 }),
-    ),
-  );
-  $("cameras").replaceChildren(...options);
-}
-
-/** @param {NonNullable<typeof filming>} mine @param {number} captured In milliseconds. */
+/** @param {Filming} mine @param {number} captured In milliseconds. */
 async function send(mine, captured) {
-  if (captured - mine.last < LEAST_GAP || !video.videoWidth) return;
+  if (captured - mine.last < LEAST_GAP_MS || !video.videoWidth || camera === null) return;
   mine.last = captured;
-  const response = await (await host()).sendFrame(video, mine.number, Math.max(captured - mine.began, 0) / 1000);
+  const response = await (await host()).sendFrame(video, camera, Math.max(captured - mine.began, 0) / 1000);
   if (!response || response.ok || filming !== mine) return;
-  release();
+  await giveTableBack().catch(() => {});
   await checked(response);
 }
 
-/** @param {NonNullable<typeof filming>} mine */
-function pump(mine, shown = -1) {
+/** @param {Filming} mine */
+function sendEveryFrame(mine, shown = -1) {
   if (filming !== mine) return;
   if (video.requestVideoFrameCallback) {
     video.requestVideoFrameCallback((now, { captureTime }) => {
-      pump(mine);
+      sendEveryFrame(mine);
       telling(send)(mine, captureTime ?? now);
     });
     return;
   }
   requestAnimationFrame((now) => {
-    pump(mine, video.currentTime);
-    if (video.currentTime !== shown && now - mine.last > 30) telling(send)(mine, now);
+    sendEveryFrame(mine, video.currentTime);
+    if (video.currentTime !== shown && now - mine.last > LEAST_GAP_BY_SCREEN_MS) telling(send)(mine, now);
   });
 }
 
-async function start() {
-  release();
-  await (await host()).prepare?.();
-  const stream = await openStream();
-  /** @type {NonNullable<typeof filming>} */
-  const mine = { stream, number: 0, began: performance.now(), last: 0 };
+/** @param {MediaStream} stream */
+async function film(stream) {
+  /** @type {Filming} */
+  const mine = { stream, began: performance.now(), last: 0 };
   filming = mine;
   state.isFilming = true;
-  try {
-    mine.number = (await change("camera/on")).camera;
-    video.srcObject = stream;
-    await video.play();
-  } catch (error) {
-    release();
-    throw error;
-  }
+  await takeTable();
+  video.srcObject = stream;
+  await video.play();
   const [track] = stream.getVideoTracks();
   track.onended = () =>
     !document.hidden && toast(new Trouble("The camera has stopped. Start it again; the match goes on."));
-  tabMemory.set("camera", "on");
-  state.aside = null;
-  // On a slow device the picture on the screen gives way to the race.
-  const spare = () => track.applyConstraints({ ...track.getConstraints(), frameRate: SLOW_PICTURE }).catch(() => {});
+  const spare = () =>
+    track.applyConstraints({ ...track.getConstraints(), frameRate: SLOW_PREVIEW_FPS }).catch(() => {});
   mine.pulled = track.clone();
-  if (!(await (await host()).pull?.(mine.pulled, mine.number, spare))) {
+  if (!(await (await host()).pull?.(mine.pulled, Number(camera), spare))) {
     mine.pulled.stop();
-    pump(mine);
+    sendEveryFrame(mine);
   }
-  await listCameras(track);
-  if (!(await stayAwake()))
-    toast(new Trouble("I cannot keep this screen on. Switch off its automatic lock while you play."));
+}
+
+/** Loading and the browser's prompt can take many seconds. @param {boolean} isStarting */
+function showStarting(isStarting) {
+  for (const opener of openers) {
+    opener.setAttribute("aria-busy", String(isStarting));
+    opener.textContent = isStarting ? STARTING.trouble.message : t("Use this camera");
+  }
+  if (isStarting && state.view) state.aside = STARTING;
+  else if (state.aside === STARTING) state.aside = null;
   paint();
 }
 
-/** After a reload. */
-export const resumeCamera = telling(() => tabMemory.get("camera") && start());
+/** It is filled after a failure too, so that another camera can be tried. */
+async function fillCameraList() {
+  const options = (await listCameras()).map(({ id, label }) => html("option", { value: id }, label));
+  $("cameras").replaceChildren(...options);
+  field("cameras").value = cameraInUse() ?? "";
+}
 
-onView(() => {
-  const isOn = filming?.stream.active;
-  showIf({ "camera-on": !isOn, "camera-off": filming, cameras: isOn && $("cameras").children.length > 1 });
-});
-for (const opener of document.querySelectorAll(".camera-on"))
-  opener.addEventListener("click", () => once("camera", start));
-$("camera-off").onclick = () =>
-  once("camera", () => {
-    const camera = filming?.number;
-    release();
-    return change("camera/off", { camera });
+/** @param {string} [chosen] */
+async function start(chosen) {
+  showStarting(true);
+  try {
+    closeStream();
+    await (await host()).prepare?.();
+    const stream = await openStream(chosen ?? deviceMemory.get("camera")).catch((trouble) => {
+      // The camera of last time may be unplugged by now.
+      if (trouble === MISSING && !chosen) return openStream(null);
+      throw trouble;
+    });
+    await film(stream);
+    if (chosen) deviceMemory.set("camera", chosen);
+    tabMemory.set("camera", "on");
+  } catch (error) {
+    await giveTableBack().catch(() => {});
+    throw error;
+  } finally {
+    await fillCameraList();
+    showStarting(false);
+  }
+  if (!(await stayAwake()))
+    toast(new Trouble("I cannot keep this screen on. Switch off its automatic lock while you play."));
+}
+
+/**
+ * Make a camera of this device the table's, and remember it. It fails with a `Trouble`.
+ * @param {string} [id] From `cameraChoices`. By default the last one, or else the one that faces the table.
+ * @returns {Promise<void>}
+ */
+export const useCamera = (id) => alone(() => start(id));
+
+/** Stop this device's camera. A computer's own webcam then has the table again. @returns {Promise<void>} */
+export const stopCamera = () => alone(giveTableBack);
+
+/**
+ * Each camera of this device, with a picture to choose it by. That takes about a second for each, and
+ * pauses the camera that is in use. A camera that another program holds has no picture.
+ * @returns {Promise<CameraChoice[]>}
+ */
+export const cameraChoices = () =>
+  alone(async () => {
+    const inUse = cameraInUse();
+    closeStream();
+    if (!(await listCameras()).length)
+      await openCamera().then(closeCamera, (trouble) => trouble === BUSY || Promise.reject(trouble));
+    const choices = [];
+    for (const device of await listCameras())
+      choices.push({ ...device, picture: await previewOf(device.id), isInUse: device.id === inUse });
+    if (inUse) await start(inUse);
+    return choices;
   });
-$("cameras").onchange = telling(() => {
-  deviceMemory.set("camera", field("cameras").value);
-  return start();
-});
+
+/** Start the camera again if it was on before a reload. */
+export const resumeCamera = telling(() => tabMemory.get("camera") && useCamera());
+
+onView(() =>
+  showIf({ "camera-on": !filming?.stream.active, "camera-off": filming, cameras: $("cameras").children.length > 1 }),
+);
+for (const opener of openers) opener.addEventListener("click", () => once("camera-on", useCamera));
+$("camera-off").onclick = () => once("camera-off", stopCamera);
+$("cameras").onchange = telling(() => useCamera(field("cameras").value));
+addEventListener("paniclab-table-lost", closeStream);
 // A locked screen stops the camera; some phones end it for good.
 document.addEventListener(
   "visibilitychange",
   telling(async () => {
     if (document.hidden || !filming) return;
-    await (filming.stream.active ? video.play() : start());
+    await (filming.stream.active ? video.play() : useCamera());
     toast(new Trouble("The camera saw nothing while the screen was off. The match goes on."));
   }),
 );

@@ -4,10 +4,9 @@ import { open } from "../core/dialogs.js";
 import { $, button, deviceMemory, html, write } from "../core/dom.js";
 import { onView, paint } from "../core/state.js";
 import { t } from "../core/words.js";
+import { isMacSafari, standalone } from "../hosts/device.js";
 import { isApp } from "../hosts/host.js";
 
-/** Only Safari on an iPhone or an iPad has `standalone`. */
-const { standalone } = /** @type {{standalone?: boolean}} */ (navigator);
 const offer = button({ id: "keep-open", class: "quiet", hidden: true });
 /** Undefined until the browser has been asked. @type {boolean | undefined} */
 let isLasting;
@@ -21,6 +20,17 @@ async function ask() {
   paint();
 }
 
+function reason() {
+  if (standalone === undefined) return t("This browser may clear the matches when the device runs short of room.");
+  if (isMacSafari)
+    return standalone
+      ? t("An app in the Dock starts with no matches. Those from Safari come over in a file.")
+      : t("Safari clears the matches after a week without a visit. In the Dock they are safe.");
+  return standalone
+    ? t("An app on the home screen starts with no matches. Those from Safari come over in a file.")
+    : t("Safari clears the matches after a week without a visit. On the home screen they are safe.");
+}
+
 function steps() {
   if (standalone)
     return [
@@ -29,6 +39,12 @@ function steps() {
     ];
   if (standalone === undefined)
     return [t("Install the app from the browser's menu, or save your matches to a file now and then.")];
+  if (isMacSafari)
+    return [
+      t('Press "Save all matches".'),
+      t('In Safari, choose "Add to Dock" from the File menu.'),
+      t('Open the referee from the Dock, and press "Bring matches from Safari".'),
+    ];
   return [
     t('Press "Save all matches", and choose "Save to Files".'),
     t('Press Share in Safari, and then "Add to Home Screen".'),
@@ -47,12 +63,7 @@ onView(({ match, secret }) => {
 });
 
 offer.onclick = () => {
-  const reasons = {
-    true: t("An app on the home screen starts with no matches. Those from Safari come over in a file."),
-    false: t("Safari clears the matches after a week without a visit. On the home screen they are safe."),
-    undefined: t("This browser may clear the matches when the device runs short of room."),
-  };
-  write("keep-why", reasons[/** @type {keyof typeof reasons} */ (String(standalone))]);
+  write("keep-why", reason());
   $("keep-steps").replaceChildren(...steps().map((text) => html("li", {}, text)));
   deviceMemory.set("kept", "told");
   open("keep");

@@ -1,8 +1,12 @@
 """No webcam is at hand. The stand-ins follow the source of OpenCV's back ends."""
 
+import os
 import queue
+import subprocess
 import sys
 import threading
+import time
+from contextlib import closing
 from itertools import islice
 from types import SimpleNamespace
 
@@ -12,10 +16,13 @@ import numpy as np
 import pytest
 
 from paniclab_vision.hosts.cli.webcam import open_feed
+from paniclab_vision.hosts.desktop.referee import load_referee
+from paniclab_vision.hosts.desktop.session_thread import SessionThread, open_keeper
 from paniclab_vision.hosts.desktop.video import cameras, capture, macos, streaming
-from paniclab_vision.hosts.desktop.video.handover import Handover
+from paniclab_vision.hosts.server.camera_switch import CameraSwitch
 from paniclab_vision.locales import InputError, Language
 from paniclab_vision.store.disk.profiles import default_profile
+from tests.support import WEBCAM, paniclab
 
 MJPG, YUYV = (cv2.VideoWriter.fourcc(*name) for name in ("MJPG", "YUYV"))
 HEIGHT = cv2.CAP_PROP_FRAME_HEIGHT
@@ -49,11 +56,19 @@ class DirectShow(Webcam):
 
 
 class Scripted:
-    """Gives each number that is put into `shots` as a frame. None is a pulled plug."""
+    """Gives each number that is put into `shots` as a frame. None is a failed grab."""
 
     def __init__(self):
         self.shots = queue.Queue()
         self.shots.put(0)
+        self.is_open = True
+
+    def opened(self, *_):
+        self.is_open = True
+        return self
+
+    def isOpened(self):
+        return self.is_open
 
     def grab(self):
         self.number = self.shots.get(timeout=60)
@@ -70,7 +85,7 @@ class Scripted:
         pass
 
     def release(self):
-        pass
+        self.is_open = False
 
 
 class Mac:
@@ -108,7 +123,8 @@ def listed(monkeypatch):
 @pytest.fixture
 def webcam(listed, monkeypatch):
     webcam = Scripted()
-    monkeypatch.setattr(cv2, "VideoCapture", lambda *_: webcam)
+    monkeypatch.setattr(cv2, "VideoCapture", webcam.opened)
+    monkeypatch.setattr(capture, "LOST_SECONDS", -1)
     return webcam
 
 
@@ -175,12 +191,63 @@ def test_the_reader_does_not_wait_for_a_busy_caller_who_still_gets_every_frame(w
     finish(feed, frames, webcam)
 
 
-@pytest.mark.parametrize(("lines", "kept"), [(720, 72), (2160, 8)])
-def test_the_backlog_keeps_the_newest_in_bounded_memory(lines, kept):
-    backlog, size = Handover(200_000_000), 3 * lines * lines * 16 // 9
-    for index in range(1, 101):
-        backlog.put(index, size)
-    assert list(iter(lambda: backlog.take(0), None)) == list(range(101 - kept, 101))
+def test_a_mac_that_is_slow_over_a_frame_has_not_lost_its_camera(listed, monkeypatch):
+    """Its `grab` gives False after each second without one."""
+    webcam, openings = Scripted(), []
+    monkeypatch.setattr(cv2, "VideoCapture", lambda *_: openings.append(1) or webcam)
+    webcam.shots.get()
+    for shot in (None, None, 1, None, 2, 3):
+        webcam.shots.put(shot)
+    frames = (feed := open_feed(None, Language.EN)).frames()
+    assert [frame.image.max() for frame in islice(frames, 3)] == [1, 2, 3]
+    assert len(openings) == 1
+    webcam.is_open = False
+    finish(feed, frames, webcam)
+
+
+def test_the_webcam_is_let_go_while_a_page_has_the_table(webcam):
+    """Windows gives a camera to one program at a time."""
+    with closing(session := SessionThread(open_keeper())):
+        switch = CameraSwitch(open_feed(None, Language.EN), load_referee().reader, session)
+        switch.start()
+        switch.switch(True)
+        webcam.shots.put(1)
+        assert soon(lambda: not webcam.is_open)
+        time.sleep(0.7)  # Longer than the wait before a lost camera is opened again.
+        assert not webcam.is_open
+        switch.switch(False)
+        assert soon(lambda: webcam.is_open)
+        switch.stop()
+        for _ in range(2):
+            webcam.shots.put(2)
+        switch.join()
+
+
+def soon(is_so):
+    return any(is_so() or time.sleep(0.02) for _ in range(1000))
+
+
+def test_a_webcam_or_a_photo_does_not_load_pyav():
+    program = "import sys, runpy, atexit; atexit.register(lambda: print('av' in sys.modules));"
+    program += "import paniclab_vision.hosts.server.server;"
+    program += "runpy.run_module('paniclab_vision.__main__', run_name='__main__')"
+    for source in ("99", WEBCAM):
+        command = [sys.executable, "-c", program, "snap", "--json", "--source", source]
+        assert subprocess.run(command, capture_output=True).stdout.split()[-1] == b"False"
+
+
+def test_on_a_mac_the_loaders_warning_is_hidden_and_no_more(monkeypatch, capfd):
+    on_a_mac(monkeypatch, Mac(status=3))
+    with macos.without_loader_warnings():
+        os.write(2, b"objc[1]: Class AVFFrameReceiver is implemented in both")
+    os.write(2, b"A later message")
+    assert capfd.readouterr().err == "A later message"
+
+
+def test_a_protocol_that_this_wheel_lacks_is_named():
+    assert (
+        "I cannot play nosuch addresses" in paniclab("snap", "--source", "nosuch://127.0.0.1").err
+    )
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,8 @@
-"""The door for phones, and the frames that come through it. All traffic is on loopback."""
+"""The server for phones, and the frames that they send. All traffic is on loopback."""
 
 import re
 import ssl
+import time
 
 import httpx
 import psutil
@@ -35,7 +36,7 @@ def test_the_door_is_shut_until_the_computer_opens_it(computer, home):
     assert listening() == ["127.0.0.1"]
     phone, token = phone_of(computer, home)
     assert listening() == ["0.0.0.0", "127.0.0.1"]
-    for path in ("/", "/api/events", "/api/live/stream", "/api/table", "/api/matches.csv"):
+    for path in ("/", "/api/screen/view", "/api/screen/picture", "/api/table", "/api/history"):
         assert phone.get(path).status_code == 401
     assert phone.post("/api/camera/frame").status_code == 401
     assert "Secure" in phone.get("/", params={"token": token}).headers["set-cookie"]
@@ -69,7 +70,7 @@ def test_frames_have_limits_and_one_camera_has_the_table(computer):
     wide = jpeg(open_picture(FRAME).image[:20].repeat(2, axis=1), 50)
     assert [send(camera=first), send(b"eggs"), send(time="nan"), send(wide)] == [409, 400, 400, 413]
     assert send(dropped=True) == 200
-    with computer.stream("GET", "/api/events") as events:
-        assert any("being dropped" in line for line in events.iter_lines())
+    views = (time.sleep(0.05) or computer.get("/api/screen/view").text for _ in range(1000))
+    assert any("being dropped" in view for view in views)
     computer.post("/api/camera/off", json={"camera": first})
     assert computer.get("/api/table").json()["live"]

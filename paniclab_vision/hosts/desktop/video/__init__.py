@@ -1,1 +1,1 @@
-"""A camera, a stream or a video file goes in, and timed frames come out."""
+"""Video on a computer: a camera, a file or a stream goes in, and timed frames come out."""

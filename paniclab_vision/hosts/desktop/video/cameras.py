@@ -9,15 +9,21 @@ import cv2
 
 from paniclab_vision.locales import InputError, Text, listed
 
+_MOST_NUMBER_DIGITS = 3  # A longer number is part of a name, as in "Webcam 1080".
+
 
 @dataclass(frozen=True)
 class Camera:
+    """A camera of this computer, as the system lists it."""
+
     number: int
     name: str
     device: str | None = None
 
 
 class Kind(Enum):
+    """The kinds of source."""
+
     CAMERA = auto()
     FILE = auto()
     URL = auto()
@@ -26,13 +32,15 @@ class Kind(Enum):
 
 @dataclass(frozen=True)
 class Source:
+    """Where frames are to come from."""
+
     kind: Kind
     address: str
     """A camera's name or number, a path or a URL. It finds the source again."""
 
     @property
     def name(self) -> str:
-        """Fit to show: a URL's password and query stay out of messages."""
+        """The address for messages, without a URL's password and query."""
         return (
             re.sub(r"(?<=//)[^/]*@|\?.*", "", self.address)
             if self.kind is Kind.URL
@@ -41,13 +49,14 @@ class Source:
 
 
 def backend() -> int:
-    """One for listing and for opening, since each numbers the cameras its own way."""
+    """Return OpenCV's back end for listing and opening: each numbers the cameras its own way."""
     if os.name == "nt":
         return cv2.CAP_DSHOW
     return cv2.CAP_AVFOUNDATION if os.uname().sysname == "Darwin" else cv2.CAP_V4L2
 
 
 def list_cameras() -> list[Camera]:
+    """Return this computer's cameras, by number."""
     from cv2_enumerate_cameras import enumerate_cameras
 
     try:
@@ -60,8 +69,9 @@ def list_cameras() -> list[Camera]:
 
 
 def find_camera(address: str) -> Camera:
+    """Return the one camera that a number, a name or a part of a name picks."""
     cameras = list_cameras()
-    if address.isdecimal() and len(address) < 4:
+    if address.isdecimal() and len(address) <= _MOST_NUMBER_DIGITS:
         number = int(address)
         named = [camera for camera in cameras if camera.number == number] or (
             [] if cameras else [Camera(number, address)]
@@ -90,7 +100,7 @@ def find_camera(address: str) -> Camera:
 
 
 def parse_source(typed: str | None) -> Source:
-    """A number, part of a name, a video file or a URL. None is the first camera."""
+    """Parse a camera's number or name, a file or a URL. None means the first camera."""
     if typed and re.match(r"\w{2,}://", typed):
         return Source(Kind.URL, typed)
     if typed and os.path.isfile(typed):
@@ -102,6 +112,7 @@ def parse_source(typed: str | None) -> Source:
 
 
 def why_not_open(camera: Camera) -> InputError:
+    """Return the likeliest reason why a camera gives no picture, with its remedy."""
     if camera.device is None and camera.name.isdecimal():
         return InputError("No camera was found. Plug one in, or give a video file with --source.")
     if (camera.device or "").startswith("/dev/") and not os.access(

@@ -1,7 +1,8 @@
-"""Open a camera of this computer, and take its frames."""
+"""Opening a camera of this computer, and taking its frames."""
 
 import time
 from collections.abc import Generator
+from contextlib import suppress
 
 import cv2
 
@@ -10,43 +11,54 @@ from paniclab_vision.hosts.desktop.video import macos
 from paniclab_vision.hosts.desktop.video.cameras import Source, backend, find_camera, why_not_open
 from paniclab_vision.locales import InputError
 from paniclab_vision.store.disk.profiles import Profile
+from paniclab_vision.vision.imaging.arrays import Array
 from paniclab_vision.vision.imaging.picture import Picture
 
 Stamped = Generator[tuple[float | None, Picture], None, None]
 """Each frame with the time of its capture, by its source's own clock, if that is known."""
-SILENCE_SECONDS = 2.0
-_SILENT = 0
+WAKING_SECONDS = 8.0  # A phone that serves as a Mac's webcam takes seconds over its first frame.
+LOST_SECONDS = 3.0  # After so long without a frame the camera is closed and opened again.
+_RETRY_SECONDS = 0.05  # An unplugged camera fails at once, and must not keep a core busy.
+_LOG_LEVEL_SILENT = 0
 
 
 def captured(capture: cv2.VideoCapture) -> Stamped:
-    """Until the camera is lost."""
-    last_good, has_stamps = time.monotonic(), backend() == cv2.CAP_V4L2
+    """Yield a camera's frames until it is lost.
+
+    One failed grab is no loss: on a Mac it only means that a second has passed without a frame.
+    """
+    has_stamps = backend() == cv2.CAP_V4L2
+    deadline = time.monotonic() + WAKING_SECONDS
     try:
-        while capture.grab():
-            stamp = capture.get(cv2.CAP_PROP_POS_MSEC) / 1000 if has_stamps else None
-            try:
-                got, image = capture.retrieve()
-            except cv2.error:  # A USB camera now and then sends a frame that is no JPEG.
-                got = False
-            if got:
-                last_good = time.monotonic()
+        while capture.isOpened():
+            if (image := _next_image(capture)) is not None:
+                stamp = capture.get(cv2.CAP_PROP_POS_MSEC) / 1000 if has_stamps else None
                 yield stamp, open_picture(image)
-            elif time.monotonic() - last_good > SILENCE_SECONDS:
+                deadline = time.monotonic() + LOST_SECONDS
+            elif time.monotonic() > deadline:
                 return
+            else:
+                time.sleep(_RETRY_SECONDS)
     finally:
         capture.release()
 
 
+def _next_image(capture: cv2.VideoCapture) -> Array | None:
+    with suppress(cv2.error):  # A USB camera now and then sends a frame that is no JPEG.
+        if capture.grab():
+            is_whole, image = capture.retrieve()
+            return image if is_whole else None
+    return None
+
+
 def open_capture(source: Source, profile: Profile) -> tuple[cv2.VideoCapture, InputError]:
-    """The capture, and what to raise if it gives no picture."""
+    """Open a camera in the profile's mode. The error is to be raised if it gives no picture."""
     # Its own complaints would drown ours. The function moved in OpenCV 4.13.
-    getattr(cv2.utils, "logging", cv2).setLogLevel(_SILENT)
+    getattr(cv2.utils, "logging", cv2).setLogLevel(_LOG_LEVEL_SILENT)
     camera = find_camera(source.address)
     macos.get_permission()
-    capture, compressed = (
-        cv2.VideoCapture(camera.number, backend()),
-        cv2.VideoWriter.fourcc(*"MJPG"),
-    )
+    capture = cv2.VideoCapture(camera.number, backend())
+    compressed = cv2.VideoWriter.fourcc(*"MJPG")
     # Uncompressed 1080p comes at 5 frames a second. V4L2 keeps that rate unless the format is
     # set first, and DirectShow forgets the format unless it is set last.
     capture.set(cv2.CAP_PROP_FOURCC, compressed)

@@ -1,9 +1,10 @@
-"""Follow a camera in the background. Reading its frames waits for no lock, disk or encoder."""
+"""Following a camera on a thread of its own, and telling the session what it sees."""
 
 import logging
 import threading
 import time
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
 from typing import Protocol
@@ -12,117 +13,138 @@ import cv2
 
 from paniclab_vision.hosts.desktop.photos import jpeg
 from paniclab_vision.hosts.desktop.session_thread import SessionThread
-from paniclab_vision.hosts.desktop.video.feed import Frame
-from paniclab_vision.hosts.desktop.video.handover import Handover
+from paniclab_vision.hosts.desktop.video.threaded_pump import Frame
 from paniclab_vision.locales import Text
 from paniclab_vision.session.announcer import Event
-from paniclab_vision.session.camera import Camera, attention_of
+from paniclab_vision.session.camera import Camera
 from paniclab_vision.session.commands import AddFrame, CloseCamera, Observe
 from paniclab_vision.session.session import Session
 from paniclab_vision.vision.imaging.picture import Picture
 from paniclab_vision.vision.networks import run_sync
 from paniclab_vision.vision.table_reader import TableReader
 
-_MOST_WIDTH, _UNFILMED_BYTES, _TICK, _LAST_PICTURE_SECONDS = 1280, 60_000_000, 0.1, 1
+_SHOWN_WIDTH_PIXELS = 1280  # Enough for a television, and quick to encode.
+_SHOWN_QUALITY = 80
+_MOST_ENCODING_FRAMES = 12  # The burst after a slow reading. Any more go without a picture.
+_TICK_SECONDS = 0.1  # After a video's end, the session's timers still need the time.
+_LAST_PICTURE_SECONDS = 1  # A video's last frame is tracked for this long, so that dice settle.
+_STOP_SECONDS = 10
 
 
 class Frames(Protocol):
-    """A camera or a video of this computer, or a page's camera."""
+    """A source of frames: a camera or a video of this computer, or a page's camera."""
 
     @property
-    def fps(self) -> float | None: ...
+    def fps(self) -> float | None:
+        """The rate at which frames arrive, if it is known."""
 
-    def frames(self, *, paced: bool) -> Iterator[Frame]: ...
+    def frames(self, *, paced: bool) -> Iterator[Frame]:
+        """Yield the frames until the source ends or is closed."""
 
-    def complaints(self) -> list[Text]: ...
+    def complaints(self) -> list[Text]:
+        """Return what is wrong with the source, for the players."""
 
-    def close(self) -> None: ...
+    def close(self) -> None:
+        """End `frames`, from any thread."""
 
 
 def events_of(
     session: Session, frames: Iterable[Frame], reader: TableReader
 ) -> Iterator[list[Event]]:
-    """Follow every frame in this thread, with no page, and give each one's events."""
+    """Follow every frame in this thread, with no page, and yield each one's events."""
     camera = Camera(reader)
     for frame in frames:
-        yield session.apply(run_sync(camera.see(frame.time, frame.picture)))
-        camera.attention = attention_of(session.view())
+        seen = run_sync(camera.see(frame.time, frame.picture, is_behind=frame.is_behind))
+        yield session.apply(seen)
+        camera.attend(session.view())
     yield session.apply(CloseCamera(has_ended=True))
 
 
 class LiveRunner:
-    def __init__(self, source: Frames, reader: TableReader, table: SessionThread) -> None:
-        self.source, self._camera, self._table = source, Camera(reader), table
+    """Tracks one source's frames in the background. It waits for no lock, disk or encoder."""
+
+    def __init__(self, source: Frames, reader: TableReader, session: SessionThread) -> None:
         self.is_wanted = True
         """False while another camera has the table."""
+        self._source, self._session = source, session
+        self._camera = Camera(reader)
         self._stopping = threading.Event()
-        self._unfilmed = Handover[tuple[float, Picture]](_UNFILMED_BYTES)
-        self._threads = [
-            threading.Thread(target=job, daemon=True) for job in (self._follow, self._encode)
-        ]
+        self._thread = threading.Thread(target=self._run, daemon=True)
+        self._encoder = ThreadPoolExecutor(1, "encoder")
+        self._encoder_room = threading.Semaphore(_MOST_ENCODING_FRAMES)
 
     def start(self) -> None:
-        for thread in self._threads:
-            thread.start()
+        """Begin to follow the source."""
+        self._thread.start()
 
     def stop(self) -> None:
+        """Ask the thread to end, without waiting for it."""
         self.is_wanted = False
         self._stopping.set()
-        self.source.close()
+        self._source.close()
 
     def join(self) -> None:
-        for thread in self._threads:
-            thread.join(10)
+        """Wait for the thread to end."""
+        self._thread.join(_STOP_SECONDS)
 
-    def _follow(self) -> None:
-        frame, seen, ending = Frame(0, None), None, Text("The video has ended.")
+    def _run(self) -> None:
+        frame, seen = Frame(0, None), None
+        ending = Text("The video has ended.")
         try:
-            for frame in self.source.frames(paced=True):
-                seen = self._take(frame) or seen
-                if frame.picture and self.is_wanted:
-                    size = 3 * frame.picture.size[0] * frame.picture.size[1]
-                    self._unfilmed.put((frame.time, frame.picture), size)
+            for frame in self._source.frames(paced=True):
+                seen = self._see(frame) or seen
+                if frame.picture and self.is_wanted and self._encoder_room.acquire(blocking=False):
+                    self._encoder.submit(self._encode, frame.time, frame.picture)
         except Exception:
             logging.getLogger(__name__).exception("The camera failed.")
             ending = Text("A fault in the program has stopped the camera. Start it again.")
-        # The last picture stays on the table: its round can still be called, shown and timed.
-        since, has_raced = time.monotonic() - frame.time, False
-        while not self._stopping.wait(_TICK):
-            if (now := time.monotonic() - since) < frame.time + _LAST_PICTURE_SECONDS:
-                seen = self._take(replace(frame, time=now), ending) or seen
+        self._encoder.shutdown()
+        self._linger(frame, seen, ending)
+
+    def _linger(self, last: Frame, seen: Observe | None, ending: Text) -> None:
+        """Leave the last picture on the table, so that its round is still called and timed."""
+        began = time.monotonic() - last.time
+        is_race_open = True
+        while not self._stopping.wait(_TICK_SECONDS):
+            now = time.monotonic() - began
+            if now < last.time + _LAST_PICTURE_SECONDS:
+                seen = self._see(replace(last, time=now), ending) or seen
             elif seen:
                 moment = replace(seen.moment, time=now, observations=(), touches_until=now)
-                notices = [*self.source.complaints(), ending]
-                sighting = Observe(moment, has_ended=not has_raced, notices=notices, fps=seen.fps)
-                self._table.tell(partial(self._deliver, sighting))
-                has_raced = True
+                notices = [*self._source.complaints(), ending]
+                tick = Observe(moment, has_ended=is_race_open, notices=notices, fps=seen.fps)
+                self._session.tell(partial(self._report, tick))
+                is_race_open = False
 
-    def _take(self, frame: Frame, *notices: Text) -> Observe | None:
+    def _see(self, frame: Frame, *notices: Text) -> Observe | None:
         if not self.is_wanted:
             self._camera.forget()
             return None
-        said = [*self.source.complaints(), *notices]
-        sighting = run_sync(self._camera.see(frame.time, frame.picture, said, self.source.fps))
-        self._table.tell(partial(self._deliver, sighting))
-        return sighting
+        said = [*self._source.complaints(), *notices]
+        fps, is_behind = self._source.fps, frame.is_behind
+        seen = run_sync(self._camera.see(frame.time, frame.picture, said, fps, is_behind=is_behind))
+        if self._camera.should_report(seen):
+            self._session.tell(partial(self._report, seen))
+        return seen
 
-    def _deliver(self, sighting: Observe) -> None:
+    def _report(self, seen: Observe) -> None:
         if self.is_wanted:
-            events = self._table.keeper.apply(sighting)
-            self._camera.attention = attention_of(self._table.keeper.view())
-            if events or sighting.moment.observations:
-                self._table.on_change()
+            events = self._session.keeper.apply(seen)
+            self._camera.attend(self._session.keeper.view())
+            if events or seen.moment.observations:
+                self._session.on_change()
 
-    def _encode(self) -> None:
-        while not self._stopping.is_set():
-            if taken := self._unfilmed.take(_TICK):
-                image = taken[1].image
-                while image.shape[1] > _MOST_WIDTH:
-                    scale = max(_MOST_WIDTH / image.shape[1], 0.5)
-                    image = cv2.resize(image, None, fx=scale, fy=scale)
-                self._table.tell(partial(self._film, AddFrame(taken[0], jpeg(image, 80))))
+    def _encode(self, captured: float, picture: Picture) -> None:
+        try:
+            image = picture.image
+            while image.shape[1] > _SHOWN_WIDTH_PIXELS:
+                scale = max(_SHOWN_WIDTH_PIXELS / image.shape[1], 0.5)  # More at once would alias.
+                image = cv2.resize(image, None, fx=scale, fy=scale)
+            self._session.tell(partial(self._keep, AddFrame(captured, jpeg(image, _SHOWN_QUALITY))))
+        finally:
+            self._encoder_room.release()
 
-    def _film(self, film: AddFrame) -> None:
+    def _keep(self, frame: AddFrame) -> None:
         if self.is_wanted:
-            self._table.keeper.apply(film)
-            self._table.on_picture(film.jpeg)
+            self._session.keeper.apply(frame)
+            self._session.on_picture(frame.jpeg)

@@ -1,27 +1,10 @@
-"""Sources that have an end: a video file, a link to one, or a still picture."""
+"""Sources that have an end: a video file, or a link to one."""
 
 from collections.abc import Generator
 
 from paniclab_vision.hosts.desktop.video.decoding import REORDERED_SECONDS, Decoder
+from paniclab_vision.hosts.desktop.video.still import Still, Timed
 from paniclab_vision.locales import InputError
-from paniclab_vision.vision.imaging.picture import Picture
-
-Timed = tuple[float, Picture]
-_STILL_SECONDS, _STILL_RATE = 2.5, 10
-
-
-class Still:
-    """A table that lies still for long enough to be judged."""
-
-    damaged = False
-    rate: float | None = None
-
-    def __init__(self, picture: Picture) -> None:
-        self.first = picture
-
-    def frames(self) -> Generator[Timed, None, None]:
-        for index in range(round(_STILL_SECONDS * _STILL_RATE) + 1):
-            yield index / _STILL_RATE, self.first
 
 
 class Video:

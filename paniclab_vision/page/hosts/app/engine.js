@@ -1,4 +1,4 @@
-// The Python engine under Pyodide. `host.py` is its door; this file only carries things to it.
+// The Python engine under Pyodide. This file only carries things to `hosts/browser/host.py` and back.
 
 import { expose, transfer, wrap } from "../../vendor/comlink.js";
 import { imageOf, inPlace, photoOf } from "./images.js";
@@ -7,8 +7,8 @@ import { openStorage } from "./storage.js";
 
 /** @import { Raster } from "./images.js" */
 
-/** In milliseconds. */
-const HEARTBEAT = 1000;
+/** So often the engine looks whether the camera has gone silent, or the storage works again. */
+const HEARTBEAT_MS = 1000;
 const here = (/** @type {string} */ name) => new URL(`../../${name}`, import.meta.url).href;
 const text = new TextDecoder();
 const pixels = { amplified, halved, warped };
@@ -20,7 +20,6 @@ let storage;
 let tell;
 /** @type {import("../../vendor/comlink.js").Remote<import("./networks.js").Networks>} */
 let networks;
-let warm = Promise.resolve();
 let lang = "";
 let sent = "";
 
@@ -38,8 +37,28 @@ async function push() {
   sent = view;
 }
 
-/** @param {string} name */
-const fetched = async (name) => (await fetch(here(name))).arrayBuffer();
+/** @param {Record<string, Blob>} files @param {number} touchPoints */
+async function startPython(files, touchPoints) {
+  // Pyodide avoids a fault of iOS, and knows an iPad only by this, which a worker lacks.
+  Object.defineProperty(navigator, "maxTouchPoints", { value: touchPoints });
+  // It would fetch its files again, unchecked.
+  self.fetch = async (address) => {
+    const name = String(address).slice(here("").length);
+    if (name.endsWith(".pack")) return new Response(files[name].stream().pipeThrough(new DecompressionStream("gzip")));
+    return new Response(files[name], { headers: name.endsWith(".wasm") ? { "Content-Type": "application/wasm" } : {} });
+  };
+  const { loadPyodide } = await import(here("pyodide/pyodide.mjs"));
+  // The build compiled everything without docstrings, and libraries must know that.
+  const pyodide = await loadPyodide({
+    indexURL: here("pyodide/"),
+    stdLibURL: here("standard.pack"),
+    env: { PYTHONOPTIMIZE: "2" },
+  });
+  for (const name of ["libraries.pack", "engine.pack"])
+    pyodide.unpackArchive(await (await fetch(here(name))).arrayBuffer(), "zip", { extractDir: "/packages" });
+  pyodide.runPython("import sys; sys.path.append('/packages')");
+  return pyodide;
+}
 
 /** @param {MessagePort} frames */
 function watch(frames) {
@@ -49,24 +68,24 @@ function watch(frames) {
       isFree
         ? frames.postMessage({ raster, isFilmed, camera, time }, [raster.source.bytes.buffer])
         : frames.postMessage({});
-    if (!host.take(camera, time, { ...imageOf(raster), giveBack }, afterDrops)) giveBack(true);
+    host.take(camera, time, { ...imageOf(raster), giveBack }, afterDrops);
   };
-  setInterval(() => host.beat() && push(), HEARTBEAT);
+  setInterval(() => host.beat() && push(), HEARTBEAT_MS);
 }
 
 const engine = {
-  /** @param {MessagePort[]} ports @param {string} usualLang @param {(view: string) => void} onView */
-  async start([toNetworks, toFrames], usualLang, onView) {
+  /**
+   * @param {MessagePort[]} ports @param {Record<string, Blob>} files
+   * @param {{lang: string, touchPoints: number}} device @param {(view: string) => void} onView
+   */
+  async start([toNetworks, toFrames], files, device, onView) {
     networks = wrap(toNetworks);
-    const { loadPyodide } = await import(here("pyodide/pyodide.mjs"));
-    const pyodide = await loadPyodide({ indexURL: here("pyodide/") });
-    for (const name of ["libraries", "engine"])
-      pyodide.unpackArchive(await fetched(`${name}.zip`), "zip", { extractDir: "/packages" });
-    [storage, tell] = [await openStorage(), onView];
-    pyodide.runPython("import sys; sys.path.append('/packages'); sys.dont_write_bytecode = True");
+    tell = onView;
+    const pyodide = await startPython(files, device.touchPoints);
+    storage = await openStorage();
     host = pyodide.pyimport("paniclab_vision.hosts.browser.host").Host({
-      lang: usualLang,
-      thresholds: text.decode(await fetched("thresholds.json")),
+      lang: device.lang,
+      thresholds: await files["thresholds.json"].text(),
       files: storage.files,
       push,
       /** @param {keyof typeof pixels} name @param {any} from @param {any} to @param {any[]} numbers */
@@ -81,11 +100,9 @@ const engine = {
     });
     await networks.ready();
     watch(toFrames);
-    // Compiling takes 90 MB for a moment, which should not come on top of a camera's frames.
-    warm = networks.warmUp();
   },
 
-  readyForHands: () => warm.then(() => networks.readyForDice()),
+  readyForHands: () => networks.finishWarmingUp(),
 
   /** @param {string} chosen */
   follow(chosen) {

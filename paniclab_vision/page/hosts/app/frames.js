@@ -1,25 +1,27 @@
 // Turn the camera's frames into bytes, in a worker of its own, while the engine reads the last one.
 
 import { expose } from "../../vendor/comlink.js";
+import { inTurn } from "../in-turn.js";
 import { drawn, jpegMaker, rasterOf } from "./images.js";
-import { inTurn } from "./in-turn.js";
 import { planesOf, turnsLike } from "./planes.js";
 
 /** @import { Raster } from "./images.js" */
 /** @typedef {Parameters<typeof turnsLike>[1]} Glance */
 
-const LONGEST_SIDE = 1920;
-const REPLAY_SIDE = 640;
-const NOISE = 24;
+const LONGEST_SIDE_PIXELS = 1920;
+const REPLAY_SIDE_PIXELS = 640;
+/** A byte that changes by less is a sensor's noise. */
+const NOISE_LEVELS = 24;
 /** A prime, so that the bytes that are compared fall on no pattern. */
-const EVERY = 97;
+const SAMPLE_EVERY_BYTES = 97;
 /** Each picture that waits for a busy encoder holds a megabyte. */
 const MOST_ENCODING = 4;
-const TOO_MANY_BYTES = 50e6;
-/** In seconds: it leaves 15 frames of 30. */
-const SHORTEST_GAP = 0.05;
-/** In frames that wait. */
-const [SLOW, VERY_SLOW] = [8, 40];
+/** With so many frames waiting, only every third gets a picture in the replay. */
+const SLOW_FRAMES = 8;
+/** With so many, the picture on the screen is slowed down too. */
+const VERY_SLOW_FRAMES = 12;
+/** The engine's pump holds fewer. Only an engine that has stopped listening lets so many wait. */
+const UNHEARD_FRAMES = 150;
 const [whole, jpegOf] = [new OffscreenCanvas(1, 1), jpegMaker()];
 /** As many as ever waited: Chromium frees a buffer that was posted only when it collects. @type {Uint8Array[]} */
 const spares = [];
@@ -32,20 +34,21 @@ let turns = 0;
 let waiting = 0;
 let unfilmed = 0;
 let encoding = 0;
-let passed = { time: 0, bytes: 0 };
 
 /** Null if only the page can set this kind of frame upright. @param {ImageBitmap | VideoFrame} frame @param {Glance} [glance] @returns {Promise<Raster | null>} */
 async function unpacked(frame, glance) {
   const isVideo = "displayWidth" in frame;
   const [width, height] = isVideo ? [frame.displayWidth, frame.displayHeight] : [frame.width, frame.height];
-  const source = isVideo && Math.max(width, height) <= LONGEST_SIDE && (await planesOf(frame, spares.pop()));
+  const source = isVideo && Math.max(width, height) <= LONGEST_SIDE_PIXELS && (await planesOf(frame, spares.pop()));
   if (isVideo && !("rotation" in frame)) {
     if (!source) return null;
     turns = glance ? turnsLike(source, glance) : turns;
     const [across, down] = turns % 2 ? [source.height, source.width] : [source.width, source.height];
     return { width: across, height: down, source: { ...source, turns } };
   }
-  return source ? { width, height, source } : rasterOf(drawn(whole, frame, ...within({ width, height }, LONGEST_SIDE)));
+  return source
+    ? { width, height, source }
+    : rasterOf(drawn(whole, frame, ...within({ width, height }, LONGEST_SIDE_PIXELS)));
 }
 
 /** @param {{width: number, height: number}} size @param {number} side @returns {[number, number]} */
@@ -57,14 +60,14 @@ function within({ width, height }, side) {
 /** Most frames show a still table, and can share one picture in the replay. @param {Raster} raster */
 function replayOf(raster) {
   const { bytes } = raster.source;
-  const sample = new Uint8Array(Math.floor(bytes.length / EVERY));
+  const sample = new Uint8Array(Math.floor(bytes.length / SAMPLE_EVERY_BYTES));
   let changes = sample.length === filmed.sample.length ? 0 : sample.length;
   for (let at = 0; at < sample.length; at++) {
-    sample[at] = bytes[at * EVERY];
-    if (Math.abs(sample[at] - filmed.sample[at]) > NOISE) changes++;
+    sample[at] = bytes[at * SAMPLE_EVERY_BYTES];
+    if (Math.abs(sample[at] - filmed.sample[at]) > NOISE_LEVELS) changes++;
   }
   if (changes < 3) return filmed.jpeg;
-  const index = Math.max(Math.floor(Math.log2(Math.max(raster.width, raster.height) / REPLAY_SIDE)), 0);
+  const index = Math.max(Math.floor(Math.log2(Math.max(raster.width, raster.height) / REPLAY_SIDE_PIXELS)), 0);
   encoding++;
   filmed = { sample, jpeg: jpegOf(raster, index, 0.6).finally(() => encoding--) };
   return filmed.jpeg;
@@ -72,14 +75,12 @@ function replayOf(raster) {
 
 /** @param {ImageBitmap | VideoFrame} frame @param {{camera: number, time: number, afterDrops: boolean}} about @param {Glance} [glance] */
 async function pass(frame, about, glance) {
-  // Half the frames still show every touch, and the rest of the race would otherwise be lost whole.
-  if (waiting * passed.bytes > TOO_MANY_BYTES && Math.abs(about.time - passed.time) < SHORTEST_GAP) {
+  if (waiting > UNHEARD_FRAMES) {
     frame.close();
     return true;
   }
   const raster = await unpacked(frame, glance).finally(() => frame.close());
   if (!raster) return false;
-  passed = { time: about.time, bytes: raster.source.bytes.length };
   waiting++;
   engine.postMessage({ raster, ...about }, [raster.source.bytes.buffer]);
   return true;
@@ -90,7 +91,7 @@ function takeBack({ data: { raster, isFilmed, ...about } }) {
   waiting = Math.max(waiting - 1, 0);
   if (!raster) return;
   // The race comes before its replay.
-  if (isFilmed && encoding < MOST_ENCODING && (waiting < SLOW || ++unfilmed % 3 === 0))
+  if (isFilmed && encoding < MOST_ENCODING && (waiting < SLOW_FRAMES || ++unfilmed % 3 === 0))
     replayOf(raster)?.then((jpeg) => engine.postMessage({ jpeg, ...about }));
   if ("layout" in raster.source) spares.push(raster.source.bytes);
   // The collector would let hundreds of megabytes pile up.
@@ -112,12 +113,11 @@ const frames = {
     const reader = stream.getReader();
     let first;
     let isSlow = false;
-    waiting = 0;
     for (let { value: frame } = await reader.read(); frame; { value: frame } = await reader.read()) {
       first ??= frame.timestamp;
       await pass(frame, { camera, time: (frame.timestamp - first) / 1e6, afterDrops: false }).catch(console.error);
-      if (!isSlow && waiting > VERY_SLOW) onSlow();
-      isSlow ||= waiting > VERY_SLOW;
+      if (!isSlow && waiting > VERY_SLOW_FRAMES) onSlow();
+      isSlow ||= waiting > VERY_SLOW_FRAMES;
     }
   },
 };

@@ -1,69 +1,39 @@
-// Fetch the app once, with progress, so that it then works offline. Files are kept by their hashes.
+// Gets the whole app before it starts, and stores it so that it also starts with no network.
 
-const build = new URL("../../", import.meta.url);
-const root = new URL("../", build);
+import { FileStore } from "./file-store.js";
+import { showNotStored } from "./status.js";
 
-/** `fetch` tells its progress only by passing every byte through the page's memory. @param {URL} url @param {(bytes: number) => void} onProgress @returns {Promise<Blob>} */
-const download = (url, onProgress) =>
-  new Promise((done, fail) => {
-    const request = Object.assign(new XMLHttpRequest(), { responseType: "blob" });
-    request.onprogress = ({ loaded }) => onProgress(loaded);
-    request.onloadend = () =>
-      request.status === 200 ? done(request.response) : fail(new Error(`${url}: ${request.status}`));
-    request.open("GET", url);
-    request.send();
+export const root = new URL("../../../", import.meta.url);
+const build = new URL("../../", import.meta.url).href.slice(root.href.length, -1);
+const store = new FileStore(root);
+
+/** Resolves once a service worker will answer the next visit. */
+async function register() {
+  const workers = navigator.serviceWorker;
+  // The browser itself looks for an update at every visit.
+  if (workers.controller) return;
+  const { installing, waiting, active } = await workers.register(new URL("service-worker.js", root));
+  const coming = installing ?? waiting;
+  if (active || !coming) return;
+  await new Promise((done, fail) => {
+    workers.oncontrollerchange = done;
+    coming.onstatechange = () => coming.state === "redundant" && fail(new Error("The service worker failed."));
   });
-
-/** @typedef {{hash: string, size: number, wanted?: "later" | "if-asked"}} Listed */
-
-/** @param {[string, Listed][]} files @param {(share: number) => void} onProgress */
-async function keep(files, onProgress) {
-  // A private window may have no cache; the app then works while it is online.
-  const cache = await globalThis.caches?.open(`paniclab-files ${root.pathname}`).catch(() => undefined);
-  const total = files.reduce((sum, [, { size }]) => sum + size, 0);
-  let loaded = 0;
-  await Promise.all(
-    files.map(async ([name, { hash, size }]) => {
-      const key = new URL(hash, root);
-      if (await cache?.match(key)) {
-        loaded += size;
-        return;
-      }
-      let counted = 0;
-      const file = await download(new URL(name, build), (bytes) => {
-        [loaded, counted] = [loaded + bytes - counted, bytes];
-        onProgress(loaded / total);
-      });
-      await cache?.put(key, new Response(file)).catch(() => {});
-    }),
-  );
-  onProgress(1);
 }
 
-/** Resolves to the function that fetches what a first verdict seldom needs. @param {(share: number) => void} onProgress */
-export async function install(onProgress) {
-  const list = await fetch(new URL("files.json", build));
-  // The host has a newer build by now.
-  if (list.status === 404) throw Object.assign(new Error("files.json"), { name: "Gone" });
-  /** @type {[string, Listed][]} */
-  const files = Object.entries(await list.json());
-  const those = (/** @type {Listed["wanted"]} */ when) => files.filter(([, { wanted }]) => wanted === when);
-  await keep(those(undefined), onProgress);
-  const workers = navigator.serviceWorker;
-  const registration = await workers?.register(new URL("service-worker.js", root)).catch(() => undefined);
-  const installing = registration?.installing;
-  if (installing && !workers.controller) {
-    await new Promise((done) => {
-      workers.oncontrollerchange = done;
-      installing.onstatechange = () => installing.state === "redundant" && done(null);
-    });
-  }
-  let isAsked = false;
-  return async () => {
-    if (isAsked) return;
-    isAsked = true;
-    await keep(those("later"), () => {}).catch(() => {
-      isAsked = false;
-    });
-  };
+/**
+ * Resolves to the build's files, by path. If they cannot be stored the app says so, and runs all the same.
+ * @param {Parameters<FileStore["gather"]>[1]} options
+ */
+export async function install(options) {
+  const { files, refusal } = await store.gather(build, options);
+  /** @type {Error | undefined} */
+  const failure = refusal ?? (await register().catch((error) => error));
+  showNotStored(failure, () => install({ known: files }));
+  return files;
+}
+
+/** Let the service worker delete older builds. Call it only while this tab has the table. */
+export function tidy() {
+  navigator.serviceWorker?.controller?.postMessage({ running: build });
 }

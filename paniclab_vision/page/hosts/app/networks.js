@@ -1,76 +1,108 @@
 // The networks, in a worker of their own, so that taps are answered while they run.
 
 import { expose } from "../../vendor/comlink.js";
-import { inTurn } from "./in-turn.js";
+import { inTurn } from "../in-turn.js";
 
 const MOST_THREADS = 4;
 /** In pages of 64 KB. The runtime would reserve 4 GB, which iOS 16 and 17 can refuse. */
-const MOST_MEMORY = 8192;
-/** The networks that a live table needs, each with an input to warm it up. */
-const LIVE_INPUTS = {
-  detector: [1, 288, 480, 3],
-  tiles: [25, 64, 64, 3],
-  arms: [1, 80, 128, 9],
-  hands: [2, 48, 64, 9],
-  touches: [2, 64, 64, 12],
-  landings: [1, 20, 34],
-};
-/** Its reader is fetched late, so it is opened with the camera. */
-const DICE_INPUT = [4, 64, 64, 3];
+const MOST_MEMORY_PAGES = 8192;
 /** Chromium optimises only what has run for a while. */
-const WARM_UPS = 8;
-const here = (/** @type {string} */ name) => new URL(`../../${name}`, import.meta.url).href;
-const blank = (/** @type {number[]} */ dims) => new Uint8Array(dims.reduce((size, side) => size * side));
+const WARM_UP_PASSES = 8;
+/** What a warm-up gives a network where its input can have any size: a few crops, or a small picture. */
+const WARM_UP_BATCH = 2;
+const WARM_UP_SIDE = 128;
+/** The networks of one photo follow each other more closely than this, and warming up waits for them. */
+const QUIET_MS = 1000;
 
 WebAssembly.Memory = new Proxy(WebAssembly.Memory, {
   construct: (Memory, [wanted]) =>
-    new Memory({ ...wanted, maximum: Math.min(wanted.maximum ?? MOST_MEMORY, MOST_MEMORY) }),
+    new Memory({ ...wanted, maximum: Math.min(wanted.maximum ?? MOST_MEMORY_PAGES, MOST_MEMORY_PAGES) }),
 });
 
-let cores = 1;
-const runtime = import(here("onnxruntime/ort.wasm.bundle.min.mjs"));
-/** @type {Record<string, any>} */
+/** @type {any} */
+let runtime;
+/** One for each `models/NAME.onnx` of the build, by its name. @type {Record<string, any>} */
 const sessions = {};
+/** @type {Promise<void>} */
+let opened;
+/** @type {Promise<void> | undefined} */
+let warm;
+let neededAt = 0;
+let isHurried = false;
 
-/** @param {string} name */
-async function sessionOf(name) {
-  const { InferenceSession } = await runtime;
-  // A failure is not kept: the network may be back for the next try.
-  sessions[name] ??= await InferenceSession.create(here(`models/${name}.onnx`), { enableMemPattern: false });
-  return sessions[name];
+// The runtime takes one input at a time.
+const infer = inTurn(
+  async (/** @type {any} */ session, /** @type {Uint8Array} */ bytes, /** @type {number[]} */ dims) => {
+    const outputs = await session.run({ [session.inputNames[0]]: new runtime.Tensor("uint8", bytes, dims) });
+    const { data, dims: shape } = outputs[session.outputNames[0]];
+    return { data, dims: shape };
+  },
+);
+
+/** @param {Record<string, Blob>} files @param {number} cores */
+async function open(files, cores) {
+  runtime = await import(new URL("../../onnxruntime/ort.wasm.bundle.min.mjs", import.meta.url).href);
+  const { env, InferenceSession } = runtime;
+  // The service worker earns the isolation that threads need, from the second visit on. One core is the page's.
+  env.wasm.numThreads = crossOriginIsolated ? Math.max(Math.min(cores - 1, MOST_THREADS), 1) : 1;
+  const binary = new Blob([files["onnxruntime/ort-wasm-simd-threaded.wasm"]], { type: "application/wasm" });
+  // The runtime would fetch it again, unchecked.
+  self.fetch = async () => new Response(binary);
+  env.logLevel = "error";
+  for (const [path, file] of Object.entries(files)) {
+    const name = /^models\/(.+)\.onnx$/.exec(path)?.[1];
+    if (name) sessions[name] = await InferenceSession.create(await file.arrayBuffer(), { enableMemPattern: false });
+  }
+}
+
+/** @param {any} session */
+function runOnBlank(session) {
+  /** @type {(string | number)[]} */
+  const shape = session.inputMetadata[0].shape;
+  const dims = shape.map((side, axis) => (typeof side === "number" ? side : axis ? WARM_UP_SIDE : WARM_UP_BATCH));
+  return infer(session, new Uint8Array(dims.reduce((size, side) => size * side)), dims);
+}
+
+async function warmUp() {
+  for (let pass = 0; pass < WARM_UP_PASSES; pass++) {
+    for (const session of Object.values(sessions)) {
+      // Only a timer lets the worker hear of a photo.
+      do await new Promise((done) => setTimeout(done, isHurried ? 0 : QUIET_MS / 20));
+      while (!isHurried && performance.now() - neededAt < QUIET_MS);
+      await runOnBlank(session).catch(console.error);
+    }
+  }
 }
 
 const networks = {
+  /** Resolves once all are open. They are then warmed up whenever they are not needed. */
   async ready() {
-    const { env } = await runtime;
-    // The service worker earns the isolation that threads need, from the second visit on. One core is the page's.
-    env.wasm.numThreads = crossOriginIsolated ? Math.max(Math.min(cores - 1, MOST_THREADS), 1) : 1;
-    env.logLevel = "error";
-    for (const name of ["detector", "tiles", "pieces"]) await sessionOf(name);
+    await opened;
+    neededAt = performance.now();
+    warm ??= warmUp();
   },
 
-  /** A race must not wait for these, nor for the browser to compile what they use. */
-  async warmUp() {
-    for (let pass = 0; pass < WARM_UPS; pass++)
-      for (const [name, dims] of Object.entries(LIVE_INPUTS)) await networks.run(name, blank(dims), dims);
+  /** A race must not wait for the browser's compiler, nor its frames share the memory with it. */
+  finishWarmingUp() {
+    isHurried = true;
+    return warm;
   },
 
-  async readyForDice() {
-    await networks.run("dice", blank(DICE_INPUT), DICE_INPUT);
+  /** @param {string} name @param {Uint8Array} bytes @param {number[]} dims */
+  async run(name, bytes, dims) {
+    neededAt = Number.POSITIVE_INFINITY;
+    try {
+      return await infer(sessions[name], bytes, dims);
+    } finally {
+      neededAt = performance.now();
+    }
   },
-
-  // A session runs one input at a time.
-  run: inTurn(async (/** @type {string} */ name, /** @type {Uint8Array} */ bytes, /** @type {number[]} */ dims) => {
-    // One that is fetched late may not have come before the network went.
-    const session = await sessionOf(name).catch(console.error);
-    if (!session) return false;
-    const { output } = await session.run({ bgr: new (await runtime).Tensor("uint8", bytes, dims) });
-    return { data: output.data, dims: output.dims };
-  }),
 };
 
 /** @typedef {typeof networks} Networks */
-addEventListener("message", ({ data }) => {
-  cores = data.cores;
-  expose(networks, data.port);
+addEventListener("message", ({ data: { files, cores, port } }) => {
+  opened = open(files, cores);
+  // The failure is told to whoever asks whether they are ready.
+  opened.catch(() => {});
+  expose(networks, port);
 });

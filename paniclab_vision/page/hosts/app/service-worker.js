@@ -1,70 +1,59 @@
-// Serve whole builds from the cache. Files are kept by their hashes, so an update fetches only what changed.
+// Serves whole builds from the cache, so that the app starts with no network.
+
+// The build puts that file in place of this line: Firefox has no modules in a service worker.
+import { FileStore } from "./file-store.js";
 
 const BUILD = "VERSION_FROM_THE_BUILD";
 const worker = /** @type {any} */ (self);
 const root = new URL("./", location.href);
-const opened = () => caches.open(`paniclab-files ${root.pathname}`);
+const store = new FileStore(root);
 /** Some hosts do not know these types, and browsers insist on them. @type {Record<string, string>} */
-const TYPES = { mjs: "text/javascript", wasm: "application/wasm" };
+const TYPES = { js: "text/javascript", mjs: "text/javascript", page: "text/html; charset=utf-8" };
 /** A static host cannot send these, and threads need them. */
 const ISOLATION = { "Cross-Origin-Opener-Policy": "same-origin", "Cross-Origin-Embedder-Policy": "require-corp" };
+/** @type {Record<string, import("./file-store.js").Listing | undefined>} */
+const listings = {};
 
-/** @param {string} build @returns {Promise<Record<string, {hash: string, wanted?: string}>>} */
-const filesOf = async (build) => (await (await opened()).match(`${build}/files.json`))?.json() ?? {};
-
-/** @param {string} path @param {string} hash */
-async function kept(path, hash) {
-  const cache = await opened();
-  const found = await cache.match(hash);
-  if (found) return found;
-  const response = await fetch(path);
-  if (!response.ok) throw new Error(`${path}: ${response.status}`);
-  await cache.put(hash, response.clone());
-  return response;
-}
-
-async function store() {
-  const cache = await opened();
-  await cache.add(`${BUILD}/files.json`);
-  // On a first visit the page fetches the later ones, when it has time.
-  const left = worker.registration.active ? ["if-asked"] : ["if-asked", "later"];
-  const needed = Object.entries(await filesOf(BUILD)).filter(([, { wanted = "" }]) => !left.includes(wanted));
-  await Promise.all(needed.map(([name, { hash }]) => kept(`${BUILD}/${name}`, hash)));
+/** An update that is not whole fails here, and the browser keeps the worker that it has. */
+async function install() {
+  // On a first visit the page has just checked every file.
+  const { refusal } = await store.gather(BUILD, { recheck: Boolean(worker.registration.active) });
+  if (refusal) throw refusal;
   await worker.skipWaiting();
 }
 
-/** A page that is still open needs the build before this one. */
-async function tidy() {
-  const cache = await opened();
-  const names = (await cache.keys()).map(({ url }) => url.slice(root.href.length));
-  const others = names
-    .filter((name) => name.endsWith("/files.json"))
-    .map((name) => name.split("/")[0])
-    .filter((build) => build !== BUILD);
-  const used = new Set();
-  for (const build of [BUILD, ...others.slice(-1)]) {
-    used.add(`${build}/files.json`);
-    for (const { hash } of Object.values(await filesOf(build))) used.add(hash);
-  }
-  await Promise.all(names.filter((name) => !used.has(name)).map((name) => cache.delete(name)));
-  for (const name of await caches.keys()) if (name.startsWith(`paniclab ${root.pathname} `)) await caches.delete(name);
-  await worker.clients.claim();
+/** Only the tab that has the table runs, so its word tells which older build is still in use. @param {string} running */
+async function tidy(running) {
+  const { installing, waiting } = worker.registration;
+  if (!installing && !waiting) await store.keepOnly([BUILD, running]);
 }
 
 /** @param {Request} request */
 async function answer(request) {
   const path = new URL(request.url).pathname.slice(root.pathname.length);
-  const [build, ...rest] = (
-    ["", "index.html", "boot.js"].includes(path) ? `${BUILD}/${path || "index.html"}` : path
-  ).split("/");
-  const file = request.url.startsWith(root.href) && (await filesOf(build))[rest.join("/")];
-  const found = file ? await kept(`${build}/${rest.join("/")}`, file.hash) : await (await opened()).match(request);
-  if (!found) return fetch(request);
-  const type = TYPES[path.split(".").pop() ?? ""] ?? found.headers.get("Content-Type") ?? "";
+  const isPage = path === "" || path === "index.html";
+  const [build, ...rest] = isPage ? [BUILD, "index.page"] : path.split("/");
+  const name = rest.join("/");
+  listings[build] ??= await store.storedListing(build);
+  const hash = listings[build]?.[name]?.hash;
+  const found = hash && (await store.stored(hash));
+  if (!found) return isPage ? fetch(request) : isolated(await fetch(request));
+  const type = TYPES[name.split(".").pop() ?? ""] ?? found.headers.get("Content-Type") ?? "";
   // A stream would pass through this worker's memory, and a blob does not.
   return new Response(await found.blob(), { headers: { "Content-Type": type, ...ISOLATION } });
 }
 
-worker.addEventListener("install", (/** @type {any} */ event) => event.waitUntil(store()));
-worker.addEventListener("activate", (/** @type {any} */ event) => event.waitUntil(tidy()));
-worker.addEventListener("fetch", (/** @type {any} */ event) => event.respondWith(answer(event.request)));
+/** An isolated page can start only a worker whose script is isolated too. @param {Response} response */
+function isolated(response) {
+  if (!response.ok || response.redirected) return response;
+  return new Response(response.body, { headers: { ...Object.fromEntries(response.headers), ...ISOLATION } });
+}
+
+worker.addEventListener("install", (/** @type {any} */ event) => event.waitUntil(install()));
+worker.addEventListener("activate", (/** @type {any} */ event) => event.waitUntil(worker.clients.claim()));
+worker.addEventListener("message", (/** @type {any} */ event) => event.waitUntil(tidy(event.data.running)));
+worker.addEventListener("fetch", (/** @type {any} */ event) => {
+  // A download that is to be checked must come from the host.
+  if (event.request.url.startsWith(root.href) && (event.request.cache !== "no-store" || event.request.destination))
+    event.respondWith(answer(event.request));
+});

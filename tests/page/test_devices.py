@@ -1,0 +1,126 @@
+"""The page on the family's devices: many tabs, a sleeping phone, cameras, iPads and Macs."""
+
+from pathlib import Path
+
+import httpx
+import pytest
+from playwright.sync_api import expect
+
+from scripts.web_app.driving import write_webcam
+from tests.page.films import film
+from tests.page.pages import LAPTOP, PHONE, menu, press, says, screenshot
+from tests.support import WEBCAM, paniclab
+
+MAC = "Mozilla/5.0 (Macintosh; Intel Mac OS X 10_15_7) Version/{} Safari/605.1.15"
+IMPORT = "(await import(new URL('{}', document.querySelector('[type=module]').src)))"
+TWO_CAMERAS = """
+const open = navigator.mediaDevices.getUserMedia.bind(navigator.mediaDevices);
+navigator.mediaDevices.enumerateDevices = async () =>
+  ["Held", "Free"].map(name => ({ kind: "videoinput", deviceId: name, label: name }));
+navigator.mediaDevices.getUserMedia = async ({ video }) => {
+  await window.answered;
+  if (video.deviceId?.exact !== "Free" && (await isHeld()))
+    throw new DOMException("Device in use", "NotReadableError");
+  const stream = await open({ video: true });
+  stream.getTracks()[0].getSettings = () => ({ deviceId: video.deviceId?.exact ?? "Held" });
+  return stream;
+};
+"""
+"""Windows gives a camera to one program at a time."""
+
+
+@pytest.fixture
+def camera():
+    return write_webcam(Path("camera.y4m"), film(0.2, fps=10).frames(), 10)
+
+
+def test_eight_visible_tabs_all_follow_the_table(serve, visit):
+    first = visit(url := serve("watch", "--source", WEBCAM))
+    tabs = [first, *(first.context.new_page() for _ in range(7))]
+    for tab in tabs[1:]:
+        tab.goto(url)
+    for tab in tabs:
+        assert tab.evaluate("document.visibilityState") == "visible"
+        expect(tab.locator("#picture")).to_have_js_property("naturalWidth", 1280)
+    press(tabs[-1], "Show the answer")
+    for tab in tabs:
+        expect(tab.locator("#banner")).to_have_attribute("data-state", "shown")
+
+
+def test_a_request_that_a_locked_phone_lost_leaves_no_stale_score(serve, visit):
+    page, lost = visit(serve(), PHONE), []
+    for name, wake in (("Sara", "visibilitychange"), ("Mina", "nothing")):
+        page.route("**/api/screen/view*", lambda route: lost.append(route), times=1)
+        while not lost:
+            page.wait_for_timeout(50)
+        paniclab("match", "new", name, "Omid")
+        page.evaluate("name => document.dispatchEvent(new Event(name))", wake)
+        expect(page.locator("#players")).to_contain_text(name)
+        lost.clear()
+    page.context.set_offline(True)
+    says(page, "does not answer")
+    page.context.set_offline(False)
+    expect(page.locator("#banner")).not_to_contain_text("does not answer")
+
+
+def test_the_page_gets_the_webcam_that_the_referee_itself_holds(serve, visit, camera):
+    url, asked = serve("watch", "--source", WEBCAM), []
+
+    def like_windows(context):
+        context.on("response", lambda answer: asked.append(answer.url))
+        context.expose_function("isHeld", lambda: not any("camera/on" in one for one in asked))
+
+    page = visit(url, camera=camera, script=TWO_CAMERAS, before=like_windows)
+    with page.expect_response("**/camera/frame*") as frame:
+        menu(page, "Use this camera")
+    assert frame.value.ok
+
+
+def test_a_press_shows_and_after_a_busy_camera_another_can_be_chosen(serve, visit, camera):
+    script = f"{TWO_CAMERAS} window.isHeld = () => true;"
+    script += "window.answered = new Promise(done => (window.answer = done));"
+    page = visit(url := serve(), camera=camera, script=script)
+    press(page, "Use this camera")
+    says(page, "Starting the camera")
+    expect(page.locator("#welcome .camera-on")).to_have_attribute("aria-busy", "true")
+    screenshot(page, "camera-starting")
+    page.evaluate("answer()")
+    expect(page.locator("#toast")).to_contain_text("gives no picture")
+    assert httpx.get(f"{url}api/live", trust_env=False).status_code == 404
+    page.locator("#menu-open").click()
+    with page.expect_response("**/camera/frame*"):
+        page.locator("#cameras").select_option("Free")
+
+    choices = page.evaluate(f"""async () =>
+      (await {IMPORT.format("panels/camera.js")}.cameraChoices())
+        .map(({{ label, picture, isInUse }}) => [label, picture?.width ?? null, isInUse])""")
+    assert choices == [["Held", None, False], ["Free", 320, True]]
+    with page.expect_response("**/camera/frame*") as frame:
+        pass
+    assert frame.value.ok
+
+
+@pytest.mark.parametrize(
+    ("screen", "version", "stays_on"),
+    [(PHONE, 17.5, False), (PHONE, 18.4, True), (LAPTOP, 17.5, True)],
+)
+def test_an_ipad_calls_itself_a_mac_but_its_wake_lock_is_an_iphones(
+    serve, visit, screen, version, stays_on
+):
+    script = "navigator.standalone = true; navigator.wakeLock.request = async () => ({})"
+    page = visit(serve(), screen, script=script, user_agent=MAC.format(version))
+    assert page.evaluate(f"async () => {IMPORT.format('core/awake.js')}.stayAwake()") is stays_on
+
+
+def test_pyodide_learns_that_this_mac_is_an_ipad(app, visit):
+    script = "Object.defineProperty(navigator, 'maxTouchPoints', { value: 5 })"
+    page = visit(app, script=script)
+    (engine,) = (worker for worker in page.workers if worker.url.endswith("engine.js"))
+    assert engine.evaluate("navigator.maxTouchPoints") == 5
+
+
+def test_safari_on_a_mac_is_sent_to_the_dock_and_not_to_a_home_screen(app, visit):
+    page = visit(app, script="navigator.standalone = false", user_agent=MAC.format(17.5))
+    page.locator("#keep-open").dispatch_event("click")
+    expect(page.locator("#keep-steps")).to_contain_text("Add to Dock")
+    expect(page.locator("#keep")).not_to_contain_text("ome screen")

@@ -57,6 +57,9 @@ class Claim(InMatch):
 class Relay(InMatch):
     """Take the ring as it lies."""
 
+    round: int | None = None
+    """If that round's roll is undecided, it is meant. Otherwise the open round is."""
+
 
 @dataclass(frozen=True)
 class Undo(InMatch):

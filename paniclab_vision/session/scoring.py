@@ -97,7 +97,9 @@ def _readmit(match: Match, tap: commands.Readmit) -> Match:
     return match.entering(*((at, Readmitted(tap.hour)) for at in numbers)) if numbers else match
 
 
-def _relay(match: Match, _: commands.Relay) -> Match:
+def _relay(match: Match, tap: commands.Relay) -> Match:
+    if tap.round and (named := match.round(tap.round)).evidence and not named.answer:
+        return match if named.result.relaid else match.entering((tap.round, Relaid()))
     check_open(match)
     row = match.round(match.standing.round)
     if row.answer and row.evidence and row.evidence.race.is_over:

@@ -188,7 +188,8 @@ class Session:
         self._seating.seat(player, self._camera.known.bearing.back.of(checked_hour(tap.hour)))
 
     def _await_hands(self, tap: commands.AwaitHands) -> None:
-        self._seating.await_hands(scoring.players_of(self._play.named(tap.match), tap.players))
+        scoring.players_of(self._play.named(tap.match), tap.players)  # It raises for a stranger.
+        self._seating.await_hands(tuple(number - 1 for number in tap.players))
 
     def _open_match(self, command: commands.OpenMatch) -> None:
         play = self._play

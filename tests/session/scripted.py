@@ -51,11 +51,21 @@ async def _nothing(*_):
 class Evening:
     """Change `ring`, `faces`, `tokens` or `marker`; then the camera looks, or a photo is taken."""
 
-    def __init__(self, ring=RULEBOOK_RING, *, live=True, options=None, seats=None, storage=None):
+    def __init__(
+        self,
+        ring=RULEBOOK_RING,
+        *,
+        live=True,
+        options=None,
+        seats=None,
+        storage=None,
+        has_table=True,
+    ):
         self.storage, self.reports, self.told = storage or Memory(), [], []
-        self._card_ids, self._photos, self._throws = count(), count(), 0
-        self._live, self._options, self._seats = live, options, seats
+        self._card_ids, self._photos, self.throws = count(), count(), 0
+        self.live, self._options, self._seats = live, options, seats
         self.faces, self.tokens, self.marker, self.turn = [], {}, None, 0
+        self._has_table = has_table
         self.lay(ring)
         self._start()
         if live:
@@ -66,14 +76,14 @@ class Evening:
             chance = Random(len(self.storage.files) + next(self._photos))
             return Session(snapshot, CALIBRATION, chance, self._options, self._seats)
 
-        self.store, self.time = SessionStore(self.storage, restore, has_table=True), 0.0
+        self.store, self.time = SessionStore(self.storage, restore, has_table=self._has_table), 0.0
         ports = Ports("en", _nothing, _nothing, lambda _: None, self._report)
         self.router = Router(self.store, ports)
 
     def restart(self):
         """The program, from what it has stored."""
         self._start()
-        if self._live:
+        if self.live:
             self.restart_camera()
 
     def restart_camera(self):
@@ -164,11 +174,11 @@ class Evening:
         self.look()
         self.wait(0.35)
 
-    def keep_photo(self, faces=None, file_bytes=0):
+    def keep_photo(self, faces=None, file_bytes=0, name=None):
         """With no `faces`, the dice lie as they did."""
         if faces:
             self._throw(faces)
-        name = f"photo-{next(self._photos)}"
+        name = name or f"photo-{next(self._photos)}"
         self.store.apply(KeepPhoto(name, self.reading(), b"jpeg", file_bytes))
         return name
 
@@ -181,8 +191,8 @@ class Evening:
 
     def _throw(self, faces):
         self.faces = [None if face == "?" else face for face in faces.split()]
-        self._throws += 1
-        chance = Random(self._throws)
+        self.throws += 1
+        chance = Random(self.throws)
         self.spots = [np.array([chance.uniform(-2, 2), chance.uniform(-2, 2)]) for _ in range(4)]
 
     def ask(self, method, path, query=None, body=None, **fields):

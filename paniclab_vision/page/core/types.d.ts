@@ -265,7 +265,7 @@ export interface Taps {
   Penalise: { match?: string | null; round: number; player: number; counts?: boolean };
   Claim: { match?: string | null; round: number; hour: number; player?: number | null };
   Readmit: { match?: string | null; hour: number };
-  Relay: { match?: string | null };
+  Relay: { match?: string | null; round?: number | null };
   Undo: { match?: string | null; revision?: number | null };
   Redo: { match?: string | null; revision?: number | null };
   NextRound: { match?: string | null; round?: number | null; roll?: string | null };

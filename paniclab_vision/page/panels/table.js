@@ -108,7 +108,7 @@ onTap("throw", ({ last_roll: after }) => tap("Throw", { after }));
 onTap("back", ({ match, round, live }, roll) =>
   tap("NextRound", { roll, ...(live ? {} : { match: match?.id, round: round?.round }) }),
 );
-onTap("relay", ({ match }) => tap("Relay", { match: match?.id }));
+onTap("relay", ({ match, round }) => tap("Relay", { match: match?.id, round: round?.round }));
 addEventListener("keydown", (event) => {
   const isOnControl = event.target instanceof Element && event.target.closest("button, input, select, [role=button]");
   if (event.code !== "Space" || isOnControl || $("show").hidden || isDialogOpen()) return;

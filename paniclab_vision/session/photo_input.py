@@ -156,7 +156,7 @@ class PhotoInput:
         evidence = row and row.evidence
         if not (match and roll and row and evidence and evidence.may_repeat and roll.round):
             return
-        if roll.id != answer.roll:
+        if roll.id != answer.roll or roll.round != len(match.rounds):
             return
         if not answer.is_same:
             own = replace(row, evidence=replace(evidence, may_repeat=None))

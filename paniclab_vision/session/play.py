@@ -50,6 +50,12 @@ class Play:
         """The match in play, while nobody has won it."""
         return self.match if self.match and self.match.standing.winner is None else None
 
+    @property
+    def _taking_rolls(self) -> Match | None:
+        """The running match, or one that was won while its last round's photo was read."""
+        is_awaiting = self.match and self.match.round(len(self.match.rounds)).awaited_bytes
+        return self.match if is_awaiting else self.running
+
     def put(self, roll: Roll) -> Roll:
         """Keep a roll, and let the oldest go."""
         is_new, self.rolls[roll.id] = roll.id not in self.rolls, roll
@@ -89,7 +95,7 @@ class Play:
 
     def admit(self, roll: Roll, may_repeat: int | None = None) -> Roll:
         """Judge a new roll and give it the next round, if it belongs to a running match."""
-        roll, match = self.judge(roll), self.running
+        roll, match = self.judge(roll), self._taking_rolls
         if match is None or roll.is_aside or roll.match or self._is_other_game(roll.reading):
             return roll
         number = match.next_roll_round
@@ -110,7 +116,7 @@ class Play:
         if roll.match and not number:
             return roll.terms  # Its match is gone, and it is still shown as it stood then.
         is_apart = roll.is_aside or self._is_other_game(roll.reading)
-        if match is None or is_apart or not (number or self.running):
+        if match is None or is_apart or not (number or self._taking_rolls):
             return roll.asked
         expected = _fitting_ring(roll, match, number or match.next_roll_round)
         # In a match the start moves on by itself.

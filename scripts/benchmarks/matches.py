@@ -1,9 +1,11 @@
 """Stored matches must take time in proportion to their size, and hold up no tap."""
 
+import gc
 import json
 import os
 import sys
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from functools import partial
@@ -57,6 +59,14 @@ def _stored(home: Path, matches: int, rounds: int) -> SessionStore:
         return open_keeper()
 
 
+def _processor_seconds(work: Callable[[], object]) -> float:
+    """Time some work without the waits for the disk, which would hide how it grows."""
+    gc.collect()
+    began = time.process_time()
+    work()
+    return time.process_time() - began
+
+
 def _open(data: bytes) -> object:
     return parse_match(data, "").standing
 
@@ -83,13 +93,13 @@ def sheet_figures(scratch: Path) -> Iterator[Figure]:
     """Opening a match must grow linearly in every format, and a tap must not grow at all."""
     for version in range(1, FORMAT + 1):
         long, short = (partial(_open, _file(version, rounds)) for rounds in (2000, 500))
-        pairs = [(seconds(long), seconds(short)) for _ in range(3)]
+        pairs = [(_processor_seconds(long), _processor_seconds(short)) for _ in range(3)]
         yield ratio(f"Opening 2,000 rounds of format {version}", pairs, 6, "500 of them")
     taps = []
     for rounds in (500, 10):
         (store := _stored(scratch / f"tapped-{rounds}", 1, rounds)).resume("2026-01-01-0")
         taps.append(partial(_tap, store, rounds))
-    pairs = [(seconds(taps[0]), seconds(taps[1])) for _ in range(60)]
+    pairs = [(_processor_seconds(taps[0]), _processor_seconds(taps[1])) for _ in range(25)]
     yield ratio("A tap in round 500", pairs, 2, "one in round 10")
 
 

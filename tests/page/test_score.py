@@ -44,7 +44,8 @@ def test_a_fair_match_with_markup_for_a_name(serve, visit):
     page.keyboard.press("3")
     has_points(other, 0, 0, 1)
     page.reload()
-    press(page, f"{MARKUP}: Won")
+    press(page, "Next round")
+    page.get_by_label(f"{MARKUP}: Won").click(delay=500)
     for screen in (page, other):
         expect(screen.locator("#winner-title")).to_have_text(f"{MARKUP} wins the match!")
     expect(page.locator("#winner")).to_be_visible()

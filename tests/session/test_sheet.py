@@ -129,6 +129,15 @@ def test_won_during_a_read_then_a_reload_and_the_photo_again(was_read):
     assert (table.scores, table.view["photo"], len(rows(table))) == ([1, 1], name, 2)
 
 
+def test_a_match_that_is_won_during_a_read_keeps_the_photo():
+    table = photographed(target=1)
+    table.tap("AnnouncePhoto", file_bytes=5000)
+    table.tap("Win", players=[2], **table.aim)
+    table.keep_photo(FIRST, 5000)
+    view = table.view
+    assert (view["match"]["winner"], view["round"]["picture"]) == ("Ben", view["roll"])
+
+
 def test_wrong_on_two_rolls_that_nobody_won():
     table = photographed()
     for faces in (FIRST, SECOND):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from math import inf
 
-from paniclab_vision.game.ruling import Rules
+from paniclab_vision.game.rules import rule_set
 from paniclab_vision.locales import Text
 from paniclab_vision.session.commands import Observe
 from paniclab_vision.session.state import State
@@ -28,10 +28,10 @@ def attention_of(now: State) -> Attention:
     if (live := now.live) is None:
         return Attention()
     is_raced = live.last and not (live.last.race.is_over or live.last.is_gathered)
-    is_guide = live.table.rules is Rules.GUIDE
+    by_hand = rule_set(live.table.rules).races_by_hand
     return Attention(
-        tokens=is_guide,
-        hands=not is_guide and bool(is_raced or now.awaited or now.settings.screen_dice),
+        tokens=not by_hand,
+        hands=by_hand and bool(is_raced or now.awaited or now.settings.screen_dice),
         doubts=not (live.roll and live.roll.answer),
     )
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from paniclab_vision.game.cards import Deck, Names
-from paniclab_vision.game.rules import rules_for
+from paniclab_vision.game.rules import rule_set, rules_for
 from paniclab_vision.game.ruling import Rules
 from paniclab_vision.locales import ConflictError, InputError, Text
 from paniclab_vision.match.entries import Called, Corrected
@@ -127,8 +127,8 @@ class Play:
         """Let the cards on the table choose the rules, until a round has been played."""
         match = self.match
         if match and match.by_deck and reading.deck and not reading.problem:
-            usual = rules_for(Deck(reading.deck), None)
-            rules = self._rules if self._rules is Rules.GUIDE else usual
+            can_play = reading.deck in rule_set(self._rules).decks
+            rules = rules_for(Deck(reading.deck), self._rules if can_play else None)
             if rules is not match.rules and all(row.is_blank for row in match.rounds):
                 self.match = replace(match, rules=rules)
 

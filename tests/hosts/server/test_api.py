@@ -10,6 +10,7 @@ from functools import partial
 from subprocess import PIPE, Popen
 
 import httpx
+import psutil
 import pytest
 
 from tests.support import PANICLAB, WEBCAM, paniclab
@@ -119,6 +120,28 @@ def test_ctrl_c_during_an_upload_is_quiet(presses):
                 child.send_signal(signal.SIGINT)
             assert child.communicate(timeout=60)[1] == ""
         assert child.returncode in (0, 130, -signal.SIGINT)
+
+
+@pytest.mark.skipif(not hasattr(psutil, "RLIMIT_FSIZE"), reason="It limits a process's files")
+@pytest.mark.parametrize("is_freed", [True, False])
+def test_ctrl_c_after_a_full_disk_stores_the_point_or_says_so(is_freed):
+    paniclab("match", "new", "A", "B")
+    command = [*PANICLAB, "serve", "--port", "0", "--no-browser"]
+    listens = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with Popen(command, stdout=PIPE, stderr=PIPE, text=True, preexec_fn=listens) as child:
+        url = re.search(r"http://127\S+", child.stdout.readline())[0]
+        limit = partial(psutil.Process(child.pid).rlimit, psutil.RLIMIT_FSIZE)
+        usual = limit()
+        limit((0, usual[1]))
+        httpx.post(f"{url}api/match/won", json={"tokens": [1]}, trust_env=False, timeout=60)
+        if is_freed:
+            limit(usual)
+        child.send_signal(signal.SIGINT)
+        said = child.communicate(timeout=60)[1]
+    score = paniclab("match", "show", "--json").json["players"][0]["score"]
+    assert (child.returncode, score, "not stored" in said) == (
+        (0, 1, False) if is_freed else (1, 0, True)
+    )
 
 
 def test_a_named_round_is_won_once(client):

@@ -202,6 +202,9 @@ class Family:
     def tidy(self, answer, row):
         """Take the tokens back, and the cards away that the guide's rules say."""
         self.table.tokens = {}
+        # A token counts as taken back only once a few looks have missed it.
+        for _ in range(3 if self.table.live and self.truth.is_guide else 0):
+            self.table.look()
         if self.truth.is_guide and (row.winners or self.sometimes(0.5)):
             self.ring = self.ring[answer:] if len(self.ring) - answer >= 5 else list(KIT_RING)
             self.table.lay(self.ring)

@@ -5,12 +5,18 @@ python -m scripts.evaluate paniclab-report.zip
 """
 
 import argparse
+import json
 from collections import Counter, defaultdict
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
+from paniclab_vision.game.ruling import Rules
+from paniclab_vision.hosts.desktop.referee import judge_photo, load_referee
+from paniclab_vision.referee.options import JudgeOptions
 from paniclab_vision.resources import MODELS
-from scripts.measure.grading import LEFT_OUT_WEIGHTS, grade, judged
+from paniclab_vision.store.report import LABELS
+from scripts.measure.grading import LEFT_OUT_WEIGHTS, grade, judged, labels_of
 from scripts.measure.reports import replayed, unpack
 
 _COUNTS = ("tables", "right", "declined", "wrong", "false tokens")
@@ -23,6 +29,7 @@ _SHARES = {
 
 
 def main() -> None:
+    """Grade what the command line names."""
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
@@ -42,7 +49,26 @@ def main() -> None:
         parser.error(f"{options.folder} has no labels.jsonl")
 
 
+def _outcome(verdict: dict[str, Any]) -> str:
+    faces = " ".join(str(face or "?") for face in verdict["dice"].values())
+    answer = verdict["answer"]["card"] if verdict["answer"] else verdict["status"]
+    return f"{answer}, from {len(verdict['ring'])} cards and the dice {faces}"
+
+
+def _compare_disputed(folder: Path, weights: Path) -> None:
+    """Print the reported verdict beside today's, where nobody has said what is right."""
+    for label in map(json.loads, (folder / LABELS).read_text(encoding="utf-8").splitlines()):
+        if then := label.get("disputed"):
+            options = JudgeOptions(Rules(then["rules"]) if then["rules"] else None, then["start"])
+            now = judge_photo(folder / label["file"], options, load_referee(weights)).verdict
+            print(f"{label['file']} was reported but not corrected, so it cannot be graded.")
+            print(f"  then: {_outcome(then)}\n  now:  {_outcome(now.to_dict())}")
+
+
 def _grade(folder: Path, weights: Path, *, is_verbose: bool) -> None:
+    _compare_disputed(folder, weights)
+    if not labels_of(folder):
+        return
     totals: dict[str, Counter[str]] = defaultdict(Counter)
     for label, result in judged(folder, weights):
         marks = grade(label, verdict := result.verdict.to_dict())

@@ -1,6 +1,8 @@
 """Setting up `.venv`, with real environments and a stand-in for pip."""
 
 import os
+import re
+import shutil
 import signal
 import subprocess
 import sys
@@ -112,10 +114,40 @@ runpy.run_path({str(ROOT / "scripts/run.py")!r}, run_name="__main__")
 @pytest.mark.parametrize("machine", ["x86_64", "arm64"])
 def test_each_system_needs_one_opencv_and_one_cryptography(system, machine):
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
-    here = {"sys_platform": system, "platform_machine": machine}
+    here = {"sys_platform": system, "platform_machine": machine, "platform_release": "22.6.0"}
     names = [
         needed.name.split("-")[0]
         for needed in map(Requirement, project["dependencies"])
         if not needed.marker or needed.marker.evaluate(here)
     ]
     assert (names.count("opencv"), names.count("cryptography")) == (1, 1)
+    assert names.count("av") == (2 if (system, machine) == ("darwin", "arm64") else 1)
+
+
+def double_click_on_a_mac(*pythons):
+    """Each Python is a stand-in that says how it was started."""
+    folder = shutil.copytree(ROOT / "scripts", Path("Panic Lab/scripts"), ignore=all_but_launchers)
+    (tools := Path("bin")).mkdir()
+    (tools / "dirname").symlink_to(shutil.which("dirname"))
+    for name in pythons:
+        (tools / name).write_text(f'#!/bin/sh\n[ "$1" = -c ] || echo "{name}|$1|$2"\n')
+        (tools / name).chmod(0o755)
+    launcher = folder.resolve() / "start-mac.command"
+    # This machine's own Pythons must not be found.
+    launcher.write_text(re.sub(r"/(usr/local|opt/homebrew|Library)", "/none", launcher.read_text()))
+    path = {"PATH": str(tools.resolve())}
+    return subprocess.run([launcher], cwd="/", env=path, capture_output=True, text=True)
+
+
+def all_but_launchers(_, names):
+    return [name for name in names if not name.startswith("start-")]
+
+
+def test_the_macs_launcher_opens_the_page_with_a_python_that_works():
+    ran = double_click_on_a_mac("python3", "python3.15", "python3.14", "python3.12")
+    assert ran.stdout == f"python3.12|{Path.cwd()}/Panic Lab/scripts/run.py|serve\n"
+
+
+def test_the_macs_launcher_says_where_to_get_python():
+    ran = double_click_on_a_mac("python3", "python3.15")
+    assert (ran.returncode, "https://www.python.org/downloads" in ran.stdout) == (1, True)

@@ -5,7 +5,6 @@ from functools import cache
 
 import cv2
 import numpy as np
-import pypdfium2
 from numpy.random import Generator
 
 from paniclab_vision.kit import layout, sheets
@@ -59,6 +58,8 @@ def box_stock(rng: Generator, printings: Printings, drawn: float, *, reprint: bo
 @cache
 def _kit_cuttings(lang: Language) -> dict[tuple[str, str], list[Array]]:
     """Every piece, cut from the rasterised PDF."""
+    import pypdfium2  # A plain install lacks it, and grades reports all the same.
+
     document = pypdfium2.PdfDocument(sheets.kit_pdf("a4", lang))
     pages = [
         page.render(_PIXELS_PER_MM * 25.4 / 72).to_numpy()[..., :3].copy() for page in document

@@ -4,7 +4,10 @@ import argparse
 import re
 import shutil
 import sys
+from io import BytesIO
 from pathlib import Path
+
+import segno
 
 from paniclab_vision.locales import InputError
 from paniclab_vision.store.disk.files import check_replaceable, holds, write_atomically
@@ -23,11 +26,36 @@ def build(folder: Path, changed: dict[str, bytes] | None = None) -> int:
     return sum(map(len, files.values()))
 
 
-if __name__ == "__main__":
+def write_invitation(folder: Path, url: str) -> str:
+    """Add a QR code for the app's address to the site, and return Markdown that shows both."""
+    url = url.rstrip("/") + "/"
+    segno.make(url, micro=False).save(code := BytesIO(), kind="png", scale=6)
+    write_atomically(folder / "qr-code.png", code.getvalue())
+    link = f"**[Open the referee]({url})**, or scan this with a phone:"
+    return f"{link}\n\n![QR code]({url}qr-code.png)"
+
+
+def _https_url(typed: str) -> str:
+    # GitHub reports http until "Enforce HTTPS" is set, but a phone lends its camera only to https.
+    if not (match := re.fullmatch(r"https?://([^\s()<>]+)", typed)):
+        raise argparse.ArgumentTypeError("give the whole address, such as https://example.org/app/")
+    return f"https://{match[1]}"
+
+
+def main() -> None:
+    """Build the app. With an address, print the lines that lead a README's reader to it."""
     parser = argparse.ArgumentParser("build_app.py", description="Write the web app.")
     parser.add_argument("folder", type=Path, metavar="DIR", help="any static host can serve it")
-    folder = parser.parse_args().folder
+    parser.add_argument("--url", type=_https_url, help="where it will be served, for a QR code")
+    options = parser.parse_args()
     try:
-        print(f"Wrote {build(folder) / 1e6:.0f} MB to {folder}.")
+        print(f"Wrote {build(options.folder) / 1e6:.0f} MB to {options.folder}.")
+        if options.url:
+            lines = write_invitation(options.folder, options.url)
+            print(f"\n{lines}\n\nFor the README:\n\n```markdown\n{lines}\n```")
     except InputError as error:
         sys.exit(str(error))
+
+
+if __name__ == "__main__":
+    main()

@@ -100,7 +100,7 @@ _UNUSED_STANDARD = re.compile(
     r"|logging/(config|handlers)|xml/(dom|etree)|argparse|_pydecimal|statistics|html|tomllib|uuid)[./]"
     r"|encodings/(cp(?!437|125)|mac_|koi|iso2022|iso8859_(?!1\.))"
 )
-"""Debuggers, servers, mail and old code pages: large parts of the standard library that no page can need."""
+"""Debuggers, servers, mail and old code pages: parts of the standard library that no page needs."""
 _UNUSED = re.compile(
     r"/tests/|_tests\.|lapack_lite|^numpy/(f2py|polynomial|random|testing|_pyinstaller)/"
 )

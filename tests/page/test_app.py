@@ -351,3 +351,12 @@ def test_all_of_the_app_is_at_most_18_mb_compressed(built):
     # That model is being replaced.
     files = [path for path in built.glob("app-*/**/*.*") if path.name != "dice.onnx"]
     assert 10e6 < sum(len(gzip.compress(path.read_bytes(), 6)) for path in files) <= 18e6
+
+
+def test_the_build_gives_the_readme_a_link_and_a_code_that_scans(built):
+    command = [sys.executable, "-m", "scripts.web_app", Path("site").resolve()]
+    command += ["--url", "http://family.example/panic-lab"]
+    said = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=True).stdout
+    code = cv2.imdecode(np.fromfile("site/qr-code.png", np.uint8), cv2.IMREAD_COLOR)
+    assert cv2.QRCodeDetector().detectAndDecode(code)[0] == "https://family.example/panic-lab/"
+    assert "(https://family.example/panic-lab/qr-code.png)" in said.partition("```markdown")[2]

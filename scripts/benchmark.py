@@ -1,6 +1,8 @@
 """Measure speed and memory against their limits. Run it on an idle machine.
 
 python -m scripts.benchmark [--tables DIR] [--races DIR] [--release DIR] [--only PART] [--quick]
+
+It ends with a table of every feature through each interface.
 """
 
 import argparse
@@ -16,7 +18,7 @@ from PIL import Image
 
 from paniclab_vision.hosts.desktop.photos import jpeg
 from scripts.benchmarks import matches, photos, video
-from scripts.benchmarks.figures import Figure
+from scripts.benchmarks.figures import Clock, Figure, processor_seconds, seconds
 from scripts.scenes.exposure import exposed
 from scripts.scenes.film import RULEBOOK_RING, RULEBOOK_ROLLS, Studio
 
@@ -78,10 +80,37 @@ def _app(tables: Path, scratch: Path, options: argparse.Namespace) -> Iterator[F
     yield from web_app(tables, race, options.release, scratch, quick=options.quick)
 
 
-_PARTS = {"photos": _photos, "video": _video, "app": _app}
+def _start(tables: Path, scratch: Path, options: argparse.Namespace) -> Iterator[Figure]:
+    from scripts.benchmarks.app import second_visit
+
+    if options.release:
+        yield second_visit(
+            min(tables.glob("webcam-*.jpg")), options.release, scratch, _clock(options)
+        )
+
+
+def _interfaces(_: Path, scratch: Path, options: argparse.Namespace) -> Iterator[Figure]:
+    from scripts.benchmarks.interfaces import print_table
+
+    print_table(scratch, _clock(options))
+    yield from ()
+
+
+def _clock(options: argparse.Namespace) -> Clock:
+    return processor_seconds if options.busy else seconds
+
+
+_PARTS = {
+    "photos": _photos,
+    "video": _video,
+    "app": _app,
+    "start": _start,
+    "interfaces": _interfaces,
+}
 
 
 def main() -> None:
+    """Print each figure, and exit with 1 if any is over its limit."""
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
@@ -92,6 +121,9 @@ def main() -> None:
     )
     parser.add_argument("--only", choices=_PARTS)
     parser.add_argument("--quick", action="store_true", help="leave out the long memory runs")
+    parser.add_argument(
+        "--busy", action="store_true", help="time `start` and `interfaces` by the processor's clock"
+    )
     options, is_met = parser.parse_args(), True
     with TemporaryDirectory() as scratch:
         os.environ["PANICLAB_HOME"] = f"{scratch}/home"  # Nothing is learnt there.

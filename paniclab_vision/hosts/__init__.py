@@ -1,1 +1,1 @@
-"""The programs that run the engine: the command line, a computer, its server and a browser."""
+"""Where the engine meets the world: files, cameras, sockets and browsers in, results out."""

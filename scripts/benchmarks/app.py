@@ -3,6 +3,7 @@
 import gzip
 import json
 import os
+import shutil
 import subprocess
 import sys
 import time
@@ -18,12 +19,16 @@ from playwright.sync_api import Page, Playwright, sync_playwright
 
 import paniclab_vision
 from paniclab_vision.resources import PAGE
-from scripts.benchmarks.figures import Figure, growth, ratio, seconds
+from scripts.benchmarks.figures import Clock, Figure, growth, ratio, seconds
 from scripts.measure.grading import labels_of, outcome, place_at
 from scripts.web_app.__main__ import build
-from scripts.web_app.driving import judged_in, loaded_alone, static_host, write_webcam
+from scripts.web_app.driving import chromium, judged_in, loaded_alone, static_host, write_webcam
 
-_PHOTOS, _WARM_UP, _ROUNDS_NEEDED = 200, 30, 9
+_PHOTOS = 200  # Enough for a leak to show.
+_WARM_UP = 30  # Photos after which the browser has compiled what they use.
+_ROUNDS_NEEDED = 9
+_VISITS = 3
+_MOST_LIVE_MEGABYTES = 500  # A cheap phone closes a tab that takes more.
 _TIMED = """async url => {
   const photo = await (await fetch(url)).blob();
   const began = performance.now();
@@ -49,7 +54,7 @@ _WATCH = """async () => {
 
 
 def _megabytes() -> float:
-    """Of the page's process, which holds its workers too."""
+    """Return the resident size of the page's process, which holds its workers too."""
     children = psutil.Process().children(recursive=True)
     pages = (one for one in children if "--type=renderer" in " ".join(one.cmdline()))
     return max(one.memory_info().rss for one in pages) / 1e6
@@ -98,7 +103,7 @@ def _beside(ours: Page, theirs: Page, paths: Sequence[Path]) -> Figure:
 
 @contextmanager
 def _on_half_a_core() -> Iterator[None]:
-    """The whole browser shares one core with a busy loop."""
+    """Make the whole browser share one core with a busy loop."""
     with subprocess.Popen([sys.executable, "-c", "while True: pass"]) as busy:
         for process in psutil.Process().children(recursive=True):
             with suppress(psutil.Error, OSError):
@@ -141,7 +146,8 @@ def _played(name: str, page: Page, game: dict[str, Any], length: float) -> Itera
             continue
         call = calls.pop(0)
         won, close, fined = (
-            {names[one - 1] for one in call[key]} for key in ("won", "close", "wrong")
+            {names[one - 1] for one in players}
+            for players in (call["won"], call["close"], call["wrong"] + call["proposed"])
         )
         first = {label["first"]} - {None}
         right += (won, close, fined) == (first, set(label["close"]), set(label["wrong"]))
@@ -156,7 +162,7 @@ def _played(name: str, page: Page, game: dict[str, Any], length: float) -> Itera
     yield Figure(f"{name}: races wrong", wrong + len(calls), 0, f"of {rounds}")
     yield Figure(f"{name}: longest wait", max(waits), 4, "s")
     yield Figure(f"{name}: longest stall", max(page.evaluate("stalls")) - 50, 250, "ms")
-    yield Figure(f"{name}: memory, live", peak, 550, "MB at the peak")
+    yield Figure(f"{name}: memory, live", peak, _MOST_LIVE_MEGABYTES, "MB at the peak")
 
 
 def _zipped_megabytes(sent: Sequence[Path]) -> float:
@@ -176,9 +182,39 @@ def _update(page: Page, scratch: Path, sent: list[Path]) -> Figure:
     return Figure("App: update of one file", _zipped_megabytes(sent), 2, "MB, gzipped")
 
 
+def _build_release(release: Path, folder: Path) -> None:
+    command = [sys.executable, "-m", "scripts.web_app", str(folder)]
+    environment = os.environ | {"PYTHONPATH": str(release.resolve())}
+    subprocess.run(command, cwd=release, env=environment, check=True, capture_output=True)
+
+
+def second_visit(photo: Path, release: Path, scratch: Path, clock: Clock) -> Figure:
+    """Time a later visit from its address to its first verdict, in turns with the release's app."""
+    build(scratch / "app")
+    _build_release(release, scratch / "release")
+    shutil.copy(photo, scratch / "first.jpg")
+
+    def visit(page: Page, url: str) -> None:
+        page.goto(url)
+        page.wait_for_function("() => window.paniclab")
+        page.evaluate(_TIMED, "../first.jpg")
+
+    def timed(page: Page, url: str) -> float:
+        took = clock(partial(visit, page, url))
+        page.goto("about:blank")
+        page.wait_for_timeout(2500)  # Its workers take a moment to end.
+        return took
+
+    with static_host(scratch) as address, sync_playwright() as driver, chromium(driver) as browser:
+        apps = [(browser.new_page(), f"{address}/{name}/") for name in ("app", "release")]
+        pairs = [(timed(*apps[0]), timed(*apps[1])) for _ in range(1 + _VISITS)]
+    return ratio("App: second visit", pairs[1:], 0.6, "the release")
+
+
 def web_app(
     tables: Path, race: Path | None, release: Path | None, scratch: Path, *, quick: bool
 ) -> Iterator[Figure]:
+    """Yield the figures for loading, photos and updating, and for races if there are labels."""
     build(scratch / "app")
     (scratch / "tables").symlink_to(tables.resolve())
     photos, sent = sorted(tables.glob("webcam-*.jpg")), list[Path]()
@@ -190,8 +226,7 @@ def web_app(
             if not quick and (tables / "labels.jsonl").exists():
                 yield from _same_verdicts(page, tables)
             if release:
-                command = [sys.executable, "-m", "scripts.web_app", str(scratch / "release")]
-                subprocess.run(command, cwd=release, check=True, capture_output=True)
+                _build_release(release, scratch / "release")
                 with _opened(driver, f"{address}/release/") as theirs:
                     yield _beside(page, theirs, photos)
             yield _update(page, scratch, sent)

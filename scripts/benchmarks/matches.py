@@ -18,7 +18,7 @@ import httpx
 from paniclab_vision.api.routes.exchange import Reply
 from paniclab_vision.api.routes.taps import view
 from paniclab_vision.api.views.history import History
-from paniclab_vision.hosts.desktop.session_thread import open_keeper
+from paniclab_vision.hosts.desktop.session_thread import open_store
 from paniclab_vision.locales import Language
 from paniclab_vision.session.commands import Win
 from paniclab_vision.store.export import spreadsheet
@@ -56,7 +56,7 @@ def _stored(home: Path, matches: int, rounds: int) -> SessionStore:
     for number in range(matches):
         (home / f"matches/2026-01-01-{number}.json").write_bytes(data)
     with patch.dict(os.environ, PANICLAB_HOME=str(home)):
-        return open_keeper()
+        return open_store()
 
 
 def _processor_seconds(work: Callable[[], object]) -> float:

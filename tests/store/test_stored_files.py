@@ -5,15 +5,15 @@ import sys
 
 import pytest
 
-from paniclab_vision.hosts.desktop.session_thread import open_keeper
+from paniclab_vision.hosts.desktop.session_thread import open_store
 from paniclab_vision.session.commands import Claim, Settings, Undo
 from paniclab_vision.store.disk.profiles import Profile, stored_profile
 from tests.support import ROOT, paniclab
 
 SCORER = """
-from paniclab_vision.hosts.desktop.session_thread import open_keeper
+from paniclab_vision.hosts.desktop.session_thread import open_store
 from paniclab_vision.session.commands import DeclareWin
-store = open_keeper()
+store = open_store()
 while True:
     store.apply(DeclareWin(()))
     print(store.view().match.standing.round, flush=True)
@@ -97,7 +97,7 @@ def test_format_2_opens_whole(home):
     ] == [["علی‌رضا", 1, 5, False, 0, 3], ["Lena", 0, 3, True, 0, 6], ["Tom", 1, 5, False, 0.4, 9]]
     assert board["close_calls"] == [{"round": 2, "tokens": [1, 2]}]
     assert "Lena,2,wrong,0,0.3,11,slug-purple-dotted,wrong-lab" in paniclab("match", "export").out
-    assert open_keeper().view().settings == Settings(timer=10, hints_first=True)
+    assert open_store().view().settings == Settings(timer=10, hints_first=True)
 
 
 def test_format_3_opens_whole_and_can_be_resolved_again(home):
@@ -105,7 +105,7 @@ def test_format_3_opens_whole_and_can_be_resolved_again(home):
     board = paniclab("match", "redo", "--json").json
     assert [(one["score"], one["seat"]) for one in board["players"]] == [(2, 3), (1, 6), (0, None)]
     assert board["close_calls"] == [{"round": 3, "tokens": [3]}]
-    (store := open_keeper(has_table=True)).apply(Claim(3, 10, 3))
+    (store := open_store(has_table=True)).apply(Claim(3, 10, 3))
     assert (store.view().match.standing.scores, store.view().settings.timer) == ((2, 1, 1), 30)
     store.apply(Undo())
     assert paniclab("match", "undo", "--json").json["players"][0]["score"] == 1

@@ -20,8 +20,8 @@ class _Camera:
 class PageCamera:
     """The number of the page's camera that has the table. The last one to ask gets it."""
 
-    def __init__(self, keeper: SessionStore, switch: Callable[[bool], None]) -> None:
-        self._keeper, self._switch, self._numbers = keeper, switch, count(1)
+    def __init__(self, store: SessionStore, switch: Callable[[bool], None]) -> None:
+        self._store, self._switch, self._numbers = store, switch, count(1)
         self.number: int | None = None
 
     @property
@@ -37,12 +37,12 @@ class PageCamera:
     def _on(self, _: Request) -> Answer:
         self.number = next(self._numbers)
         self._switch(True)
-        self._keeper.apply(OpenCamera(_PAUSED))
+        self._store.apply(OpenCamera(_PAUSED))
         return {"camera": self.number}
 
     def _off(self, request: Request) -> Answer:
         if request.json(_Camera).camera == self.number:
             self.number = None
-            self._keeper.apply(CloseCamera())
+            self._store.apply(CloseCamera())
             self._switch(False)
         return {}

@@ -40,16 +40,16 @@ class Host:
         calibration, lang = parse_calibration(bridge.thresholds), Language(bridge.lang)
         self._push = bridge.push
         self._referee = Referee(
-            networks_of(bridge.run), calibration, lambda: self._keeper.view().box
+            networks_of(bridge.run), calibration, lambda: self._store.view().box
         )
-        self._keeper = SessionStore(
+        self._store = SessionStore(
             BrowserStorage(bridge.files, bridge.store),
             lambda stored: Session(stored, calibration, Random(), JudgeOptions(lang=lang)),
             has_table=True,
         )
         self._reader, self._pixels = self._referee.reader, ScriptPixels(bridge.pixels)
         self._live: LiveTask | None = None
-        self._router = Router(self._keeper, Ports(lang, encoded, self._pause, self._switch_camera))
+        self._router = Router(self._store, Ports(lang, encoded, self._pause, self._switch_camera))
         self._paused_at, self._is_stored = 0.0, True
 
     async def answer(self, method: str, path: str, query: str, body: Js, photo: Js) -> Reply:
@@ -62,7 +62,7 @@ class Host:
             picture = photo_picture(photo, self._pixels, _reduction(request.body, photo))
             if path == "judge":
                 return Reply.of_verdict((await self._referee.judge(picture, request.options))[1])
-            self._keeper.apply(kept := await taken_in(request.body, picture, self._reader, encoded))
+            self._store.apply(kept := await taken_in(request.body, picture, self._reader, encoded))
             return Reply.of({"id": kept.id})
         except (InputError, RefusedError) as error:
             return refusal(error, request.value("lang", str))
@@ -70,7 +70,7 @@ class Host:
     def view(self, lang: str, is_stored: bool) -> bytes:
         """Return the screen's view as JSON."""
         self._is_stored = is_stored
-        return Reply.of(view(self._keeper, Language(lang), *[_NOT_STORED] * (not is_stored))).body
+        return Reply.of(view(self._store, Language(lang), *[_NOT_STORED] * (not is_stored))).body
 
     def take(self, camera: int, time: float, image: Js, after_drops: bool) -> None:
         """Take a frame, or give it straight back if its camera no longer has the table."""
@@ -100,7 +100,7 @@ class Host:
             self._live.stop()
         self._live = None
         if is_on:
-            self._live = LiveTask(self._keeper, self._reader, self._pixels, self._pause, self._push)
+            self._live = LiveTask(self._store, self._reader, self._pixels, self._pause, self._push)
 
 
 def _reduction(data: bytes, photo: Js) -> int:

@@ -1,1 +1,1 @@
-"""The `paniclab` command: a thin file per command. Each imports its heavy parts late."""
+"""The `paniclab` command: arguments go in, and text or JSON and an exit status come out."""

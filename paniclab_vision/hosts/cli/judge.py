@@ -63,7 +63,7 @@ def demo(
 
 
 def _photos_in(name: str) -> list[str]:
-    """A folder's photos. Anything else stands for itself, and is reported if it is no photo."""
+    """List a folder's photos. Anything else stands for itself, and is reported if it is none."""
     try:
         paths = sorted(Path(name).iterdir()) if os.path.isdir(name) else []
     except OSError:

@@ -12,19 +12,23 @@ from paniclab_vision.referee.verdict import Status
 if TYPE_CHECKING:
     from paniclab_vision.hosts.desktop.referee import Judged
 
+_LONGEST_STEM_CHARACTERS = 80  # Leaves room for a suffix within a file name's 255 bytes.
+
 
 @dataclass(frozen=True)
 class Reporter:
+    """Prints verdicts, and saves their marked pictures where `out` says."""
+
     as_json: bool
     out: Path | None
     several: bool = False
 
     def report(self, judged: "Judged", name: str, **more: object) -> Status:
-        """`name` is the photo's; `more` goes into the JSON."""
+        """Print one verdict and return its status. `name` is the photo's; `more` joins the JSON."""
         verdict, status = judged.verdict, judged.verdict.status
         marked = None
         try:
-            marked = self._save(judged, Path(name).stem[:80])
+            marked = self._save(judged, Path(name).stem[:_LONGEST_STEM_CHARACTERS])
         except InputError as error:
             say(error.text, verdict.lang, aside=True)
             status = Status.ERROR

@@ -13,6 +13,8 @@ from paniclab_vision.store.disk.files import check_replaceable, write_atomically
 
 
 class Paper(StrEnum):
+    """The sizes of paper that the kit is laid out for."""
+
     A4 = "a4"
     LETTER = "letter"
 

@@ -7,11 +7,11 @@ import signal
 import sys
 from types import FrameType
 
-_INTERRUPTED = 130
+_INTERRUPTED = 130  # The shell's exit status for Ctrl+C.
 
 
 def __getattr__(name: str) -> object:
-    """`app`, for programs that run the commands in their own process."""
+    """Provide `app`, for programs that run the commands in their own process."""
     if name != "app":
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     from paniclab_vision.hosts.cli.commands import app
@@ -24,7 +24,7 @@ def _quit(*_: object) -> None:
 
 
 def _interrupt(_signal: int, frame: FrameType | None) -> None:
-    """The first Ctrl+C lets the command tidy up. The second does not wait for it."""
+    """Let the command tidy up after a first Ctrl+C. A second does not wait for it."""
     signal.signal(signal.SIGINT, _quit)
     # Raised inside a finalizer, the exception would be printed and then ignored.
     sys.unraisablehook = _quit
@@ -63,6 +63,7 @@ def _run() -> None:
 
 
 def main() -> None:
+    """Run the command line, so that Ctrl+C ends it quietly at any moment."""
     # A shell starts its background jobs with Ctrl+C ignored, and they should stay so.
     listens = signal.getsignal(signal.SIGINT) is signal.default_int_handler
     try:

@@ -40,9 +40,9 @@ Stored = Annotated[str, Argument(metavar="ID", help="As the list shows it.")]
 
 
 def _store() -> "SessionStore":
-    from paniclab_vision.hosts.desktop.session_thread import open_keeper
+    from paniclab_vision.hosts.desktop.session_thread import open_store
 
-    return open_keeper()
+    return open_store()
 
 
 def _board(store: "SessionStore", lang: Language) -> "Board":

@@ -11,7 +11,7 @@ from paniclab_vision.locales import InputError, Language
 
 
 def number(typed: str | int) -> int:
-    """In any script's digits."""
+    """Parse a number that is typed in any script's digits."""
     try:
         return parse_position(str(typed))
     except InputError:

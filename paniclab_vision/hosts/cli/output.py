@@ -17,16 +17,18 @@ _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
 def say(line: Text | str, lang: Language = Language.EN, *, aside: bool = False) -> None:
-    """File names may hold anything; control characters must not reach the terminal."""
+    """Print a line, to standard error if `aside`, without a file name's control characters."""
     text = line.say(lang) if isinstance(line, Text) else line
     print(_CONTROLS.sub("?", text), file=sys.stderr if aside else sys.stdout, flush=True)
 
 
 def say_json(fields: Mapping[str, Any]) -> None:
+    """Print one line of JSON."""
     print(json.dumps(fields), flush=True)
 
 
 def say_verdict(verdict: Verdict) -> None:
+    """Print a verdict for people: the answer, the dice, the route and any notes."""
     lang, route = verdict.lang, verdict.ruling.route if verdict.ruling else ()
     if verdict.status is Status.ERROR:
         say(
@@ -46,12 +48,14 @@ def say_verdict(verdict: Verdict) -> None:
 
 
 def exit_with(statuses: Iterable[Status]) -> None:
+    """Exit with the documented status for these verdicts."""
     seen = set(statuses)
     raise Exit(1 if Status.ERROR in seen else 3 if Status.UNSURE in seen else 0)
 
 
 @contextmanager
 def plain_errors(lang: Language = Language.EN, *, as_json: bool = False) -> Iterator[None]:
+    """Turn an `InputError` into its message and the exit status 1."""
     try:
         yield
     except InputError as error:

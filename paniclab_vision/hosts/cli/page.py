@@ -69,7 +69,8 @@ def serve(
     Example: paniclab serve --lan
     """
     with plain_errors(lang), suppress(KeyboardInterrupt):
-        (server := _server(port, lan=lan)).open(None, JudgeOptions(lang=lang), None)
+        server = _server(port, lan=lan)
+        server.open(None, JudgeOptions(lang=lang), None)
         _run_page(server, lang, lan=lan, browser=not no_browser)
 
 
@@ -79,7 +80,8 @@ def _print_events(feed: "Feed", asked: JudgeOptions, seats: Seats) -> None:
     from paniclab_vision.hosts.desktop.video.live_runner import events_of
     from paniclab_vision.session.state import Snapshot
 
-    said, session = set(), new_session(Snapshot(), asked, seats)
+    session = new_session(Snapshot(), asked, seats)
+    said = set()
     for events in events_of(session, feed.frames(), family_referee().reader):
         for event in events:
             say_json(event | {"source": feed.source.name})

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 def open_feed(typed: str | None, lang: Language, *, as_it_is: bool = False) -> "Feed":
-    """The stored profile chooses the camera, and applies to that one unless `as_it_is`."""
+    """Open a source, by default the stored profile's, in the stored mode unless `as_it_is`."""
     from paniclab_vision.hosts.desktop.video import macos
     from paniclab_vision.hosts.desktop.video.cameras import Kind, parse_source
     from paniclab_vision.hosts.desktop.video.feed import Feed
@@ -31,12 +31,9 @@ def open_feed(typed: str | None, lang: Language, *, as_it_is: bool = False) -> "
     source = parse_source(typed or (stored.source if stored else None))
     if source.kind is Kind.CAMERA and macos.will_ask_permission():
         say(Text("macOS is asking whether I may use the camera. Answer it."), lang, aside=True)
-    return Feed(
-        source,
-        stored
-        if stored and stored.source == source.address and not as_it_is
-        else default_profile(),
-    )
+    if stored and stored.source == source.address and not as_it_is:
+        return Feed(source, stored)
+    return Feed(source, default_profile())
 
 
 def cameras(as_json: options.Json = False, lang: options.Lang = Language.EN) -> None:
@@ -114,7 +111,8 @@ def calibrate(
             *check_aim(judged.picture, verdict.table, no_ring),
         ]
         advice = check_race(verdict.table, no_ring, feed.fps)
-        (width, height), mirrored = feed.size, judged.verdict.table.mirrored
+        width, height = feed.size
+        mirrored = verdict.table.mirrored
         path = store_profile(
             replace(
                 default_profile(),

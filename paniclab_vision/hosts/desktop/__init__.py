@@ -1,1 +1,1 @@
-"""The engine's ports on a computer: OpenCV, Pillow, onnxruntime, cameras and threads."""
+"""The engine on a computer: files and cameras go in, through OpenCV and onnxruntime."""

@@ -4,6 +4,7 @@ from paniclab_vision.locales import InputError
 
 
 def cannot_load(error: ImportError) -> InputError:
+    """Return the error that names a failed import's cause and its remedy."""
     reason = (str(error).strip().splitlines() or ["?"])[-1].rstrip(".")
     # Python words this part in English on every Windows.
     if "DLL load failed" in reason and "cv2" not in reason:

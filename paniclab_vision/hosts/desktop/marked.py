@@ -11,19 +11,19 @@ from paniclab_vision.vision.imaging.arrays import UNIT_SQUARE, Array, length
 from paniclab_vision.vision.imaging.picture import Picture
 
 Color = tuple[int, int, int]
-_INK, _WHITE, _GOLD, _SKY, _PINK = (
-    (59, 29, 34),
-    (255, 255, 255),
-    (26, 210, 255),
-    (255, 214, 110),
-    (110, 80, 255),
-)
-_LONG_SIDE = 1800
+"""Blue, green and red."""
+_INK = (59, 29, 34)
+_WHITE = (255, 255, 255)
+_GOLD = (26, 210, 255)  # The answer.
+_SKY = (255, 214, 110)  # The start, and mutations.
+_PINK = (110, 80, 255)  # Doubts, and cards to take away.
+_LONG_SIDE_PIXELS = 1800  # Sharp on a laptop, and small enough to send.
 _FONT = cv2.FONT_HERSHEY_DUPLEX
 
 
 def marked_picture(picture: Picture, verdict: Verdict) -> Array:
-    zoom = _LONG_SIDE / max(picture.image.shape[:2])
+    """Draw a verdict on its photo, with the dice enlarged in a strip below."""
+    zoom = _LONG_SIDE_PIXELS / max(picture.image.shape[:2])
     size = np.maximum(np.array(picture.image.shape[1::-1]) * zoom, 1).astype(int).tolist()
     photo = cv2.resize(
         picture.image, size, interpolation=cv2.INTER_AREA if zoom < 1 else cv2.INTER_CUBIC
@@ -41,7 +41,7 @@ def marked_picture(picture: Picture, verdict: Verdict) -> Array:
 
 
 def _line(image: Array, points: Array, color: Color, width: float, *, closed: bool = False) -> None:
-    """With a dark edge, so that it shows on any table."""
+    """Draw a line with a dark edge, so that it shows on any table."""
     for paint, extra in ((_INK, 5), (color, 0)):
         cv2.polylines(
             image,
@@ -72,6 +72,8 @@ def _star(center: Array, radius: float, points: int, inner: float) -> Array:
 
 
 class _Marks:
+    """A dimmed photo to draw on. Sizes are in `unit`s, which are about one card's side."""
+
     def __init__(self, photo: Array, verdict: Verdict, scale: float) -> None:
         self.photo, self.verdict, self.scale = photo, verdict, scale
         self.corners = np.array([place.corners for place in verdict.table.ring]) * scale
@@ -83,7 +85,7 @@ class _Marks:
         self.image = cv2.convertScaleAbs(photo, alpha=0.62 if verdict.answer is not None else 0.85)
 
     def _inward(self, place: int, clearance: float) -> Array:
-        """A point that many units past a card's inner edge."""
+        """Return the point that many units past a card's inner edge."""
         way = self.middle - self.centers[place]
         reach = float(length(way)) + 1e-6
         edge = 0.85 * ((self.corners[place] - self.centers[place]) @ way).max() / reach
@@ -92,7 +94,7 @@ class _Marks:
         )
 
     def _frame(self, place: int, margin: float) -> Array:
-        """A card's outline, grown by that many units."""
+        """Return a card's outline, grown by that many units."""
         rays = self.corners[place] - self.centers[place]
         edges = np.roll(rays, -1, 0) - rays
         edges /= length(edges)[:, None] + 1e-6
@@ -167,7 +169,7 @@ class _Marks:
             self._badge("?", frame[frame[:, 1].argmin()], 0.27 * self.unit, _PINK)
 
     def dice(self) -> Array:
-        """A strip with each die enlarged, beside the face that was read."""
+        """Return a strip with each die enlarged, beside the face that was read."""
         width = self.image.shape[1]
         cell, faces = width // 4, dict(self.verdict.table.dice)
         side = max(cell // 4, 8)

@@ -14,10 +14,12 @@ _SIGNATURE = "Marked by Panic Lab Vision"
 
 
 def is_marked(path: Path) -> bool:
+    """Return whether a file is a marked picture of ours, which may be replaced."""
     return holds(path, _SIGNATURE, within=200)
 
 
 def save_marked(image: Array, path: Path) -> None:
+    """Write a marked picture as JPEG or PNG, over nothing but an earlier one."""
     if path.suffix.lower() not in SUFFIXES:
         raise InputError(
             "The marked picture's name must end in .jpg or .png: {path}", path=str(path)

@@ -21,36 +21,39 @@ T = TypeVar("T")
 def new_session(
     snapshot: Snapshot, options: JudgeOptions | None = None, seats: Seats | None = None
 ) -> Session:
+    """Return a session with the shipped calibration and real chance."""
     return Session(snapshot, load_calibration(), Random(), options, seats)
 
 
-def open_keeper(
+def open_store(
     options: JudgeOptions | None = None, seats: Seats | None = None, *, has_table: bool = False
 ) -> SessionStore:
+    """Open the session that is stored in the data folder."""
     return SessionStore(
         Folder(), lambda stored: new_session(stored, options, seats), has_table=has_table
     )
 
 
 class SessionThread:
-    """Jobs run in the order in which they come, so the session needs no lock."""
+    """The thread that runs every job on the session, in order, so that it needs no lock."""
 
-    def __init__(self, keeper: SessionStore) -> None:
-        self.keeper = keeper
+    def __init__(self, store: SessionStore) -> None:
+        self.store = store
         self.on_change: Callable[[], object] = lambda: None
         self.on_picture: Callable[[bytes], object] = lambda _: None
         self._thread = ThreadPoolExecutor(1, "session")
 
     def ask(self, job: Callable[[], T]) -> "Future[T]":
+        """Queue a job, and return its future result."""
         return self._thread.submit(job)
 
     def tell(self, job: Callable[[], object]) -> None:
-        """Never waits. Nobody takes the result, so a failure is logged here."""
+        """Queue a job whose result nobody takes, and log it if it fails."""
         with suppress(RuntimeError):  # The program is ending.
             self._thread.submit(_logged, job)
 
     def close(self) -> None:
-        """A score that is being stored is finished first."""
+        """Drop the jobs that wait. A score that is being stored is finished first."""
         self._thread.shutdown(cancel_futures=True)
 
 

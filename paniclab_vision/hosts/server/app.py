@@ -49,14 +49,14 @@ class App:
     ) -> None:
         self._session, self._reader, self._cameras = session, reader, cameras
         self._router = Router(
-            session.keeper, Ports(lang, encoded, self._let_taps_by, cameras.switch, save_report)
+            session.store, Ports(lang, encoded, self._let_taps_by, cameras.switch, save_report)
         )
         self._uploads = Uploads()
         self._screens = Screens(session)
         self._phones = Phones()
         # One decode at a time: a large photo takes hundreds of megabytes.
         self._photo_thread = ThreadPoolExecutor(1, "photos")
-        self._shelf_thread = ThreadPoolExecutor(1, "shelf")
+        self._history_thread = ThreadPoolExecutor(1, "history")
         handlers: list[tuple[str, str, Handler]] = [
             ("POST", "judge", self._judge),
             ("POST", "photos", self._keep),
@@ -79,7 +79,7 @@ class App:
 
     def close(self) -> None:
         """Drop the work that is still waiting."""
-        for thread in (self._photo_thread, self._shelf_thread):
+        for thread in (self._photo_thread, self._history_thread):
             thread.shutdown(cancel_futures=True)
 
     async def _in_session(self, job: Callable[[], T]) -> T:
@@ -97,7 +97,7 @@ class App:
             return run_sync(self._router.answer(replace(request, body=body)))
 
         if self._router.is_slow(request):
-            return await asyncio.wrap_future(self._shelf_thread.submit(answer))
+            return await asyncio.wrap_future(self._history_thread.submit(answer))
         reply = await self._in_session(answer)
         if request.method == "POST":
             self._session.on_change()
@@ -117,7 +117,7 @@ class App:
             return run_sync(taken_in(data, open_picture(data), self._reader, encoded))
 
         photo = await self._with_photo(http, read)
-        await self._in_session(partial(self._session.keeper.apply, photo))
+        await self._in_session(partial(self._session.store.apply, photo))
         return Reply.of({"id": photo.id})
 
     async def _frame(self, http: HttpRequest, request: Request) -> Reply:

@@ -62,7 +62,7 @@ class Screens:
         return self._picture.unless(known)
 
     def _make_view(self, lang: Language) -> _Tagged:
-        reply = Reply.of(view(self._session.keeper, lang))
+        reply = Reply.of(view(self._session.store, lang))
         return _Tagged(reply.body, reply.kind, f'"{blake2b(reply.body).hexdigest()[:16]}"')
 
     def _note_change(self) -> None:

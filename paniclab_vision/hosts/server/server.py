@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 from paniclab_vision.game.seats import Seats
 from paniclab_vision.hosts.desktop.referee import family_referee
-from paniclab_vision.hosts.desktop.session_thread import SessionThread, open_keeper
+from paniclab_vision.hosts.desktop.session_thread import SessionThread, open_store
 from paniclab_vision.hosts.desktop.video.feed import Feed
 from paniclab_vision.hosts.desktop.video.macos import attend_to_cameras
 from paniclab_vision.hosts.server.app import App
@@ -38,13 +38,13 @@ class PageServer:
 
     def open(self, feed: Feed | None, options: JudgeOptions, seats: Seats | None) -> None:
         """Open the stored match and the networks, with `feed` as the computer's own camera."""
-        keeper = open_keeper(options, seats, has_table=True)
+        store = open_store(options, seats, has_table=True)
         reader = family_referee().reader
-        self._session = SessionThread(keeper)
+        self._session = SessionThread(store)
         self._cameras = CameraSwitch(feed, reader, self._session)
         self._app = App(self._session, reader, self._cameras, options.lang)
         if feed:
-            keeper.apply(OpenCamera())
+            store.apply(OpenCamera())
 
     def run(self, on_ready: Callable[[], object]) -> None:
         """Serve until Ctrl+C. Open connections then simply end with the program."""
@@ -63,7 +63,7 @@ class PageServer:
             self._session.close()
             self._cameras.join()
             self._app.close()
-            self._session.keeper.check()  # A last try at what a full disk refused.
+            self._session.store.check()  # A last try at what a full disk refused.
 
     def _serve(self) -> None:
         server = server_of(Guard(self._app.asgi, self._hosts, self._token))

@@ -129,8 +129,8 @@ class LiveRunner:
 
     def _report(self, seen: Observe) -> None:
         if self.is_wanted:
-            events = self._session.keeper.apply(seen)
-            self._camera.attend(self._session.keeper.view())
+            events = self._session.store.apply(seen)
+            self._camera.attend(self._session.store.view())
             if events or seen.moment.observations:
                 self._session.on_change()
 
@@ -146,5 +146,5 @@ class LiveRunner:
 
     def _keep(self, frame: AddFrame) -> None:
         if self.is_wanted:
-            self._session.keeper.apply(frame)
+            self._session.store.apply(frame)
             self._session.on_picture(frame.jpeg)

@@ -1,6 +1,7 @@
 // The Python engine under Pyodide. This file only carries things to `hosts/browser/host.py` and back.
 
 import { expose, transfer, wrap } from "../../vendor/comlink.js";
+import { withBytes } from "./buffers.js";
 import { imageOf, inPlace, photoOf } from "./images.js";
 import { amplified, halved, warped } from "./pixels.js";
 import { openStorage } from "./storage.js";
@@ -55,7 +56,9 @@ async function startPython(files, touchPoints) {
     env: { PYTHONOPTIMIZE: "2" },
   });
   for (const name of ["libraries.pack", "engine.pack"])
-    pyodide.unpackArchive(await (await fetch(here(name))).arrayBuffer(), "zip", { extractDir: "/packages" });
+    await withBytes(await fetch(here(name)), (bytes) =>
+      pyodide.unpackArchive(bytes, "zip", { extractDir: "/packages" }),
+    );
   pyodide.runPython("import sys; sys.path.append('/packages')");
   return pyodide;
 }

@@ -13,7 +13,9 @@ const fault = (name, path) => Object.assign(new Error(`${path}: ${name}`), { nam
 /** A page without https cannot hash, and has no cache either. @param {Blob} file @param {string} hash */
 async function hasHash(file, hash) {
   if (!crypto.subtle) return true;
-  const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", await file.arrayBuffer()));
+  const bytes = await file.arrayBuffer();
+  const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", bytes));
+  bytes.transfer?.(0);
   return Array.from(digest, (byte) => byte.toString(16).padStart(2, "0"))
     .join("")
     .startsWith(hash);
@@ -62,7 +64,10 @@ export class FileStore {
       chunks.push(value);
       onBytes(value.length);
     }
-    return new Blob(chunks, { type: response.headers.get("Content-Type") ?? "" });
+    const file = new Blob(chunks, { type: response.headers.get("Content-Type") ?? "" });
+    // The collector would leave all of the app in memory a second time.
+    for (const { buffer } of chunks) if (buffer.byteLength) buffer.transfer?.(0);
+    return file;
   }
 
   /**

@@ -2,6 +2,7 @@
 
 import { expose } from "../../vendor/comlink.js";
 import { inTurn } from "../in-turn.js";
+import { withBytes } from "./buffers.js";
 
 const MOST_THREADS = 4;
 /** In pages of 64 KB. The runtime would reserve 4 GB, which iOS 16 and 17 can refuse. */
@@ -51,7 +52,8 @@ async function open(files, cores) {
   env.logLevel = "error";
   for (const [path, file] of Object.entries(files)) {
     const name = /^models\/(.+)\.onnx$/.exec(path)?.[1];
-    if (name) sessions[name] = await InferenceSession.create(await file.arrayBuffer(), { enableMemPattern: false });
+    if (name)
+      sessions[name] = await withBytes(file, (bytes) => InferenceSession.create(bytes, { enableMemPattern: false }));
   }
 }
 

@@ -19,6 +19,8 @@ _PYTHON_VERSION = "3.11"
 _FOLDER = ROOT / "build/windows"
 _PYTHON = _FOLDER / "python"
 _TESTS = ("tests/hosts/cli", "tests/store", "tests/hosts/server")
+# Wine 8 lacks bcryptprimitives.dll, without which `cryptography` cannot make a certificate.
+_WITHOUT_HTTPS = ("-k", "not the_door_is_shut and not damaged_certificate")
 
 
 def _windows_path(path: Path) -> str:
@@ -79,7 +81,8 @@ def main() -> None:
         sys.exit(f"This check needs {' and '.join(missing)}.")
     _set_up()
     launcher_works = _launcher_works()
-    with _wine(_PYTHON / "python.exe", "-m", "pytest", *(sys.argv[1:] or _TESTS)) as tests:
+    chosen = sys.argv[1:] or (*_TESTS, *_WITHOUT_HTTPS)
+    with _wine(_PYTHON / "python.exe", "-m", "pytest", "-q", *chosen) as tests:
         for line in tests.stdout or ():
             print(line.decode(errors="replace").rstrip(), flush=True)
     sys.exit(tests.returncode or not launcher_works)

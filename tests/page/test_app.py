@@ -86,12 +86,18 @@ POINTS = """async ({ app, shown }) => {
 }"""
 
 
-def no_rotation(context):
-    def without(route):
-        script = "delete VideoFrame.prototype.rotation;" + route.fetch().text()
-        route.fulfill(body=script, content_type="text/javascript")
+def run_first(context, name, line):
+    """Put a line before a worker's script as it is run, but not as it is downloaded and checked."""
 
-    context.route("**/frames.js", without)
+    def changed(route):
+        is_run = route.request.resource_type != "fetch"
+        route.fulfill(body=line * is_run + route.fetch().text(), content_type="text/javascript")
+
+    context.route(f"**/{name}", changed)
+
+
+def no_rotation(context):
+    run_first(context, "frames.js", "delete VideoFrame.prototype.rotation;")
 
 
 def assert_as_on_a_computer(verdict, path):
@@ -226,12 +232,9 @@ def test_loading_swallows_nothing_and_an_old_database_opens(app, built, browser)
 
 
 def test_a_storage_that_is_refused_is_told(app, browser):
-    def refuse(route):
-        fault = "indexedDB.open = () => { throw new DOMException('', 'SecurityError'); };"
-        route.fulfill(body=fault + route.fetch().text(), content_type="text/javascript")
-
+    fault = "indexedDB.open = () => { throw new DOMException('', 'SecurityError'); };"
     with browser.new_context(service_workers="block") as context:
-        context.route("**/storage.js", refuse)
+        run_first(context, "storage.js", fault)
         context.add_init_script("delete Navigator.prototype.mediaDevices")
         (page := context.new_page()).goto(app)
         expect(page.locator("#notes")).to_contain_text("storage is full or refused", **SLOW)

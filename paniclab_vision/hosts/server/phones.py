@@ -7,6 +7,7 @@ from typing import Any
 import uvicorn
 from starlette.types import ASGIApp
 
+from paniclab_vision.hosts.desktop.libraries import cannot_load
 from paniclab_vision.hosts.server.guard import Guard
 from paniclab_vision.hosts.server.listening import listen, network_addresses, server_of
 
@@ -22,8 +23,10 @@ class Phones:
     def open(self, app: ASGIApp) -> dict[str, Any]:
         """Start the server unless it runs, and return its addresses for the page."""
         if self._open is None:
-            from paniclab_vision.hosts.server.certificate import certificate_for
-
+            try:
+                from paniclab_vision.hosts.server.certificate import certificate_for
+            except ImportError as error:
+                raise cannot_load(error) from None
             hosts, token = network_addresses(), secrets.token_urlsafe(16)
             server = server_of(Guard(app, hosts, token), certificate_for(hosts))
             listener = listen("0.0.0.0", None, _USUAL_PORT)

@@ -44,6 +44,8 @@ function sayError(trouble) {
 
 /** @param {number | null} share Null once all is loaded. */
 export function showProgress(share) {
+  // Other downloads go on for a while after one has failed.
+  if (said) return;
   dispatchEvent(new Event("paniclab-progress"));
   Object.assign(bar, { hidden: share === null, value: share ?? 1 });
 }

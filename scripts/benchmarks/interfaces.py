@@ -79,7 +79,7 @@ def _picture_features(size: _Size, folder: Path, seed: int) -> Iterator[_Feature
     image = cv2.resize(studio.photo(), (size.photo_width, size.photo_width * 3 // 4))
     megapixels = f"{image.size / 3e6:.0f} MP"
     (photo := folder / "photo.jpg").write_bytes(jpeg(image, 92))
-    (screenshot := folder / "photo.png").write_bytes(cv2.imencode(".png", image)[1])
+    (screenshot := folder / "photo.png").write_bytes(cv2.imencode(".png", image)[1].tobytes())
     for kind, path in (("JPEG", photo), ("PNG", screenshot)):
         judge = partial(paniclab_vision.judge, path)
         command = "judge", "--json", path
@@ -171,9 +171,9 @@ def _times(feature: _Feature, client: httpx.Client, page: Page, clock: Clock) ->
     """Return each interface's seconds: the better of two tries, but one for a command."""
     ways = (
         feature.python,
-        feature.command and partial(run, *PANICLAB, *feature.command),
-        feature.route and _over_http(client, feature.route),
-        feature.route and _in_app(page, feature.route),
+        partial(run, *PANICLAB, *feature.command) if feature.command else None,
+        _over_http(client, feature.route) if feature.route else None,
+        _in_app(page, feature.route) if feature.route else None,
     )
     tries = 2 if feature.is_repeatable else 1
     return {

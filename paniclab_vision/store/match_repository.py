@@ -16,6 +16,7 @@ Stored = tuple[str, Match | InputError]
 _POINTER = "current-match.json"
 _POINTER_FORMAT = 1
 _LONGEST_ID = 200  # Characters: file systems allow little more.
+_MOST_REMEMBERED_BYTES = 4_000_000  # Of files: years of matches, and little memory once opened.
 
 
 def in_order(match_id: str) -> tuple[str, int, str]:
@@ -30,6 +31,9 @@ class MatchRepository:
         self.storage = storage
         self._free_from: dict[str, int] = {}
         """For each day, a number below which every ID is taken."""
+        self._opened: dict[str, tuple[bytes, Match]] = {}
+        """Each file as `every` last read it. Reading one is far quicker than opening it."""
+        self._opened_bytes = 0
 
     def ids(self) -> list[str]:
         """Return every match's ID, the oldest first."""
@@ -45,9 +49,19 @@ class MatchRepository:
         """Yield each of these matches, or of all, or else why it does not open."""
         for match_id in self.ids() if ids is None else ids:
             try:
-                yield match_id, self.load(match_id)
+                yield match_id, self._load_again(match_id)
             except InputError as error:
                 yield match_id, error
+
+    def _load_again(self, match_id: str) -> Match:
+        data = self.data(match_id)
+        if (known := self._opened.get(match_id)) and known[0] == data:
+            return known[1]
+        match = self.load(match_id, data)
+        if data and self._opened_bytes < _MOST_REMEMBERED_BYTES:
+            self._opened[match_id] = data, match
+            self._opened_bytes += len(data) - (len(known[0]) if known else 0)
+        return match
 
     def data(self, match_id: str) -> bytes | None:
         """Return a match's file, or None if there is none."""

@@ -3,6 +3,7 @@
 The inputs are drawn from a seed that is new for every run, so nothing can be tuned to them.
 """
 
+import compileall
 import json
 import os
 import re
@@ -187,6 +188,8 @@ def print_table(scratch: Path, clock: Clock) -> None:
     """Measure every feature and print the table in Markdown, in milliseconds."""
     seed = Random().randrange(10**6)
     build(scratch / "app")
+    # Installing compiles the package, but a checkout may not have been.
+    compileall.compile_dir(Path(paniclab_vision.__file__).parent, quiet=1)
     print(f"\n| In ms, with seed {seed} | {' | '.join(_INTERFACES)} |\n{'|---' * 5}|")
     with (
         patch.dict(os.environ, PANICLAB_HOME=str(scratch / "interfaces")),

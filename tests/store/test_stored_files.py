@@ -109,3 +109,12 @@ def test_format_3_opens_whole_and_can_be_resolved_again(home):
     assert (store.view().match.standing.scores, store.view().settings.timer) == ((2, 1, 1), 30)
     store.apply(Undo())
     assert paniclab("match", "undo", "--json").json["players"][0]["score"] == 1
+
+
+def test_a_match_that_another_program_changed_is_listed_as_it_now_is():
+    paniclab("match", "new", "A", "B")
+    matches = open_store().matches
+    ((_, before),) = matches.every()
+    paniclab("match", "won", "A")
+    ((_, after),) = matches.every()
+    assert after.revision > before.revision

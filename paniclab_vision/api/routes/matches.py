@@ -25,6 +25,7 @@ Pause = Callable[[], Awaitable[object]]
 """Lets whatever else is waiting have its turn."""
 _RECENT_MATCHES = 40  # Enough to find everybody who plays here.
 _NAMED_MATCHES = 5  # A message names no more.
+_MOST_HELD_BYTES = 10_000_000  # A larger file is opened twice, rather than held in memory whole.
 
 
 @dataclass(frozen=True)
@@ -185,13 +186,16 @@ class StoredMatchRoutes:
     async def _load(self, request: Request) -> Answer:
         """Load a file's matches: all of them, or none if one of them does not open."""
         chosen = partial(parse_chosen, request.body, Text("That file").say(request.lang))
-        for _ in chosen():
+        held = []
+        for match in chosen():
+            if len(request.body) <= _MOST_HELD_BYTES:
+                held.append(match)
             await self._pause()
         merger, ids, kept = Merger(self._matches), [], defaultdict[Kept, list[str]](list)
         for stored in self._matches.every():
             merger.note(*stored)
             await self._pause()
-        for match in chosen():
+        for match in held or chosen():
             with locked_if_possible(self._matches.storage):
                 match_id, which = merger.merge(match)
             ids.append(match_id)

@@ -6,7 +6,7 @@ import mimetypes
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from typing import TypeVar
 
 from starlette.applications import Starlette
@@ -148,11 +148,19 @@ class App:
         return Reply(DEMO_PICTURE.read_bytes(), "image/jpeg")
 
     async def _kit(self, _: HttpRequest, request: Request) -> Reply:
-        from paniclab_vision.kit.sheets import PAPERS, kit_pdf
+        from paniclab_vision.kit.sheets import PAPERS
 
         paper = request.value("paper", lambda name: {one: one for one in PAPERS}[name]) or "a4"
-        made = self._photo_thread.submit(kit_pdf, paper, request.lang)
+        made = self._photo_thread.submit(_kit_pdf, paper, request.lang)
         return Reply(await asyncio.wrap_future(made), "application/pdf")
+
+
+@cache
+def _kit_pdf(paper: str, lang: Language) -> bytes:
+    """Draw the kit once: it holds up photos while it is drawn."""
+    from paniclab_vision.kit.sheets import kit_pdf
+
+    return kit_pdf(paper, lang)
 
 
 def _endpoint(handler: Handler) -> Callable[[HttpRequest], Awaitable[Response]]:

@@ -14,6 +14,8 @@ const WARM_UP_BATCH = 2;
 const WARM_UP_SIDE = 128;
 /** The networks of one photo follow each other more closely than this, and warming up waits for them. */
 const QUIET_MS = 1000;
+/** A first verdict waits for these, so they are opened while Python starts. Any other opens when it is first run. */
+const FOR_PHOTOS = /detector|tiles|pieces|dice/;
 
 WebAssembly.Memory = new Proxy(WebAssembly.Memory, {
   construct: (Memory, [wanted]) =>
@@ -22,7 +24,9 @@ WebAssembly.Memory = new Proxy(WebAssembly.Memory, {
 
 /** @type {any} */
 let runtime;
-/** One for each `models/NAME.onnx` of the build, by its name. @type {Record<string, any>} */
+/** Each `models/NAME.onnx` of the build, by its name. @type {Record<string, Blob>} */
+const models = {};
+/** @type {Record<string, any>} */
 const sessions = {};
 /** @type {Promise<void>} */
 let opened;
@@ -31,19 +35,25 @@ let warm;
 let neededAt = 0;
 let isHurried = false;
 
-// The runtime takes one input at a time.
-const infer = inTurn(
-  async (/** @type {any} */ session, /** @type {Uint8Array} */ bytes, /** @type {number[]} */ dims) => {
-    const outputs = await session.run({ [session.inputNames[0]]: new runtime.Tensor("uint8", bytes, dims) });
-    const { data, dims: shape } = outputs[session.outputNames[0]];
-    return { data, dims: shape };
-  },
-);
+// The runtime does one thing at a time.
+const withSession = inTurn(async (/** @type {string} */ name, /** @type {(session: any) => any} */ use) => {
+  const create = (/** @type {ArrayBuffer} */ bytes) =>
+    runtime.InferenceSession.create(bytes, { enableMemPattern: false });
+  sessions[name] ??= await withBytes(models[name], create);
+  return use(sessions[name]);
+});
+
+/** @param {any} session @param {Uint8Array} bytes @param {number[]} dims */
+async function infer(session, bytes, dims) {
+  const outputs = await session.run({ [session.inputNames[0]]: new runtime.Tensor("uint8", bytes, dims) });
+  const { data, dims: shape } = outputs[session.outputNames[0]];
+  return { data, dims: shape };
+}
 
 /** @param {Record<string, Blob>} files @param {number} cores */
 async function open(files, cores) {
   runtime = await import(new URL("../../onnxruntime/ort.wasm.bundle.min.mjs", import.meta.url).href);
-  const { env, InferenceSession } = runtime;
+  const { env } = runtime;
   // The service worker earns the isolation that threads need, from the second visit on. One core is the page's.
   env.wasm.numThreads = crossOriginIsolated ? Math.max(Math.min(cores - 1, MOST_THREADS), 1) : 1;
   const binary = new Blob([files["onnxruntime/ort-wasm-simd-threaded.wasm"]], { type: "application/wasm" });
@@ -52,9 +62,9 @@ async function open(files, cores) {
   env.logLevel = "error";
   for (const [path, file] of Object.entries(files)) {
     const name = /^models\/(.+)\.onnx$/.exec(path)?.[1];
-    if (name)
-      sessions[name] = await withBytes(file, (bytes) => InferenceSession.create(bytes, { enableMemPattern: false }));
+    if (name) models[name] = file;
   }
+  for (const name in models) if (FOR_PHOTOS.test(name)) await withSession(name, () => {});
 }
 
 /** @param {any} session */
@@ -67,17 +77,17 @@ function runOnBlank(session) {
 
 async function warmUp() {
   for (let pass = 0; pass < WARM_UP_PASSES; pass++) {
-    for (const session of Object.values(sessions)) {
+    for (const name in models) {
       // Only a timer lets the worker hear of a photo.
       do await new Promise((done) => setTimeout(done, isHurried ? 0 : QUIET_MS / 20));
       while (!isHurried && performance.now() - neededAt < QUIET_MS);
-      await runOnBlank(session).catch(console.error);
+      await withSession(name, runOnBlank).catch(console.error);
     }
   }
 }
 
 const networks = {
-  /** Resolves once all are open. They are then warmed up whenever they are not needed. */
+  /** Resolves once a photo can be read. All are then warmed up whenever they are not needed. */
   async ready() {
     await opened;
     neededAt = performance.now();
@@ -94,7 +104,7 @@ const networks = {
   async run(name, bytes, dims) {
     neededAt = Number.POSITIVE_INFINITY;
     try {
-      return await infer(sessions[name], bytes, dims);
+      return await withSession(name, (session) => infer(session, bytes, dims));
     } finally {
       neededAt = performance.now();
     }

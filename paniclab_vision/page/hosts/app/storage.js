@@ -39,11 +39,12 @@ export async function openStorage() {
     if (!unstored.size || !isReadable) return;
     try {
       // A browser closes the connection when it likes, and may have cleared the database with it.
-      const known = await keys(store).catch(() => {
+      const names = await keys(store).catch(() => {
         store = connect();
         return keys(store);
       });
-      const batch = [...files].filter(([name]) => unstored.has(name) || !known.includes(name));
+      const known = new Set(names);
+      const batch = [...files].filter(([name]) => unstored.has(name) || !known.has(name));
       await setMany(batch, store);
       for (const [name, data] of batch) if (files.get(name) === data) unstored.delete(name);
       hasFailed = false;

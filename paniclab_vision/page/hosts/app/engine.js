@@ -116,8 +116,10 @@ const engine = {
   /** @param {string} method @param {string} path @param {Record<string, string>} query @param {Blob} body */
   async request(method, path, query, body) {
     const isPhoto = path === "judge" || path === "photos";
-    const [bytes, photo] = await Promise.all([body.arrayBuffer(), isPhoto && photoOf(body)]);
+    if (isPhoto) networks.countPhoto(1);
+    const photo = isPhoto && (await photoOf(body));
     try {
+      const bytes = await body.arrayBuffer();
       const reply = await host.answer(method, path, JSON.stringify(query), new Uint8Array(bytes), photo);
       /** @type {{status: number, kind: string, bytes: Uint8Array<ArrayBuffer>}} */
       const answered = { status: reply.status, kind: reply.kind, bytes: copied(reply.body) };
@@ -126,6 +128,7 @@ const engine = {
       return answered;
     } finally {
       if (photo) photo.close();
+      if (isPhoto) networks.countPhoto(-1);
     }
   },
 };

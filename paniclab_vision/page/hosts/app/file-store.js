@@ -25,10 +25,13 @@ export class FileStore {
   /** @param {URL} root The folder that holds the builds. */
   constructor(root) {
     this.root = root;
+    /** @type {Promise<Cache> | undefined} */
+    this.opened = undefined;
   }
 
   cache() {
-    return caches.open(`paniclab-files ${this.root.pathname}`);
+    this.opened ??= caches.open(`paniclab-files ${this.root.pathname}`);
+    return this.opened;
   }
 
   /** Undefined too where the browser refuses its cache. @param {string} key */
@@ -80,6 +83,8 @@ export class FileStore {
    *   With `recheck`, stored files are hashed too. The `known` ones were checked but not stored.
    */
   async gather(build, { recheck = false, onProgress = () => {}, known = {} }) {
+    // The cache may have been refused or deleted since the last try.
+    this.opened = undefined;
     const storedListing = await this.storedListing(build);
     /** @type {Listing} */
     const listing = storedListing ?? JSON.parse(await (await this.download(`${build}/files.json`)).text());

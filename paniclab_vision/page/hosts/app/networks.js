@@ -12,8 +12,8 @@ const WARM_UP_PASSES = 8;
 /** What a warm-up gives a network where its input can have any size: a few crops, or a small picture. */
 const WARM_UP_BATCH = 2;
 const WARM_UP_SIDE = 128;
-/** The networks of one photo follow each other more closely than this, and warming up waits for them. */
-const QUIET_MS = 1000;
+/** A photo that was chosen while the app loaded comes within this time, and so does a correction of one. */
+const QUIET_MS = 1500;
 /** A first verdict waits for these, so they are opened while Python starts. Any other opens when it is first run. */
 const FOR_PHOTOS = /detector|tiles|pieces|dice/;
 
@@ -32,6 +32,7 @@ const sessions = {};
 let opened;
 /** @type {Promise<void> | undefined} */
 let warm;
+let photosUnderWay = 0;
 let neededAt = 0;
 let isHurried = false;
 
@@ -80,7 +81,7 @@ async function warmUp() {
     for (const name in models) {
       // Only a timer lets the worker hear of a photo.
       do await new Promise((done) => setTimeout(done, isHurried ? 0 : QUIET_MS / 20));
-      while (!isHurried && performance.now() - neededAt < QUIET_MS);
+      while (photosUnderWay || (!isHurried && performance.now() - neededAt < QUIET_MS));
       await withSession(name, runOnBlank).catch(console.error);
     }
   }
@@ -100,15 +101,14 @@ const networks = {
     return warm;
   },
 
-  /** @param {string} name @param {Uint8Array} bytes @param {number[]} dims */
-  async run(name, bytes, dims) {
-    neededAt = Number.POSITIVE_INFINITY;
-    try {
-      return await withSession(name, (session) => infer(session, bytes, dims));
-    } finally {
-      neededAt = performance.now();
-    }
+  /** Warming up gives way from a photo's beginning to its end. @param {1 | -1} change */
+  countPhoto(change) {
+    photosUnderWay += change;
+    neededAt = performance.now();
   },
+
+  /** @param {string} name @param {Uint8Array} bytes @param {number[]} dims */
+  run: (name, bytes, dims) => withSession(name, (session) => infer(session, bytes, dims)),
 };
 
 /** @typedef {typeof networks} Networks */

@@ -51,9 +51,13 @@ def _photos(tables: Path, scratch: Path, options: argparse.Namespace) -> Iterato
         shares = photos.stage_shares(paths).items()
         print("    " + ", ".join(f"{stage} {share:.0%}" for stage, share in shares))
     if options.release:
-        yield photos.beside("Warm, 1080p", options.release, webcam, 0.7)
+        yield photos.beside("Warm, 1080p", options.release, webcam, 1)
         yield photos.beside("Warm, 12 megapixels", options.release, large, 1)
         yield photos.cold_beside(options.release, webcam[0])
+    if options.left_out:
+        yield photos.with_lessons(options.left_out)
+    if options.left_out and options.release:
+        yield photos.left_out_beside(options.release, options.left_out)
     yield from photos.cold(webcam[0])
     yield from matches.stored_matches(scratch)
     if not options.quick:
@@ -119,6 +123,7 @@ def main() -> None:
     parser.add_argument(
         "--release", type=Path, help="a checkout of the last release, to compare with"
     )
+    parser.add_argument("--left-out", type=Path, help="the generated suite `mixed`")
     parser.add_argument("--only", choices=_PARTS)
     parser.add_argument("--quick", action="store_true", help="leave out the long memory runs")
     parser.add_argument(

@@ -1,6 +1,6 @@
 """Measure calibration/thresholds.json on generated folders, with the left-out weights.
 
-python -m scripts.calibrate build/calibration build/calibration-cameras build/calibration-focus
+python -m scripts.calibrate build/calibration*
 """
 
 import argparse
@@ -21,23 +21,23 @@ from paniclab_vision.referee.options import Corrections, Terms
 from paniclab_vision.resources import THRESHOLDS
 from paniclab_vision.store.disk.files import write_atomically
 from paniclab_vision.vision import labels
-from paniclab_vision.vision.dice.candidates import dice_among
-from paniclab_vision.vision.dice.die_score import DieScore, Suspects
+from paniclab_vision.vision.dice.assign import dice_among
+from paniclab_vision.vision.dice.odds import DieCalibration, DieEvidence
 from paniclab_vision.vision.imaging.arrays import Array, sigmoid
+from paniclab_vision.vision.learning.lessons import SURE_CHANCE
 from paniclab_vision.vision.reading import Find, Piece
+from scripts.measure.findings import Findings, findings
 from scripts.measure.fitting import logistic, lowest, surprise
 from scripts.measure.grading import LEFT_OUT_WEIGHTS, labels_of, outcome
-from scripts.measure.suspects import Findings, findings
 
 _LEAST_CONFIDENCE = 0.98
 """One wrong verdict is taken to cost as much as 50 declined ones."""
 _READ = 0.3
 """A die whose own kind gets less than this was not read, and its score should say so."""
 _MISLABELLED = 1e-4
-"""How often a suspect is matched with the wrong die, so that no single one bends a fit."""
+"""How often a site is matched with the wrong die, so that no single one bends a fit."""
 _LOST_WEIGHT = 0.3
 """These suites lose, burn and cover dice far more often than a table does."""
-_EVEN_PULL = 10
 _TEMPERATURES = [step / 20 for step in range(13, 25)]
 """A colder reader would trust itself too far on boxes that are less like its own."""
 _FITTED_FROM = 0.7
@@ -51,26 +51,28 @@ def fit_tile_temperature(found: list[Findings], old: float) -> float:
     return min(_TEMPERATURES, key=lambda new: surprise(tiles, new / old))
 
 
-def _dice(found: list[Findings]) -> Iterator[tuple[Suspects, Array, Array, int, Array]]:
-    """For each die: the suspects, which one it is, which no other is, its face and its kind's."""
+def _dice(found: list[Findings]) -> Iterator[tuple[DieEvidence, Array, Array, int, Array]]:
+    """For each die: the evidence, which site it is, which no other is, its face and its kind's."""
     for table in found:
-        if table.suspects and table.label["tops"][-1]["face"] in _last_die(table.suspects.deck):
-            for die, top in enumerate(table.label["tops"]):
-                is_it, kind = table.truths == die, labels.DIE_KINDS[table.suspects.deck][die]
+        if not table.dice or table.label["tops"][-1]["face"] not in _last_die(table.dice.deck):
+            continue
+        for die, top in enumerate(table.label["tops"]):
+            if not top.get("is_leaning"):
+                is_it, kind = table.truths == die, labels.DIE_KINDS[table.dice.deck][die]
                 face = labels.DICE.index(top["face"])
-                yield table.suspects, is_it, is_it | (table.truths < 0), face, kind
+                yield table.dice, is_it, is_it | (table.truths < 0), face, kind
 
 
 def _last_die(deck: str) -> tuple[str, ...]:
     return list(labels.DECK_DICE[deck].values())[-1]
 
 
-def fit_die_reading(found: list[Findings], old: Mapping[str, float]) -> dict[str, float]:
+def fit_die_faces(found: list[Findings], old: Mapping[str, float]) -> dict[str, float]:
     """The weights under which each die's true face is likeliest among its kind's."""
     groups: dict[str, list[Array]] = {}
     for deck in labels.DECK_DICE:
         rows = [
-            (each.close[at], each.glance[at], [each.blur], each.widths[at], face, kind)
+            (each.logits[at], [each.blur], each.widths[at], face, kind)
             for each, is_it, _, face, kind in _dice(found)
             for at in np.flatnonzero(is_it)
             if each.deck == deck
@@ -78,29 +80,30 @@ def fit_die_reading(found: list[Findings], old: Mapping[str, float]) -> dict[str
         if rows:
             groups[deck] = [np.array(column) for column in zip(*rows, strict=True)]
 
-    def loss(reading: dict[str, float]) -> float:
-        # Either reader alone is fooled more easily by artwork that it does not know.
-        total = _EVEN_PULL * (reading["close"] - reading["glance"]) ** 2
-        for deck, (close, glance, blur, widths, face, kind) in groups.items():
-            chances = DieScore(reading, {}).faces(close, glance, deck, blur, widths)
-            unread = chances[:, labels.UNREAD] / len(labels.DECK_DICE[deck])
+    def loss(weights: dict[str, float]) -> float:
+        total = 0.0
+        for deck, (logits, blur, widths, face, kind) in groups.items():
+            chances = DieCalibration(weights, {}).face_chances(logits, deck, blur, widths)
+            # A top that is taken for unreadable says nothing of its face.
+            unread = chances[:, labels.UNREAD :].sum(axis=1)
             true = chances[np.arange(len(face)), face] + unread / kind.sum(axis=1)
-            total -= np.log(true / ((chances * kind).sum(axis=1) + unread) + _MISLABELLED).sum()
+            true /= (chances * kind).sum(axis=1) + unread
+            total -= np.log(true + _MISLABELLED).sum()
         return total
 
     return lowest(loss, old)
 
 
-def fit_die_score(found: list[Findings], score: DieScore) -> dict[str, float]:
-    """The weights under which each die is likeliest to be the suspect that it is, or none."""
-    signs, shares, is_true, owners = [], [], [], []
+def fit_die_presence(found: list[Findings], old: DieCalibration) -> dict[str, float]:
+    """The weights under which each die is likeliest to be at the site where it is, or at none."""
+    features, shares, is_true, owners = [], [], [], []
     for owner, (each, is_it, is_free, _, kind) in enumerate(_dice(found)):
-        faces = score.faces_of(each)
-        signs.append(np.column_stack([each.signs()[name] for name in score.weights])[is_free])
+        faces = old.face_chances(each.logits, each.deck, each.blur, each.widths)
+        features.append(np.column_stack([each.features()[name] for name in old.presence])[is_free])
         shares.append(np.column_stack([faces @ kind, faces[:, labels.UNREAD] / 4])[is_free])
         is_true.append(is_it[is_free])
         owners += [owner] * int(is_free.sum())
-    terms, true, dice = np.vstack(signs), np.hstack(is_true), np.array(owners)
+    terms, true, dice = np.vstack(features), np.hstack(is_true), np.array(owners)
     share, unread = np.vstack(shares).T
 
     def loss(weights: dict[str, float]) -> float:
@@ -112,30 +115,32 @@ def fit_die_score(found: list[Findings], score: DieScore) -> dict[str, float]:
         pull = sum(weight**2 for weight in weights.values()) / 10
         return float(pull - np.log(chances + _MISLABELLED) @ np.where(is_read, 1, _LOST_WEIGHT))
 
-    return lowest(loss, score.weights)
+    return lowest(loss, old.presence)
 
 
 def judged_again(table: Findings, calibration: Calibration) -> tuple[float, str]:
-    """The agreement and the outcome, with the last look's dice scored anew and no threshold."""
+    """The agreement and the outcome, with the dice weighed anew and no threshold."""
     reading = table.reading
-    if (suspects := table.suspects) and reading.deck == suspects.deck:
-        odds = DieScore(calibration.die_reading, calibration.die_score).odds(suspects)
-        finds = [
-            Find(Piece(at, 1), it, look=None) for at, it in zip(suspects.centers, odds, strict=True)
+    if (evidence := table.dice) and reading.deck == evidence.deck:
+        odds, _ = DieCalibration(calibration.die_faces, calibration.die_presence).odds(evidence)
+        candidates = [
+            Find(Piece(center, 1), each, look=None)
+            for center, each in zip(evidence.centers, odds, strict=True)
         ]
-        reading = replace(reading, dice=dice_among(finds, suspects.deck))
+        reading = replace(reading, dice=dice_among(candidates, evidence.deck))
     raw = replace(calibration, confidence_slope=1, confidence_offset=0, least_agreement=0)
     verdict = decide(reading, Terms(), Corrections(), raw)
     return verdict.confidence, outcome(table.label, verdict.to_dict())
 
 
 def fit(found: list[Findings], old: Calibration) -> dict[str, Any]:
-    reading = fit_die_reading(found, old.die_reading)
+    """The contents of `thresholds.json`."""
+    faces = fit_die_faces(found, old.die_faces)
     new = replace(
         old,
         tile_temperature=fit_tile_temperature(found, old.tile_temperature),
-        die_reading=reading,
-        die_score=fit_die_score(found, DieScore(reading, old.die_score)),
+        die_faces=faces,
+        die_presence=fit_die_presence(found, DieCalibration(faces, old.die_presence)),
     )
     return fit_confidence([judged_again(table, new) for table in found], new)
 
@@ -148,6 +153,8 @@ def fit_confidence(outcomes: list[tuple[float, str]], old: Calibration) -> dict[
     line = logistic(terms[near], right[near], np.array([1, 0]), np.array([4, 1])).round(2) + 0
     (slope, offset), risks = line.tolist(), 1 - sigmoid(terms @ line)
     least = round(float(sigmoid((log_odds(_LEAST_CONFIDENCE) - offset) / slope)), 3)
+    # Or a lesson could overrule a reading that is sure enough for a verdict.
+    least = max(least, SURE_CHANCE)
     bands = [
         {
             "agreement": [low, min(high, 1)],

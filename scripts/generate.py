@@ -6,6 +6,7 @@ python -m scripts.generate mixed build/mixed --printings DIR
 import argparse
 import json
 from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -52,6 +53,7 @@ def main() -> None:
     )
     parser.add_argument("--photos", type=Path, help=f"real photos, for the suite {_OTHER_THINGS}")
     parser.add_argument("--count", type=int, help="fewer tables than the suite has")
+    parser.add_argument("--seed", type=int, help="in place of the suite's first seed")
     options = parser.parse_args()
     if options.suite == _OTHER_THINGS:
         _list_photos(options.photos or parser.error("This suite needs --photos."), options.folder)
@@ -63,6 +65,7 @@ def main() -> None:
     except (InputError, OSError) as error:
         parser.error(str(error))
     suite = SUITES[options.suite]
+    suite = replace(suite, first_seed=options.seed or suite.first_seed)
     options.folder.mkdir(parents=True, exist_ok=True)
     with ProcessPoolExecutor() as pool:
         lines = pool.map(

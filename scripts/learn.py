@@ -17,20 +17,36 @@ from scripts.measure.families import Family, photos_of
 from scripts.scenes.printings import Printings, load_printings
 from scripts.scenes.styles import STYLES
 
-_ROLLS, _FRESH, _SEEDS_A_BOX = 10, 20, 100
-_FAMILIES = {"at first": (0, 0), "corrected": (_ROLLS, 0), "1 in 10 mistaken": (_ROLLS, 0.1)}
+_ROLLS = 10
+_FRESH = 20
+_SEEDS_A_BOX = 100
+_USUAL = "usual"
+"""In place of a style: a box that the networks know."""
+_FAMILIES = {
+    "at first": (0, 0, False),
+    "corrected": (_ROLLS, 0, False),
+    "1 in 10 mistaken": (_ROLLS, 0.1, False),
+    "half mistaken, meddling": (_ROLLS, 0.5, True),
+}
 
 
 def _measured(
     printings: Printings, own: tuple[int, int], style: str, seed: int
 ) -> list[Counter[str]]:
     cv2.setNumThreads(1)
-    photos, marks = photos_of(style, seed, _ROLLS + _FRESH, printings, *own), []
-    for rolls, mistaken in _FAMILIES.values():
-        family = Family(load_referee(threads=1), np.random.default_rng(seed), mistaken)
+    referee, marks = load_referee(threads=1), []
+    style, own = (next(iter(STYLES)), (0, 0)) if style == _USUAL else (style, own)
+    photos = photos_of(referee, style, seed, _ROLLS + _FRESH, printings, *own)
+    for rolls, mistaken, is_meddling in _FAMILIES.values():
+        family = Family(referee, np.random.default_rng(seed), mistaken, is_meddling)
         family.play(photos[:rolls])
         marks.append(family.marks(photos[_ROLLS:]))
     return marks
+
+
+def _cell(marks: Counter[str]) -> str:
+    """A table is spoilt if it was right with nothing learnt, and is wrong now."""
+    return "{answered}/{decidable}, {wrong} wrong, {spoilt} spoilt".format_map(marks)
 
 
 def main() -> None:
@@ -44,9 +60,9 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=12_000_000)
     options = parser.parse_args()
     printings = load_printings(options.printings, ["scanned"]) if options.printings else Printings()
-    print(f"{'':14}", *(f"{name:>24}" for name in _FAMILIES))
+    print(f"{'':14}", *(f"{name:>28}" for name in _FAMILIES))
     with ProcessPoolExecutor() as pool:
-        for index, style in enumerate(STYLES):
+        for index, style in enumerate([*STYLES, _USUAL]):
             boxes = range(index * options.boxes, (index + 1) * options.boxes)
             seeds = [options.seed + _SEEDS_A_BOX * box for box in boxes]
             columns = zip(
@@ -56,8 +72,8 @@ def main() -> None:
                 strict=True,
             )
             totals = (sum(column, Counter[str]()) for column in columns)
-            cells = (f"{it['answered']}/{it['decidable']}, {it['wrong']} wrong" for it in totals)
-            print(f"{style:14}", *(f"{cell:>24}" for cell in cells), flush=True)
+            cells = map(_cell, totals)
+            print(f"{style:14}", *(f"{cell:>28}" for cell in cells), flush=True)
 
 
 if __name__ == "__main__":

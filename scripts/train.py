@@ -19,7 +19,7 @@ import torch
 from paniclab_vision.locales import InputError
 from paniclab_vision.tracking.hands.crops import CLOSE_UP, LONG, WIDE
 from paniclab_vision.vision import labels
-from paniclab_vision.vision.imaging.crops import DIE_CROP, PIECE_CROP, TILE_CROP
+from paniclab_vision.vision.imaging.crops import PIECE_CROP, TILE_CROP
 from scripts.scenes.printings import box_names, load_printings
 from scripts.training.course import Lesson
 from scripts.training.detector_lesson import detector_loss
@@ -27,7 +27,7 @@ from scripts.training.fit import fit
 from scripts.training.hand_lessons import arm_loss, hand_loss, touch_loss
 from scripts.training.landing_lessons import landing_loss
 from scripts.training.pool import Pool
-from scripts.training.reader_lessons import die_loss, piece_loss, tile_loss
+from scripts.training.reader_lessons import piece_loss, tile_loss
 from scripts.training.sources import Supplies
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -36,16 +36,15 @@ _TILE = (TILE_CROP, TILE_CROP, 3)
 PARTS = {
     "reading": {
         SHIPPED / "detector.onnx": Lesson(
-            "detector", "detector", detector_loss, 2, 4e-4, (160, 160, 3)
+            "detector", "detector", detector_loss, 2, 3e-4, (160, 160, 3)
         ),
-        SHIPPED / "tiles.onnx": Lesson("tiles", "tiles", tile_loss, 48, 4e-4, _TILE),
+        SHIPPED / "tiles.onnx": Lesson("tiles", "tiles", tile_loss, 36, 4e-4, _TILE),
         LEFT_OUT / "tiles.onnx": Lesson(
-            "tiles", "tiles", partial(tile_loss, leaves_out=True), 48, 4e-4, _TILE
+            "tiles", "tiles", partial(tile_loss, leaves_out=True), 36, 4e-4, _TILE
         ),
         SHIPPED / "pieces.onnx": Lesson(
-            "pieces", "pieces", piece_loss, 96, 4e-4, (PIECE_CROP, PIECE_CROP, 3)
+            "pieces", "pieces", piece_loss, 128, 6e-4, (PIECE_CROP, PIECE_CROP, 3)
         ),
-        SHIPPED / "dice.onnx": Lesson("dice", "dice", die_loss, 64, 4e-4, (DIE_CROP, DIE_CROP, 3)),
     },
     "hands": {
         SHIPPED / "arms.onnx": Lesson("arms", "hands", arm_loss, 32, 1e-3, (64, 64, 9)),
@@ -60,7 +59,7 @@ PARTS = {
         )
     },
 }
-POOLS = {"detector": 3, "tiles": 2, "pieces": 2, "dice": 4, "hands": 4, "touches": 1, "stories": 1}
+POOLS = {"detector": 4, "tiles": 3, "pieces": 3, "hands": 4, "touches": 1, "stories": 1}
 """Their shares of the memory."""
 
 
@@ -73,6 +72,10 @@ def main() -> None:
     parser.add_argument("--photos", type=Path, required=True, help="real photos of other things")
     parser.add_argument("--minutes", type=float, required=True)
     parser.add_argument("--gigabytes", type=float, default=8, help="for the newest examples")
+    parser.add_argument(
+        "--drawing", type=float, default=float("inf"), help="the most cores that draw examples"
+    )
+    parser.add_argument("--only", nargs="*", metavar="NETWORK", help="of that part")
     parser.add_argument("--afresh", nargs="*", default=[], metavar="NETWORK", help="from nothing")
     parser.add_argument("--leave-out", nargs="*", default=["scanned", "close-ups"], metavar="BOX")
     parser.add_argument("--out", type=Path, default=ROOT, help="the checkout that gets the weights")
@@ -89,7 +92,11 @@ def main() -> None:
     )
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
-    lessons = PARTS[options.part]
+    lessons = {
+        path: lesson
+        for path, lesson in PARTS[options.part].items()
+        if not options.only or path.stem in options.only
+    }
     shares = {lesson.pool: POOLS[lesson.pool] for lesson in lessons.values()}
     unit = 1e9 * options.gigabytes / sum(shares.values())
     fit(
@@ -100,10 +107,12 @@ def main() -> None:
         60 * options.minutes,
         # Stories come so slowly that the first few would be learnt by heart.
         0.97 if options.part == "landings" else 0.03,
+        options.drawing,
     )
     if options.part == "reading":
         # These learn from no tile of the boxes that are left out, so they serve in both folders.
-        for name in ("detector.onnx", "pieces.onnx", "dice.onnx"):
+        for name in {"detector.onnx", "pieces.onnx"} & {path.name for path in lessons}:
+            (options.out / LEFT_OUT).mkdir(parents=True, exist_ok=True)
             shutil.copy(options.out / SHIPPED / name, options.out / LEFT_OUT)
 
 

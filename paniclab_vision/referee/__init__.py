@@ -1,1 +1,1 @@
-"""A table, read or typed, and the rules make a verdict, or the reason there is none."""
+"""A table, read or typed, goes in, and a `Verdict` comes out, or the reason why there is none."""

@@ -11,7 +11,7 @@ from paniclab_vision.referee.inference.calibration import Calibration
 from paniclab_vision.referee.inference.decide import decide, table_of
 from paniclab_vision.referee.options import Corrections, JudgeOptions, Terms
 from paniclab_vision.referee.verdict import Status, Verdict
-from paniclab_vision.vision.dice.die_score import DieScore
+from paniclab_vision.vision.dice.odds import DieCalibration
 from paniclab_vision.vision.imaging.picture import Picture
 from paniclab_vision.vision.learning.family_box import FamilyBox
 from paniclab_vision.vision.networks import Networks
@@ -20,6 +20,8 @@ from paniclab_vision.vision.table_reader import TableReader
 
 
 class Referee:
+    """Reads pictures with its networks, and judges them by the game's rules."""
+
     def __init__(
         self, networks: Networks, calibration: Calibration, box: Callable[[], FamilyBox] = FamilyBox
     ) -> None:
@@ -28,14 +30,16 @@ class Referee:
             networks,
             calibration.tile_temperature,
             calibration.piece_temperature,
-            DieScore(calibration.die_reading, calibration.die_score),
+            DieCalibration(calibration.die_faces, calibration.die_presence),
             box=box,
         )
 
     async def read(self, picture: Picture) -> Reading:
+        """Read a picture, with no verdict."""
         return await self.reader.read(picture)
 
     async def judge(self, picture: Picture, options: JudgeOptions) -> tuple[Reading, Verdict]:
+        """Read a picture and judge it, with the corrections that were typed."""
         reading = await self.read(picture)
         terms = Terms(options.rules, options.start)
         try:

@@ -26,12 +26,16 @@ class Place:
 
 @dataclass(frozen=True)
 class Spot:
+    """Where a die lies in the picture, and its width."""
+
     center: Point
     size: float
 
 
 @dataclass(frozen=True)
 class Token:
+    """A player's token on a card."""
+
     number: int
     center: Point
     place: int
@@ -40,6 +44,8 @@ class Token:
 
 @dataclass(frozen=True)
 class Table:
+    """The ring, the dice and the tokens of one picture."""
+
     deck: Deck | None = None
     rules: Rules | None = None
     ring: tuple[Place, ...] = ()
@@ -50,9 +56,11 @@ class Table:
     tokens: tuple[Token, ...] = ()
 
     def place_of(self, tag: str) -> int | None:
+        """The index in the ring of the card with that ID, if it is still there."""
         return next((place for place, here in enumerate(self.ring) if here.tag == tag), None)
 
     def to_dict(self) -> dict[str, Any]:
+        """Its fields of the verdict's JSON."""
         return {
             "deck": self.deck and self.deck.value,
             "rules": self.rules and self.rules.value,
@@ -67,6 +75,7 @@ class Table:
         }
 
     def pointer(self, place: int) -> dict[str, Any]:
+        """The JSON that points at one card."""
         card, center = self.ring[place].card, self.ring[place].center
         return {
             "position": place + 1,
@@ -82,6 +91,7 @@ class Table:
 
 
 def dice_fields(deck: Deck, roll: Mapping[str, str | None]) -> dict[str, Any]:
+    """The verdict's JSON for the dice."""
     faces = {die: roll.get(die) for die in DICE[deck]}
     if deck is Deck.SHAPES:
         return {"shapes": [faces.pop(die) for die in SHAPE_DICE], **faces}

@@ -12,13 +12,19 @@ from paniclab_vision.vision.imaging.arrays import Array
 from paniclab_vision.vision.learning.family_box import CardLesson, FamilyBox, RollLesson, packed
 from paniclab_vision.vision.reading import Find, Reading, Tile
 
-_READ, _LIKELY, _MOST_FINDS, _FAINT = 0.9, 0.6, 6, 10
-_MISREAD, _UNFOUND = 0.003, 0.0002
-"""How often a die that is read surely is another, and how well no find at all fits a die."""
+_SURE_CHANCE = 0.9
+_LIKELY_CHANCE = 0.6
+_MOST_CANDIDATES = 6
+_FAINT_ODDS = 300
+_MISREAD_CHANCE = 0.003
+"""How often a die that is read surely is another."""
+_UNFOUND_FIT = 0.0002
+"""How well no candidate at all fits a die."""
+_LAB_FACES = labels.DECK_DICE["box"]["lab"]
 
 
 def taught(box: FamilyBox, occasion: str, reading: Reading, corrections: Corrections) -> FamilyBox:
-    """These corrections replace all that the occasion taught before; with none it is unlearnt."""
+    """The box with the lessons of these corrections, in place of all that the occasion taught."""
     cards = [
         CardLesson(
             occasion,
@@ -43,11 +49,11 @@ def _roll_lessons(occasion: str, reading: Reading, said: Mapping[str, str]) -> I
         faces["lab"] = face
     if not faces:
         return
-    finds = reading.finds[:_MOST_FINDS]
+    finds = reading.finds[:_MOST_CANDIDATES]
     chances = _meant(reading, finds, faces)
     unplaced = {}
     for die, row in chances.items():
-        if row.max() <= _READ:
+        if row.max() <= _SURE_CHANCE:
             unplaced[die] = row
         elif (at := int(row.argmax())) < len(finds) and (look := finds[at].look) is not None:
             yield RollLesson(occasion, (faces[die],), (packed(look),))
@@ -55,27 +61,27 @@ def _roll_lessons(occasion: str, reading: Reading, said: Mapping[str, str]) -> I
     likeliest = np.argsort(-shares)[: len(unplaced)]
     looks = tuple(packed(look) for at in likeliest if (look := finds[at].look) is not None)
     # A die that is hidden or burnt out would lend its face to another thing.
-    if unplaced and len(looks) == len(unplaced) and shares[likeliest].min() > _LIKELY:
+    if unplaced and len(looks) == len(unplaced) and shares[likeliest].min() > _LIKELY_CHANCE:
         yield RollLesson(occasion, tuple(faces[die] for die in unplaced), looks)
 
 
 def _meant(reading: Reading, finds: Sequence[Find], said: Mapping[str, str]) -> dict[str, Array]:
-    """Nobody points at a die: for each corrected one, the chance of its being each find, or none.
+    """For each corrected die, the chance of its being each candidate, or none.
 
-    What is read surely as another die is not the one that was meant.
+    Nobody points at a die. What is read surely as another die is not the one that was meant.
     """
     odds = np.array([find.odds for find in finds]).reshape(-1, len(labels.DICE))
     totals = odds.sum(axis=1, keepdims=True)
     shares = odds / totals
-    misread = 0.3 * (1 - shares[:, : labels.UNREAD].max(axis=1, keepdims=True)) + _MISREAD
+    misread = 0.3 * (1 - shares[:, : labels.UNREAD].max(axis=1, keepdims=True)) + _MISREAD_CHANCE
     wanted = np.array(
         [
             [name == said[die] if die in said else name in read.faces for name in labels.DICE]
             for die, read in reading.dice.items()
         ]
     )
-    fits = ((shares @ wanted.T + misread) * totals / (totals + _FAINT)).T
-    fits = np.pad(fits, ((0, 0), (0, 1)), constant_values=_UNFOUND)
+    fits = ((shares @ wanted.T + misread) * totals / (totals + _FAINT_ODDS)).T
+    fits = np.pad(fits, ((0, 0), (0, 1)), constant_values=_UNFOUND_FIT)
     dice = np.arange(len(fits))
     orders = np.array([*set(permutations([*range(len(finds)), *[-1] * len(dice)], len(dice)))])
     weights, chances = fits[dice, orders].prod(axis=1), np.zeros_like(fits)
@@ -84,14 +90,11 @@ def _meant(reading: Reading, finds: Sequence[Find], said: Mapping[str, str]) -> 
 
 
 def _lab_face(reading: Reading, said: Mapping[str, str]) -> str | None:
-    """Its colour and its arrow are corrected one at a time; what is not said must be read."""
+    """The lab die's face. Its colour and arrow are corrected singly, so the rest must be read."""
     words = []
     for index, part in enumerate(("lab", "arrow")):
         chances = dict.fromkeys((face.split("-")[index] for face in _LAB_FACES), 0.0)
         for face, chance in reading.dice["lab"].faces.items():
             chances[face.split("-")[index]] += chance
-        words.append(said.get(part) or next((w for w in chances if chances[w] > _READ), ""))
+        words.append(said.get(part) or next((w for w in chances if chances[w] > _SURE_CHANCE), ""))
     return "-".join(words) if all(words) else None
-
-
-_LAB_FACES = labels.DECK_DICE["box"]["lab"]

@@ -5,7 +5,8 @@ from enum import StrEnum
 from functools import cached_property
 from typing import Any
 
-from paniclab_vision.game.ruling import Move, Rules, Ruling
+from paniclab_vision.game.rules import rule_set
+from paniclab_vision.game.ruling import Move, Ruling
 from paniclab_vision.locales import Language, Text, sentences
 from paniclab_vision.referee.explain.coach import Coach
 from paniclab_vision.referee.explain.ruling_text import ruling_notes, ruling_text, step_texts
@@ -15,6 +16,8 @@ SCHEMA = 1
 
 
 class Status(StrEnum):
+    """How a table came out."""
+
     OK = "ok"
     NO_MATCH = "no_match"
     UNSURE = "unsure"
@@ -32,7 +35,10 @@ class Doubt:
 
 @dataclass(frozen=True)
 class Verdict:
-    """`status`, `message`, `confidence` and `to_dict()` are public; the other fields may change."""
+    """The referee's answer for one table.
+
+    `status`, `message`, `confidence` and `to_dict()` are public; the other fields may change.
+    """
 
     status: Status
     text: Text
@@ -49,6 +55,7 @@ class Verdict:
     def ruled(
         cls, table: Table, ruling: Ruling, confidence: float, notes: tuple[Text, ...] = ()
     ) -> "Verdict":
+        """The verdict that announces a ruling."""
         return cls(
             Status.NO_MATCH if ruling.answer is None else Status.OK,
             ruling_text(table, ruling),
@@ -60,6 +67,7 @@ class Verdict:
 
     @property
     def message(self) -> str:
+        """What the players are told."""
         return self._whole_text.say(self.lang)
 
     @property
@@ -69,6 +77,7 @@ class Verdict:
 
     @property
     def correction_text(self) -> Text:
+        """The sentence that shows how to type a correction."""
         return Text(
             "Or type what is really there, in this form: {correction}",
             correction=self.correction or "",
@@ -76,10 +85,12 @@ class Verdict:
 
     @property
     def answer(self) -> int | None:
+        """The answer's index in the ring, if there is one."""
         return self.ruling.answer if self.ruling else None
 
     @property
     def decided(self) -> bool:
+        """Whether the table was decided, also if no card matches."""
         return self.status in (Status.OK, Status.NO_MATCH)
 
     @property
@@ -89,9 +100,11 @@ class Verdict:
 
     @cached_property
     def coach(self) -> Coach | None:
+        """The explanations of the route, if there is one."""
         return Coach(self.table, self.ruling) if self.ruling and self.ruling.route else None
 
     def to_dict(self, lang: Language | None = None) -> dict[str, Any]:
+        """The documented JSON, with its sentences in that language."""
         lang = lang or self.lang
         table, route = self.table, self.ruling.route if self.ruling else ()
         answer, coach = None, self.coach
@@ -143,7 +156,7 @@ class Verdict:
             "notes": [note.say(lang) for note in self.notes],
             "message": self._whole_text.say(lang),
         }
-        if table.rules is Rules.GUIDE:
+        if rule_set(table.rules).removes_cards:
             return fields | {
                 "remove": [place + 1 for place in self.ruling.remove] if self.ruling else []
             }

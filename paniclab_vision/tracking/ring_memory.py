@@ -1,4 +1,7 @@
-"""Remember the ring from look to look, so that hands do not matter and each card keeps its tag."""
+"""Remember the ring from one reading to the next.
+
+So hands do not matter, each card keeps its ID, and the evidence about a faint card adds up.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -8,24 +11,30 @@ import numpy as np
 
 from paniclab_vision.tracking.stabilise.moves import affine_at, fit_move, moved
 from paniclab_vision.vision import labels
-from paniclab_vision.vision.detector import Detections
-from paniclab_vision.vision.imaging.arrays import Array, length, median
+from paniclab_vision.vision.detector import DetectorOutput
+from paniclab_vision.vision.imaging.arrays import LIKELY, Array, length, median, softmax
 from paniclab_vision.vision.ring.loop import FEWEST_TILES
 from paniclab_vision.vision.ring.tiles import SeenTile
 
-_SURE, _DENIED = 0.97, 0.01
-"""A card's chance."""
-_TOUCHED, _COVERED, _HALF_HIDDEN, _CHANGED = 0.05, 0.12, 0.3, 0.4
-"""Shares of a tile."""
-_SAME_PLACE, _OVERLAP, _NUDGE = 0.45, 0.75, 0.1
-"""In tiles."""
-_MOST_CARDS = 0.6
+_SURE_CHANCE = 0.97
+_DENIED_CHANCE = 0.01
+_TOUCHED_SHARE = 0.05
+_COVERED_SHARE = 0.12
+_HALF_HIDDEN_SHARE = 0.3
+_CHANGED_SHARE = 0.4
+_SAME_PLACE_TILES = 0.45
+_OVERLAP_TILES = 0.75
+_NUDGE_TILES = 0.1
+_CAMERA_MOVED_SHARE = 0.6
 """When this share of the cards has moved as one, it was the camera that moved."""
+_MOST_POOLED = 8
+_POOLED_WEIGHT = 1.6
+"""Readings of one tile share most of their errors, so any number count for less than two."""
 
 
 @dataclass(frozen=True)
 class Handling:
-    """What the frames since the last look tell of each remembered tile, as shares of it."""
+    """What the frames since the last reading tell of each remembered tile, as shares of it."""
 
     under_arm: Array
     touched: Array
@@ -33,7 +42,128 @@ class Handling:
 
 
 Witness = Callable[[Array], Handling]
-"""From the tiles' centres."""
+"""Tells how the tiles with those centres were handled."""
+
+
+class RingMemory:
+    """The tiles of earlier frames, merged into each new reading.
+
+    A reader may recall more than once for a frame. Only the last time is kept.
+    """
+
+    def __init__(self) -> None:
+        self._tiles: list[SeenTile] = []
+        self._recalled: list[SeenTile] | None = None
+        self._tags = count()
+        self._witness: Witness | None = None
+        self._detected: DetectorOutput | None = None
+        self._is_adrift = False
+        """Whether the table was lost, and no reading since has shown where its cards lie."""
+        self._most_cards = 0
+        self.nudge: Array = np.eye(3)
+        """How the picture had moved at the last reading, beyond what `prepare` was told."""
+
+    def prepare(self, move: Array, witness: Witness | None) -> None:
+        """Get ready for a new frame. There is no witness when the table was lost from sight."""
+        self._tiles = _carried(self._tiles if self._recalled is None else self._recalled, move)
+        self._recalled, self._detected, self.nudge = None, None, np.eye(3)
+        self._witness = witness
+        self._is_adrift |= witness is None and _is_legible(self._tiles)
+        cards = sum(tile.is_read for tile in self._tiles)
+        # A ring that is being laid anew may be meant to be shorter.
+        is_kept = cards >= _CAMERA_MOVED_SHARE * self._most_cards
+        self._most_cards = max(cards, self._most_cards * is_kept)
+
+    def covered(self, point: Array, size: float) -> float:
+        """The share of a square that was under a hand at the last reading."""
+        if self._detected is None:
+            return 0
+        return float(self._detected.covered(point[None], np.eye(2)[None] * size)[0])
+
+    def recall(self, seen: list[SeenTile], detected: DetectorOutput) -> list[SeenTile]:
+        """The tiles of this frame, with what earlier frames showed of them and of covered ones."""
+        self._detected, self._recalled, self.nudge = detected, None, np.eye(3)
+        seen = [replace(tile, tag=next(self._tags)) for tile in seen]
+        self._is_adrift &= not _is_legible(seen)
+        if len(seen) < FEWEST_TILES - 1 or self._is_adrift:
+            return seen
+        if self._tiles:
+            side = median(np.sqrt(np.abs(np.linalg.det([tile.axes for tile in seen])))) + 1e-6
+            self.nudge = self._camera_move(seen, side)
+            seen = self._merged(_carried(self._tiles, self.nudge), seen, detected, side)
+        self._recalled = [replace(tile, earlier_count=self._most_cards) for tile in seen]
+        return self._recalled
+
+    def _camera_move(self, seen: list[SeenTile], side: float) -> Array:
+        old_cards, cards = list(map(_card, self._tiles)), list(map(_card, seen))
+        pairs = [
+            (old.center, new.center)
+            for old, old_card in zip(self._tiles, old_cards, strict=True)
+            for new, card in zip(seen, cards, strict=True)
+            if card is not None and old_card == card
+        ]
+        if len(pairs) < FEWEST_TILES:
+            return np.eye(3)
+        before, after = np.array(pairs).transpose(1, 0, 2)
+        most = _CAMERA_MOVED_SHARE * min(len(it) - it.count(None) for it in (old_cards, cards))
+        if (length(after - before) < _NUDGE_TILES * side).sum() >= most:
+            return np.eye(3)
+        move, agreeing = fit_move(before, after, side)
+        return move if agreeing >= max(most, FEWEST_TILES) else np.eye(3)
+
+    def _merged(
+        self, known: list[SeenTile], seen: list[SeenTile], detected: DetectorOutput, side: float
+    ) -> list[SeenTile]:
+        centers, nothing = _centers(known), np.zeros(len(known))
+        distances = length(centers[:, None] - _centers(seen)) / side
+        unwatched = Handling(nothing, nothing + 1, nothing)
+        handling = self._witness(centers) if self._witness else unwatched
+        covered = detected.covered(centers, np.array([tile.axes for tile in known]))
+        covered = np.maximum(covered, handling.under_arm)
+        merged, remembered, is_relaid = list(seen), list(seen), False
+        for index, old in enumerate(known):
+            place, cover = int(distances[index].argmin()), float(covered[index])
+            distance, is_touched = distances[index, place], handling.touched[index] > _TOUCHED_SHARE
+            if distance > _SAME_PLACE_TILES or distances[:, place].argmin() != index:
+                is_covered, is_known = cover >= _COVERED_SHARE, _card(old) is not None
+                if is_touched and not is_covered:
+                    is_relaid |= is_known
+                elif distance > _OVERLAP_TILES and (is_covered or is_known):
+                    remembered.append(replace(old, covered=cover))
+                continue
+            new, is_changed = seen[place], handling.changed[index] > _CHANGED_SHARE
+            if is_touched and _is_another(old, new, cover, is_changed=is_changed):
+                is_relaid = True
+            else:
+                merged[place] = replace(new, tag=old.tag)
+                remembered[place] = _updated(old, merged[place], cover, is_changed=is_changed)
+        # When cards have moved, what hands hide may have changed too.
+        return merged if is_relaid else remembered
+
+
+def _updated(old: SeenTile, new: SeenTile, cover: float, *, is_changed: bool) -> SeenTile:
+    """One tile that was read again where it lay."""
+    if cover >= _COVERED_SHARE:
+        return new if _card(old) is None and _card(new) is not None else replace(old, covered=cover)
+    if _card(old) is not None and _card(new) != _card(old):
+        if new.names[: len(labels.CARDS)].sum() < LIKELY:
+            return replace(old, covered=cover)
+        if _denies(new, old):
+            # The card has not moved, so one of the two readings is wrong.
+            return replace(old, covered=cover, names=(old.names + new.names) / 2, history=())
+    if is_changed or (_card(old) is None and old.covered >= _COVERED_SHARE):
+        return new
+    return _pooled(old, new)
+
+
+def _pooled(old: SeenTile, new: SeenTile) -> SeenTile:
+    """The tile as its last few readings give it together. Noise differs from frame to frame."""
+    history = (*(old.history or (old.names,)), new.names)[-_MOST_POOLED:]
+    logs = np.log(np.array(history) + 1e-9)
+    # Readings that name different cards are no surer together than apart.
+    is_agreed = len(set(logs.argmax(axis=1).tolist())) == 1
+    weight = 1 + is_agreed * (_POOLED_WEIGHT - 1) * (1 - 1 / len(history))
+    return replace(new, names=softmax(weight * logs.mean(axis=0)), history=history)
 
 
 def _centers(tiles: list[SeenTile]) -> Array:
@@ -41,8 +171,7 @@ def _centers(tiles: list[SeenTile]) -> Array:
 
 
 def _card(tile: SeenTile) -> int | None:
-    best = int(tile.names.argmax())
-    return best if best < len(labels.CARDS) and tile.names[best] > _SURE else None
+    return int(tile.names.argmax()) if tile.card_chance > _SURE_CHANCE else None
 
 
 def _carried(tiles: list[SeenTile], move: Array) -> list[SeenTile]:
@@ -60,114 +189,13 @@ def _is_legible(tiles: list[SeenTile]) -> bool:
     return sum(_card(tile) is not None for tile in tiles) >= FEWEST_TILES
 
 
-class RingMemory:
-    """A reader may recall more than once in a look; only the last time is kept."""
-
-    def __init__(self) -> None:
-        self._tiles: list[SeenTile] = []
-        self._recalled: list[SeenTile] | None = None
-        self._tags = count()
-        self._witness: Witness | None = None
-        self._finds: Detections | None = None
-        self._is_adrift = False
-        """Whether the table was lost, and no look since has shown where its cards lie."""
-        self.nudge: Array = np.eye(3)
-        """How the picture had moved at the last look, beyond what `prepare` was told."""
-
-    def prepare(self, move: Array, witness: Witness | None) -> None:
-        """Before a look. There is no witness when the table was lost from sight."""
-        self._tiles = _carried(self._tiles if self._recalled is None else self._recalled, move)
-        self._recalled, self._witness, self._finds, self.nudge = None, witness, None, np.eye(3)
-        self._is_adrift |= witness is None and _is_legible(self._tiles)
-
-    def covered(self, point: Array, size: float) -> float:
-        """The share of a square that was under a hand at the last look."""
-        if self._finds is None:
-            return 0
-        return float(self._finds.covered(point[None], np.eye(2)[None] * size)[0])
-
-    def recall(self, seen: list[SeenTile], finds: Detections) -> list[SeenTile]:
-        self._finds, self._recalled, self.nudge = finds, None, np.eye(3)
-        seen = [replace(tile, tag=next(self._tags)) for tile in seen]
-        self._is_adrift &= not _is_legible(seen)
-        if len(seen) < FEWEST_TILES - 1 or self._is_adrift:
-            return seen
-        if self._tiles:
-            side = median(np.sqrt(np.abs(np.linalg.det([tile.axes for tile in seen])))) + 1e-6
-            self.nudge = self._camera_move(seen, side)
-            seen = self._merged(_carried(self._tiles, self.nudge), seen, finds, side)
-        self._recalled = seen
-        return seen
-
-    def _camera_move(self, seen: list[SeenTile], side: float) -> Array:
-        old_cards, cards = list(map(_card, self._tiles)), list(map(_card, seen))
-        pairs = [
-            (old.center, new.center)
-            for old, old_card in zip(self._tiles, old_cards, strict=True)
-            for new, card in zip(seen, cards, strict=True)
-            if card is not None and old_card == card
-        ]
-        if len(pairs) < FEWEST_TILES:
-            return np.eye(3)
-        before, after = np.array(pairs).transpose(1, 0, 2)
-        most = _MOST_CARDS * min(len(each) - each.count(None) for each in (old_cards, cards))
-        if (length(after - before) < _NUDGE * side).sum() >= most:
-            return np.eye(3)
-        move, agreeing = fit_move(before, after, side)
-        return move if agreeing >= max(most, FEWEST_TILES) else np.eye(3)
-
-    def _merged(
-        self, known: list[SeenTile], seen: list[SeenTile], finds: Detections, side: float
-    ) -> list[SeenTile]:
-        centers = _centers(known)
-        apart = length(centers[:, None] - _centers(seen)) / side
-        nothing = np.zeros(len(known))
-        handling = (
-            self._witness(centers) if self._witness else Handling(nothing, nothing + 1, nothing)
-        )
-        covered = finds.covered(centers, np.array([tile.axes for tile in known]))
-        covered = np.maximum(covered, handling.under_arm)
-        merged, remembered, is_relaid = list(seen), list(seen), False
-        for index, old in enumerate(known):
-            place, cover = int(apart[index].argmin()), float(covered[index])
-            is_touched = handling.touched[index] > _TOUCHED
-            new, kept = seen[place], replace(old, covered=cover)
-            if apart[index, place] > _SAME_PLACE or apart[:, place].argmin() != index:
-                if cover < _COVERED and is_touched:
-                    is_relaid |= _card(old) is not None
-                elif apart[index, place] > _OVERLAP and (
-                    cover >= _COVERED or _card(old) is not None
-                ):
-                    remembered.append(kept)
-                continue
-            is_changed = handling.changed[index] > _CHANGED
-            if is_touched and _is_another(old, new, cover, is_changed=is_changed):
-                is_relaid = True
-                continue
-            merged[place] = remembered[place] = replace(new, tag=old.tag)
-            if cover >= _COVERED and (_card(old) is not None or _card(new) is None):
-                remembered[place] = kept
-            elif _card(old) is not None and _card(new) != _card(old):
-                # The card has not moved, so one of the two readings is wrong.
-                is_disputed = new.names[: len(labels.CARDS)].sum() > 0.5 and _denies(new, old)
-                names = (old.names + new.names) / 2 if is_disputed else old.names
-                remembered[place] = replace(kept, names=names)
-            elif _card(new) is None and not is_touched:
-                remembered[place] = replace(new, tag=old.tag, names=(old.names + new.names) / 2)
-        if not is_relaid:
-            return remembered
-        # When cards have moved, what hands hide may have changed too.
-        return merged
-
-
 def _denies(new: SeenTile, old: SeenTile) -> bool:
-    return bool(new.names[old.names.argmax()] < _DENIED)
+    return bool(new.names[old.names.argmax()] < _DENIED_CHANCE)
 
 
 def _is_another(old: SeenTile, new: SeenTile, cover: float, *, is_changed: bool) -> bool:
-    if cover >= _COVERED:
+    if cover >= _COVERED_SHARE:
         # An arm's edge over a tile does not turn it surely into another card.
-        return cover < _HALF_HIDDEN and None not in (_card(old), _card(new)) and _denies(new, old)
-    if _card(old) is not None:
-        return _denies(new, old)
-    return is_changed
+        are_sure = None not in (_card(old), _card(new))
+        return cover < _HALF_HIDDEN_SHARE and are_sure and _denies(new, old)
+    return is_changed if _card(old) is None else _denies(new, old)

@@ -1,1 +1,1 @@
-"""From a picture to a reading of the table. Knows no rules."""
+"""A picture goes in, and a `Reading` of the table comes out, as chances. It knows no rules."""

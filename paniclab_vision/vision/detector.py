@@ -1,150 +1,192 @@
-"""Find tiles, dice, discs and whatever covers the table, in a reduced picture."""
+"""Detect tiles, dice, discs and whatever covers the table, in a reduced picture."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from paniclab_vision.vision import labels
 from paniclab_vision.vision.imaging import squares
-from paniclab_vision.vision.imaging.arrays import Array, length, rotation, sigmoid
+from paniclab_vision.vision.imaging.arrays import Array, length, sigmoid
 from paniclab_vision.vision.imaging.crops import brightened
 from paniclab_vision.vision.imaging.picture import Picture
 from paniclab_vision.vision.networks import Network
 
-FIRST_LOOK_PIXELS = 480 * 270
-_MOST_PIXELS = 9 * FIRST_LOOK_PIXELS
-_BLOCK = 32
-_BAR = 0.08
-"""The least heat of a find. It is low, since the readers sort out what is false."""
-_MOST_FINDS = {labels.TILE_HEAT: 64, labels.DIE_HEAT: 200, labels.DISC_HEAT: 20}
-_ECHO = 0.55
-_AROUND = np.indices((3, 3)).reshape(2, 9, 1) - 1
-_QUARTER_TURNS = rotation(np.arange(4) * np.pi / 2)
-_PATCH = np.stack(np.meshgrid(*[np.linspace(-0.4, 0.4, 4)] * 2), -1).reshape(-1, 2)
-
-
-@dataclass(frozen=True)
-class Spots:
-    """Things of one kind, the likeliest first. `axes` take the unit square to pixels."""
-
-    centers: Array
-    axes: Array
-    heat: Array
-
-    @property
-    def sizes(self) -> Array:
-        return np.asarray(np.sqrt(np.abs(np.linalg.det(self.axes))))
-
-    def apart(self) -> Array:
-        """From each one (a row) to each other, in the first one's sides."""
-        offsets = self.centers[None] - self.centers[:, None]
-        return length(offsets @ np.linalg.inv(self.axes).transpose(0, 2, 1))
-
-    def where(self, wanted: Array) -> "Spots":
-        return Spots(self.centers[wanted], self.axes[wanted], self.heat[wanted])
+_FIRST_PASS_PIXELS = 480 * 270
+_MOST_PIXELS = 9 * _FIRST_PASS_PIXELS
+_MOST_ZOOM = 2
+_BLOCK_PIXELS = 32
+"""The network takes pictures whose sides are multiples of this."""
+_THINNEST_PIXELS = 2
+LEAST_SCORE = 0.08
+"""It is low, since the readers sort out what is false."""
+_LEAST_TILE_SCORE = 0.15
+_MOST_DETECTIONS = {labels.TILE_SCORE: 96, labels.DIE_SCORE: 48, labels.DISC_SCORE: 20}
+_SAME_THING_SIDES = {labels.TILE_SCORE: 0.27, labels.DIE_SCORE: 0.55, labels.DISC_SCORE: 0.55}
+"""Two votes that are nearer are for one thing. Tiles may lie on each other."""
+_MOST_VOTES = 600
+_LEAST_OWN_SHARE = 0.13
+_OUTLINE_MARGIN_SIDES = 0.04
+_COVERED_WEIGHT = 0.3
+"""What a point under a hand counts for, beside one where card shows."""
+_SQUARE_SAMPLES = np.stack(np.meshgrid(*[np.linspace(-0.42, 0.42, 7)] * 2), -1).reshape(-1, 2)
 
 
 @dataclass(frozen=True)
 class Detections:
-    tiles: Spots
-    dice: Spots
-    discs: Spots
-    cover: Array
+    """Detected things of one kind, the likeliest first."""
+
+    centers: Array
+    axes: Array
+    """For each one, the matrix that takes the unit square to its outline in pixels."""
+    scores: Array
+
+    @property
+    def sizes(self) -> Array:
+        """The side of each one, in pixels."""
+        return np.asarray(np.sqrt(np.abs(np.linalg.det(self.axes))))
+
+    def contain(self, points: Array, margin: float) -> Array:
+        """For each one (a row), which points lie within its outline or `margin` sides beyond."""
+        inverses = np.linalg.inv(self.axes).transpose(0, 2, 1)
+        within = np.abs((points - self.centers[:, None]) @ inverses)
+        return np.asarray(np.maximum(within[..., 0], within[..., 1]) < 0.5 + margin)
+
+    def plus(self, more: "Detections") -> "Detections":
+        """These and those, the likeliest first."""
+        parts = zip(vars(self).values(), vars(more).values(), strict=True)
+        both = Detections(*map(np.concatenate, parts))
+        return both.where(np.argsort(-both.scores))
+
+    def where(self, wanted: Array) -> "Detections":
+        """Those that a mask or some indexes select."""
+        return Detections(self.centers[wanted], self.axes[wanted], self.scores[wanted])
+
+
+@dataclass(frozen=True)
+class DetectorOutput:
+    """All that one pass of the detector found."""
+
+    tiles: Detections
+    dice: Detections
+    discs: Detections
+    cover_logits: Array
+    """A map of hands and other things that hide the table."""
+    card_logits: Array
+    """A map of where any card shows, whether or not it was detected as a tile."""
     origin: Array
     scale: float
+    """The maps begin at the picture's pixel `origin`, reduced by this and by `labels.STRIDE`."""
 
     def covered(self, centers: Array, axes: Array) -> Array:
         """The share of each square that lies under a hand or another thing."""
-        points = centers[:, None] + _PATCH @ axes.transpose(0, 2, 1)
+        return self._shares(self.cover_logits, centers, axes)
+
+    def card_shown(self, centers: Array, axes: Array) -> Array:
+        """The share of each square in which any card shows."""
+        return self._shares(self.card_logits, centers, axes)
+
+    def _shares(self, logits: Array, centers: Array, axes: Array) -> Array:
+        return np.asarray(self._chances(logits, _samples(centers, axes)).mean(axis=1))
+
+    def _chances(self, logits: Array, points: Array) -> Array:
         cells = ((points - self.origin) * self.scale / labels.STRIDE).astype(int)
-        cells = np.clip(cells, 0, np.array(self.cover.shape[::-1]) - 1)
-        return np.asarray(sigmoid(self.cover[cells[..., 1], cells[..., 0]]).mean(axis=1))
+        cells = np.clip(cells, 0, np.array(logits.shape[::-1]) - 1)
+        return sigmoid(logits[cells[..., 1], cells[..., 0]])
+
+    def needed_tiles(self, tiles: Detections, is_suspect: Array) -> Array:
+        """Which tiles to keep. A suspect one must explain some card that no other tile does."""
+        is_kept, suspects = np.ones(len(is_suspect), bool), np.flatnonzero(is_suspect)
+        points = _samples(tiles.centers[suspects], tiles.axes[suspects])
+        shown = self._chances(self.card_logits, points)
+        shown += _COVERED_WEIGHT * self._chances(self.cover_logits, points)
+        inside = tiles.contain(points.reshape(-1, 2), _OUTLINE_MARGIN_SIDES)
+        inside = inside.reshape(len(is_kept), *shown.shape)
+        for row, index in reversed(list(enumerate(suspects))):
+            is_kept[index] = False
+            own = shown[row] * ~inside[is_kept, row].any(axis=0)
+            is_kept[index] = own.mean() > _LEAST_OWN_SHARE
+        return is_kept
+
+    def card_pixels(self) -> tuple[Array, float]:
+        """The middle of each cell in which a card shows, and a cell's area, in pixels."""
+        side = labels.STRIDE / self.scale
+        cells = np.argwhere(self.card_logits > 0)[:, ::-1]
+        return (cells + 0.5) * side + self.origin - 0.5, side**2
 
 
-async def find(
+async def detect(
     network: Network,
     picture: Picture,
     scale: float | None = None,
     within: Array | None = None,
-    bar: float = _BAR,
-) -> Detections:
-    """Look at the picture, or its part `within` two corners, reduced by `scale`."""
+    least_score: float = LEAST_SCORE,
+) -> DetectorOutput:
+    """Run the detector on the picture, or on its part `within` two corners, reduced by `scale`."""
     size = np.array(picture.image.shape[1::-1])
     low, high = (np.zeros(2), size) if within is None else np.clip(within, 0, size)
-    area = float(np.prod(np.maximum(high - low, _BLOCK)))
-    scale = min(scale or (FIRST_LOOK_PIXELS / area) ** 0.5, (_MOST_PIXELS / area) ** 0.5, 2)
+    area = float(np.prod(np.maximum(high - low, _BLOCK_PIXELS)))
+    scale = scale or (_FIRST_PASS_PIXELS / area) ** 0.5
+    scale = min(scale, (_MOST_PIXELS / area) ** 0.5, _MOST_ZOOM)
+    small, origin = _reduced(picture, low, high, scale)
+    rows, columns = -(-np.array(small.shape[:2]) // labels.STRIDE)
+    maps = (await network(_padded(small)[None]))[0, :, :rows, :columns]
+    tiles, dice, discs = (
+        _detections(maps, kind, origin, scale, least_score) for kind in _MOST_DETECTIONS
+    )
+    cover, cards = maps[[labels.COVER, labels.CARD_PIXELS]]
+    return DetectorOutput(tiles, dice, discs, cover, cards, origin, scale)
+
+
+def _samples(centers: Array, axes: Array) -> Array:
+    return np.asarray(centers[:, None] + _SQUARE_SAMPLES @ axes.transpose(0, 2, 1))
+
+
+def _reduced(picture: Picture, low: Array, high: Array, scale: float) -> tuple[Array, Array]:
+    """The picture's part between two corners at that scale, and the pixel where it begins."""
     level = max(int(np.floor(-np.log2(scale))), 0)
     left, top = (low // 2**level).astype(int)
     right, bottom = np.maximum(high // 2**level, (left + 1, top + 1)).astype(int)
-    part, rest = picture.pyramid.level(level)[top:bottom, left:right], scale * 2**level
-    if min(part.shape[:2]) < 2:
-        part = np.zeros((_BLOCK, _BLOCK, 3), np.uint8)
-    pixels = picture.pyramid.pixels
-    small = brightened(part if rest == 1 else pixels.resized(part, rest), pixels)
-    height, width = small.shape[:2]
-    padded = np.empty((height + -height % _BLOCK, width + -width % _BLOCK, 3), np.uint8)
-    padded[:height, :width], padded[:height, width:] = small, small[:, -1:]
+    part = picture.pyramid.level(level)[top:bottom, left:right]
+    if min(part.shape[:2]) < _THINNEST_PIXELS:
+        part = np.zeros((_BLOCK_PIXELS, _BLOCK_PIXELS, 3), np.uint8)
+    pixels, rest = picture.pyramid.pixels, scale * 2**level
+    small = part if rest == 1 else pixels.resized(part, rest)
+    return brightened(small, pixels), np.array([left, top]) * 2**level
+
+
+def _padded(image: Array) -> Array:
+    height, width = image.shape[:2]
+    shape = (height + -height % _BLOCK_PIXELS, width + -width % _BLOCK_PIXELS, 3)
+    padded = np.empty(shape, np.uint8)
+    padded[:height, :width] = image
+    padded[:height, width:] = image[:, -1:]
     padded[height:] = padded[height - 1]
-    maps = (await network(padded[None]))[
-        0, :, : -(-height // labels.STRIDE), : -(-width // labels.STRIDE)
-    ]
-    origin = np.array([left, top]) * 2**level
-    tiles, dice, discs = (_spots(maps, kind, origin, scale, bar) for kind in _MOST_FINDS)
-    return Detections(tiles, dice, discs, maps[labels.COVER].copy(), origin, scale)
+    return padded
 
 
-def pooled(looks: Sequence[Detections]) -> Detections:
-    """Several looks at one picture as one: their errors partly cancel."""
-    tiles = _pooled([look.tiles for look in looks])
-    dice, discs = _pooled([look.dice for look in looks]), _pooled([look.discs for look in looks])
-    return replace(looks[0], tiles=tiles, dice=dice, discs=discs)
+def _detections(
+    maps: Array, kind: int, origin: Array, scale: float, least_score: float
+) -> Detections:
+    """Each cell with a high score votes for a middle and an outline, and the best vote counts.
 
-
-def _pooled(looks: Sequence[Spots]) -> Spots:
-    centers, axes, heat = (
-        np.concatenate([getattr(look, part) for look in looks])
-        for part in ("centers", "axes", "heat")
-    )
-    apart = Spots(centers, axes, heat).apart()
-    free, groups = np.ones(len(heat), bool), []
-    for best in np.argsort(-heat):
-        if not free[best]:
-            continue
-        same = free & (apart[best] < _ECHO)
-        free &= ~same
-        shares = heat[same] ** 2 / (heat[same] ** 2).sum()
-        # A square's axes are known only up to a quarter turn.
-        turned = axes[same, None] @ _QUARTER_TURNS
-        nearest = np.abs(turned - axes[best]).sum(axis=(2, 3)).argmin(axis=1)
-        mean = np.tensordot(shares, turned[np.arange(len(turned)), nearest], 1)
-        agreed = min(heat[same].sum() / len(looks), heat[best])
-        groups.append((shares @ centers[same], mean, (agreed + heat[best]) / 2))
-    groups.sort(key=lambda group: -group[2])
-    return Spots(*map(np.array, zip(*groups, strict=True))) if groups else looks[0]
-
-
-def _spots(maps: Array, kind: int, origin: Array, scale: float, bar: float) -> Spots:
-    logits = maps[kind]
-    rows, columns = np.divmod(np.flatnonzero(logits > np.log(bar / (1 - bar))), logits.shape[1])
-    if not len(rows):
-        return Spots(np.zeros((0, 2)), np.zeros((0, 2, 2)), np.zeros(0))
-    around = logits[
-        np.minimum(np.abs(rows + _AROUND[0]), len(logits) - 1),
-        np.minimum(np.abs(columns + _AROUND[1]), logits.shape[1] - 1),
-    ]
-    is_peak = logits[rows, columns] >= around.max(axis=0)
-    rows, columns = rows[is_peak], columns[is_peak]
-    best = np.argsort(-logits[rows, columns])[: _MOST_FINDS[kind]]
-    rows, columns = rows[best], columns[best]
-    is_tile = kind == labels.TILE_HEAT
+    Peaks of the score would not do: those of two tiles that lie on each other run together.
+    """
+    is_tile, logits = kind == labels.TILE_SCORE, maps[kind].ravel()
+    least_score = max(least_score, _LEAST_TILE_SCORE * is_tile)
+    voters = np.flatnonzero(logits > np.log(least_score / (1 - least_score)))
+    voters = voters[np.argsort(-logits[voters])[:_MOST_VOTES]]
+    rows, columns = np.divmod(voters, maps.shape[2])
     geometry = maps[labels.TILE_GEOMETRY if is_tile else labels.PIECE_GEOMETRY][:, rows, columns].T
-    cells = np.stack([columns, rows], 1) + 0.5 + geometry[:, :2]
     if is_tile:
         axes = squares.decode(geometry[:, 2:])
     else:
         axes = squares.USUAL_PIECE * np.exp(geometry[:, 2, None, None]) * np.eye(2)
-    centers, axes = cells * labels.STRIDE / scale + origin - 0.5, axes / scale
-    spots = Spots(centers, axes, sigmoid(logits[rows, columns]))
-    # A weaker peak on the same thing is an echo.
-    return spots.where(np.triu(spots.apart() < _ECHO, 1).sum(axis=0) == 0)
+    cells = np.stack([columns, rows], 1) + 0.5 + geometry[:, :2]
+    centers = cells * labels.STRIDE / scale + origin - 0.5
+    votes = Detections(centers, axes / scale, sigmoid(logits[voters]))
+    inverses = np.linalg.inv(votes.axes).transpose(0, 2, 1)
+    is_free, kept = np.ones(len(voters), bool), list[int]()
+    while is_free.any() and len(kept) < _MOST_DETECTIONS[kind]:
+        kept.append(best := int(is_free.argmax()))
+        is_free &= length((centers - centers[best]) @ inverses[best]) > _SAME_THING_SIDES[kind]
+    return votes.where(np.array(kept, int))

@@ -25,7 +25,11 @@ DECK_CARDS = {
 CARDS = (*DECK_CARDS["box"], *DECK_CARDS["shapes"])
 TILES = (*CARDS, "back", "strange", "covered", "table")
 """A strange card lies face up, and is of no known design."""
-BACK, STRANGE, COVERED, TABLE = map(TILES.index, ("back", "strange", "covered", "table"))
+BACK = TILES.index("back")
+STRANGE = TILES.index("strange")
+COVERED = TILES.index("covered")
+"""Something else hides the place, or parts of tiles lie there and none has its middle there."""
+TABLE = TILES.index("table")
 LABS = [index for index, name in enumerate(TILES) if name.startswith("lab")]
 POSES = 8
 """The artwork's top faces the crop's top, right, bottom or left; then the same four mirrored."""
@@ -52,7 +56,12 @@ MARKER = "start-marker"
 PIECES = (*FACES, *TOKENS, MARKER, "unreadable", "nothing")
 UNREADABLE = PIECES.index("unreadable")
 """A die whose top is burnt white, covered or of no known design, whatever its sides show."""
+LEANING = len(PIECES)
+"""The piece reader's logit after those of `PIECES`: a die that stands on an edge."""
+TO_THE_TOP = slice(LEANING + 1, LEANING + 3)
+"""Its last outputs: the offset from the crop's middle to a die's top, in the die's widths."""
 DICE = (*FACES, "unreadable", "nothing")
+"""What a die's odds are given for."""
 UNREAD = DICE.index("unreadable")
 DIE_KINDS = {
     deck: np.array([[name in faces for name in DICE] for faces in dice.values()])
@@ -61,16 +70,16 @@ DIE_KINDS = {
 """For each of a deck's dice, which of `DICE` are its faces."""
 DIE_COPIES = {deck: (kinds @ kinds.T).sum(axis=1) for deck, kinds in DIE_KINDS.items()}
 """For each of them, how many dice of the deck are like it."""
-TO_THE_TOP = slice(len(DICE), len(DICE) + 2)
-"""From the die reader, after `DICE`: from the crop's middle to the top's, in a die's widths."""
 DIE_WIDTHS = {"box": 0.27, "shapes": 0.32}
 """In tile sides. They are surer than the detector's guess at so small a thing."""
 
-# The detector's maps: three heat maps, what covers the table, and each find's geometry.
-TILE_HEAT, DIE_HEAT, DISC_HEAT, COVER = range(4)
+# The detector's maps: three of scores, what covers the table, each detection's geometry, and where
+# any card shows. A cell is `STRIDE` pixels wide.
+TILE_SCORE, DIE_SCORE, DISC_SCORE, COVER = range(4)
 TILE_GEOMETRY = slice(4, 11)
 PIECE_GEOMETRY = slice(11, 14)
-DETECTOR_MAPS = 14
+CARD_PIXELS = 14
+DETECTOR_MAPS = 15
 STRIDE = 4
 
 # The arm detector's maps: hands with their wrists, whole arms, and each cell's vote for its hand.

@@ -17,6 +17,8 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Networks:
+    """Every network of the product. `models/README.md` describes them."""
+
     detector: Network
     tiles: Network
     pieces: Network
@@ -24,10 +26,10 @@ class Networks:
     hands: Network
     touches: Network
     landings: Network
-    dice: Network
 
 
 def run_sync(work: Coroutine[Any, Any, T]) -> T:
+    """Run a coroutine to its end, given networks that answer at once."""
     try:
         work.send(None)
     except StopIteration as done:

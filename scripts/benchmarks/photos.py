@@ -19,6 +19,9 @@ import cv2
 import numpy as np
 
 import paniclab_vision
+from paniclab_vision.hosts.desktop.referee import judge_photo, load_referee
+from paniclab_vision.referee.options import JudgeOptions
+from paniclab_vision.referee.photo import Referee
 from paniclab_vision.vision.networks import run_sync
 from scripts.benchmarks.figures import (
     PANICLAB,
@@ -30,21 +33,28 @@ from scripts.benchmarks.figures import (
     seconds,
 )
 from scripts.environment import ROOT
+from scripts.measure.families import fully_taught
+from scripts.measure.grading import LEFT_OUT_WEIGHTS, labels_of
+from scripts.measure.truth import Label
 
 _STAGES = {
     "decode": "paniclab_vision.hosts.desktop.referee.open_picture",
-    "find": "paniclab_vision.vision.table_reader.find",
+    "detect": "paniclab_vision.vision.table_reader.detect",
     "read tiles": "paniclab_vision.vision.table_reader.read_tiles",
     "order the ring": "paniclab_vision.vision.table_reader.arrange",
     "read dice": "paniclab_vision.vision.dice.reader.DiceReader.read",
     "weigh the verdict": "paniclab_vision.referee.photo.decide",
 }
-_TIMER = """import sys, time, paniclab_vision
+_TIMER = """import pathlib, sys, time, paniclab_vision, paniclab_vision.resources
+if sys.argv[1:]:
+    paniclab_vision.resources.MODELS = pathlib.Path(sys.argv[1]).resolve()
 for line in sys.stdin:
     data, began = open(line.strip(), "rb").read(), time.perf_counter()
     paniclab_vision.judge(data).to_dict()
     print(time.perf_counter() - began, flush=True)"""
-_WARM_UP, _PHOTOS = 100, 1000
+_WARM_UP = 100
+_PHOTOS = 1000
+_MOST_LEFT_OUT = 120
 # A child's peak includes its parent's at the fork, so a small process stands between.
 _PEAK = """import resource, subprocess, sys
 subprocess.run(sys.argv[1:], capture_output=True)
@@ -67,8 +77,41 @@ def warm(work: str, paths: Sequence[Path], limit: float) -> Figure:
 
 
 def beside(work: str, checkout: Path, paths: Sequence[Path], limit: float) -> Figure:
-    """Each version runs in a process of its own, and they take turns."""
-    command = [sys.executable, "-c", _TIMER]
+    """The median time of a photo, beside the release's."""
+    return ratio(work, _taking_turns(checkout, [*paths] * 5), limit, "the release")
+
+
+def left_out_beside(checkout: Path, suite: Path) -> Figure:
+    """The mean time of a photo of an unseen box, doubtful ones included, beside the release's."""
+    paths = [suite / label["file"] for label in _webcam_labels(suite)]
+    pairs = _taking_turns(checkout, [*paths[:3], *paths], LEFT_OUT_WEIGHTS.relative_to(ROOT))
+    ours, theirs = np.mean(pairs[3:], axis=0).tolist()
+    return ratio("Mean 1080p, a left-out box", [(ours, theirs)], 0.5, "the release")
+
+
+def with_lessons(suite: Path) -> Figure:
+    """The mean time of a photo with as many lessons as are kept, beside that with none."""
+    labels, plain = _webcam_labels(suite), load_referee(LEFT_OUT_WEIGHTS)
+    half = len(labels) // 2
+    box = fully_taught(plain, ((suite / label["file"], label) for label in labels[:half]))
+    taught = Referee(plain.reader.networks, plain.calibration, lambda: box)
+    judges = [partial(judge_photo, options=JudgeOptions(), referee=it) for it in (taught, plain)]
+    files = [(suite / label["file"]).read_bytes() for label in labels[half:]]
+    pairs = [[seconds(partial(judge, data)) for judge in judges] for data in files * 2]
+    ours, none = np.mean(pairs[len(files) :], axis=0).tolist()
+    work = f"With {len(box.cards) + len(box.rolls)} lessons"
+    return ratio(work, [(ours, none)], 1.3, "none")
+
+
+def _webcam_labels(suite: Path) -> list[Label]:
+    return [label for label in labels_of(suite) if label["kind"] == "webcam"][:_MOST_LEFT_OUT]
+
+
+def _taking_turns(
+    checkout: Path, paths: Sequence[Path], *models: Path
+) -> list[tuple[float, float]]:
+    """Time each photo in both versions, each in a process of its own."""
+    command = [sys.executable, "-c", _TIMER, *map(str, models)]
     with ExitStack() as stack:
         timers = [
             stack.enter_context(Popen(command, cwd=folder, stdin=PIPE, stdout=PIPE, text=True))
@@ -79,8 +122,7 @@ def beside(work: str, checkout: Path, paths: Sequence[Path], limit: float) -> Fi
             print(path.resolve(), file=timer.stdin, flush=True)
             return float(next(iter(timer.stdout or ())))
 
-        pairs = [(timed(timers[0], path), timed(timers[1], path)) for path in [*paths] * 5]
-    return ratio(work, pairs, limit, "the release")
+        return [(timed(timers[0], path), timed(timers[1], path)) for path in paths]
 
 
 def cold_beside(checkout: Path, path: Path) -> Figure:

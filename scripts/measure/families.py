@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
@@ -17,9 +18,9 @@ from paniclab_vision.referee.options import Corrections, Terms
 from paniclab_vision.referee.photo import Referee
 from paniclab_vision.referee.teaching import taught
 from paniclab_vision.referee.verdict import Verdict
-from paniclab_vision.vision.imaging.arrays import Array
 from paniclab_vision.vision.labels import DECK_CARDS
 from paniclab_vision.vision.learning.family_box import FamilyBox
+from paniclab_vision.vision.learning.recognition import with_lessons
 from paniclab_vision.vision.networks import run_sync
 from paniclab_vision.vision.reading import Reading
 from scripts.measure.grading import grade, place_at
@@ -30,13 +31,22 @@ from scripts.scenes.printings import Printings
 from scripts.scenes.stock import box_stock
 from scripts.scenes.styles import STYLES, restyled
 
-Photo = tuple[Array, Label]
+Photo = tuple[Reading, Label]
+"""As the networks read it with nothing learnt."""
 _MOST_ASKINGS = 4
+_CARDS_PER_MEDDLE = 12
+_DICE_PER_MEDDLE = 6
 T = TypeVar("T")
 
 
 def photos_of(
-    style: str, seed: int, count: int, printings: Printings, own_cards: int, own_dice: int
+    referee: Referee,
+    style: str,
+    seed: int,
+    count: int,
+    printings: Printings,
+    own_cards: int,
+    own_dice: int,
 ) -> list[Photo]:
     """One box, each time shuffled, on another table top, in other light and by another camera."""
     rng = np.random.default_rng(seed)
@@ -44,7 +54,23 @@ def photos_of(
     dice = rng.choice(list(TRAITS), own_dice, replace=False).tolist()
     own = restyled(rng, box_stock(rng, printings, 0, reprint=False), STYLES[style], cards, dice)
     suite = Suite(count, seed + 1, ("webcam", "webcam", "phone"))
-    return [make_table(suite, index, printings, own) for index in range(count)]
+    tables = (make_table(suite, index, printings, own) for index in range(count))
+    return [(run_sync(referee.read(open_picture(image))), label) for image, label in tables]
+
+
+def fully_taught(referee: Referee, photos: Iterable[tuple[Path, Label]]) -> FamilyBox:
+    """The lessons of a family that has named every card and die in those photos, and rightly."""
+    box = FamilyBox()
+    for path, label in photos:
+        reading = run_sync(referee.read(open_picture(path)))
+        places = {str(tile.tag): place_at(label, tile.center.tolist()) for tile in reading.tiles}
+        cards = {
+            card_id: CARDS[label["ring"][place]["card"]]
+            for card_id, place in places.items()
+            if place is not None
+        }
+        box = taught(box, path.name, reading, Corrections(cards, label["dice"]))
+    return box
 
 
 @dataclass
@@ -53,25 +79,28 @@ class Family:
     rng: Generator
     mistaken: float = 0
     """The share of its corrections that are wrong, and are never put back."""
+    is_meddling: bool = False
+    """Whether it also corrects cards and dice that were read rightly and surely."""
     box: FamilyBox = field(default_factory=FamilyBox)
 
     def play(self, photos: Iterable[Photo]) -> None:
-        for number, (image, label) in enumerate(photos):
-            reading, said = self._read(image), Corrections()
+        for number, (read, label) in enumerate(photos):
+            reading, said = with_lessons(read, self.box), Corrections()
             for _ in range(_MOST_ASKINGS):
                 said = self._corrected(self._verdict(reading, said), label, said)
             self.box = taught(self.box, str(number), reading, said)
 
     def marks(self, photos: Iterable[Photo]) -> Counter[str]:
-        """With nothing corrected."""
+        """How those photos are judged with what is learnt, and nothing more corrected."""
         marks = Counter[str]()
-        for image, label in photos:
-            marks.update(grade(label, self._verdict(self._read(image), Corrections()).to_dict()))
+        for read, label in photos:
+            learnt, untaught = (
+                grade(label, self._verdict(each, Corrections()).to_dict())
+                for each in (with_lessons(read, self.box), read)
+            )
+            marks.update(learnt)
+            marks["spoilt"] += learnt["wrong"] and untaught["right"]
         return marks
-
-    def _read(self, image: Array) -> Reading:
-        reader = replace(self.referee.reader, box=lambda: self.box)
-        return run_sync(reader.read(open_picture(image)))
 
     def _verdict(self, reading: Reading, said: Corrections) -> Verdict:
         return decide(reading, Terms(), said, self.referee.calibration)
@@ -85,15 +114,23 @@ class Family:
                     # A mirror turns its arrows against the ring as it is shown.
                     card = replace(card, reversed=verdict.table.mirrored)
                 is_shown = shown.card and shown.card.name == card.name
-                if not is_shown or any(doubt.place == place for doubt in verdict.doubts):
+                is_asked = any(doubt.place == place for doubt in verdict.doubts)
+                if not is_shown or is_asked or self._meddles(_CARDS_PER_MEDDLE):
                     cards[shown.tag] = self._said(card, KINDS[Deck.BOX])
         dice = {
             die: self._said(label["dice"][die], DICE[Deck.BOX][die])
             for die, shown in verdict.table.dice.items()
             if die in label["dice"]
-            and (shown != label["dice"][die] or any(doubt.die == die for doubt in verdict.doubts))
+            and (
+                shown != label["dice"][die]
+                or any(doubt.die == die for doubt in verdict.doubts)
+                or self._meddles(_DICE_PER_MEDDLE)
+            )
         }
         return Corrections({**cards, **said.cards}, {**dice, **said.dice})
+
+    def _meddles(self, one_in: int) -> bool:
+        return self.is_meddling and self.rng.random() < 1 / one_in
 
     def _said(self, truth: T, choices: Sequence[T]) -> T:
         if self.rng.random() < self.mistaken:

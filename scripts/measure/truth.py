@@ -14,12 +14,16 @@ from paniclab_vision.game.ruling import Ruling
 from paniclab_vision.locales import InputError
 from paniclab_vision.referee.table import dice_fields
 from paniclab_vision.vision import labels
-from paniclab_vision.vision.imaging.arrays import length
+from paniclab_vision.vision.imaging.arrays import length, unit
+from scripts.scenes.disorder import LEANING_RADIANS, ring_line
 from scripts.scenes.render import Rendering
 from scripts.scenes.table import TILE, Table
 
 Label = dict[str, Any]
 _HIDDEN_TILE, _HIDDEN_DIE, _MOST_FILLINGS = 0.5, 0.3, 5000
+_BURIED_SHARE = 0.7
+_ABREAST_TILES = 0.2
+_SIDEWAYS_COSINE = 0.5
 
 
 def ring_of(table: Table) -> list[Card]:
@@ -85,15 +89,53 @@ def _is_decidable(scene: Rendering, ruling: Ruling, hidden: list[int]) -> bool:
         not markers and ruling.start in hidden
     ):
         return False
+    if any(die.lean >= LEANING_RADIANS[0] for die in table.dice):
+        return False
+    if not markers and _is_sideways(table, ruling.start):
+        return False
+    if ruling.answer is not None and _is_buried(scene, ruling.answer):
+        return False
     others = (true_ruling(table, ring) for ring in _fillings(table, hidden))
-    return all(other and other.answer == ruling.answer for other in others)
+    is_settled = all(other and other.answer == ruling.answer for other in others)
+    return is_settled and all(_swaps_freely(table, ruling, at) for at in _unordered(scene))
+
+
+def _is_sideways(table: Table, place: int) -> bool:
+    turn = table.tiles[place].turn
+    return bool(abs(ring_line(table, place) @ (np.cos(turn), np.sin(turn))) < _SIDEWAYS_COSINE)
+
+
+def _is_buried(scene: Rendering, place: int) -> bool:
+    """Whether too little of a tile shows from under others to tell where its middle is."""
+    return bool(scene.overlapped(scene.table.tiles[place]).mean() > _BURIED_SHARE)
+
+
+def _unordered(scene: Rendering) -> Iterator[int]:
+    """The places whose tile cannot be seen to come before the next."""
+    tiles = scene.table.tiles
+    for place, tile in enumerate(tiles):
+        after, beyond = (place + 1) % len(tiles), (place + 2) % len(tiles)
+        step, line = tiles[after].at - tile.at, unit(tiles[beyond].at - tiles[place - 1].at)
+        is_piled = length(step) < TILE / 2 and (
+            _is_buried(scene, place) or _is_buried(scene, after)
+        )
+        if is_piled or step @ line < _ABREAST_TILES * TILE:
+            yield place
+
+
+def _swaps_freely(table: Table, ruling: Ruling, place: int) -> bool:
+    """Whether the same tile is the answer when that one changes places with the next."""
+    ring, order = ring_of(table), list(range(len(table.tiles)))
+    after = (place + 1) % len(order)
+    order[place], order[after] = after, place
+    other = true_ruling(table, [ring[index] for index in order])
+    return bool(other and (None if other.answer is None else order[other.answer]) == ruling.answer)
 
 
 def label_of(scene: Rendering) -> Label:
     table, ruling = scene.table, true_ruling(scene.table)
     shares = [
-        1.0 if tile.face_down else scene.hidden(tile.at, TILE, tile.turn, litter=True)
-        for tile in table.tiles
+        1.0 if tile.face_down else scene.card_hidden(tile, litter=True) for tile in table.tiles
     ]
     hidden = [place for place, share in enumerate(shares) if share > _HIDDEN_TILE]
     answer = ruling.answer if ruling else None
@@ -115,6 +157,7 @@ def label_of(scene: Rendering) -> Label:
         "tops": [
             {
                 "face": die.top,
+                "is_leaning": bool(die.lean >= LEANING_RADIANS[0]),
                 "center": scene.camera.project(die.at, table.stock.die_size / 2).round(1).tolist(),
             }
             for die in table.dice

@@ -1,6 +1,7 @@
 """Lay a game on a table, tidily or as a family does."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.random import Generator
@@ -28,7 +29,28 @@ def deal(rng: Generator, deck: str, *, hard: bool) -> list[str]:
     return [whole[index].name for index in rng.permutation(len(whole))[lost:]]
 
 
-def lay_ring(rng: Generator, names: Sequence[str], *, messy: bool = False) -> list[Flat]:
+@dataclass(frozen=True)
+class Outline:
+    """A ring's shape, as a superellipse."""
+
+    elongation: float = 1
+    squareness: float = 2
+    """2 gives a circle or an oval, and more an oblong."""
+
+    def points(self, angles: Array) -> Array:
+        """Its points at those angles, before it is stretched."""
+        circle = np.stack([np.cos(angles), np.sin(angles)], 1)
+        reach = np.linalg.norm(circle, self.squareness, axis=1, keepdims=True)
+        return np.asarray(circle / reach * (self.elongation, 1))
+
+
+_CIRCLE = Outline()
+_LONG_RING = 1.45
+
+
+def lay_ring(
+    rng: Generator, names: Sequence[str], *, messy: bool = False, outline: Outline = _CIRCLE
+) -> list[Flat]:
     """Clockwise, the first at the top of the table, tops outward unless turned round."""
     count = len(names)
     # Small rings need more room, or the cards' inner corners would overlap.
@@ -38,7 +60,7 @@ def lay_ring(rng: Generator, names: Sequence[str], *, messy: bool = False) -> li
     radii = 1 + sum(
         rng.uniform(0, lopsided * 2 / k) * np.cos(k * angles + rng.uniform(0, 7)) for k in (2, 3, 4)
     )
-    curve = np.stack([np.cos(angles), np.sin(angles)], 1) * np.asarray(radii)[:, None]
+    curve = outline.points(angles) * np.asarray(radii)[:, None]
     along = np.append(0, np.cumsum(length(np.diff(curve, axis=0))))
     places = (np.arange(count) + rng.normal(0, 0.06 if messy else 0.025, count)) % count
     tiles = []
@@ -149,4 +171,9 @@ def aim(rng: Generator, table: Table, size: tuple[int, int], tilt: float, fill: 
         roll=rng.normal(0, 0.06) if tilt > 15 and rng.random() < 0.8 else rng.uniform(0, 7),
         barrel=rng.uniform(0, 0.25) * (tilt < 20),
     )
+    spans = np.ptp(np.vstack(points), axis=0)
+    if spans[0] > _LONG_RING * spans[1]:
+        # Whoever photographs a long ring lines it up with the picture's long side.
+        heading = np.pi / 2 * (size[1] > size[0]) + (camera.heading - 3.5) / 15
+        camera = replace(camera, heading=heading, roll=0)
     return camera.framing(np.vstack(points), fill, rng.uniform(-0.5, 0.5, 2))

@@ -13,6 +13,7 @@ from scripts.scenes.paint import Color, any_color, oval, rounded_square, shade, 
 from scripts.scenes.table import Die, Flat, Prop, Table
 
 _GRID = np.stack(np.meshgrid(*[np.linspace(-0.42, 0.42, 6)] * 2), -1).reshape(-1, 2)
+_THICKEST_CARD = 2.5
 _CIRCLE = oval(0, 0, 1, 1)
 _BALL = np.random.default_rng(0).normal(size=(260, 3))
 _BALL /= np.linalg.norm(_BALL, axis=1, keepdims=True)
@@ -27,15 +28,33 @@ class Rendering:
     """Where hands and other props are."""
     litter: Array
     """Where chips, dice and tokens are."""
+    cards: Array
+    """Where cards are, also beneath those."""
 
     def hidden(self, at: Array, size: float, turn: float = 0, *, litter: bool = False) -> float:
         """The share of a square on the table that is covered or outside the picture."""
-        pixels = self.camera.project(at + _GRID @ rotation(turn).T * size)
+        return self._hidden(at + _GRID @ rotation(turn).T * size, litter=litter)
+
+    def _hidden(self, points: Array, *, litter: bool) -> float:
+        pixels = self.camera.project(points)
         x, y = pixels[self.camera.sees(pixels)].astype(int).T
         clear = self.cover[y, x] < 128
         if litter:
             clear &= self.litter[y, x] < 128
         return 1 - int(clear.sum()) / len(_GRID)
+
+    def overlapped(self, card: Flat) -> Array:
+        """For each point of a grid on the card, whether another card lies on it."""
+        cards = self.table.cards_from_below()
+        level = next((at for at, each in enumerate(cards) if each is card), len(cards))
+        near = [each for each in cards[level + 1 :] if length(each.at - card.at) < 1.5 * card.size]
+        points = card.at + _GRID @ rotation(card.turn).T * card.size
+        return np.asarray(sum((each.covers(points) for each in near), np.zeros(len(points))) > 0)
+
+    def card_hidden(self, card: Flat, *, litter: bool = False) -> float:
+        """The share of a card that is covered, by other cards too, or outside the picture."""
+        grid = _GRID[~self.overlapped(card)]
+        return self._hidden(card.at + grid @ rotation(card.turn).T * card.size, litter=litter)
 
     def die_hidden(self, die: Die) -> float:
         size = self.table.stock.die_size
@@ -49,6 +68,7 @@ class _Painter:
         self.image = self._tabletop(table.top)
         self.cover = np.zeros(camera.size[::-1], np.uint8)
         self.litter = np.zeros_like(self.cover)
+        self.cards = np.zeros_like(self.cover)
         self.slant = rng.normal(0, 0.45, 2)
         self.darkness = rng.uniform(0.05, 0.6)
         self.sheen = 0.38 * rng.random() ** 2
@@ -135,6 +155,7 @@ class _Painter:
         rng, project = self.rng, self.camera.project
         is_disc = flat.name in self.stock.discs
         lift = rng.uniform(0, 4, 4) * rng.random() if self.stock.deck == "shapes" else 1.0
+        lift = lift + min(flat.layer, 2) * _THICKEST_CARD * (rng.random() if flat.layer else 0)
         quad = project(flat.corners(), lift)
         if not self.camera.sees(quad, -2).any():
             return
@@ -145,7 +166,16 @@ class _Painter:
         tone = np.diag([*np.full(3, (1 - veil) * rng.uniform(0.88, 1.08)), 1])
         art = cv2.transform(art, np.column_stack([tone, [235 * veil] * 3 + [0]]))
         self.sprite(art, project(flat.corners() + self.slant * 2), shadow=1)
-        self.sprite(art, quad, self.litter if is_disc else None)
+        if flat.layer and rng.random() < 0.6:
+            self._edge(flat, quad)
+        self.sprite(art, quad, self.litter if is_disc else self.cards)
+
+    def _edge(self, flat: Flat, top: Array) -> None:
+        """The cardboard's edge, which shows where a card lies on another."""
+        outline = np.vstack([top, self.camera.project(flat.corners())])
+        middle = outline.mean(axis=0)
+        color = shade((200, 210, 215), self.rng.uniform(0.2, 1.1))
+        self.solid(middle + (outline - middle) * self.rng.uniform(0.96, 1.02), color)
 
     def cylinder(self, at: Array, radius: float, height: float, color: Color, mask: Array) -> None:
         rim, project = at + _CIRCLE * radius, self.camera.project
@@ -159,12 +189,14 @@ class _Painter:
         stock, size = self.stock, self.stock.die_size
         # Its own chance, so that in a film a die looks the same whatever else has changed.
         rng = np.random.default_rng(int(die.turn * 1e9))
-        turn = np.eye(3)
-        turn[:2, :2] = rotation(die.turn)
+        spin, tip = np.eye(3), np.eye(3)
+        spin[:2, :2], tip[1:, 1:] = rotation(die.turn), rotation(die.lean)
+        turn = spin @ tip
+        middle = die.height + size / 2 * (np.cos(die.lean) + np.sin(die.lean))
 
         def project(points: Array) -> Array:
             world = points @ turn.T * size
-            return self.camera.project(world[:, :2] + die.at, world[:, 2] + size / 2)
+            return self.camera.project(world[:, :2] + die.at, world[:, 2] + middle)
 
         # A real die is a cube cut by a ball.
         cube = np.vstack([np.column_stack([UNIT_SQUARE, [z] * 4]) for z in (-0.5, 0.5)])
@@ -172,7 +204,7 @@ class _Painter:
         body = np.vstack([cube * ball / 0.866, np.clip(_BALL * ball, -0.5, 0.5)])
         world = body @ turn.T * size
         self.solid(
-            self.camera.project(world[:, :2] + die.at + (world[:, 2:] + size / 2) * self.slant),
+            self.camera.project(world[:, :2] + die.at + (world[:, 2:] + middle) * self.slant),
             None,
         )
         self.solid(
@@ -188,7 +220,9 @@ class _Painter:
             frame = (
                 np.eye(3)[:2] if normal[2] else np.array([[normal[1], -normal[0], 0], [0, 0, -1]])
             )
-            light = 1 if normal[2] else self.side_light - 0.25 * (turn @ normal)[:2] @ self.slant
+            facing = turn @ normal
+            side_light = self.side_light - 0.25 * facing[:2] @ self.slant
+            light = 1 - (1 - side_light) * (1 - max(facing[2], 0) ** 2)
             quad = normal / 2 + np.roll(UNIT_SQUARE, rng.integers(4), 0) @ frame
             face = self._die_face(rng, name, float(np.clip(light, 0.3, 1.05)))
             if normal[2] and (glare := min(die.glare, 1)):
@@ -244,7 +278,7 @@ class _Painter:
 
 def render(rng: Generator, table: Table, camera: Camera) -> Rendering:
     painter = _Painter(rng, table, camera)
-    for flat in (*table.strays, *table.tiles, *table.discs):
+    for flat in (*table.cards_from_below(), *table.discs):
         painter.flat(flat)
     for chip in table.chips:
         color = shade(painter.chip, rng.uniform(0.85, 1.1))
@@ -253,4 +287,4 @@ def render(rng: Generator, table: Table, camera: Camera) -> Rendering:
         painter.die(die)
     for prop in sorted(table.props, key=lambda prop: prop.kind == "hand"):
         painter.prop(prop)
-    return Rendering(table, camera, painter.image, painter.cover, painter.litter)
+    return Rendering(table, camera, painter.image, painter.cover, painter.litter, painter.cards)

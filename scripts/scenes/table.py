@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from paniclab_vision.vision.imaging.arrays import UNIT_SQUARE, Array, rotation
 from scripts.scenes.stock import Stock
 
@@ -17,10 +19,17 @@ class Flat:
     turn: float
     size: float = TILE
     face_down: bool = False
+    layer: int = 0
+    """It lies on those of a lower layer, and on earlier ones of its own."""
 
     def corners(self) -> Array:
         corners: Array = self.at + UNIT_SQUARE @ rotation(self.turn).T * self.size
         return corners
+
+    def covers(self, points: Array) -> Array:
+        """Whether each point of the table lies under it."""
+        own = (points - self.at) @ rotation(self.turn)
+        return np.asarray(np.abs(own).max(axis=-1) < self.size / 2)
 
 
 @dataclass
@@ -31,6 +40,10 @@ class Die:
     turn: float
     glare: float = 0
     """How much of its top's print a lamp's reflection hides."""
+    lean: float = 0
+    """How far it is tipped onto an edge, in radians."""
+    height: float = 0
+    """Of what it lies on, in millimetres."""
 
 
 @dataclass
@@ -54,3 +67,7 @@ class Table:
     dice: list[Die] = field(default_factory=list)
     chips: list[Array] = field(default_factory=list)
     props: list[Prop] = field(default_factory=list)
+
+    def cards_from_below(self) -> list[Flat]:
+        """Every card on the table, the lowest first."""
+        return sorted((*self.strays, *self.tiles), key=lambda card: card.layer)

@@ -17,6 +17,7 @@ from scripts.training.resume import load_onnx
 
 _WARM_UP, _RECENT, _COOLING = 300, 100, 0.8
 """In steps; and the share of a run in which the rate falls to nothing."""
+_FEWEST_FOR_STATISTICS = 8
 _HAS_BFLOAT16 = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
@@ -41,7 +42,12 @@ class Course:
                     memory_format=torch.channels_last
                 )
         if start:
-            load_onnx(self.model, start, lambda: lesson.loss(self.model, pool.draw(lesson.batch)))
+            load_onnx(
+                self.model, start, lambda: lesson.loss(self.model, pool.draw(8 * lesson.batch))
+            )
+        if start and lesson.batch < _FEWEST_FOR_STATISTICS:
+            # It would learn to lean on each picture's own statistics, which it lacks in use.
+            self.model.eval()
         self._optimizer, self.steps, self.loss = Optimizer(self.model), 0, 0.0
 
     def step(self, progress: float) -> None:

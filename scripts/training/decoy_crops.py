@@ -8,7 +8,7 @@ from numpy.random import Generator
 
 from paniclab_vision.hosts.desktop.photos import open_picture
 from paniclab_vision.vision import labels
-from paniclab_vision.vision.detector import find
+from paniclab_vision.vision.detector import detect
 from paniclab_vision.vision.imaging.arrays import length
 from paniclab_vision.vision.imaging.crops import top_frames
 from paniclab_vision.vision.networks import Network, run_sync
@@ -16,6 +16,7 @@ from scripts.scenes import laying
 from scripts.scenes.render import render
 from scripts.scenes.table import TILE
 from scripts.scenes.tabletops import BUSY, lattice
+from scripts.training.piece_crops import NOTHING, piece_example
 from scripts.training.staging import NO_POSE, Example, Stage, any_tilt, photographed, scale_at
 
 
@@ -28,11 +29,11 @@ def decoy_crops(detector: Network, rng: Generator, stage: Stage, network: str) -
     scene = render(rng, table, camera)
     picture = open_picture(photographed(rng, scene.image, 70, 0.8, rng.random()))
     finds = run_sync(
-        find(
+        detect(
             detector,
             picture,
             rng.uniform(22, 42) / (TILE * scale_at(camera, np.zeros(2))),
-            bar=1e-6,
+            least_score=1e-6,
         )
     )
     if network == "tiles":
@@ -54,4 +55,4 @@ def decoy_crops(detector: Network, rng: Generator, stage: Stage, network: str) -
         rises = rise + rng.normal(0, 0.2 * scale_at(camera, middle), (count, 2))
         frames = top_frames(centers, spots.sizes[:most], slants, rises, is_die)
         for crop in picture.pyramid.pieces(*frames, is_die):
-            yield {"image": crop, "label": np.array([labels.PIECES.index("nothing"), NO_POSE])}
+            yield piece_example(crop, NOTHING)

@@ -11,15 +11,18 @@ from scripts.training.variation import either, recolored, shadowed, some
 
 _CELLS, _NEAR, _USUAL_THINGS = SCENE // labels.STRIDE, 5, 36
 # How much of a tile, a die and a disc may be hidden: surely found up to one, never past the other.
-_FOUND_UP_TO, _LOST_FROM = (0.55, 0.3, 0.35), (0.8, 0.65, 0.7)
+_FOUND_UP_TO, _LOST_FROM = (0.62, 0.3, 0.35), (0.85, 0.65, 0.7)
+_PARTLY_HIDDEN = 0.2
+_PARTIAL_EMPHASIS = 1.5
+"""How much more a partly hidden tile counts."""
 _TILE_EMPHASIS, _PIECE_EMPHASIS = (3, 3, 3, 0.7, 0.7), (0.8, 0.8, 1.5)
 
 
 def detector_loss(model: nn.Module, batch: dict[str, Tensor]) -> Tensor:
-    images, cover, things = _turned(batch["image"], batch["cover"], batch["things"])
+    images, masks, things = _turned(batch["image"], batch["masks"], batch["things"])
     maps = model(shadowed(recolored(images))).float()
     kinds, places, hidden, code = things[..., 0], things[..., 1:3], things[..., 3], things[..., 4:]
-    is_tile = kinds == labels.TILE_HEAT
+    is_tile = kinds == labels.TILE_SCORE
     sizes = code[..., 0].exp() * torch.where(is_tile, squares.USUAL_SIDE, squares.USUAL_PIECE)
     spreads = (sizes * torch.where(is_tile, 0.13, 0.18)).clamp(min=2.4)
     apart = places[..., None] - (torch.arange(_CELLS) + 0.5) * labels.STRIDE
@@ -35,12 +38,18 @@ def detector_loss(model: nn.Module, batch: dict[str, Tensor]) -> Tensor:
         wanted, unsure = ((heats * each[..., None, None]).amax(1) for each in (is_there, is_open))
         miss = functional.binary_cross_entropy_with_logits(maps[:, kind], wanted, reduction="none")
         focus = (maps[:, kind].sigmoid() - wanted).square() + 0.02
-        found = found + (miss * focus * (unsure < 0.03)).sum()
+        # A tile that lies on a doubtful one is still to be found.
+        sure = (heats * (is_there & ~is_open)[..., None, None]).amax(1)
+        is_partial = is_there & (hidden > _PARTLY_HIDDEN) & (kind == labels.TILE_SCORE)
+        focus = focus * (1 + _PARTIAL_EMPHASIS * (heats * is_partial[..., None, None]).amax(1))
+        found = found + (miss * focus * ((unsure < 0.03) | (sure > 2 * unsure))).sum()
         counts = counts | (is_there & (margins > 0))
     tiles, pieces = _misplaced(maps, places, code, sizes, bells)
-    placed = (torch.where(is_tile, tiles, pieces) * counts).sum()
-    covered = functional.binary_cross_entropy_with_logits(maps[:, labels.COVER], cover / 255)
-    return (3 * found + 0.7 * placed) / (len(images) * _USUAL_THINGS) + 3 * covered
+    placed = (torch.where(is_tile, tiles * (1 + (hidden > _PARTLY_HIDDEN)), pieces) * counts).sum()
+    masked = functional.binary_cross_entropy_with_logits(
+        maps[:, [labels.COVER, labels.CARD_PIXELS]], masks.permute(0, 3, 1, 2) / 255
+    )
+    return (3 * found + 1.5 * placed) / (len(images) * _USUAL_THINGS) + 20 * masked
 
 
 def _misplaced(
@@ -68,16 +77,16 @@ def _misplaced(
     return tiles, error(labels.PIECE_GEOMETRY, _PIECE_EMPHASIS)
 
 
-def _turned(images: Tensor, cover: Tensor, things: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+def _turned(images: Tensor, masks: Tensor, things: Tensor) -> tuple[Tensor, Tensor, Tensor]:
     """A thing is its kind, its place, its hidden share and `squares.encode`."""
     for axis in (0, 1):
         is_flipped, flipped = some(0.5, len(images)), things.clone()
         flipped[..., 1 + axis] = SCENE - things[..., 1 + axis]
         flipped[..., 6::2] *= -1
-        images, cover = (either(is_flipped, each.flip(2 - axis), each) for each in (images, cover))
+        images, masks = (either(is_flipped, each.flip(2 - axis), each) for each in (images, masks))
         things = either(is_flipped, flipped, things)
     is_swapped, swapped = some(0.5, len(images)), things.clone()
     swapped[..., 1:3] = things[..., 1:3].flip(2)
     swapped[..., 5::3] *= -1
-    images, cover = (either(is_swapped, each.transpose(1, 2), each) for each in (images, cover))
-    return images, cover, either(is_swapped, swapped, things)
+    images, masks = (either(is_swapped, each.transpose(1, 2), each) for each in (images, masks))
+    return images, masks, either(is_swapped, swapped, things)

@@ -13,7 +13,7 @@ from scripts.training.pool import Pool
 from scripts.training.sources import SOURCES, Supplies, drawn
 from scripts.training.staging import Example
 
-_REPORTS, _SAVE_EVERY = 12, 600
+_REPORTS, _SAVE_EVERY = 24, 300
 """The latter is in seconds."""
 
 
@@ -27,6 +27,11 @@ class _Drawing:
         self._spent = {name: 0.0 for name, source in SOURCES.items() if source.pool in pools}
         self._jobs: dict[Future[tuple[Example, float]], str] = {}
         self._seeds = ((time.time_ns(), number) for number in count())
+
+    @property
+    def seconds(self) -> float:
+        """How long the workers have drawn."""
+        return sum(self._spent.values())
 
     def collect(self, timeout: float) -> None:
         while len(self._jobs) < self._count:
@@ -47,10 +52,12 @@ def fit(
     supplies: Supplies,
     seconds: float,
     head_start: float,
+    drawing_share: float = float("inf"),
 ) -> None:
     """`lessons` and `starts` are by the ONNX file to be written, which is also the checkpoint.
 
-    In the `head_start`, a share of the time, examples are only drawn.
+    In the `head_start`, a share of the time, examples are only drawn. After it, the workers
+    draw for at most `drawing_share` seconds for each second of training.
     """
     began, cores = time.monotonic(), max((os.cpu_count() or 1) - 1, 1)
     with ProcessPoolExecutor(cores, get_context("spawn")) as workers:
@@ -62,11 +69,13 @@ def fit(
             for path, lesson in lessons.items()
         }
         saved_at = began = time.monotonic()
+        drawn_before = drawing.seconds
         reports, left = 0, (1 - head_start) * seconds
         while (progress := (time.monotonic() - began) / left) < 1:
             for course in courses.values():
                 course.step(progress)
-            drawing.collect(0)
+            if drawing.seconds < drawn_before + drawing_share * (time.monotonic() - began):
+                drawing.collect(0)
             if progress * _REPORTS > reports:
                 reports += 1
                 _report(progress, courses, pools)

@@ -6,7 +6,6 @@ from torch.nn import functional
 
 from paniclab_vision.vision import labels
 from paniclab_vision.vision.imaging.crops import PIECE_CROP, TILE_CROP
-from scripts.training.die_reader import DieReader
 
 _SAME, _GREY = torch.eye(3), torch.full((3, 1), 1 / 3)
 _FRAME, _ADDED, _MOVED, _ADDED_BEFORE = torch.tensor(
@@ -196,10 +195,8 @@ def build(network: str) -> nn.Module:
             *(_conv(32, 64, 2), _Residual(64), _conv(64, 96, 2), _Residual(96)),
         )
         return Reader(TILE_CROP, body, 96 * 16, len(labels.TILES) + labels.POSES)
-    if network == "dice":
-        return DieReader()
     body = nn.Sequential(
         *(_conv(3, 32, 2, 4), _conv(32, 32), _conv(32, 64, 2), _Residual(64)),
         *(_conv(64, 96, 2), _Residual(96), _conv(96, 96, 2)),
     )
-    return Reader(PIECE_CROP, body, 96 * 9, len(labels.PIECES))
+    return Reader(PIECE_CROP, body, 96 * 9, labels.TO_THE_TOP.stop)

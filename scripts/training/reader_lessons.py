@@ -1,4 +1,4 @@
-"""One training step of the readers of tiles, pieces and dice: a batch, and its loss."""
+"""One training step of the readers of tiles and of pieces: a batch, and its loss."""
 
 from functools import cache
 
@@ -7,12 +7,16 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from paniclab_vision.vision import labels
-from paniclab_vision.vision.imaging.crops import DIE_CROP, DIE_PIXELS
-from scripts.training.die_crops import PLAY
+from paniclab_vision.vision.imaging.crops import DIE_MARGIN, PIECE_CROP
+from scripts.training.piece_crops import ANY_DIE
 from scripts.training.staging import NO_POSE
-from scripts.training.variation import either, jogged, recolored, some, windows, worsened
+from scripts.training.variation import either, jogged, recolored, some, worsened
 
-_DOUBT, _OWN_DECK = 0.001, 0.7
+_DOUBT = 0.001
+"""Label smoothing."""
+_OWN_DECK = 0.7
+_OFFSET_WEIGHT = 0.6
+_DICE = [*range(len(labels.FACES)), labels.UNREADABLE, labels.LEANING]
 
 
 def tile_loss(model: nn.Module, batch: dict[str, Tensor], *, leaves_out: bool = False) -> Tensor:
@@ -36,22 +40,21 @@ def tile_loss(model: nn.Module, batch: dict[str, Tensor], *, leaves_out: bool = 
 
 
 def piece_loss(model: nn.Module, batch: dict[str, Tensor]) -> Tensor:
-    crops = either(some(0.5, len(batch["image"])), batch["image"].flip(2), batch["image"])
-    crops = recolored(crops)
-    logits = model(worsened(either(some(0.5, len(crops)), jogged(crops), crops))).float()
-    return _named(logits, batch["label"][:, 0])
-
-
-def die_loss(model: nn.Module, batch: dict[str, Tensor]) -> Tensor:
+    """The loss of the three things that the piece reader tells: presence, name and offset."""
     count, truth = len(batch["image"]), batch["label"]
-    shifts, mirrored = torch.randint(2 * PLAY + 1, (count, 2)), some(0.5, count)
-    crops, ways = windows(batch["image"], shifts, DIE_CROP), batch["way"].float()
-    ways = ways - (shifts - PLAY) / DIE_PIXELS
+    ways, has_way = batch["way"][:, :2].clone(), batch["way"][:, 2]
+    mirrored, is_jogged = some(0.5, count), some(0.5, count)
+    crops = recolored(either(mirrored, batch["image"].flip(2), batch["image"]))
     ways[:, 0] *= 1 - 2 * mirrored
-    read = model(worsened(recolored(either(mirrored, crops.flip(2), crops)))).float()
-    misses = (read[:, labels.TO_THE_TOP] - ways).abs().sum(1)
-    placed: Tensor = (misses * (truth != labels.DICE.index("nothing"))).mean()
-    return _named(read[:, : len(labels.DICE)], truth) + 0.7 * placed
+    moved, moved_ways = jogged(crops, ways * PIECE_CROP / DIE_MARGIN)
+    ways = either(is_jogged, moved_ways * DIE_MARGIN / PIECE_CROP, ways)
+    read = model(worsened(either(is_jogged, moved, crops))).float()
+    logits, is_named = read[:, : labels.TO_THE_TOP.start], truth != ANY_DIE
+    unnamed = logits[~is_named].log_softmax(1)[:, _DICE].logsumexp(1)
+    misses = (read[:, labels.TO_THE_TOP] - ways).abs().sum(1) * has_way
+    named = _named(logits[is_named], truth[is_named])
+    loss: Tensor = named - unnamed.sum() / count + _OFFSET_WEIGHT * misses.mean()
+    return loss
 
 
 def _named(logits: Tensor, truth: Tensor) -> Tensor:

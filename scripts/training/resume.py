@@ -39,15 +39,25 @@ def load_onnx(model: nn.Module, path: Path, run_a_batch: Callable[[], object]) -
             hooks.append(layers.pop(0).register_forward_pre_hook(_undoing(sizes, more[0])))
         else:
             for target, source in zip(layer.state_dict().values(), (weights, *more), strict=False):
-                target.copy_(source)
+                _fill(target, source)
     # The bias after a MatMul is a node of its own, which has kept its name.
-    model.load_state_dict(stored, strict=False)
+    for name, target in model.state_dict().items():
+        if name in stored:
+            _fill(target, stored[name])
     model.eval()
     with torch.no_grad():
         run_a_batch()
     model.train()
     for hook in hooks:
         hook.remove()
+
+
+def _fill(target: Tensor, source: Tensor) -> None:
+    """A last layer may have gained outputs, which start from nothing."""
+    if target.shape == source.shape:
+        target.copy_(source)
+    else:
+        target.zero_()[: len(source)] = source
 
 
 def _load_lstm(layer: nn.Module, *parts: Tensor) -> None:

@@ -18,10 +18,9 @@ from scripts.scenes.printings import Printings, box_names, load_printings
 from scripts.scenes.stock import box_stock, kit_stock
 from scripts.training.decoy_crops import decoy_crops
 from scripts.training.detector_scenes import detector_scenes
-from scripts.training.die_crops import die_crops
 from scripts.training.hand_frames import hand_frames
 from scripts.training.hand_stories import hand_stories
-from scripts.training.piece_crops import piece_crops
+from scripts.training.piece_crops import false_dice, piece_crops
 from scripts.training.staging import Example, Stage
 from scripts.training.tile_crops import tile_crops
 from scripts.training.touch_clips import touch_clips
@@ -93,21 +92,16 @@ def _stories(rng: Generator, supplies: Supplies) -> Iterator[Example]:
 
 _false_tiles, _false_pieces = (partial(decoy_crops, network=each) for each in ("tiles", "pieces"))
 SOURCES = {
-    "scenes": Source("detector", 3.5, _staged(detector_scenes, 4, 0.35)),
-    "tiles": Source("tiles", 2.2, _staged(tile_crops, 2, 0.2, whole=0.5)),
+    "scenes": Source("detector", 7, _staged(detector_scenes, 4, 0.3)),
+    "tiles": Source("tiles", 3.4, _staged(tile_crops, 2, 0.2, whole=0.4)),
     "crowded tiles": Source(
-        "tiles", 0.9, _staged(partial(tile_crops, crowded=True), 2, 1, whole=0)
+        "tiles", 0.5, _staged(partial(tile_crops, crowded=True), 2, 1, whole=0)
     ),
-    "false tiles": Source("tiles", 0.5, _staged(_false_tiles, 2, 0.3, by_detector=True, whole=0)),
-    "pieces": Source("pieces", 1.8, _staged(piece_crops, 2, 0.35)),
-    "hardest pieces": Source("pieces", 0.9, _staged(partial(piece_crops, hardest=True), 2, 0)),
-    "false pieces": Source("pieces", 0.5, _staged(_false_pieces, 3, 0.3, by_detector=True)),
-    "dice": Source(
-        "dice", 4, _staged(partial(die_crops, is_busy=False), 2, 0.27, by_detector=True)
-    ),
-    "false dice": Source(
-        "dice", 0.7, _staged(partial(die_crops, is_busy=True), 2, 0.4, by_detector=True)
-    ),
+    "false tiles": Source("tiles", 0.8, _staged(_false_tiles, 2, 0.3, by_detector=True, whole=0)),
+    "pieces": Source("pieces", 3.2, _staged(piece_crops, 1, 0.3)),
+    "hardest pieces": Source("pieces", 2.6, _staged(partial(piece_crops, hardest=True), 1, 0)),
+    "false dice": Source("pieces", 1, _staged(false_dice, 2, 0.4, by_detector=True)),
+    "false pieces": Source("pieces", 0.8, _staged(_false_pieces, 3, 0.3, by_detector=True)),
     "hands": Source("hands", 10, _staged(hand_frames, 2, 0.2)),
     "touches": Source("touches", 5, _staged(touch_clips, 1, 0.1)),
     "stories": Source("stories", 1, _stories),

@@ -52,11 +52,14 @@ def warped(images: Tensor, warps: Tensor, size: tuple[int, int], beyond: str) ->
     return functional.grid_sample(planes, grid, "bilinear", beyond, False).permute(0, 2, 3, 1)
 
 
-def jogged(crops: Tensor) -> Tensor:
+def jogged(crops: Tensor, points: Tensor) -> tuple[Tensor, Tensor]:
+    """Turned, zoomed and shifted a little, with where a point of each goes, from its middle."""
     count, side = crops.shape[:2]
     steps = rotations(0.07 * torch.randn(count)) * uniform(0.91, 1.04, count, 1, 1)
-    corners = (1 - steps.sum(2)) * (side - 1) / 2 + uniform(-1.5, 1.5, count, 2)
-    return warped(crops, torch.cat([steps, corners[..., None]], 2), (side, side), "border")
+    shifts = uniform(-1.2, 1.2, count, 2)
+    corners = (1 - steps.sum(2)) * (side - 1) / 2 + shifts
+    moved = warped(crops, torch.cat([steps, corners[..., None]], 2), (side, side), "border")
+    return moved, torch.linalg.solve(steps, points - shifts)
 
 
 def worsened(crops: Tensor) -> Tensor:

@@ -351,8 +351,7 @@ def test_the_engine_imports_nothing_that_is_left_out(built):
 
 
 def test_all_of_the_app_is_at_most_18_mb_compressed(built):
-    # That model is being replaced.
-    files = [path for path in built.glob("app-*/**/*.*") if path.name != "dice.onnx"]
+    files = built.glob("app-*/**/*.*")
     assert 10e6 < sum(len(gzip.compress(path.read_bytes(), 6)) for path in files) <= 18e6
 
 

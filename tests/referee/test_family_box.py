@@ -56,13 +56,14 @@ def judged(scene, box):
     return answered(scene[0], verdict.to_dict()) if verdict.decided else None
 
 
-def told(box, occasion, scene, cards=(), **dice):
+def told(box, occasion, scene, cards=(), mistaken_for=None, **dice):
     studio, reading = scene[0], read(scene[1], box)
     laid = {
         place.tag: RULEBOOK_RING[index_at(studio, place.center)]
         for place in verdict_of(reading).table.ring
     }
-    said = {tag: CARDS[name] for tag, name in laid.items() if name in cards}
+    names = {name: name for name in cards} | (mistaken_for or {})
+    said = {tag: CARDS[names[name]] for tag, name in laid.items() if name in cards}
     return taught(box, occasion, reading, Corrections(said, dice))
 
 
@@ -106,6 +107,33 @@ def test_one_mistaken_correction_brings_no_wrong_verdict(own):
     box = told(NOTHING, "monday", table(1, own), shape="tentacle")
     assert box != NOTHING
     assert judged(table(3, own), box) in (None, 5)
+
+
+@pytest.fixture(scope="module")
+def mistaken_twice():
+    once = told(NOTHING, "monday", table(1), shape="tentacle")
+    return told(once, "friday", table(2), shape="tentacle")
+
+
+@pytest.mark.parametrize("seed", range(1, 6))
+def test_mistaken_corrections_of_a_face_never_overrule_a_sure_reading(mistaken_twice, seed):
+    assert judged(table(seed), mistaken_twice) in (None, 5)
+
+
+def test_the_answer_ends_the_question_that_mistaken_corrections_raise(mistaken_twice):
+    assert judged(table(3), mistaken_twice) is None
+    box = told(mistaken_twice, "saturday", table(3), shape="slug")
+    assert [judged(table(seed), box) for seed in range(1, 6)] == [5] * 5
+
+
+def test_mistaken_corrections_of_cards_bring_no_wrong_verdict_and_one_answer_ends_any_question():
+    twins = ("slug-purple-striped", "slug-purple-dotted")
+    swapped, box = dict(zip(twins, twins[::-1], strict=True)), NOTHING
+    for seed in (1, 2):
+        box = told(box, f"day {seed}", table(seed), twins, swapped)
+    assert {judged(table(seed), box) for seed in (1, 2, 3)} <= {None, 5}
+    box = told(box, "day 3", table(3), twins)
+    assert [judged(table(seed), box) for seed in (1, 2, 3, 4)] == [5] * 4
 
 
 def test_a_contrary_correction_stops_the_verdict_until_three_outvote_it(slug_twice):

@@ -12,7 +12,7 @@ from paniclab_vision.hosts.desktop.photos import open_picture
 from paniclab_vision.referee.options import JudgeOptions
 from paniclab_vision.referee.photo import Referee
 from paniclab_vision.vision import labels, table_reader
-from paniclab_vision.vision.detector import Detections, Spots
+from paniclab_vision.vision.detector import Detections, DetectorOutput
 from paniclab_vision.vision.imaging.arrays import rotation
 from paniclab_vision.vision.networks import Networks, run_sync
 from scripts.scenes import faults, tabletops
@@ -64,11 +64,14 @@ def test_degenerate_detections(seed, layout, count):
     def spots(count, side):
         stretches = np.exp(rng.normal(0, spread, (count, 1, 2)))
         axes = rotation(rng.uniform(0, 7, count)) * side * stretches
-        return Spots(LAYOUTS[layout](rng, count), axes, np.sort(rng.uniform(0.1, 1, count))[::-1])
+        return Detections(
+            LAYOUTS[layout](rng, count), axes, np.sort(rng.uniform(0.1, 1, count))[::-1]
+        )
 
-    async def find(*_, **__):
+    async def detect(*_, **__):
         others = (spots(rng.integers(9), side) for side in (9, 14))
-        return Detections(spots(count, 33), *others, rng.normal(-3, 3, (100, 100)), np.zeros(2), 1)
+        maps = rng.normal(-3, 3, (2, 100, 100))
+        return DetectorOutput(spots(count, 33), *others, *maps, np.zeros(2), 1)
 
     def reader(outputs):
         async def logits(crops):
@@ -76,10 +79,10 @@ def test_degenerate_detections(seed, layout, count):
 
         return logits
 
-    tiles, pieces = reader(len(labels.TILES) + labels.POSES), reader(len(labels.PIECES))
-    networks = Networks(None, tiles, pieces, None, None, None, None, reader(labels.TO_THE_TOP.stop))
+    tiles, pieces = reader(len(labels.TILES) + labels.POSES), reader(labels.TO_THE_TOP.stop)
+    networks = Networks(None, tiles, pieces, None, None, None, None)
     picture = open_picture(rng.integers(0, 255, (400, 400, 3), np.uint8))
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(table_reader, "find", find)
+        patch.setattr(table_reader, "detect", detect)
         _, verdict = run_sync(Referee(networks, load_calibration()).judge(picture, JudgeOptions()))
     assert_told(verdict)

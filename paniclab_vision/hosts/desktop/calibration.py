@@ -8,4 +8,5 @@ from paniclab_vision.resources import THRESHOLDS
 
 @cache
 def load_calibration() -> Calibration:
+    """Read the thresholds that ship with the models."""
     return parse_calibration(THRESHOLDS.read_text(encoding="utf-8"))

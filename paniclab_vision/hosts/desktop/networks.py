@@ -1,4 +1,4 @@
-"""Run the ONNX files."""
+"""Run the ONNX files with onnxruntime."""
 
 import os
 from functools import cache
@@ -26,6 +26,8 @@ def _runtime() -> Any:
 
 
 class OnnxNetwork:
+    """One model file, ready to run."""
+
     def __init__(self, path: Path, threads: int | None = None) -> None:
         onnxruntime = _runtime()
         options = onnxruntime.SessionOptions()
@@ -44,17 +46,20 @@ class OnnxNetwork:
             ) from None
 
     async def __call__(self, images: Array) -> Array:
+        """Run it on a batch."""
         output: Array = self._session.run(None, {"bgr": images})[0]
         return output
 
 
 @cache
 def load_networks(folder: Path, threads: int | None) -> Networks:
+    """The networks in a folder. Those for hands are loaded when they are first used."""
+
     @cache
     def network(name: str, threads: int | None = threads) -> OnnxNetwork:
         return OnnxNetwork(folder / f"{name}.onnx", threads)
 
-    # An easy photo has no use for the last five, and should not wait for them to load.
+    # An easy photo has no use for the last four, and should not wait for them to load.
     # Those for hands are so small that more threads would only cost processor time.
     return Networks(
         network("detector"),
@@ -64,5 +69,4 @@ def load_networks(folder: Path, threads: int | None) -> Networks:
         lambda crops: network("hands", 1)(crops),
         lambda clips: network("touches", 1)(clips),
         lambda signs: network("landings", 1)(signs),
-        lambda crops: network("dice")(crops),
     )

@@ -19,7 +19,7 @@ from paniclab_vision.hosts.desktop.pixels import OPENCV
 from paniclab_vision.locales import InputError
 from paniclab_vision.vision.imaging.arrays import Array
 from paniclab_vision.vision.imaging.crops import Pyramid
-from paniclab_vision.vision.imaging.picture import Picture, check_pixels, usual_reduction
+from paniclab_vision.vision.imaging.picture import Picture, check_size, usual_reduction
 
 Photo = str | os.PathLike[str] | bytes | bytearray | memoryview | Array
 _OPENCV_FLAGS = {
@@ -28,13 +28,22 @@ _OPENCV_FLAGS = {
     4: cv2.IMREAD_REDUCED_COLOR_4,
     8: cv2.IMREAD_REDUCED_COLOR_8,
 }
-_FORMATS, _PILLOW = ("JPEG", "PNG", "BMP", "GIF", "WEBP", "TIFF", "AVIF"), threading.Lock()
-_LARGE = 40_000_000
-"""Pixels. Pillow holds up to four copies of a picture, and OpenCV one, but in fewer forms."""
+_FORMATS = ("JPEG", "PNG", "BMP", "GIF", "WEBP", "TIFF", "AVIF")
+_HEIF_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"mif1", b"msf1")
+_RAW_SIGNATURES = ((0, b"FUJIFILM"), (0, b"IIRO"), (0, b"IIU\0"), (8, b"CR\2"), (4, b"ftypcrx "))
+"""Where each lies in a file: Fujifilm's, Olympus's, Panasonic's, and Canon's two."""
+_SUB_PICTURES_TAG, _SUBFILE_TYPE_TAG, _DNG_VERSION_TAG = 330, 254, 50706
+_END_OF_JPEG = b"\xff\xd9"
+_DECODERS_LOOKAHEAD = bytes(32)
+_PILLOW = threading.Lock()
+_LARGE_PIXELS = 40_000_000
+"""Pillow holds up to four copies of a picture, and OpenCV one, but in fewer forms."""
 _MOST_BYTES_PER_PIXEL = 8
+_COLOR_CHANNELS = ((3,), (4,))
 
 
 def open_picture(photo: Photo, reduction: int | None = None) -> Picture:
+    """Decode a path, a file's bytes or a BGR array, or raise InputError with the reason."""
     if isinstance(photo, np.ndarray):
         return _from_array(photo)
     if isinstance(photo, bytes | bytearray | memoryview):
@@ -48,6 +57,7 @@ def open_picture(photo: Photo, reduction: int | None = None) -> Picture:
 
 
 def read_photo(path: str) -> bytes:
+    """Return a photo's bytes, or raise InputError with the reason."""
     with _opened(path) as stream:
         return stream.read()
 
@@ -70,16 +80,17 @@ def _opened(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
 
 
 def jpeg(image: Array, quality: int) -> bytes:
+    """Encode a BGR array."""
     return cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
 
 
 async def encoded(picture: Picture) -> bytes:
-    """Fine enough to be judged again."""
+    """Encode a picture as a JPEG that is fine enough to be judged again."""
     return jpeg(picture.image, 93)
 
 
 def _from_array(image: Array) -> Picture:
-    if image.dtype != np.uint8 or image.ndim != 3 or image.shape[2] not in (3, 4) or not image.size:
+    if image.dtype != np.uint8 or image.shape[2:] not in _COLOR_CHANNELS or not image.size:
         raise InputError("An array must be a BGR picture: height by width by 3, of uint8.")
     return Picture(
         Pyramid(np.ascontiguousarray(image[..., :3]), OPENCV), (image.shape[1], image.shape[0])
@@ -87,7 +98,7 @@ def _from_array(image: Array) -> Picture:
 
 
 def is_photo(path: str) -> bool:
-    """A GIF may move, and a bare MJPEG video begins like a photo."""
+    """Whether a file is a still. A GIF may move, and a bare MJPEG video begins like a photo."""
     try:
         with _opened(path) as stream, _of_any_size():
             return _identified(stream).format != "GIF" and not path.lower().endswith(
@@ -113,18 +124,13 @@ def _identified(stream: BinaryIO) -> Image.Image:
     stream.seek(0)
     if not head:
         raise InputError("The file is empty. Copy or take the photo again.")
+    if any(head.startswith(signature, at) for at, signature in _RAW_SIGNATURES):
+        raise _raw_file()
     try:
-        return Image.open(stream, formats=_FORMATS)
+        return _not_raw(Image.open(stream, formats=_FORMATS))
     except UnidentifiedImageError:
         # Registering the plug-in would change the calling program's Pillow.
-        if head[4:8] == b"ftyp" and head[8:12] in (
-            b"heic",
-            b"heix",
-            b"heim",
-            b"heis",
-            b"mif1",
-            b"msf1",
-        ):
+        if head[4:8] == b"ftyp" and head[8:12] in _HEIF_BRANDS:
             stream.seek(0)
             heif: Image.Image = import_module("pillow_heif").HeifImageFile(stream)
             return heif
@@ -133,15 +139,27 @@ def _identified(stream: BinaryIO) -> Image.Image:
     raise InputError("The file is not a picture. Use JPEG, HEIC, AVIF, PNG, WebP, TIFF or BMP.")
 
 
+def _not_raw(opened: Image.Image) -> Image.Image:
+    """Most raw files are TIFFs whose first picture is a small preview."""
+    tags = getattr(opened, "tag_v2", {})
+    if _DNG_VERSION_TAG in tags or (_SUB_PICTURES_TAG in tags and tags.get(_SUBFILE_TYPE_TAG)):
+        raise _raw_file()
+    return opened
+
+
+def _raw_file() -> InputError:
+    return InputError("This is a camera's raw file, which I cannot read. Export it as a JPEG.")
+
+
 def _decode(stream: BinaryIO, photo: Photo, reduction: int | None) -> Picture:
     width = height = 0
     try:
         with _of_any_size():
             width, height = (opened := _identified(stream)).size
-            check_pixels(width * height)
+            check_size(width, height)
             reduction, kind = reduction or usual_reduction(width * height), opened.format
             is_plain_jpeg = kind in ("JPEG", "MPO") and opened.mode == "RGB"
-            is_large = width * height > _LARGE and kind in ("PNG", "WEBP", "TIFF", "BMP")
+            is_large = width * height > _LARGE_PIXELS and kind in ("PNG", "WEBP", "TIFF", "BMP")
             image = None if is_plain_jpeg or is_large else _by_pillow(opened, reduction)
             del opened
         if image is None:
@@ -151,7 +169,7 @@ def _decode(stream: BinaryIO, photo: Photo, reduction: int | None) -> Picture:
     except ImportError as error:
         raise cannot_load(error) from None
     except Exception as error:  # Each decoder has its own exceptions.
-        raise _why_not_decoded(error, width * height or _LARGE) from None
+        raise _why_not_decoded(error, width * height or _LARGE_PIXELS) from None
     is_turned = (image.shape[1] > image.shape[0]) != (width > height)
     size = (height, width) if is_turned else (width, height)
     again = partial(open_picture, photo) if reduction > 1 else None
@@ -176,15 +194,17 @@ def _jpeg(stream: BinaryIO, reduction: int) -> Array:
     scan = stream.tell()
     stream.seek(0)
     data = stream.read()
-    if data.rfind(b"\xff\xd9", scan) < 0:
-        raise EOFError
-    return _by_opencv(data, reduction)
+    if data.rfind(_END_OF_JPEG, scan) >= 0:
+        return _by_opencv(data, reduction)
+    # Pillow's decoder tells whether every row is there, if it may read a little past the last.
+    with _of_any_size():
+        return _by_pillow(Image.open(BytesIO(data + _DECODERS_LOOKAHEAD)), reduction)
 
 
 def _large(stream: BinaryIO, reduction: int, kind: str | None) -> Array:
     # OpenCV reduces these formats by skipping pixels, so the last halving is ours.
     # It squeezes a TIFF that it has turned into the shape that it had before.
-    done = 1 if kind == "TIFF" else reduction // 2 if reduction > 2 else reduction
+    done = 1 if kind == "TIFF" else max(reduction // 2, min(reduction, 2))
     stream.seek(0)
     image = _by_opencv(stream.read(), done)
     while done < reduction:

@@ -24,6 +24,8 @@ from paniclab_vision.vision.reading import Reading
 
 @dataclass(frozen=True)
 class Judged:
+    """A verdict, with the picture and the reading that it came from."""
+
     verdict: Verdict
     picture: Picture | None = None
     reading: Reading | None = None
@@ -32,11 +34,12 @@ class Judged:
 def load_referee(
     models: Path = MODELS, calibration: Calibration | None = None, threads: int | None = None
 ) -> Referee:
+    """A referee that has learnt nothing of the family's box."""
     return Referee(load_networks(models, threads), calibration or load_calibration())
 
 
 def family_referee() -> Referee:
-    """It knows the family's box as the page last stored it."""
+    """A referee that knows the family's box as the page last stored it."""
     return Referee(load_networks(MODELS, None), load_calibration(), _stored_box)
 
 
@@ -57,6 +60,7 @@ def _box_at(*_: object) -> FamilyBox:
 
 
 def judge_photo(photo: Photo, options: JudgeOptions, referee: Referee | None = None) -> Judged:
+    """Open a photo and judge it. One that cannot be read gives the status `error`."""
     source = os.fspath(photo) if isinstance(photo, str | os.PathLike) else None
     try:
         picture = open_picture(photo)

@@ -1,4 +1,7 @@
-"""A doubt in words: what cannot be seen, and how to mend that."""
+"""Put a doubt into words: what cannot be seen, and how to mend that.
+
+The advice suits a photo and a live camera alike.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -10,8 +13,7 @@ from paniclab_vision.referee.verdict import Doubt, Status, Verdict
 
 _WHOLE_TABLE = {
     "no-game": Text(
-        "I see no ring of cards. Lay the ring and take the picture from above, "
-        "with all of it in view."
+        "I see no ring of cards. Lay the ring, and point the camera down at all of it."
     ),
     "ring-cut": Text(
         "Part of the ring is outside the picture. Move the camera back until every card is in view."
@@ -20,7 +22,9 @@ _WHOLE_TABLE = {
     "two-rings": Text(
         "I see two rings, and cannot tell which one is being played. Show me only one."
     ),
-    "no-color": Text("The picture has no colour, and colours decide the game. Take it in colour."),
+    "no-color": Text(
+        "The picture has no colour, and colours decide the game. Switch the camera to colour."
+    ),
     "no-start": Text(
         "I cannot tell which card is the start. Put the start marker right beside it."
     ),
@@ -29,11 +33,12 @@ _WHOLE_TABLE = {
     ),
     "lab-missing": Text("The rolled lab is not in the ring. Put it back, or roll again."),
     "lab-twice": Text("I see the rolled lab twice. Take one of the two away."),
-    "mirror": Text("I cannot tell whether this picture is mirrored. Take a sharper one."),
+    "mirror": Text("I cannot tell whether this picture is mirrored. Move the camera closer."),
     "ring-differs": Text(
         "This is not the ring that the match expects. Mend it, or play it as it lies."
     ),
     "extra-dice": Text("I see more than four dice. Take away those that were not rolled."),
+    "die-leaning": Text("A die is leaning, with no side clearly up. Roll it again."),
 }
 REMEDIES = {
     "glare": Text("Glare washes it out. Turn the flash off, or move the lamp to one side."),
@@ -42,88 +47,97 @@ REMEDIES = {
     "too-small": Text("The table is too small in the picture. Move the camera closer."),
 }
 """For each flaw of a picture. Where there is one, it replaces the usual advice."""
+_CLOSER = Text("Move the camera closer, and point it straight down.")
+_CARD_ADVICE = {
+    "covered": Text("Lift your hands, and anything else that covers it."),
+    "overlapped": Text("Pull the cards there apart."),
+    "face-down": Text("Turn the card face up."),
+    "sideways": Text("Turn its arrows along the ring."),
+    "unclear": _CLOSER,
+    "disputed": Text("You once called it another card, so please say which it is."),
+}
+"""By what follows `tile-` or `lab-` in a cause."""
 _DIE_NAMES = {"arrow": "lab", **dict.fromkeys(SHAPE_DICE, "shape")}
-# Programs know these under wider names.
+_MOST_NAMED_DICE = 2
+_MOST_TOLD = 2
 _PUBLIC_CAUSES = {
     "start-conflict": "no-start",
-    "lab-twice": "tile-unseen",
-    "gap": "tile-unseen",
-    "tile-unclear": "tile-unseen",
-    "lab-unclear": "lab-direction",
-    "lab-sideways": "lab-direction",
-    "extra-dice": "die-unseen",
-    "die-unclear": "die-unseen",
+    **dict.fromkeys(("extra-dice", "die-unclear", "die-leaning"), "die-unseen"),
+    **dict.fromkeys(("lab-twice", "gap", "stray", "order"), "tile-unseen"),
+    **{f"tile-{trouble}": "tile-unseen" for trouble in _CARD_ADVICE},
+    **{f"lab-{trouble}": "lab-direction" for trouble in _CARD_ADVICE},
 }
+"""Programs know these under wider names."""
 
 
 def unsure(
     table: Table, doubts: Sequence[Doubt], guesses: Mapping[Doubt, str], flaw: str | None = None
 ) -> Verdict:
-    """`guesses` holds the likeliest card or face for each doubt, to show the correction's form."""
-    told = [
-        _told(cause, [doubt for doubt in doubts if doubt.cause == cause])
-        for cause in dict.fromkeys(doubt.cause for doubt in doubts)
-    ][:2]
-    if flaw and doubts[0].cause == "no-game":
-        texts = [Text("I cannot make out a ring of cards."), REMEDIES[flaw]]
-    elif flaw:
-        texts = [*(parts[0] for parts in told), REMEDIES[flaw]]
-    else:
-        texts = list(dict.fromkeys(text for parts in told for text in parts))
+    """The verdict that declines a table.
+
+    `guesses` holds the likeliest card or face for each doubt, to show the correction's form.
+    """
+    public = [replace(it, cause=_PUBLIC_CAUSES.get(it.cause, it.cause)) for it in doubts]
     cards = (guesses[doubt] for doubt in doubts if doubt.place is not None and doubt in guesses)
     options = [f"--set {card}" for card in dict.fromkeys(cards)]
     if faces := {doubt.die: guesses[doubt] for doubt in doubts if doubt.die}:
         options.append(f'--dice "{" ".join(faces.values())}"')
-    public = [
-        replace(doubt, cause=_PUBLIC_CAUSES.get(doubt.cause, doubt.cause)) for doubt in doubts
-    ]
     if any(doubt.cause == "no-start" for doubt in public):
         options.append("--start N")
     if flaw:
         public.insert(1, Doubt(flaw))
     return Verdict(
         Status.UNSURE,
-        sentences(*texts),
+        sentences(*_sentences(doubts, flaw)),
         table=table,
         doubts=tuple(dict.fromkeys(public)),
         correction=" ".join(options) or None,
     )
 
 
+def _sentences(doubts: Sequence[Doubt], flaw: str | None) -> list[Text]:
+    if flaw and doubts[0].cause == "no-game":
+        return [Text("I cannot make out a ring of cards."), REMEDIES[flaw]]
+    causes = list(dict.fromkeys(doubt.cause for doubt in doubts))[:_MOST_TOLD]
+    told = [_told(cause, [doubt for doubt in doubts if doubt.cause == cause]) for cause in causes]
+    if flaw:
+        return [*(parts[0] for parts in told), REMEDIES[flaw]]
+    return list(dict.fromkeys(text for parts in told for text in parts))
+
+
 def _told(cause: str, doubts: Sequence[Doubt]) -> list[Text]:
     """What is wrong, and then any advice that a remedy would replace."""
     if cause in _WHOLE_TABLE:
         return [_WHOLE_TABLE[cause]]
-    if cause in ("die-unseen", "die-unclear"):
-        names = dict.fromkeys(_DIE_NAMES.get(str(doubt.die), str(doubt.die)) for doubt in doubts)
-        if len(names) > 2:
-            return [Text("I cannot read the dice."), Text("Roll all four in plain view.")]
-        dice = listed(Text("the {die} die", die=Text(name)) for name in names)
-        advice = Text("Put it in plain view, inside the ring.")
-        if cause == "die-unclear":
-            advice = Text("Take the picture closer, from straight above.")
-        return [Text("I cannot read {dice}.", dice=dice), advice]
+    if cause.startswith("die-"):
+        return _told_of_dice(cause, doubts)
     numbers = sorted(doubt.place + 1 for doubt in doubts if doubt.place is not None)
+    positions = listed(Text("number {position}", position=number) for number in numbers)
     if cause == "gap":
         return [
-            Text(
-                "A card may lie hidden beside number {positions}. "
-                "Clear the place, or close the gap.",
-                positions=listed(numbers),
-            )
+            Text("A card may lie hidden beside {positions}.", positions=positions),
+            Text("Lift your hands, pull the cards apart and close any gap."),
         ]
-    if cause.startswith("lab-"):
-        trouble = Text(
-            "I cannot tell which way the lab at number {positions} points.",
-            positions=listed(numbers),
-        )
+    if cause in ("stray", "order"):
+        return [
+            Text("I cannot tell the order of the cards beside {positions}.", positions=positions),
+            Text("Put them back in line."),
+        ]
+    what, trouble = cause.split("-", 1)
+    if what == "lab":
+        text = Text("I cannot tell which way the lab at {positions} points.", positions=positions)
     else:
-        trouble = Text(
+        text = Text(
             "The answer depends on what lies at {positions}, and I cannot see that well.",
-            positions=listed(Text("number {position}", position=number) for number in numbers),
+            positions=positions,
         )
-    if cause == "lab-sideways":
-        return [trouble, Text("Turn its arrows along the ring.")]
-    if cause.endswith("-unclear"):
-        return [trouble, Text("Take the picture closer, from straight above.")]
-    return [trouble, Text("Clear the place, and turn the card face up.")]
+    return [text, _CARD_ADVICE[trouble]]
+
+
+def _told_of_dice(cause: str, doubts: Sequence[Doubt]) -> list[Text]:
+    names = dict.fromkeys(_DIE_NAMES.get(str(doubt.die), str(doubt.die)) for doubt in doubts)
+    if len(names) > _MOST_NAMED_DICE:
+        return [Text("I cannot read the dice."), Text("Roll all four in plain view.")]
+    dice = listed(Text("the {die} die", die=Text(name)) for name in names)
+    advice = _CLOSER if cause == "die-unclear" else Text("Put it in plain view, inside the ring.")
+    return [Text("I cannot read {dice}.", dice=dice), advice]

@@ -1,12 +1,14 @@
-"""A ruling in words."""
+"""Put a ruling into words."""
 
 from paniclab_vision.game.cards import Amoeba, Card, Creature, Lab, MutationRoom
-from paniclab_vision.game.ruling import Move, Rules, Ruling, Step
+from paniclab_vision.game.rules import rule_set
+from paniclab_vision.game.ruling import Move, Ruling, Step
 from paniclab_vision.locales import Text, listed
 from paniclab_vision.referee.table import Table
 
 
 def card_text(card: Card | None) -> Text:
+    """A card's name, for use in a sentence."""
     match card:
         case Amoeba(shape, color, pattern):
             return Text(
@@ -27,11 +29,13 @@ def card_text(card: Card | None) -> Text:
 
 
 def way_text(table: Table, ruling: Ruling) -> Text:
+    """Which way round the amoeba goes."""
     # Players sit at the real table, whichever way round the picture is.
     return Text("clockwise") if ruling.clockwise != table.mirrored else Text("counter-clockwise")
 
 
 def detours(ruling: Ruling) -> list[Text]:
+    """The vents and mutation rooms on the route."""
     moves = [step.move for step in ruling.route]
     met = [Text("the vents")] * (Move.INTO_VENT in moves)
     if rooms := moves.count(Move.MUTATE):
@@ -42,6 +46,7 @@ def detours(ruling: Ruling) -> list[Text]:
 
 
 def ruling_text(table: Table, ruling: Ruling) -> Text:
+    """The sentence that announces the answer."""
     start, way = card_text(table.ring[ruling.start].card), way_text(table, ruling)
     if ruling.answer is None:
         return Text(
@@ -63,7 +68,7 @@ def ruling_text(table: Table, ruling: Ruling) -> Text:
         )  # fmt: skip
     count = len(ruling.route) - 1
     steps = Text("one step") if count == 1 else Text("{count} steps", count=count)
-    if table.rules is Rules.GUIDE:
+    if not rule_set(table.rules).starts_at_lab:
         start = Text("{card} (number {position})", card=start, position=ruling.start + 1)
     return Text(
         "The {card} (number {position}), {steps} {way} from the {start}.",
@@ -72,10 +77,18 @@ def ruling_text(table: Table, ruling: Ruling) -> Text:
 
 
 def ruling_notes(table: Table, ruling: Ruling) -> list[Text]:
+    """What follows from the answer: whose tokens are right, and which cards leave."""
     return [*_tokens(table, ruling), *_removal(ruling)] if ruling.route else []
 
 
+def short_ring_text(missing: list[Card]) -> Text:
+    """The note that a ring was played without some of its cards."""
+    cards = listed(card_text(card) for card in missing)
+    return Text("I played the ring as it lies. I could not find: {cards}.", cards=cards)
+
+
 def step_texts(table: Table, ruling: Ruling) -> list[Text]:
+    """A line for each step of the route."""
     way = way_text(table, ruling)
     return [_step(table, step, way) for step in ruling.route]
 

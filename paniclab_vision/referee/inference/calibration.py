@@ -8,14 +8,16 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Calibration:
+    """The numbers that `scripts/calibrate.py` fits. `calibration/README.md` explains each."""
+
     tile_temperature: float
     piece_temperature: float
     confidence_slope: float
     confidence_offset: float
     least_agreement: float
     """The share of the plausible readings that must give one verdict."""
-    die_reading: Mapping[str, float]
-    die_score: Mapping[str, float]
+    die_faces: Mapping[str, float]
+    die_presence: Mapping[str, float]
 
     def confidence(self, agreement: float) -> float:
         """How often a verdict with that much agreement is right."""
@@ -24,9 +26,11 @@ class Calibration:
 
 
 def log_odds(share: float) -> float:
+    """The log odds of a chance, kept finite."""
     share = min(max(share, 1e-4), 1 - 1e-4)
     return math.log(share / (1 - share))
 
 
 def parse_calibration(text: str) -> Calibration:
+    """Read the text of `thresholds.json`."""
     return Calibration(**json.loads(text)["thresholds"])

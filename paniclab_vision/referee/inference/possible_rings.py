@@ -1,7 +1,9 @@
-"""The plausible ways to fill the slots, given what is seen and what the deck holds."""
+"""List the plausible ways to fill the slots, given what is seen and what the deck holds."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cache
 from random import Random
 
@@ -9,101 +11,122 @@ import numpy as np
 
 from paniclab_vision.game import cards
 from paniclab_vision.game.cards import Card, Deck
+from paniclab_vision.game.rules import rule_set
 from paniclab_vision.game.ruling import Rules
 from paniclab_vision.referee.inference.slots import EMPTY, KINDS, PossibleRing, Slot
 from paniclab_vision.vision.imaging.arrays import Array
 
 _MOST_RINGS = 300
-_MOST_SLOTS = 160
-_SURPLUS, _SURPLUS_IF_MIXED = 1e-3, 0.2
-"""The weight of a card of which the deck has no copy left; a copy that is left weighs 1.
-One clear card too many shows that sheets were reprinted or boxes mixed, so there may be more."""
-_WORTH_TRYING = 5e-4
-_LOST = (0.9, 0.05, 0.03)
+_MOST_SLOTS = 400
+_LEAST_SHARE = 1e-6
+_WORTH_TRYING_SHARE = 5e-4
+_SURPLUS = 1e-3
+"""The weight of a card of which the deck has no copy left. A copy that is left weighs 1."""
+_SURPLUS_IF_MIXED = 0.2
+"""One clear card too many shows that sheets were reprinted or boxes mixed, so there may be more."""
+_LOST_CHANCES = (0.9, 0.05, 0.03)
 """How often a box lacks no tile, one, or two."""
-_RARE = 0.002
+_MORE_LOST_CHANCE = 0.002
+_LOST_SINCE_SEEN = 0.01
+"""How much rarer that is for a ring which the camera has seen whole."""
+_WHOLE_CHANCE, _SHRUNKEN_CHANCE = 0.25, 0.04
+"""Where cards leave the ring: the chance that none has, and of each shorter length."""
+_JUNIOR_SHARE = 0.1
 
 
-def _sets(deck: Deck, rules: Rules) -> list[tuple[float, Sequence[Card]]]:
-    if rules is Rules.GUIDE:
-        return [(1, cards.DECKS[deck])]
-    return [(0.8, cards.BOX), (0.1, cards.BOX_WITHOUT_ROOMS), (0.1, cards.BOX_WITHOUT_VENTS)]
+@dataclass(frozen=True)
+class _Prior:
+    """How likely one set of cards is to deal a ring, as logarithms."""
 
-
-@cache
-def _priors(deck: Deck, rules: Rules, surplus: float) -> list[tuple[Array, Array]]:
-    """For each set that a ring is dealt from: log weights by copies of each kind, and by length."""
-    priors = []
-    for share, dealt in _sets(deck, rules):
-        left = np.array([dealt.count(kind) for kind in KINDS[deck]])[:, None] - np.arange(
-            _MOST_SLOTS
-        )
-        by_copies = np.pad(np.log(np.maximum(left, surplus)).cumsum(axis=1), ((0, 0), (1, 0)))
-        by_length = []
-        for count in range(_MOST_SLOTS + 1):
-            lost = max(len(dealt) - count, 0)
-            if rules is Rules.GUIDE:
-                chance = 0.04 if lost else 0.25
-            else:
-                chance = _LOST[lost] if lost < len(_LOST) else _RARE
-            by_length.append(math.log(share * chance / math.perm(len(dealt), len(dealt) - lost)))
-        priors.append((by_copies, np.array(by_length)))
-    return priors
+    by_copies: Array
+    """For each kind of card, by the number of its copies in the ring."""
+    by_length: Array
 
 
 def possible_rings(
-    slots: Sequence[Slot], deck: Deck, rules: Rules
+    slots: Sequence[Slot], deck: Deck, rules: Rules, earlier_count: int = 0
 ) -> list[tuple[float, PossibleRing]]:
-    """Each with its probability, the likeliest first. Too many are sampled, always alike."""
+    """Each ring with its chance, the likeliest first. Too many are sampled, always alike."""
     kinds, fits = len(KINDS[deck]), np.array([slot.fits for slot in slots])
     is_clear = np.array([slot.is_clear for slot in slots])
-    is_mixed = (
-        np.bincount(fits[is_clear].argmax(axis=1), minlength=kinds + 1) > _stock(deck)
-    ).any()
-    priors = _priors(deck, rules, _SURPLUS_IF_MIXED if is_mixed else _SURPLUS)
+    clear_copies = np.bincount(fits[is_clear].argmax(axis=1), minlength=kinds + 1)
+    surplus = _SURPLUS_IF_MIXED if (clear_copies > _stock(deck)).any() else _SURPLUS
+    priors = _priors(deck, rules, surplus, earlier_count)
     options = _options(fits, is_clear, _stock(deck))
     rings = np.array([[choices[0] for choices in options]])
     settled = [int(choices[0]) for choices in options if len(choices) == 1 and choices[0] != EMPTY]
     copies, evidence = np.bincount(np.array(settled, int), minlength=kinds)[None], np.zeros(1)
-
-    def weights() -> Array:
-        count, columns = copies.sum(axis=1), np.arange(kinds)
-        logs = evidence + np.logaddexp.reduce(
-            [
-                by_copies[columns, copies].sum(axis=1) + by_length[count]
-                for by_copies, by_length in priors
-            ]
-        )
-        shares = np.exp(logs - logs.max())
-        return np.asarray(shares / shares.sum())
-
+    open_slots = [index for index, choices in enumerate(options) if len(choices) > 1]
     # Seen tiles first: they narrow down what the gaps can hide.
-    for index in sorted(
-        range(len(slots)), key=lambda index: bool(slots[index].fits[0] == slots[index].fits[1])
-    ):
-        slot, choices = slots[index], options[index]
-        if len(choices) == 1:
-            continue
+    for index in sorted(open_slots, key=lambda index: bool(fits[index, 0] == fits[index, 1])):
+        choices = options[index]
         parents, chosen = np.divmod(np.arange(len(rings) * len(choices)), len(choices))
         chosen = choices[chosen]
-        if slot.rank and EMPTY in choices:
+        if slots[index].rank and EMPTY in choices:
             allowed = (rings[parents, index - 1] != EMPTY) | (chosen == EMPTY)
             parents, chosen = parents[allowed], chosen[allowed]
-        rings, evidence = (
-            rings[parents],
-            evidence[parents] + np.log(slot.fits[chosen] + 1e-12),
-        )
+        rings, evidence = rings[parents], evidence[parents] + np.log(fits[index, chosen] + 1e-12)
         rings[:, index] = chosen
         copies = copies[parents] + (chosen[:, None] == np.arange(kinds))
         if len(rings) > _MOST_RINGS:
-            kept, boost = _sample(weights(), index)
+            kept, boost = _sample(_shares(priors, copies, evidence), index)
             rings, copies, evidence = rings[kept], copies[kept], evidence[kept] + boost
-    shares = weights()
+    shares = _shares(priors, copies, evidence)
     return [
-        (float(shares[i]), tuple(rings[i].tolist()))
-        for i in np.argsort(-shares)
-        if shares[i] > 1e-6
+        (float(shares[index]), tuple(rings[index].tolist()))
+        for index in np.argsort(-shares)
+        if shares[index] > _LEAST_SHARE
     ]
+
+
+def missing_cards(ring: Counter[Card], deck: Deck, rules: Rules) -> list[Card]:
+    """What a ring that should be whole lacks, beside the smallest set that it could be."""
+    if rule_set(rules).removes_cards:
+        return []
+    sets = [Counter(dealt) for _, dealt in _sets(deck, rules)]
+    dealt = min(sets, key=lambda dealt: ((ring - dealt).total(), dealt.total()))
+    return list((dealt - ring).elements()) if ring.total() < dealt.total() else []
+
+
+def _sets(deck: Deck, rules: Rules) -> list[tuple[float, Sequence[Card]]]:
+    """The sets of cards that a ring is dealt from, each with its share of all games."""
+    if not rule_set(rules).has_special_cards:
+        return [(1, cards.DECKS[deck])]
+    juniors = [(_JUNIOR_SHARE, cards.BOX_WITHOUT_ROOMS), (_JUNIOR_SHARE, cards.BOX_WITHOUT_VENTS)]
+    return [(1 - _JUNIOR_SHARE * len(juniors), cards.BOX), *juniors]
+
+
+@cache
+def _priors(deck: Deck, rules: Rules, surplus: float, earlier_count: int) -> list[_Prior]:
+    priors = []
+    for share, dealt in _sets(deck, rules):
+        stock = np.array([dealt.count(kind) for kind in KINDS[deck]])
+        left = np.maximum(stock[:, None] - np.arange(_MOST_SLOTS), surplus)
+        by_copies = np.pad(np.log(left).cumsum(axis=1), ((0, 0), (1, 0)))
+        by_length = [
+            share
+            * _length_chance(len(dealt) - count, rules, was_whole=earlier_count == len(dealt))
+            / math.perm(len(dealt), count)
+            for count in range(len(dealt) + 1)
+        ]
+        longer = (0, _MOST_SLOTS - len(dealt))
+        priors.append(_Prior(by_copies, np.pad(np.log(by_length), longer, "edge")))
+    return priors
+
+
+def _length_chance(lost: int, rules: Rules, *, was_whole: bool) -> float:
+    if rule_set(rules).removes_cards:
+        return _SHRUNKEN_CHANCE if lost else _WHOLE_CHANCE
+    chance = _LOST_CHANCES[lost] if lost < len(_LOST_CHANCES) else _MORE_LOST_CHANCE
+    return chance * _LOST_SINCE_SEEN if lost and was_whole else chance
+
+
+def _shares(priors: Sequence[_Prior], copies: Array, evidence: Array) -> Array:
+    count, kinds = copies.sum(axis=1), np.arange(copies.shape[1])
+    dealings = [it.by_copies[kinds, copies].sum(axis=1) + it.by_length[count] for it in priors]
+    logs = evidence + np.logaddexp.reduce(dealings)
+    shares = np.exp(logs - logs.max())
+    return np.asarray(shares / shares.sum())
 
 
 @cache
@@ -117,7 +140,7 @@ def _options(fits: Array, is_clear: Array, stock: Array) -> list[Array]:
     best = fits.argmax(axis=1)
     is_plain = fits[:, :EMPTY].max(axis=1) > 2 * fits[:, :EMPTY].min(axis=1)
     claimed = np.bincount(best[is_plain], minlength=len(stock))
-    worth = fits > _WORTH_TRYING * fits.max(axis=1, keepdims=True)
+    worth = fits > _WORTH_TRYING_SHARE * fits.max(axis=1, keepdims=True)
     worth[~is_plain] = True
     # Of too many claims to one card, a doubtful one may be false.
     worth[claimed[best] > stock[best]] |= claimed < stock

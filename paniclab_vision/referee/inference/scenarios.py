@@ -4,40 +4,60 @@ import math
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import product
 
 from paniclab_vision.game import guide, official
 from paniclab_vision.game.cards import Card, Lab
+from paniclab_vision.game.rules import rule_set
 from paniclab_vision.game.ruling import Rules, Ruling
 from paniclab_vision.referee.inference.slots import EMPTY, PossibleRing, Slot
+from paniclab_vision.vision.reading import Gap
 
 _NEGLIGIBLE = 5e-5
 _MOST_SCENARIOS = 1500
+_LEAST_SWAP_CHANCE = 0.002
+_MOST_SWAPS = 4
+_MOST_DECIDERS = 3
 Chances = Mapping[str | None, float]
 """A die's faces; None for its not being in the picture."""
 
 
 @dataclass(frozen=True)
 class Unknown:
-    """What scenarios can differ in: a `tile` or `lab` by slot, a `die`, `start` or `mirror`."""
+    """What scenarios can differ in.
+
+    That is a `tile`, `lab` or `order` by its slot, a `die` by its name, the `start` or `mirror`.
+    """
 
     kind: str
     which: int | str | None = None
 
 
+Facts = Mapping[Unknown, Hashable]
+_Branch = tuple[float, Ruling | Unknown, Facts]
+"""One way that a ring and a roll may play out: its chance, its end, and what it assumes."""
+
+
 @dataclass(frozen=True)
 class Scenario:
+    """One way that the table may really be, and what the rules make of that."""
+
     weight: float
     possible: PossibleRing
-    facts: Mapping[Unknown, Hashable]
+    held: list[int]
+    """The slots that hold cards, in their order round the ring."""
+    facts: Facts
     outcome: Hashable
     """Equal for scenarios whose verdicts a player would call the same."""
     ruling: Ruling | None
-    """Its places count the filled slots from the first."""
+    """Its places are indexes into `held`."""
 
 
 @dataclass(frozen=True)
 class Scenarios:
+    """Makes the scenarios of one table."""
+
     kinds: Sequence[Card]
     slots: Sequence[Slot]
     rules: Rules
@@ -46,14 +66,15 @@ class Scenarios:
     mirrored: float
 
     def of(self, rings: Sequence[tuple[float, PossibleRing]]) -> list[Scenario]:
-        pairs = [
-            (share * chance, possible, roll)
-            for chance, roll in self._rolls()
+        """The weightiest scenarios with those rings."""
+        cases = [
+            (weight, possible, roll, swapped)
+            for (chance, roll), (order_chance, swapped) in product(self._rolls(), self._orders())
             for share, possible in rings
-            if share * chance > _NEGLIGIBLE
+            if (weight := share * chance * order_chance) > _NEGLIGIBLE
         ]
-        pairs.sort(key=lambda pair: -pair[0])
-        return [scenario for pair in pairs[:_MOST_SCENARIOS] for scenario in self._play(*pair)]
+        cases.sort(key=lambda case: -case[0])
+        return [scenario for case in cases[:_MOST_SCENARIOS] for scenario in self._play(*case)]
 
     def _rolls(self) -> Iterator[tuple[float, dict[str, str | None]]]:
         faces = (
@@ -64,54 +85,90 @@ class Scenarios:
             if (chance := math.prod(share for _, share in chosen)) > _NEGLIGIBLE:
                 yield chance, {die: face for die, (face, _) in zip(self.dice, chosen, strict=True)}
 
-    def _play(
-        self, weight: float, possible: PossibleRing, faces: Mapping[str, str | None]
-    ) -> Iterator[Scenario]:
+    @cached_property
+    def _swappable(self) -> list[int]:
+        """The slots whose tile may come after the next one."""
+        ranked = sorted(range(len(self.slots)), key=lambda index: -self.slots[index].swap_chance)
+        return [
+            at for at in ranked[:_MOST_SWAPS] if self.slots[at].swap_chance > _LEAST_SWAP_CHANCE
+        ]
+
+    def _orders(self) -> Iterator[tuple[float, dict[int, bool]]]:
+        for choice in product((False, True), repeat=len(self._swappable)):
+            swapped = dict(zip(self._swappable, choice, strict=True))
+            chances = ((self.slots[at].swap_chance, is_so) for at, is_so in swapped.items())
+            yield math.prod(chance if is_so else 1 - chance for chance, is_so in chances), swapped
+
+    def _held(self, possible: PossibleRing, swapped: Mapping[int, bool]) -> list[int]:
         held = [index for index, kind in enumerate(possible) if kind != EMPTY]
+        for slot in (slot for slot, is_so in swapped.items() if is_so):
+            following = self._next_tile(slot)
+            if slot in held and following in held:
+                one, other = held.index(slot), held.index(following)
+                held[one], held[other] = following, slot
+        return held
+
+    def _next_tile(self, slot: int) -> int:
+        later = (index % len(self.slots) for index in range(slot + 1, slot + len(self.slots) + 1))
+        return next(index for index in later if not isinstance(self.slots[index].source, Gap))
+
+    def _play(
+        self,
+        weight: float,
+        possible: PossibleRing,
+        faces: Mapping[str, str | None],
+        swapped: Mapping[int, bool],
+    ) -> Iterator[Scenario]:
+        held = self._held(possible, swapped)
         ring = [self.kinds[possible[index]] for index in held]
         facts: dict[Unknown, Hashable] = {Unknown("die", die): face for die, face in faces.items()}
+        facts |= {Unknown("order", slot): is_so for slot, is_so in swapped.items()}
         roll = {die: face for die, face in faces.items() if face}
-
-        def scenario(
-            share: float, ruling: Ruling | Unknown, more: Mapping[Unknown, Hashable]
-        ) -> Scenario:
-            if isinstance(ruling, Unknown):
-                return Scenario(weight * share, possible, facts | dict(more), ruling, None)
-            return Scenario(
-                weight * share, possible, facts | dict(more), self._outcome(ruling, held), ruling
-            )
-
+        branches: Iterator[_Branch]
         if unseen := [die for die in faces if die not in roll]:
-            yield scenario(1, Unknown("die", unseen[0]), {})
-        elif self.rules is Rules.GUIDE:
-            for (start, share), mirrored in product(self.starts.items(), (False, True)):
-                chance = share * (self.mirrored if mirrored else 1 - self.mirrored)
-                if chance > _NEGLIGIBLE and start in held:
-                    ruling = guide.rule(ring, roll, held.index(start), mirrored=mirrored)
-                    yield scenario(
-                        chance, ruling, {Unknown("start"): start, Unknown("mirror"): mirrored}
-                    )
-        elif len(labs := official.labs_of(ring, roll["lab"])) != 1:
-            yield scenario(1, Unknown("lab-twice" if labs else "lab-missing"), {})
+            branches = iter([(1, Unknown("die", unseen[0]), {})])
+        elif rule_set(self.rules).starts_at_lab:
+            branches = self._from_lab(ring, roll, held)
         else:
-            lab = Unknown("lab", held[labs[0]])
-            for turned, chance in zip(
-                (False, True, None), self.slots[held[labs[0]]].white_arrows, strict=True
-            ):
-                if chance * weight > _NEGLIGIBLE:
-                    ring[labs[0]] = Lab(roll["lab"], turned)
-                    yield scenario(
-                        chance, lab if turned is None else official.rule(ring, roll), {lab: turned}
-                    )
+            branches = self._from_start(ring, roll, held)
+        for chance, end, more in branches:
+            outcome = end if isinstance(end, Unknown) else self._outcome(end, held)
+            ruling = None if isinstance(end, Unknown) or isinstance(outcome, Unknown) else end
+            yield Scenario(weight * chance, possible, held, {**facts, **more}, outcome, ruling)
+
+    def _from_start(
+        self, ring: list[Card], roll: Mapping[str, str], held: list[int]
+    ) -> Iterator[_Branch]:
+        for (start, share), mirrored in product(self.starts.items(), (False, True)):
+            chance = share * (self.mirrored if mirrored else 1 - self.mirrored)
+            if chance > _NEGLIGIBLE and start in held:
+                ruling = guide.rule(ring, roll, held.index(start), mirrored=mirrored)
+                yield chance, ruling, {Unknown("start"): start, Unknown("mirror"): mirrored}
+
+    def _from_lab(
+        self, ring: list[Card], roll: Mapping[str, str], held: list[int]
+    ) -> Iterator[_Branch]:
+        if len(labs := official.labs_of(ring, roll["lab"])) != 1:
+            yield 1, Unknown("lab-twice" if labs else "lab-missing"), {}
+            return
+        lab = Unknown("lab", slot := held[labs[0]])
+        for turned, chance in zip((False, True, None), self.slots[slot].white_arrows, strict=True):
+            if chance > _NEGLIGIBLE:
+                ring[labs[0]] = Lab(roll["lab"], turned)
+                yield chance, lab if turned is None else official.rule(ring, roll), {lab: turned}
 
     def _outcome(self, ruling: Ruling, held: Sequence[int]) -> Hashable:
         if ruling.answer is None:
             return "no match"
-        slot = held[ruling.answer]
+        slot = self.slots[index := held[ruling.answer]]
         # Where a hidden tile lies depends on how many share its gap.
-        company = sum(self.slots[other].source is self.slots[slot].source for other in held)
-        way = (held[ruling.start], ruling.clockwise) if self.rules is Rules.GUIDE else None
-        return slot, company, way
+        company = sum(self.slots[other].source is slot.source for other in held)
+        is_unlocated = isinstance(slot.source, Gap) and company not in slot.source.located_counts
+        if is_unlocated and not slot.corrected:
+            return Unknown("tile", index)
+        if rule_set(self.rules).starts_at_lab:
+            return index, company
+        return index, company, held[ruling.start], ruling.clockwise
 
 
 def tally(scenarios: Sequence[Scenario]) -> list[tuple[Hashable, float]]:
@@ -140,8 +197,8 @@ def deciders(scenarios: Sequence[Scenario]) -> list[Unknown]:
         for unknown, values in columns.items()
         if len(set(values)) > 1
     }
-    best = sorted(gains, key=lambda unknown: -gains[unknown])
-    return [unknown for unknown in best[:3] if gains[unknown] >= 0.5 * gains[best[0]]]
+    best = sorted(gains, key=lambda unknown: -gains[unknown])[:_MOST_DECIDERS]
+    return [unknown for unknown in best if gains[unknown] >= gains[best[0]] / 2]
 
 
 def _disagreement(scenarios: Sequence[Scenario], known: Sequence[Hashable]) -> float:

@@ -1,6 +1,6 @@
 """A reading as a row of slots, each of which holds one of the deck's cards, or nothing."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -19,14 +19,17 @@ KINDS: dict[Deck, tuple[Card, ...]] = {
 }
 PossibleRing = tuple[int, ...]
 """What each slot holds."""
+_FEWEST_CARDS = 2
 _LEAST_FIT = 1e-3
-_COVERED = 0.25
-_CLEAR = {Deck.BOX: 0.9999, Deck.SHAPES: 0.999}
+_COVERED_SHARE = 0.25
+_CLEAR_CHANCES = {Deck.BOX: 0.9999, Deck.SHAPES: 0.999}
 """Faint stripes pass for dots, so the box's tiles need more."""
 
 
 @dataclass(frozen=True)
 class Slot:
+    """One place in the ring that may hold a card: a tile that was seen, or part of a gap."""
+
     fits: Array
     """How well each kind of card fits what is seen, and last, how well nothing does."""
     source: Tile | Gap
@@ -37,15 +40,19 @@ class Slot:
     corrected: bool = False
     is_clear: bool = False
     """What is plainly seen is played as it lies, whatever the deck should hold."""
+    swap_chance: float = 0
 
 
 def slots_of(reading: Reading, deck: Deck) -> list[Slot]:
+    """A slot for each of a reading's tiles, and for each tile that a gap may hide."""
     slots, tag = [], ""
     for entry in reading.ring:
         if isinstance(entry, Tile):
             each, tag = [*entry.cards.tolist(), entry.absent], str(entry.tag)
-            is_clear = entry.covered < _COVERED and max(each) > _CLEAR[deck] * sum(each)
-            slots.append(Slot(np.array(each), entry, tag, 0, entry.white_arrows, is_clear=is_clear))
+            is_in_sight = entry.covered < _COVERED_SHARE and not entry.is_overlapped
+            is_clear = is_in_sight and max(each) > _CLEAR_CHANCES[deck] * sum(each)
+            slot = Slot(np.array(each), entry, tag, 0, entry.white_arrows, is_clear=is_clear)
+            slots.append(replace(slot, swap_chance=entry.swap_chance))
             continue
         counts = entry.counts + 1e-9
         for rank in range(int(np.flatnonzero(counts > _LEAST_FIT).max())):
@@ -84,14 +91,14 @@ class Layout:
         return cls(held[top:] + held[:top], np.roll(corners, -top, 0), np.roll(centers, -top, 0))
 
     def nearest_place(self, slot: int) -> int:
-        """The slot's own place; for an empty slot, that of the card beside it."""
+        """The place of a slot, or of the card beside it if it is empty."""
         return self.slots.index(min(self.slots, key=lambda held: (abs(held - slot), held)))
 
 
 def corrected(
     slots: Sequence[Slot], layout: Layout, deck: Deck, corrections: Mapping[int, Card | None]
 ) -> list[Slot]:
-    """Corrections name positions of `layout`, the ring that the players were shown."""
+    """The slots as the players corrected them. They name positions of the `layout` shown."""
     kinds, mended = KINDS[deck], list(slots)
     for position, card in corrections.items():
         index = layout.slots[place_of(position, len(layout.slots))]
@@ -100,27 +107,35 @@ def corrected(
         fits = np.eye(len(kinds) + 1)[kinds.index(CARDS[card.name]) if card else EMPTY]
         arrows = (0, 1, 0) if isinstance(card, Lab) and card.reversed else (1, 0, 0)
         mended[index] = replace(
-            slots[index], fits=fits, white_arrows=arrows, corrected=True, is_clear=True
+            slots[index],
+            fits=fits,
+            white_arrows=arrows,
+            corrected=True,
+            is_clear=True,
+            swap_chance=0,
         )
-    # A gap in or beside a correction keeps the length that was shown, or the numbers would slip.
-    touched = [
-        slot.source
-        for index, slot in enumerate(mended)
-        if layout.nearest_place(index) + 1 in corrections
-        and (slot.corrected or isinstance(slot.source, Gap))
-    ]
-    for index, slot in enumerate(mended):
-        if not slot.corrected and any(slot.source is source for source in touched):
-            shown = index in layout.slots
-            mended[index] = replace(
-                slot, fits=np.append(np.full(len(kinds), shown), not shown).astype(float)
-            )
-    rank = 0
-    for index, slot in enumerate(mended):
-        if any(slot.source is source for source in touched):
-            rank = rank if index and mended[index - 1].source is slot.source else 0
-            mended[index] = replace(slot, rank=rank)
-            rank += not slot.fits[EMPTY]
-    if sum(slot.fits[:EMPTY].any() for slot in mended) < 2:
+    mended = _with_fixed_gaps(mended, layout, corrections.keys())
+    if sum(slot.fits[:EMPTY].any() for slot in mended) < _FEWEST_CARDS:
         raise InputError("A ring needs at least two cards. List their names clockwise.")
     return mended
+
+
+def _with_fixed_gaps(slots: list[Slot], layout: Layout, positions: Collection[int]) -> list[Slot]:
+    """Fix each gap in or beside a correction at the length shown, or the numbers would slip."""
+    touched = [
+        slot.source
+        for index, slot in enumerate(slots)
+        if layout.nearest_place(index) + 1 in positions
+        and (slot.corrected or isinstance(slot.source, Gap))
+    ]
+    fixed, rank = list(slots), 0
+    for index, slot in enumerate(slots):
+        if not any(slot.source is source for source in touched):
+            continue
+        is_shown = index in layout.slots
+        as_shown = np.append(np.full(len(slot.fits) - 1, is_shown), not is_shown).astype(float)
+        fits = slot.fits if slot.corrected else as_shown
+        rank = rank if index and slots[index - 1].source is slot.source else 0
+        fixed[index] = replace(slot, fits=fits, rank=rank)
+        rank += not fits[EMPTY]
+    return fixed

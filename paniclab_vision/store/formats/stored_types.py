@@ -271,6 +271,9 @@ class Tile:
     look: PackedArray | None
     hidden: float = 0
     is_burnt: bool = False
+    is_overlapped: bool = False
+    swap_chance: float = 0
+    before_lessons: "Tile | None" = None
 
 
 @dataclass(frozen=True)
@@ -281,6 +284,7 @@ class Gap:
     counts: PackedArray
     corners: tuple[PackedArray, ...]
     outside: bool
+    located_counts: tuple[int, ...] | None = None
 
 
 @dataclass(frozen=True)
@@ -308,6 +312,7 @@ class Find:
     odds: PackedArray
     look: PackedArray | None
     is_burnt: bool = False
+    is_leaning: bool = False
 
 
 @dataclass(frozen=True)
@@ -335,6 +340,7 @@ class Reading:
     has_burnt_die: bool = False
     finds: tuple[Find, ...] = ()
     blur: float = 0
+    earlier_count: int = 0
 
 
 @dataclass(frozen=True)

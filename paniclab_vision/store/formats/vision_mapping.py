@@ -54,10 +54,17 @@ def dump_reading(reading: Reading) -> stored.Reading:
         flaw=reading.flaw,
         has_burnt_die=reading.has_burnt_die,
         finds=tuple(
-            stored.Find(_dump_piece(one.piece), _pack(one.odds), _pack_look(one.look), one.is_burnt)
+            stored.Find(
+                _dump_piece(one.piece),
+                _pack(one.odds),
+                _pack_look(one.look),
+                one.is_burnt,
+                one.is_leaning,
+            )
             for one in reading.finds
         ),
         blur=reading.blur,
+        earlier_count=reading.earlier_count,
     )
 
 
@@ -81,19 +88,32 @@ def load_reading(reading: stored.Reading) -> Reading:
         has_burnt_die=reading.has_burnt_die,
         finds=[
             Find(
-                _load_piece(one.piece), _unpack(one.odds), one.is_burnt, look=_unpack_look(one.look)
+                _load_piece(one.piece),
+                _unpack(one.odds),
+                one.is_burnt,
+                look=_unpack_look(one.look),
+                is_leaning=one.is_leaning,
             )
             for one in reading.finds
         ],
         blur=reading.blur,
+        earlier_count=reading.earlier_count,
     )
 
 
 def _dump_entry(entry: Tile | Gap) -> stored.Tile | stored.Gap:
     if isinstance(entry, Gap):
         return stored.Gap(
-            "gap", _pack(entry.counts), tuple(map(_pack, entry.corners)), entry.outside
+            "gap",
+            _pack(entry.counts),
+            tuple(map(_pack, entry.corners)),
+            entry.outside,
+            entry.located_counts,
         )
+    return _dump_tile(entry)
+
+
+def _dump_tile(entry: Tile) -> stored.Tile:
     return stored.Tile(
         kind="tile",
         center=_pack(entry.center),
@@ -104,6 +124,9 @@ def _dump_entry(entry: Tile | Gap) -> stored.Tile | stored.Gap:
         covered=entry.covered,
         tag=entry.tag,
         look=_pack_look(entry.look),
+        is_overlapped=entry.is_overlapped,
+        swap_chance=entry.swap_chance,
+        before_lessons=_dump_tile(entry.before_lessons) if entry.before_lessons else None,
         hidden=entry.hidden,
         is_burnt=entry.is_burnt,
     )
@@ -111,7 +134,16 @@ def _dump_entry(entry: Tile | Gap) -> stored.Tile | stored.Gap:
 
 def _load_entry(entry: stored.Tile | stored.Gap) -> Tile | Gap:
     if isinstance(entry, stored.Gap):
-        return Gap(_unpack(entry.counts), list(map(_unpack, entry.corners)), entry.outside)
+        counts = _unpack(entry.counts)
+        # Format 1 kept only gaps that something covered.
+        located = (
+            tuple(range(len(counts))) if entry.located_counts is None else entry.located_counts
+        )
+        return Gap(counts, list(map(_unpack, entry.corners)), entry.outside, located)
+    return _load_tile(entry)
+
+
+def _load_tile(entry: stored.Tile) -> Tile:
     return Tile(
         center=_unpack(entry.center),
         corners=_unpack(entry.corners),
@@ -121,6 +153,9 @@ def _load_entry(entry: stored.Tile | stored.Gap) -> Tile | Gap:
         covered=entry.covered,
         tag=entry.tag,
         look=_unpack_look(entry.look),
+        is_overlapped=entry.is_overlapped,
+        swap_chance=entry.swap_chance,
+        before_lessons=_load_tile(entry.before_lessons) if entry.before_lessons else None,
         hidden=entry.hidden,
         is_burnt=entry.is_burnt,
     )

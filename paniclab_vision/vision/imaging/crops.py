@@ -1,14 +1,18 @@
-"""The networks' inputs, cut from a picture. Training cuts them with the same code."""
+"""Cut the networks' inputs from a picture. Training cuts them with the same code."""
 
 import numpy as np
 
 from paniclab_vision.vision.imaging.arrays import Array, rotation, stretch
 from paniclab_vision.vision.imaging.pixels import Pixels
 
-TILE_CROP, TILE_MARGIN = 64, 1.14
-LOOK, _LOOK_MARGIN = 36, 1.3
-PIECE_CROP, DIE_MARGIN, DISC_MARGIN = 40, 1.5, 1.25
-DIE_CROP, DIE_PIXELS = 64, 26
+# A crop's side in pixels, and how many times as wide it is as the thing that it shows:
+TILE_CROP = 64
+TILE_MARGIN = 1.14
+LOOK = 36
+_LOOK_MARGIN = 1.3
+PIECE_CROP = 40
+DIE_MARGIN = 1.5
+DISC_MARGIN = 1.25
 
 
 def brightened(image: Array, pixels: Pixels) -> Array:
@@ -40,6 +44,7 @@ class Pyramid:
         self._levels, self.pixels = [image], pixels
 
     def level(self, index: int) -> Array:
+        """The picture, halved that many times."""
         while len(self._levels) <= index:
             last = self._levels[-1]
             height, width = last.shape[0] // 2, last.shape[1] // 2
@@ -49,23 +54,20 @@ class Pyramid:
         return self._levels[index]
 
     def part(self, index: int, left: int, top: int, right: int, bottom: int) -> Array:
-        """Of a level, and with no hold on it."""
+        """A copy of part of a level, which does not keep the whole level in memory."""
         return self.level(index)[top:bottom, left:right].copy()
 
     def tiles(self, centers: Array, axes: Array) -> Array:
+        """The tile reader's crop of each square."""
         return self._cut(centers, axes * TILE_MARGIN, TILE_CROP)
 
     def looks(self, centers: Array, axes: Array) -> Array:
+        """A thumbnail of each square, as lessons store it."""
         return self._cut(centers, axes * _LOOK_MARGIN, LOOK)
 
     def pieces(self, tops: Array, axes: Array, is_die: bool) -> Array:
-        """Each piece's top, in the frames that `top_frames` gives."""
+        """The piece reader's crop of each top, in the frames that `top_frames` gives."""
         return self._cut(tops, axes * (DIE_MARGIN if is_die else DISC_MARGIN), PIECE_CROP)
-
-    def dice(self, tops: Array, axes: Array, play: int = 0) -> Array:
-        """Each die with its sides, its shadow and the cloth round it, and `play` pixels more."""
-        side = DIE_CROP + 2 * play
-        return self._cut(tops, axes * (side / DIE_PIXELS), side)
 
     def _cut(self, centers: Array, axes: Array, side: int) -> Array:
         steps = axes / side

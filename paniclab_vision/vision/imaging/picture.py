@@ -1,4 +1,4 @@
-"""A picture as the engine takes it."""
+"""A picture as the engine takes it, and the limits on its size."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,32 +8,49 @@ from paniclab_vision.vision.imaging.arrays import Array
 from paniclab_vision.vision.imaging.crops import Pyramid
 
 MOST_MEGAPIXELS = 250
+_LONGEST_SIDE_PIXELS = 32_000
+"""OpenCV warps no longer picture, and a JPEG holds only twice that."""
 _ENOUGH_PIXELS = 2_700_000
 
 
 @dataclass(frozen=True)
 class Picture:
+    """A photo or a frame, decoded at some reduction."""
+
     pyramid: Pyramid
     size: tuple[int, int]
     """The upright photo's width and height."""
     reduction: int = 1
     at_reduction: Callable[[int], "Picture"] | None = None
+    """Decodes the same photo again, if it has more detail."""
     is_damaged: bool = False
-    """Of a video's frame: it may be smeared with older ones."""
+    """Whether it is a video's frame that may be smeared with older ones."""
 
     @property
     def image(self) -> Array:
-        """BGR, upright, and `reduction` times smaller than the photo."""
+        """Its pixels: BGR, upright, and `reduction` times smaller than the photo."""
         return self.pyramid.level(0)
 
     def in_photo(self, points: Array) -> Array:
+        """Where points of `image` lie in the full-size photo."""
         return (points + 0.5) * self.reduction - 0.5
 
 
 def check_pixels(pixels: int) -> None:
+    """Raise InputError for a picture of too many pixels."""
     if pixels > MOST_MEGAPIXELS * 10**6:
         raise InputError(
             "The picture has more than {most} megapixels. Make it smaller.", most=MOST_MEGAPIXELS
+        )
+
+
+def check_size(width: int, height: int) -> None:
+    """Raise InputError for a photo that is too large or too long."""
+    check_pixels(width * height)
+    if max(width, height) > _LONGEST_SIDE_PIXELS:
+        raise InputError(
+            "The picture is more than {most} pixels long. Make it smaller.",
+            most=_LONGEST_SIDE_PIXELS,
         )
 
 

@@ -1,4 +1,4 @@
-"""The pixel operations that the engine is handed: OpenCV's on a computer, NumPy's in a browser."""
+"""The pixel operations that the engine is handed: OpenCV's, or JavaScript's in a browser."""
 
 from typing import Protocol
 
@@ -6,18 +6,19 @@ from paniclab_vision.vision.imaging.arrays import Array
 
 
 class Pixels(Protocol):
-    """Images are bytes, height by width by channels. Sizes are width and height."""
+    """Operations on images of bytes, height by width by channels. Sizes are width and height."""
 
     def halved(self, image: Array) -> Array:
         """The mean of each two by two. Both sides must be even."""
 
     def resized(self, image: Array, scale: float) -> Array:
-        """Bilinear, so it suits a scale above a half."""
+        """The image scaled bilinearly, which suits a scale above a half."""
 
-    def amplified(self, image: Array, gain: float) -> Array: ...
+    def amplified(self, image: Array, gain: float) -> Array:
+        """Each level times the gain, up to white."""
 
     def cut(self, image: Array, warps: Array, side: int) -> Array:
         """A square crop for each 2x3 matrix from its pixels to the image's; black outside it."""
 
     def warped(self, image: Array, warp: Array, size: tuple[int, int]) -> Array:
-        """By a 2x3 matrix from its pixels to the image's. The image's edge goes on outside it."""
+        """The image by a 2x3 matrix from the result's pixels to its own. Its edge is repeated."""

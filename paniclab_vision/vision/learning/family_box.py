@@ -1,4 +1,4 @@
-"""What the table's corrections have taught of the family's own cards and dice. It is plain data."""
+"""The lessons that corrections have taught of the family's own cards and dice, as plain data."""
 
 from base64 import b64decode, b64encode
 from collections import Counter
@@ -10,13 +10,16 @@ import numpy as np
 
 from paniclab_vision.vision import labels
 from paniclab_vision.vision.imaging.arrays import Array
-from paniclab_vision.vision.learning import likeness
+from paniclab_vision.vision.learning import matcher
 
-_MOST_OF_A_CARD, _MOST_OF_A_FACE = 5, 8
+_MOST_OF_A_CARD = 5
+_MOST_OF_A_FACE = 8
 
 
 @dataclass(frozen=True)
 class CardLesson:
+    """A thumbnail of a tile, with the card that the players said it is."""
+
     occasion: str
     card: str
     look: str
@@ -27,39 +30,47 @@ class CardLesson:
     """Whether a lab's white arrows point to the look's left."""
 
     def __post_init__(self) -> None:
-        _check([self.card], labels.CARDS, [self.look], likeness.CARDS.side)
+        _check([self.card], labels.CARDS, [self.look], matcher.CARDS.side)
 
     @property
     def names(self) -> tuple[str, ...]:
+        """What it was called."""
         return (self.card,)
 
 
 @dataclass(frozen=True)
 class RollLesson:
-    """A correction names a face but points at no die, so any of the looks may be any of these."""
+    """Thumbnails of dice, with the faces that the players said they show.
+
+    A correction points at no die, so any of the thumbnails may be any of the faces.
+    """
 
     occasion: str
     names: tuple[str, ...]
     looks: tuple[str, ...]
 
     def __post_init__(self) -> None:
-        _check(self.names, labels.FACES, self.looks, likeness.FACES.side)
+        _check(self.names, labels.FACES, self.looks, matcher.FACES.side)
         if not 0 < len(self.names) <= len(self.looks) <= len(labels.DECK_DICE["box"]):
             raise ValueError("A roll has a look for each corrected die.")
 
 
 @dataclass(frozen=True)
 class FamilyBox:
+    """All the lessons that are kept, oldest first."""
+
     cards: tuple[CardLesson, ...] = ()
     rolls: tuple[RollLesson, ...] = ()
 
     def without(self, occasion: str) -> "FamilyBox":
+        """The box with nothing that one occasion taught."""
         return FamilyBox(
             tuple(lesson for lesson in self.cards if lesson.occasion != occasion),
             tuple(lesson for lesson in self.rolls if lesson.occasion != occasion),
         )
 
     def plus(self, cards: Iterable[CardLesson], rolls: Iterable[RollLesson]) -> "FamilyBox":
+        """The box with those lessons, and without the oldest of any name that has too many."""
         return FamilyBox(
             _latest([*self.cards, *cards], _MOST_OF_A_CARD),
             _latest([*self.rolls, *rolls], _MOST_OF_A_FACE),
@@ -79,10 +90,12 @@ def _latest(lessons: list[_Lesson], most: int) -> tuple[_Lesson, ...]:
 
 
 def packed(look: Array) -> str:
+    """A thumbnail as text."""
     return b64encode(look.tobytes()).decode()
 
 
 def unpacked(looks: Iterable[str], side: int) -> Array:
+    """Packed thumbnails as one array."""
     return np.frombuffer(b"".join(map(b64decode, looks)), np.uint8).reshape(-1, side, side, 3)
 
 

@@ -1,172 +1,187 @@
-"""Put the tiles that were read into a ring, with its gaps and each lab's direction."""
+"""Turn a fitted ring into a reading: its tiles in order, its gaps, and each lab's direction."""
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import compress
+from itertools import chain
 
 import numpy as np
 
 from paniclab_vision.vision import labels
-from paniclab_vision.vision.detector import Detections
-from paniclab_vision.vision.imaging.arrays import Array, length, median
+from paniclab_vision.vision.detector import DetectorOutput
+from paniclab_vision.vision.imaging.arrays import (
+    LIKELY,
+    Array,
+    cross,
+    length,
+    median,
+    sigmoid,
+    unit,
+)
 from paniclab_vision.vision.imaging.blur import blur_of
 from paniclab_vision.vision.imaging.picture import Picture
 from paniclab_vision.vision.networks import Network
 from paniclab_vision.vision.reading import Gap, Reading, Tile
-from paniclab_vision.vision.ring.gaps import TIGHTEST, GapReader
-from paniclab_vision.vision.ring.loop import FEWEST_TILES, find_loop
-from paniclab_vision.vision.ring.neighbours import Ring
+from paniclab_vision.vision.ring.fit import FittedRing
+from paniclab_vision.vision.ring.gaps import OVERLAP_TILES, GapReader
+from paniclab_vision.vision.ring.loop import Loop
 from paniclab_vision.vision.ring.poses import SURELY_MIRRORED, Poses
 from paniclab_vision.vision.ring.tiles import SeenTile
 
 _DECK_COLUMNS = {
     deck: [labels.TILES.index(name) for name in names] for deck, names in labels.DECK_CARDS.items()
 }
-_WIDEST_GAP = np.radians(100)
-_MOST_OUTSIDE, _STRANGE_RING = 2, 10
-_FAINT, _FAINT_ABSENT = 0.5, 0.02
-"""However sure the reader is, what the detector barely sees may be a pattern in the cloth."""
-_COVERED, _FACE_DOWN = 0.25, 0.9
+_FULL_RING = 25
+_FEWEST_STRANGE = 10
+"""So many cards of another design, in a closed ring, are a box that can be learnt."""
+_FEWEST_AT_EDGE = 3
+_SURE_CHANCE = 0.95
+_WIDEST_GAP_SHARE = 0.25
+"""Of the ring's length."""
+_MOST_OUTSIDE = 2
+_EDGE_REACH_TILES = 1.3
+_FALSE_ODDS_BY_SCORE = ((0.15, 0.3, 0.5, 0.6), (1, 0.1, 0.002, 0))
+"""However sure the reader is, what the detector barely sees may be parts of other things."""
+_ROOM_SPACINGS = 1.55
+_KNOCKED_ABSENT = 0.1
+_SPARE_ABSENT = 40
+"""The odds against a stray's belonging to the ring, if that has room for it and if it has none."""
+_SWAP_SIGMA_TILES = 0.045
+_SWAP_SIGMA_ABREAST = 0.1
+"""The error of two tiles' distance along the ring, and how it grows with that across it."""
+_COVERED_SHARE = 0.25
+_FACE_DOWN_CHANCE = 0.9
+_BLUR_SAMPLES = 5
 
 
 async def arrange(
-    network: Network, picture: Picture, detections: Detections, found: Ring
+    network: Network, picture: Picture, detected: DetectorOutput, ring: FittedRing
 ) -> Reading:
-    tiles, plane, points, loop = found.tiles, found.plane, found.points, found.loop
-    areas = np.linalg.det([tile.axes for tile in tiles]) / np.linalg.det(plane.axes_at(points))
-    fitting = (areas > 0.45) & (areas < 2)
-    tiles, points = list(compress(tiles, fitting)), points[fitting]
-    if len(tiles) >= FEWEST_TILES and not fitting.all():
-        loop = find_loop(points)
-    if min(len(tiles), len(loop.order)) < FEWEST_TILES:
-        return without_ring(picture, tiles)
-    seen, places = [tiles[index] for index in loop.order], points[loop.order]
-    if (deck := _deck_of(seen)) is None:
+    """The reading of a ring, as yet without its dice."""
+    in_line = [ring.tiles[index] for index in ring.in_line]
+    if (deck := _deck_of(in_line)) is None:
         return Reading(picture.size, "no-game")
-    following = np.roll(places, -1, 0)
-    steps = length(following - places)
-    spacing = float(np.sort(steps)[(len(steps) - 1) * 2 // 5])
-    if spacing < TIGHTEST / 2:
+    if not ring.is_ring_shaped:
+        return without_ring(picture, ring.tiles)
+    poses = Poses([ring.tiles[index] for index in ring.order])
+    tiles = list(_tiles(picture, ring, deck, poses))
+    is_full = sum(tile.is_read and tile.score > LIKELY for tile in in_line) >= _FULL_RING
+    is_full &= not any(tile.is_overlapped for tile in tiles)
+    gaps = await GapReader(network, picture, detected, ring).read(is_full=is_full)
+    problem = _problem(picture, ring, list(filter(None, gaps)))
+    if problem and sum(tile.is_read for tile in in_line) < len(in_line) / 2:
+        # Only this game's own cards make it likely that these are meant for a ring.
         return Reading(picture.size, "no-game")
-    spread = max(1.5 * median(np.abs(steps - spacing)), 0.11 * spacing)
-    gaps = GapReader(network, picture, detections, plane, loop, points)
-    poses = Poses(seen)
-    lines = _ring_lines(places, loop.middle, steps / spacing)
-    looks = _looks(picture, seen, plane.axes_at(places), lines, poses.mirrored > SURELY_MIRRORED)
-    ring: list[Tile | Gap] = []
-    for tile, place, after in zip(
-        _tiles(picture, seen, deck, poses.corners(), poses.white_arrows(plane, lines), looks),
-        places,
-        following,
-        strict=True,
-    ):
-        ring.append(tile)
-        if gap := await gaps.read(place, after, spacing, spread):
-            ring.append(gap)
-    reading = Reading(
+    entries = tiles if problem else filter(None, chain(*zip(tiles, gaps, strict=True)))
+    samples = in_line[:: -(-len(in_line) // _BLUR_SAMPLES)]
+    return Reading(
         picture.size,
-        None,
+        problem,
         deck,
-        ring,
+        list(entries),
         mirrored=poses.mirrored,
-        plane=plane,
+        plane=ring.plane,
         reduction=picture.reduction,
-        blur=blur_of([tile.crop for tile in seen[:: -(-len(seen) // 5)] if tile.crop is not None]),
+        blur=blur_of([tile.crop for tile in samples if tile.crop is not None]),
+        earlier_count=round(median(np.array([tile.earlier_count for tile in in_line]))),
     )
-    outside = sum(int(gap.counts.argmax()) for gap in ring if isinstance(gap, Gap) and gap.outside)
-    widest = loop.sweep(places, following).max() - 2 * np.pi / len(places)
-    crowding = int(
-        (length(np.delete(points, loop.order, 0)[:, None] - places).min(axis=1) < 1.6).sum()
-    )
-    problem = None
-    if outside > _MOST_OUTSIDE:
-        problem = "ring-cut"
-    elif spacing > 2.8 or crowding > max(len(places) / 3, 2):
-        problem = "no-game"
-    elif widest > _WIDEST_GAP:
-        problem = "ring-cut" if _touch_edge(picture, seen) else "ring-open"
-    elif not any(tile.colorful for tile in seen):
-        problem = "no-color"
-    if problem:
-        return replace(
-            reading, problem=problem, ring=[tile for tile in ring if isinstance(tile, Tile)]
-        )
-    return reading
+
+
+def without_ring(picture: Picture, tiles: list[SeenTile]) -> Reading:
+    """The reading of tiles that make no ring. The game's cards at the edge are one cut off."""
+    cards = [tile for tile in tiles if tile.card_chance > _SURE_CHANCE]
+    is_cut = len(cards) >= max(_FEWEST_AT_EDGE, len(tiles) / 2) and _touch_edge(picture, cards)
+    return Reading(picture.size, "ring-cut" if is_cut else "no-game")
 
 
 def _deck_of(tiles: list[SeenTile]) -> str | None:
     names = np.array([tile.names for tile in tiles])
-    if median(names[:, : len(labels.CARDS)].max(axis=1)) > 0.6:
+    if sum(tile.is_read for tile in tiles) > len(tiles) / 2:
         return max(_DECK_COLUMNS, key=lambda deck: names[:, _DECK_COLUMNS[deck]].sum())
-    # A whole ring of another design can be learnt, unless it is only too poor a picture.
-    return "box" if (names[:, labels.STRANGE] > 0.5).sum() >= _STRANGE_RING else None
+    return "box" if (names[:, labels.STRANGE] > LIKELY).sum() >= _FEWEST_STRANGE else None
 
 
-def without_ring(picture: Picture, tiles: list[SeenTile]) -> Reading:
-    """A few tiles at the picture's edge are a ring that is cut off."""
-    return Reading(
-        picture.size, "ring-cut" if len(tiles) > 1 and _touch_edge(picture, tiles) else "no-game"
-    )
+def _problem(picture: Picture, ring: FittedRing, gaps: list[Gap]) -> str | None:
+    tiles, steps = [ring.tiles[index] for index in ring.in_line], length(ring.loop.steps)
+    if sum(int(gap.counts.argmax()) for gap in gaps if gap.outside) > _MOST_OUTSIDE:
+        return "ring-cut"
+    if steps.max() - ring.spacing > _WIDEST_GAP_SHARE * steps.sum():
+        return "ring-cut" if _touch_edge(picture, tiles) else "ring-open"
+    return None if any(tile.colorful for tile in tiles) else "no-color"
 
 
 def _touch_edge(picture: Picture, tiles: list[SeenTile]) -> bool:
     size = np.array(picture.image.shape[1::-1])
     return any(
-        np.minimum(tile.center, size - tile.center).min() < 1.3 * length(tile.axes).max()
+        np.minimum(tile.center, size - tile.center).min()
+        < _EDGE_REACH_TILES * length(tile.axes).max()
         for tile in tiles
     )
 
 
-def _ring_lines(places: Array, middle: Array, steps: Array) -> Array:
-    """The clockwise way along the ring at each tile."""
-    chords = np.roll(places, -1, 0) - np.roll(places, 1, 0)
-    tangents = (places - middle)[:, ::-1] * (-1, 1)
-    chords, tangents = (each / (length(each)[:, None] + 1e-9) for each in (chords, tangents))
-    # Beside a gap the neighbours are too far off to show the line.
-    lines = (
-        np.where((np.maximum(steps, np.roll(steps, 1)) < 1.6)[:, None], 2 * chords, 0) + tangents
-    )
-    return np.asarray(lines / (length(lines)[:, None] + 1e-9))
-
-
-def _looks(
-    picture: Picture, tiles: list[SeenTile], slants: Array, lines: Array, is_mirrored: bool
-) -> Iterator[Array | None]:
-    """See `Tile.look`. Cut along the ring: the detector may mistake a strange card's turn."""
-    frames = np.stack([lines, lines[:, ::-1] * ((1, -1) if is_mirrored else (-1, 1))], 2)
-    looks = picture.pyramid.looks(np.array([tile.center for tile in tiles]), slants @ frames)
-    for tile, look in zip(tiles, looks, strict=True):
-        yield None if tile.covered > _COVERED or tile.names[labels.BACK] > _FACE_DOWN else look
-
-
-def _tiles(
-    picture: Picture,
-    tiles: list[SeenTile],
-    deck: str,
-    corners: Array,
-    arrows: Array,
-    looks: Iterator[Array | None],
-) -> Iterator[Tile]:
-    names, corners = np.array([tile.names for tile in tiles]), picture.in_photo(corners)
-    cards, centers = names[:, _DECK_COLUMNS[deck]], corners.mean(axis=1)
+def _tiles(picture: Picture, ring: FittedRing, deck: str, poses: Poses) -> Iterator[Tile]:
+    seen, places = [ring.tiles[index] for index in ring.order], ring.points[ring.order]
+    lines, names = _lines(ring), np.array([tile.names for tile in seen])
+    cards = names[:, _DECK_COLUMNS[deck]]
     # A back, a hand, a strange card or one of the other deck could stand for any card.
     anything = np.maximum(1 - cards.sum(axis=1) - names[:, labels.TABLE], 1e-9)
     fits = cards * cards.shape[1] + anything[:, None]
     # Were it a lab, this is the chance that we see its face and do not merely infer it.
-    seen = cards.shape[1] * names[:, labels.LABS].max(axis=1)
-    ways = (arrows * (seen / (seen + anything))[:, None]).tolist()
-    absent = (names[:, labels.TABLE] + names[:, labels.COVERED]).tolist()
-    hidden = (names[:, [labels.BACK, labels.COVERED, labels.TABLE]].sum(axis=1)).tolist()
-    for index, (tile, look) in enumerate(zip(tiles, looks, strict=True)):
-        clockwise, counter = ways[index]
-        yield Tile(
-            centers[index],
+    as_lab = cards.shape[1] * names[:, labels.LABS].max(axis=1)
+    arrows = poses.white_arrows(ring.plane, lines) * (as_lab / (as_lab + anything))[:, None]
+    is_in_view = np.array([tile.covered < _COVERED_SHARE for tile in seen])
+    absent = names[:, labels.TABLE] + names[:, labels.COVERED] * is_in_view
+    false_odds = np.interp([tile.score for tile in seen], *_FALSE_ODDS_BY_SCORE)
+    absent += (false_odds + _odds_against_belonging(ring)) * fits.max(axis=1)
+    hidden = names[:, [labels.BACK, labels.COVERED, labels.TABLE]].sum(axis=1)
+    corners, swaps = picture.in_photo(poses.corners()), _swap_chances(places)
+    overlaps = (length(places[:, None] - places) < OVERLAP_TILES).sum(axis=1) > 1
+    # Cut along the ring, since the detector may mistake a strange card's turn.
+    handedness = (1, -1) if poses.mirrored > SURELY_MIRRORED else (-1, 1)
+    frames = ring.plane.axes_at(places) @ np.stack([lines, lines[:, ::-1] * handedness], 2)
+    looks = picture.pyramid.looks(np.array([tile.center for tile in seen]), frames)
+    for index, tile in enumerate(seen):
+        clockwise, counter = arrows[index].tolist()
+        result = Tile(
+            corners[index].mean(axis=0),
             corners[index],
             fits[index],
-            max(absent[index], _FAINT_ABSENT * (tile.heat < _FAINT)),
+            float(absent[index]),
             (clockwise, counter, 1 - clockwise - counter),
             tile.covered,
             tile.tag,
-            max(tile.covered, hidden[index]),
-            look=look,
+            max(tile.covered, float(hidden[index])),
+            look=None,
+            is_overlapped=bool(overlaps[index]),
+            swap_chance=float(swaps[index]),
         )
+        is_face_up = tile.names[labels.BACK] < _FACE_DOWN_CHANCE
+        is_in_sight = is_face_up and is_in_view[index]
+        yield replace(result, look=looks[index]) if is_in_sight else result
+
+
+def _lines(ring: FittedRing) -> Array:
+    """The clockwise way along the ring at each tile. Strays do not bend it."""
+    lines = dict(zip(ring.in_line, ring.loop.lines(), strict=True))
+    if strays := [index for index in ring.order if index not in lines]:
+        steps = ring.loop.nearest_steps(ring.points[strays])[0]
+        lines.update(zip(strays, unit(ring.loop.steps[steps]), strict=True))
+    return np.array([lines[index] for index in ring.order])
+
+
+def _odds_against_belonging(ring: FittedRing) -> Array:
+    """For each tile, the odds that it is a spare beside the ring, by its place alone."""
+    is_stray = np.array([index not in ring.in_line for index in ring.order])
+    # The step between tiles in line that each one lies in.
+    steps = (~is_stray).cumsum() - 1
+    sharers = np.bincount(steps, is_stray)[steps]
+    needed = ring.spacing * (_ROOM_SPACINGS + sharers - 1)
+    has_room = length(ring.loop.steps)[steps] > needed
+    return np.asarray(is_stray * np.where(has_room, _KNOCKED_ABSENT, _SPARE_ABSENT))
+
+
+def _swap_chances(places: Array) -> Array:
+    """For each tile, the chance that the next one's middle lies before its own along the ring."""
+    steps = Loop(places).steps
+    lines = unit(np.roll(places, -2, 0) - np.roll(places, 1, 0))
+    sigmas = _SWAP_SIGMA_TILES + _SWAP_SIGMA_ABREAST * np.abs(cross(lines, steps))
+    return sigmoid(-(steps * lines).sum(axis=1) / sigmas)

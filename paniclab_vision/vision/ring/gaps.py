@@ -1,97 +1,183 @@
-"""How many tiles may lie unseen between two that are seen."""
+"""Check the ring against the picture: where could a tile lie that was not detected?
 
-from dataclasses import dataclass
+To miss a tile is to rule wrongly, so any one witness keeps a place open. The deck's counts decide
+later whether a tile is missing at all.
+"""
+
+from functools import cached_property
 
 import numpy as np
 
-from paniclab_vision.vision.detector import Detections
-from paniclab_vision.vision.imaging.arrays import UNIT_SQUARE, Array, length, rotation, sigmoid
+from paniclab_vision.vision.detector import Detections, DetectorOutput
+from paniclab_vision.vision.imaging.arrays import (
+    UNIT_SQUARE,
+    Array,
+    length,
+    median,
+    rotation,
+    sigmoid,
+    unit,
+)
 from paniclab_vision.vision.imaging.picture import Picture
 from paniclab_vision.vision.networks import Network
 from paniclab_vision.vision.reading import Gap
+from paniclab_vision.vision.ring.fit import FittedRing
 from paniclab_vision.vision.ring.loop import Loop
-from paniclab_vision.vision.ring.plane import Plane
 from paniclab_vision.vision.ring.tiles import bareness
 
-TIGHTEST = 0.85
-"""Centres of neighbouring tiles are never closer, in tile sides."""
+OVERLAP_TILES = 0.88
+"""Tiles whose middles are nearer than this lie on each other."""
+_ROOM_TILES = 1.7
+"""Between tiles that are this far apart, there is room for another."""
+_VACATED_SPACINGS = 1.5
 _MOST_HIDDEN = 12
-_GLIMPSED = 0.25
-"""The detector's heat for a card of unknown design, which the reader may take for the cloth."""
-_LEFT_OPEN = 0.004
+_COVERED_SHARE = 0.25
+_BARE_CHANCE = 0.8
+_PROBE_TILES = 0.8
+_FILLED_SHARES = (0.3, 0.7)
+"""Of a place that is covered or shows card: with less it is bare, and with more it may hold one."""
+_EDGE_MARGIN_TILES = 0.15
+_LOOSELY_LAID_FIT = 0.004
 """How well a wide gap fits a ring that was simply laid loosely."""
+_LOCATED_FIT = 0.2
+"""Of the best count's fit: with less, the hidden tiles are not evenly spaced."""
+_BURIED_FIT = 0.008
+"""How well a tile that lies unseen beneath another fits a sign of play, such as a bare gap."""
+_BOTH_SIGNS = 20
+"""How much more a sliver of card counts beside the space that a tile has left."""
+_LOCATED_AREA = 0.2
+_OUTLINE_MARGIN_TILES = 0.1
+"""The error of a detected outline."""
+_SLIVER_REACH_TILES = 1.5
+_SLIVER_AREAS = (0.03, 0.1, 0.2, 0.3)
+_SLIVER_FITS = (0, 0.1, 1, 4)
+"""From an area of card that no detected tile explains, in tiles, to the fit of one more tile."""
 
 
-@dataclass(frozen=True)
 class GapReader:
-    network: Network
-    picture: Picture
-    detections: Detections
-    plane: Plane
-    loop: Loop
-    points: Array
-    """Every tile seen, on the ring or not."""
+    """Weighs each step of a ring, from one tile to the next, as a hiding place."""
 
-    async def read(self, start: Array, end: Array, spacing: float, spread: float) -> Gap | None:
-        """None when the two are neighbours, or only bare table lies between them."""
-        if length(end - start) < 2 * TIGHTEST:
+    def __init__(
+        self, network: Network, picture: Picture, detected: DetectorOutput, ring: FittedRing
+    ) -> None:
+        self._network, self._picture, self._detected, self._ring = network, picture, detected, ring
+        self._loop = Loop(ring.points[ring.order])
+        self._lengths = length(self._loop.steps)
+
+    async def read(self, *, is_full: bool) -> list[Gap | None]:
+        """For each step, what it may hide. A ring that `is_full` has no tile beneath another."""
+        spaces = {
+            step: await self._space(step)
+            for step in np.flatnonzero(self._lengths > _ROOM_TILES).tolist()
+        }
+        buried = np.zeros(len(self._lengths)) if is_full else self._buried_fits(spaces)
+        return [self._gap(step, spaces.get(step), fit) for step, fit in enumerate(buried.tolist())]
+
+    def _gap(self, step: int, space: Gap | None, buried: float) -> Gap | None:
+        if not buried:
+            return space
+        if space is None:
+            # As many may have left it as it has room for.
+            room = min(round(self._lengths[step] / self._ring.spacing) - 1, _MOST_HIDDEN)
+            counts = np.array(
+                [1, buried, *[_BURIED_FIT] * (room - 1), min(buried, 1) * _BURIED_FIT]
+            )
+            corners = [self._beneath(step, count) for count in range(len(counts))]
+            return Gap(counts, corners, False, (1,) * bool(self._slivers[0][step] > _LOCATED_AREA))
+        # The space may hold one more than it has room for, or a tile where it seems to hold none.
+        counts = np.append(space.counts, 0)
+        counts[1:] = np.maximum(counts[1:], min(buried, 1) * space.counts)
+        corners = [*space.corners, self._evenly(step, len(space.counts))]
+        return Gap(counts, corners, space.outside, space.located_counts)
+
+    async def _space(self, step: int) -> Gap | None:
+        """What a long step has room for. None if it is bare table."""
+        counts = self._counts_by_length(step)
+        likeliest = max(int(counts.argmax()), 1)
+        probes, angles = self._loop.arc(step, np.arange(1, likeliest + 1) / (likeliest + 1))
+        plane, size = self._ring.plane, np.array(self._picture.image.shape[1::-1])
+        pixels, axes = plane.in_picture(probes), plane.axes_at(probes) @ rotation(angles)
+        margin = _EDGE_MARGIN_TILES * length(axes)
+        is_outside = ((pixels < margin) | (pixels > size - margin)).any(axis=1)
+        # A tile there would be covered or show itself. Its neighbours may reach into the corners.
+        middles = pixels, _PROBE_TILES * axes
+        filled = self._detected.covered(*middles) + self._detected.card_shown(*middles) + is_outside
+        bare = await bareness(self._network, self._picture.pyramid.tiles(pixels, axes))
+        bare *= np.interp(filled, _FILLED_SHARES, (1, 0))
+        if bare.min() > _BARE_CHANCE:
             return None
-        span = float(length(np.diff(self.loop.arc(start, end, np.linspace(0, 1, 9)), axis=0)).sum())
-        steps = np.arange(1, min(int(span / TIGHTEST), _MOST_HIDDEN + 1) + 1)
-        misfit = (span - steps * spacing) / (spread * np.sqrt(steps))
-        counts = (1 + misfit**2 / 5) ** -3 * sigmoid((span / steps - TIGHTEST - 0.08) / 0.03)
-        spare = np.maximum(span / spacing - steps, 1) - 1
-        counts += _LEFT_OPEN * (steps * spacing < span) * 0.25**spare
-        places = [self.loop.arc(start, end, np.arange(1, step) / step) for step in steps]
-        probes = places[max(int(counts.argmax()), 1)]
-        pixels, size = self.plane.in_picture(probes), np.array(self.picture.image.shape[1::-1])
-        margin = 0.15 * length(self.plane.axes_at(probes))
-        outside = ((pixels < margin) | (pixels > size - margin)).any(axis=1)
-        if not outside.any():
-            if (doubt := await self._doubt(probes)) == 0:
-                return None
-            counts[1:] *= doubt
+        located = (counts > _LOCATED_FIT * counts.max()) & (filled > _FILLED_SHARES[1]).all()
+        counts[1:] *= 1 - bare.min()
+        # What lay in a bare part of it has been shoved elsewhere.
+        in_sight = int((bare > _BARE_CHANCE).sum())
+        counts[likeliest - in_sight : likeliest] = counts[likeliest]
         return Gap(
-            counts / counts.max(), [self._corners(each) for each in places], bool(outside.any())
+            counts / counts.max(),
+            [self._evenly(step, count) for count in range(len(counts))],
+            bool(is_outside.any()),
+            tuple(np.flatnonzero(located).tolist()),
         )
 
-    def _turns(self, places: Array) -> Array:
-        x, y = (places - self.loop.middle).T
-        return rotation(np.arctan2(y, x) + np.pi / 2)
+    def _counts_by_length(self, step: int) -> Array:
+        """How well 0, 1, 2... tiles at the ring's own spacing fill a step."""
+        spacing = self._ring.spacing
+        spread = max(1.5 * median(np.abs(self._lengths - spacing)), 0.11 * spacing)
+        curve = self._loop.arc(step, np.linspace(0, 1, 9))[0]
+        span = float(length(np.diff(curve, axis=0)).sum())
+        steps = np.arange(1, min(max(int(span / OVERLAP_TILES), 2), _MOST_HIDDEN + 1) + 1)
+        misfit = (span - steps * spacing) / (spread * np.sqrt(steps))
+        counts = (1 + misfit**2 / 5) ** -3 * sigmoid((span / steps - OVERLAP_TILES) / 0.05)
+        spare = np.maximum(span / spacing - steps, 1) - 1
+        return np.asarray(counts + _LOOSELY_LAID_FIT * (steps * spacing < span) * 0.25**spare)
 
-    def _corners(self, places: Array) -> Array:
-        corners = places[:, None] + UNIT_SQUARE @ self._turns(places).transpose(0, 2, 1)
-        return self.picture.in_photo(self.plane.in_picture(corners))
+    def _buried_fits(self, spaces: dict[int, Gap | None]) -> Array:
+        """For each step, how well a tile fits that lies beneath one of its two ends."""
+        # A tile that slides onto its neighbour leaves a space behind it.
+        is_vacated = self._lengths > max(_VACATED_SPACINGS * self._ring.spacing, _ROOM_TILES)
+        is_vacated[[step for step, gap in spaces.items() if gap and gap.located_counts]] = False
+        is_disturbed = is_vacated | (self._lengths < OVERLAP_TILES)
+        is_touched = [
+            self._ring.tiles[index].covered > _COVERED_SHARE for index in self._ring.order
+        ]
+        slivers = np.interp(self._slivers[0], _SLIVER_AREAS, _SLIVER_FITS)
+        is_by_a_space = is_vacated | np.roll(is_vacated, 1) | np.roll(is_vacated, -1)
+        slivers = np.minimum(slivers * np.where(is_by_a_space, _BOTH_SIGNS, 1), _SLIVER_FITS[-1])
+        is_disturbed |= slivers > _BURIED_FIT
+        may_hide = is_disturbed | np.roll(is_disturbed, 1) | is_touched
+        return np.asarray(np.maximum(_BURIED_FIT * (may_hide | np.roll(may_hide, -1)), slivers))
 
-    async def _doubt(self, probes: Array) -> float:
-        """From 0 for bare table to 1. To miss a tile is to rule wrongly, so any witness counts."""
-        strays = np.delete(self.points, self.loop.order, axis=0)
-        if (length(strays[:, None] - probes) < 1.4).any():
-            return 1
-        pixels = self.plane.in_picture(probes)
-        axes = self.plane.axes_at(probes) @ self._turns(probes)
-        if self.detections.covered(pixels, axes).max() > 0.25:
-            return 1
-        crops = self.picture.pyramid.tiles(pixels, axes)
-        bare = float((await bareness(self.network, crops)).min())
-        finds = self.detections.tiles
-        found = self.plane.on_table(finds.centers[finds.heat > _GLIMPSED])
-        is_glimpsed = (length(found[:, None] - probes) < TIGHTEST).any()
-        if is_glimpsed or not self._looks_like_table(probes, crops):
-            return max(1 - bare, 0.25)
-        return 0 if bare > 0.8 else 1 - bare
+    @cached_property
+    def _slivers(self) -> tuple[Array, Array]:
+        """For each step, the area of card beside it that no tile explains, and its middle."""
+        pixels, cell_area = self._detected.card_pixels()
+        centers, axes = zip(*((tile.center, tile.axes) for tile in self._ring.tiles), strict=True)
+        # All the tiles together know a tile's size better than its own detection does.
+        usual = np.linalg.det(self._ring.plane.axes_at(self._ring.points))
+        zooms = np.sqrt(np.maximum(usual / np.linalg.det(axes), 1))[:, None, None]
+        tiles = Detections(np.array(centers), np.array(axes) * zooms, np.ones(len(centers)))
+        is_explained = tiles.contain(pixels, _OUTLINE_MARGIN_TILES).any(axis=0)
+        points = self._ring.plane.on_table(pixels[~is_explained])
+        steps, distances = self._loop.nearest_steps(points)
+        shares = cell_area / np.abs(np.linalg.det(self._ring.plane.axes_at(points)))
+        shares *= distances < _SLIVER_REACH_TILES
+        areas, x, y = (np.bincount(steps, shares * by, len(self._lengths)) for by in (1, *points.T))
+        return areas, np.stack([x, y], 1) / (areas[:, None] + 1e-9)
 
-    def _looks_like_table(self, probes: Array, crops: Array) -> bool:
-        """Whether each crop has the colour of the table beside the nearby tiles."""
-        ring = self.points[self.loop.order]
-        near = ring[np.argsort(length(ring[:, None] - probes).min(axis=1))[:8]]
-        outward = (near - self.loop.middle) / length(near - self.loop.middle)[:, None]
-        beside = np.vstack([near - 1.1 * outward, near + 1.1 * outward])
-        samples = self.picture.pyramid.tiles(
-            self.plane.in_picture(beside), self.plane.axes_at(beside)
-        )
-        table, gap = (
-            each[:, 12:-12:2, 12:-12:2].mean(axis=(1, 2)) + 20 for each in (samples, crops)
-        )
-        alike = np.abs(np.log(gap[:, None] / table)).max(axis=2) < 0.2
-        return bool(alike.sum(axis=1).min() >= 3)
+    def _evenly(self, step: int, count: int) -> Array:
+        return self._corners(*self._loop.arc(step, np.arange(1, count + 1) / (count + 1)))
+
+    def _beneath(self, step: int, count: int) -> Array:
+        """Tiles under the end of a step that a sliver sticks out from, or else its start."""
+        area, middle = (each[step] for each in self._slivers)
+        ends = self._loop.points[[step, (step + 1) % len(self._lengths)]]
+        if area < _SLIVER_AREAS[0]:
+            middle = ends[1]
+        cover = ends[length(ends - middle).argmin() * (area >= _SLIVER_AREAS[0])]
+        # A square that is shifted by some share of its side shows that share of its area.
+        offset = unit(middle - cover) * min(area + _OUTLINE_MARGIN_TILES, 1)
+        places = cover + offset * np.linspace(1, 0.5, count)[:, None]
+        return self._corners(places, self._loop.arc(step, np.full(count, 0.5))[1])
+
+    def _corners(self, places: Array, angles: Array) -> Array:
+        corners = places[:, None] + UNIT_SQUARE @ rotation(angles).transpose(0, 2, 1)
+        return self._picture.in_photo(self._ring.plane.in_picture(corners))

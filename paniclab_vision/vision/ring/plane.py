@@ -11,8 +11,12 @@ from paniclab_vision.vision.ring.loop import FEWEST_TILES
 
 _FOCALS = np.geomspace(0.5, 3, 16)
 _USUAL_FOCAL = 0.85
-_HORIZON, _FLATTEST = 0.05, 12
-"""Of a tile's nearness, against the middle one's; and of a square's two sides, as they are seen."""
+"""Focal lengths, in the picture's longer side."""
+_HORIZON = 0.05
+"""A tile whose nearness is less, against the middle one's, lies beyond the horizon."""
+_MOST_BEYOND_SHARE = 0.3
+_FLATTEST = 12
+"""The most by which one side of a tile may look longer than the other."""
 
 
 def _apply(matrix: Array, points: Array) -> Array:
@@ -27,11 +31,13 @@ def _slopes(matrix: Array, points: Array) -> Array:
 
 @dataclass(frozen=True)
 class Plane:
+    """The homography between a picture and the table."""
+
     flatten: Array
 
     @classmethod
     def fit(cls, centers: Array, axes: Array) -> "Plane | None":
-        """None if those tiles lie on no table that a camera could see."""
+        """The plane of those tiles, or None if they lie on no table that a camera could see."""
         if len(centers) < FEWEST_TILES:
             return None
         # Under perspective the cube root of a tile's area is linear across the picture.
@@ -46,7 +52,7 @@ class Plane:
         upright = np.eye(3)
         upright[2, :2] = fit[:2] / fit[2] / side
         upright = upright @ np.array([[1, 0, -middle[0]], [0, 1, -middle[1]], [0, 0, 1]])
-        if (centers @ upright[2, :2] + upright[2, 2] < _HORIZON).mean() > 0.3:
+        if (centers @ upright[2, :2] + upright[2, 2] < _HORIZON).mean() > _MOST_BEYOND_SHARE:
             return None
         level = _slopes(upright, centers) @ axes
         shapes = (level @ level.transpose(0, 2, 1)).T @ weights / weights.sum()
@@ -62,9 +68,11 @@ class Plane:
         return np.linalg.inv(self.flatten)
 
     def on_table(self, pixels: Array) -> Array:
+        """Where pixels lie on the table."""
         return _apply(self.flatten, pixels)
 
     def in_picture(self, points: Array) -> Array:
+        """Where points of the table lie in the picture."""
         return _apply(self._view, points)
 
     def axes_at(self, points: Array) -> Array:

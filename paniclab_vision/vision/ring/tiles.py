@@ -1,37 +1,151 @@
-"""Read the tiles that the detector found."""
+"""Read each detected tile: which card it is, and which way it faces."""
 
-from dataclasses import dataclass
-from itertools import compress, count
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from paniclab_vision.vision import labels
-from paniclab_vision.vision.detector import Detections, Spots
-from paniclab_vision.vision.imaging.arrays import Array, rotation, softmax
+from paniclab_vision.vision.detector import Detections, DetectorOutput
+from paniclab_vision.vision.imaging.arrays import LIKELY, Array, rotation, softmax
 from paniclab_vision.vision.imaging.picture import Picture
 from paniclab_vision.vision.networks import Network
+from paniclab_vision.vision.ring.plane import Plane
 
-_SURE = 0.98
-_VOUCHED, _IN_SIGHT, _STRANGE = 0.45, 0.25, 0.8
-_PLAIN_HEAT, _OVERLAP = 0.5, 0.85
-"""The latter is in tile sides, from middle to middle."""
-_NO_TILE = [labels.COVERED, labels.TABLE]
+_SURE_CHANCE = 0.98
+"""A tile that is read less surely is read again, from four sides."""
 _ZOOMS = (1.05, 0.95, 1.0, 1.0)
+_NO_TILE = [labels.COVERED, labels.TABLE]
+_SURELY_NO_TILE_CHANCE = 0.9
+_CLEAR_SCORE = 0.45
+"""The detector's score for a tile whose edges it sees, whatever the artwork."""
+_PLAIN_SCORE = 0.55
+_IN_SIGHT_SHARE = 0.25
+"""The most of a tile that may be covered for that."""
+_STRANGE_SHARE = 0.8
+"""How often such a tile is a strange card, when the reader takes it for the cloth."""
+_FILLED_SHARE = 0.6
+_GLIMPSED_SHARE = 0.15
+_PLANE_SHARE = 0.7
+"""Not more, since a wide lens bends the plane."""
+_MOST_AREA_ERROR = 0.9
+"""As a logarithm."""
+_SAME_CARD_CHANCE = 0.3
+_OVERLAP_MARGIN_SIDES = 0.4
+_COLORFUL_LEVELS = 2.5
+_READ_CHANCE = 0.6
 
 
 @dataclass(frozen=True)
 class SeenTile:
+    """A detected tile as the reader sees it, before it has a place in the ring."""
+
     center: Array
     axes: Array
     names: Array
-    """A probability for each of `labels.TILES`."""
+    """A chance for each of `labels.TILES`."""
     poses: Array
     covered: float
     colorful: bool
     tag: int
     """See `Tile.tag`."""
-    heat: float = 1
+    score: float = 1
     crop: Array | None = None
+    earlier_count: int = 0
+    """See `Reading.earlier_count`."""
+    history: tuple[Array, ...] = ()
+    """In a video, the `names` of each recent frame, which these were pooled from."""
+
+    @property
+    def card_chance(self) -> float:
+        """The chance of the card that it is likeliest to be."""
+        return float(self.names[: len(labels.CARDS)].max())
+
+    @property
+    def is_read(self) -> bool:
+        """Whether it is most likely one certain card of the game."""
+        return self.card_chance > _READ_CHANCE
+
+
+async def read_tiles(
+    network: Network, picture: Picture, detected: DetectorOutput, temperature: float
+) -> list[SeenTile]:
+    """The detections that are tiles. One that is dropped leaves a gap, which is weighed later."""
+    found = _squared(detected.tiles)
+    found = found.where(detected.needed_tiles(found, found.scores < _PLAIN_SCORE))
+    if not len(found.centers):
+        return []
+    crops = picture.pyramid.tiles(found.centers, found.axes)
+    logits = await network(crops)
+    if (is_doubtful := _is_doubtful(*_chances(logits, temperature))).any():
+        logits[is_doubtful] = await _read_turned(network, picture, found.where(is_doubtful))
+    names, poses = _chances(logits, temperature)
+    covered = detected.covered(found.centers, found.axes)
+    # The map of cards is a second witness, against a square in the cloth.
+    shown = detected.card_shown(found.centers, found.axes)
+    is_clear = (found.scores > _CLEAR_SCORE) & (covered + shown > _FILLED_SHARE)
+    refused = (
+        names[:, _NO_TILE] * _STRANGE_SHARE * (is_clear & (covered < _IN_SIGHT_SHARE))[:, None]
+    )
+    names[:, _NO_TILE] -= refused
+    names[:, labels.STRANGE] += refused.sum(axis=1)
+    is_card = names[:, : len(labels.CARDS)].sum(axis=1) > LIKELY
+    is_tile = (names[:, _NO_TILE].sum(axis=1) < LIKELY) & (is_card | is_clear)
+    # Between fingers, enough may show to place a tile and too little to name it.
+    is_tile |= (covered > _IN_SIGHT_SHARE) & (shown > _GLIMPSED_SHARE) & is_clear
+    is_tile[is_tile] = _not_repeated(detected, found.where(is_tile), names[is_tile])
+    colorful = is_colorful(crops)
+    return [
+        SeenTile(
+            found.centers[index],
+            found.axes[index],
+            names[index],
+            poses[index],
+            float(covered[index]),
+            bool(colorful[index]),
+            index,
+            float(found.scores[index]),
+            crops[index],
+        )
+        for index in np.flatnonzero(is_tile).tolist()
+    ]
+
+
+def _squared(found: Detections) -> Detections:
+    """Draw each outline towards a square on the table, since all tiles are of one size."""
+    plain = found.where(found.scores > _CLEAR_SCORE)
+    if (plane := Plane.fit(plain.centers, plain.axes)) is None:
+        return found
+    slants = plane.axes_at(plane.on_table(found.centers))
+    if np.linalg.det(slants).min() <= 0:
+        return found
+    a, b, c, d = np.linalg.solve(slants, found.axes).reshape(-1, 4).T
+    squares = slants @ rotation(np.arctan2(c - b, a + d))
+    # What is far from a tile's size is no tile, and must not be made to look like one.
+    is_near = np.abs(np.log(np.abs(a * d - b * c) + 1e-9)) < _MOST_AREA_ERROR
+    shares = _PLANE_SHARE * is_near[:, None, None]
+    return replace(found, axes=found.axes + shares * (squares - found.axes))
+
+
+def _not_repeated(detected: DetectorOutput, found: Detections, names: Array) -> Array:
+    """Which detections to keep, where part of a card has passed for a second copy of it."""
+    cards = names[:, : len(labels.CARDS)]
+    is_same = (cards @ cards.T > _SAME_CARD_CHANCE) & ~np.eye(len(cards), dtype=bool)
+    is_suspect = (is_same & found.contain(found.centers, _OVERLAP_MARGIN_SIDES)).any(axis=0)
+    is_kept = detected.needed_tiles(found, np.asarray(is_suspect))
+    is_on_its_twin = is_same & found.contain(found.centers, 0) & is_kept[:, None]
+    return np.asarray(is_kept & ~np.triu(is_on_its_twin, 1).any(axis=0))
+
+
+async def bareness(network: Network, crops: Array) -> Array:
+    """For each crop, the chance that it shows the table, and perhaps corners of nearby tiles."""
+    covered, table = _chances(await network(crops), 1)[0][:, _NO_TILE].T
+    return np.asarray(table + covered * (covered < _SURELY_NO_TILE_CHANCE))
+
+
+def is_colorful(crops: Array) -> Array:
+    """Whether each crop has any colour in it."""
+    sample = crops[:, 8:-8:6, 8:-8:6].transpose(3, 0, 1, 2).reshape(3, len(crops), -1).astype("f")
+    return np.asarray((sample[:2] - sample[1:]).std(axis=2).max(axis=0) > _COLORFUL_LEVELS)
 
 
 def _chances(logits: Array, temperature: float) -> tuple[Array, Array]:
@@ -39,75 +153,22 @@ def _chances(logits: Array, temperature: float) -> tuple[Array, Array]:
     return softmax(logits[:, : -labels.POSES]), softmax(logits[:, -labels.POSES :])
 
 
-async def bareness(network: Network, crops: Array) -> Array:
-    """For each crop, the chance that it shows bare table."""
-    return _chances(await network(crops), 1)[0][:, labels.TABLE]
+def _is_doubtful(names: Array, poses: Array) -> Array:
+    facing = (poses[:, :4] + poses[:, 4:]).max(axis=1)
+    is_lab = names[:, labels.LABS].sum(axis=1) > LIKELY
+    sureness = names.max(axis=1) * np.where(is_lab, facing, 1)
+    may_be_tile = names[:, _NO_TILE].sum(axis=1) < _SURELY_NO_TILE_CHANCE
+    return np.asarray((sureness < _SURE_CHANCE) & may_be_tile)
 
 
-async def _read_again(network: Network, picture: Picture, centers: Array, axes: Array) -> Array:
+async def _read_turned(network: Network, picture: Picture, found: Detections) -> Array:
     """The mean logits of four more crops, each turned another way."""
     crops = [
-        picture.pyramid.tiles(centers, axes @ rotation(turns * np.pi / 2) * zoom)
+        picture.pyramid.tiles(found.centers, found.axes @ rotation(turns * np.pi / 2) * zoom)
         for turns, zoom in enumerate(_ZOOMS)
     ]
-    views = (await network(np.concatenate(crops))).reshape(len(crops), len(centers), -1)
+    views = (await network(np.concatenate(crops))).reshape(len(crops), len(found.centers), -1)
     for turns, view in enumerate(views):
         poses = view[:, -labels.POSES :].reshape(-1, 2, 4)
         view[:, -labels.POSES :] = np.roll(poses, turns, axis=2).reshape(-1, labels.POSES)
     return np.asarray(views.mean(axis=0))
-
-
-async def read_tiles(
-    network: Network, picture: Picture, detections: Detections, temperature: float
-) -> list[SeenTile]:
-    spots = detections.tiles
-    if not len(spots.centers):
-        return []
-    crops = picture.pyramid.tiles(spots.centers, spots.axes)
-    logits = await network(crops)
-    names, poses = _chances(logits, temperature)
-    facing = (poses[:, :4] + poses[:, 4:]).max(axis=1)
-    sureness = names.max(axis=1) * np.where(names[:, labels.LABS].sum(axis=1) > 0.5, facing, 1)
-    doubtful = (sureness < _SURE) & (names[:, labels.TABLE] + names[:, labels.COVERED] < 0.9)
-    if doubtful.any():
-        logits[doubtful] = await _read_again(
-            network, picture, spots.centers[doubtful], spots.axes[doubtful]
-        )
-        names, poses = _chances(logits, temperature)
-    covered = detections.covered(spots.centers, spots.axes)
-    # To the reader a card of unknown design may pass for a cloth; the detector saw its edges.
-    is_vouched = (spots.heat > _VOUCHED) & (covered < _IN_SIGHT)
-    refused = names[:, _NO_TILE] * (_STRANGE * is_vouched)[:, None]
-    names[:, _NO_TILE] -= refused
-    names[:, labels.STRANGE] += refused.sum(axis=1)
-    colorful = is_colorful(crops)
-    tiles = map(
-        SeenTile,
-        spots.centers,
-        spots.axes,
-        names,
-        poses,
-        covered.tolist(),
-        colorful.tolist(),
-        count(),
-        spots.heat.tolist(),
-        crops,
-    )
-    return list(compress(tiles, _is_real(spots, names)))
-
-
-def is_colorful(crops: Array) -> Array:
-    sample = crops[:, 8:-8:6, 8:-8:6].transpose(3, 0, 1, 2).reshape(3, len(crops), -1).astype("f")
-    return np.asarray((sample[:2] - sample[1:]).std(axis=2).max(axis=0) > 2.5)
-
-
-def _is_real(spots: Spots, names: Array) -> Array:
-    """A tile that is dropped here leaves a gap, which is weighed later."""
-    presence = 1 - names[:, labels.COVERED] - names[:, labels.TABLE]
-    card = names[:, : len(labels.CARDS)].max(axis=1)
-    # Without clear artwork to vouch for it, the detector must.
-    is_real = (presence > 0.5) & ((card > 0.5) | (spots.heat > 0.4))
-    is_sure = is_real & (card > 0.9) & (spots.heat > _PLAIN_HEAT)
-    # A part of a card, or halves of two, can look like a third.
-    overlaps = (spots.apart()[is_sure] < _OVERLAP).any(axis=0)
-    return np.asarray(is_sure | (is_real & ~overlaps))

@@ -45,6 +45,8 @@ FORMS = {
     "progressive": lambda: encoded(CLEAN, "JPEG", progressive=True, quality=90),
     "cmyk": lambda: encoded(CLEAN.convert("CMYK"), "JPEG", quality=90),
     "motion photo": lambda: WEBCAM.read_bytes() + b"\0\0\0\x18ftypmp42" + bytes(range(256)) * 999,
+    "no end marker": lambda: WEBCAM.read_bytes()[:-2],
+    "a trailer for an end marker": lambda: WEBCAM.read_bytes()[:-2] + bytes(900) + b"SEFT",
     "two pictures in one": lambda: encoded(
         CLEAN, "MPO", save_all=True, append_images=[CLEAN.reduce(4)]
     ),
@@ -95,6 +97,11 @@ def test_a_screenshot_with_borders():
     assert_same_verdict(encoded(screenshot, "PNG", compress_level=1), shift=(60, 1500))
 
 
+def raw_file(tags):
+    """As a camera writes one: a TIFF whose first picture is a small preview."""
+    return encoded(CLEAN.resize((256, 144)), "TIFF", tiffinfo={254: 1, **tags})
+
+
 def png_header(width, height):
     def chunk(body):
         return struct.pack(">I", len(body) - 4) + body + struct.pack(">I", zlib.crc32(body))
@@ -117,6 +124,10 @@ def png_header(width, height):
         ),
         (lambda: png_header(16_000, 16_000), "250 megapixels"),
         (lambda: png_header(100_000, 100_000), "250 megapixels"),
+        (lambda: png_header(70_000, 2), "32000 pixels long"),
+        (lambda: raw_file({50706: b"\1\4\0\0"}), "raw file"),
+        (lambda: raw_file({330: 8}), "raw file"),
+        (lambda: b"FUJIFILMCCD-RAW 0201" + bytes(200), "raw file"),
         (lambda: "nowhere.jpg", "no such file"),
         (lambda: np.zeros((9, 9)), "BGR"),
     ],

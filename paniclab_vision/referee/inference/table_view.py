@@ -1,4 +1,4 @@
-"""The table as the players are shown it: each position's likeliest card, the dice, the tokens."""
+"""Make the table that the players are shown: each position's likeliest card, dice and tokens."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -14,9 +14,13 @@ from paniclab_vision.referee.table import Place, Point, Spot, Token
 from paniclab_vision.vision.imaging.arrays import Array, length, softmax
 from paniclab_vision.vision.reading import Reading, Tile
 
-_NAMED_FROM = 0.6
-# In tile sides: how far from a card's centre a token or the marker may lie, and still be its.
-_TOKEN_REACH, _TOKEN_MARGIN, _MARKER_REACH, _MARKER_BLUR = 0.75, 0.08, 1.8, 0.035
+_NAMED_CHANCE = 0.6
+_TOKEN_REACH_TILES = 0.75
+"""How far from a card's middle a token may lie, and still be on that card."""
+_TOKEN_MARGIN_TILES = 0.08
+"""How much nearer it must be to that card than to the next."""
+_MARKER_REACH_TILES = 1.8
+_MARKER_SIGMA_TILES = 0.035
 
 
 def _point(pixel: Array) -> Point:
@@ -27,6 +31,7 @@ def _point(pixel: Array) -> Point:
 def places(
     slots: Sequence[Slot], layout: Layout, deck: Deck, rings: Sequence[tuple[float, PossibleRing]]
 ) -> tuple[Place, ...]:
+    """Each position of the ring, with its card if that is likely enough to name."""
     shares, kinds = (
         np.array([share for share, _ in rings]),
         np.array([possible for _, possible in rings]),
@@ -36,11 +41,11 @@ def places(
     for index, center, corners in zip(layout.slots, layout.centers, outlines, strict=True):
         chances = np.bincount(kinds[:, index] - EMPTY, shares, 2)[1:]
         chance = float(chances[best := int(chances.argmax())])
-        card: Card | None = KINDS[deck][best] if chance > _NAMED_FROM else None
+        card: Card | None = KINDS[deck][best] if chance > _NAMED_CHANCE else None
         if isinstance(card, Lab):
             clockwise, counter, _ = slots[index].white_arrows
             card = Lab(
-                card.color, counter > clockwise if max(clockwise, counter) > _NAMED_FROM else None
+                card.color, counter > clockwise if max(clockwise, counter) > _NAMED_CHANCE else None
             )
         source = slots[index].source
         covered = source.covered if isinstance(source, Tile) else 1.0
@@ -58,6 +63,7 @@ def places(
 
 
 def dice_chances(reading: Reading, deck: Deck, typed: Mapping[str, str]) -> dict[str, Chances]:
+    """The chance of each die's faces, with those that were typed taken as certain."""
     dice: dict[str, Chances] = {}
     for die, faces in DICE[deck].items():
         if typed.get(die, faces[0]) not in faces:
@@ -76,13 +82,15 @@ def dice_chances(reading: Reading, deck: Deck, typed: Mapping[str, str]) -> dict
 
 
 def faces(dice: Mapping[str, Chances]) -> dict[str, str | None]:
+    """Each die's face, if one is likely enough to name."""
     return {
-        die: next((face for face, chance in chances.items() if chance > _NAMED_FROM), None)
+        die: next((face for face, chance in chances.items() if chance > _NAMED_CHANCE), None)
         for die, chances in dice.items()
     }
 
 
 def dice_spots(reading: Reading) -> dict[str, Spot]:
+    """Where each die that was seen lies."""
     return {
         name: Spot(_point(die.piece.center), round(die.piece.size, 1))
         for name, die in reading.dice.items()
@@ -91,12 +99,12 @@ def dice_spots(reading: Reading) -> dict[str, Spot]:
 
 
 def tokens(reading: Reading, layout: Layout, players: Sequence[str]) -> tuple[Token, ...]:
-    """Those that lie on one card; a token beside the ring or between two cards is no guess."""
+    """The tokens that lie on one card. One beside the ring or between two cards is no guess."""
     laid = []
     for number, piece in reading.tokens.items():
         reach = length(reading.on_table(layout.centers) - reading.on_table(piece.center))
         nearest, second = np.sort(reach)[:2]
-        if nearest < _TOKEN_REACH and second - nearest > _TOKEN_MARGIN:
+        if nearest < _TOKEN_REACH_TILES and second - nearest > _TOKEN_MARGIN_TILES:
             player = players[number - 1] if number <= len(players) else None
             laid.append(Token(number, _point(piece.center), int(reach.argmin()), player))
     return tuple(laid)
@@ -108,7 +116,9 @@ def marked_starts(reading: Reading, layout: Layout) -> dict[int, float]:
         length(reading.on_table(layout.centers) - reading.on_table(marker.center))
         for marker in reading.markers
     ]
-    reaches = [reach for reach in reaches if reach.min() < _MARKER_REACH]
+    reaches = [reach for reach in reaches if reach.min() < _MARKER_REACH_TILES]
     return (
-        dict(enumerate(softmax(-reaches[0] / _MARKER_BLUR).tolist())) if len(reaches) == 1 else {}
+        dict(enumerate(softmax(-reaches[0] / _MARKER_SIGMA_TILES).tolist()))
+        if len(reaches) == 1
+        else {}
     )

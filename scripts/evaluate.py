@@ -1,4 +1,4 @@
-"""Grade the referee on a labelled folder, or replay a file that "This was wrong" saved.
+"""Grade the referee on a labelled folder, or replay a file that "Report a mistake" saved.
 
 python -m scripts.evaluate build/mixed --left-out
 python -m scripts.evaluate paniclab-report.zip

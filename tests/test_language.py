@@ -24,6 +24,8 @@ def page_templates():
             r"""\b(?:t|Trouble)\(\s*(?:\w+ \?\? )?(["'])(.+?)\1[,)\s]""", path.read_text("utf-8")
         ):
             yield text
+        for pair in re.findall(r'\btn\(\s*"(.+?)",\s*"(.+?)"', path.read_text("utf-8")):
+            yield from pair
     markup = (ROOT / "paniclab_vision/page/index.html").read_text("utf-8")
     for attributes, text in re.findall(r"<([^<>]* data-t\b[^<>]*)>([^<]*)", markup):
         yield (re.findall('aria-label="(.*?)"', attributes) or [text])[0]

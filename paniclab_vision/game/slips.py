@@ -29,23 +29,35 @@ class Slip:
     """One mistake, and where on the ring it is made."""
 
     kind: Kind
+    astray: Ruling
+    """The route that a player follows who makes it."""
     at: int | None = None
     """The place of the vent, room or lab where it happens, or of the card that was overlooked.
 
     None for the other way round, and for forgetting every room.
     """
 
+    def fork_step(self, ruling: Ruling) -> int:
+        """Return the step of the mistaken route at which it leaves the true one."""
+        pairs = enumerate(zip(self.astray.route, ruling.route, strict=False))
+        index, (theirs, ours) = next((at, pair) for at, pair in pairs if pair[0] != pair[1])
+        return index if theirs.place == ours.place else max(index - 1, 0)
 
-def slips(ring: Ring, roll: Faces, rules: Rules, ruling: Ruling) -> dict[int, Slip]:
-    """Return the likeliest slip for each wrong card that a single slip leads to."""
-    found: dict[int, Slip] = {}
-    for slip, astray in _astray(ring, roll, rules, ruling):
-        if astray.answer not in (None, ruling.answer):
-            found.setdefault(astray.route[-1].place, slip)
+
+def slips(ring: Ring, roll: Faces, rules: Rules, ruling: Ruling) -> dict[int, list[Slip]]:
+    """Return, for each wrong card that a single slip leads to, those slips: the likeliest first."""
+    found: dict[int, list[Slip]] = {}
+    for slip in _every_slip(ring, roll, rules, ruling):
+        if (place := slip.astray.answer) is None or place == ruling.answer:
+            continue
+        known = found.setdefault(place, [])
+        # A route passes a room twice, or has only one: it is the same mistake.
+        if all(slip.astray != other.astray for other in known):
+            known.append(slip)
     return found
 
 
-def _astray(ring: Ring, roll: Faces, rules: Rules, ruling: Ruling) -> Iterator[tuple[Slip, Ruling]]:
+def _every_slip(ring: Ring, roll: Faces, rules: Rules, ruling: Ruling) -> Iterator[Slip]:
     def walked(
         cards: Ring = ring,
         start: int = ruling.start,
@@ -59,32 +71,30 @@ def _astray(ring: Ring, roll: Faces, rules: Rules, ruling: Ruling) -> Iterator[t
     if (answer := ruling.answer) is None:
         return
     rooms = {step.place for step in ruling.route if step.move is Move.MUTATE}
-    yield Slip(Kind.OTHER_WAY), walked(clockwise=not ruling.clockwise)
+    yield Slip(Kind.OTHER_WAY, walked(clockwise=not ruling.clockwise))
     for place, move, _ in ruling.route:
         if isinstance(ring[place], Vent) and move is Move.INTO_VENT:
             past_vent = official.follow(
                 ring, roll, ruling.start, clockwise=ruling.clockwise, missed_vent=place
             )
-            yield Slip(Kind.MISSED_VENT, place), past_vent
+            yield Slip(Kind.MISSED_VENT, past_vent, place)
         elif isinstance(ring[place], MutationRoom) and move is Move.MUTATE:
-            yield Slip(Kind.FORGOTTEN_ROOM, place), walked(without(place))
+            yield Slip(Kind.FORGOTTEN_ROOM, walked(without(place)), place)
     if rooms:
         unmutated = [_PLAIN if isinstance(card, MutationRoom) else card for card in ring]
-        yield Slip(Kind.FORGOTTEN_ROOM), walked(unmutated)
+        yield Slip(Kind.FORGOTTEN_ROOM, walked(unmutated))
     further = walked(without(answer))
     is_passed = any(step.place == further.answer for step in ruling.route)
     is_twin = further.answer is not None and ring[further.answer] == ring[answer]
     if ruling.route[-1].move is Move.FOUND and is_twin and not is_passed:
-        yield Slip(Kind.TWIN, answer), further
+        yield Slip(Kind.TWIN, further, answer)
     if rule_set(rules).starts_at_lab:
         yield from _from_other_labs(ring, roll, ruling.start)
 
 
-def _from_other_labs(ring: Ring, roll: Faces, start: int) -> Iterator[tuple[Slip, Ruling]]:
+def _from_other_labs(ring: Ring, roll: Faces, start: int) -> Iterator[Slip]:
     for place, card in enumerate(ring):
         if isinstance(card, Lab) and card.reversed is not None and place != start:
             clockwise = (roll["arrow"] == "white") != card.reversed
-            yield (
-                Slip(Kind.WRONG_LAB, place),
-                official.follow(ring, roll, place, clockwise=clockwise),
-            )
+            astray = official.follow(ring, roll, place, clockwise=clockwise)
+            yield Slip(Kind.WRONG_LAB, astray, place)

@@ -1,4 +1,8 @@
-// Put the panels together, and follow the table.
+// Put the page together, and follow the table.
+//
+// core/ has the state, the words and the drawings; hosts/ the way to a server or a worker.
+// lobby/ is all that comes before a roll, table/ the picture and its verdict, match/ the calls and the
+// score, and menu/ the rest. Each module paints its own part whenever the view changes.
 
 import * as art from "./core/art.js";
 import { telling } from "./core/dialogs.js";
@@ -6,24 +10,28 @@ import { $, deviceMemory, showIf, write } from "./core/dom.js";
 import { follow, paint, state } from "./core/state.js";
 import { lang, setLanguage, t } from "./core/words.js";
 import { get, request } from "./hosts/host.js";
-import { resumeCamera } from "./panels/camera.js";
-import "./panels/ending.js";
-import "./panels/history.js";
-import "./panels/keep.js";
-import "./panels/match-setup.js";
-import "./panels/menu.js";
-import "./panels/phone.js";
-import "./panels/photo.js";
-import { resumePractice } from "./panels/practice.js";
-import "./panels/questions.js";
-import "./panels/ready.js";
-import "./panels/report.js";
-import "./panels/score.js";
-import "./panels/seats.js";
-import "./panels/settings.js";
-import "./panels/sheet.js";
-import "./panels/show.js";
-import "./panels/table.js";
+import { resumeCamera } from "./lobby/camera.js";
+import "./lobby/camera-choice.js";
+import "./lobby/lobby.js";
+import "./lobby/match-setup.js";
+import "./lobby/photo.js";
+import "./match/call.js";
+import "./match/chips.js";
+import "./match/ending.js";
+import "./match/questions.js";
+import "./match/score.js";
+import "./match/seats.js";
+import "./match/sheet.js";
+import "./match/show.js";
+import "./menu/history.js";
+import "./menu/how-to-play.js";
+import "./menu/keep.js";
+import "./menu/menu.js";
+import "./menu/phone.js";
+import "./menu/report.js";
+import "./menu/settings.js";
+import { resumePractice } from "./table/practice.js";
+import "./table/table.js";
 
 /** @param {string | null} wanted With none, the referee's own. */
 async function speakIn(wanted) {

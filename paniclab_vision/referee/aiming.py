@@ -16,20 +16,25 @@ from paniclab_vision.vision.flaws import (
 from paniclab_vision.vision.imaging.arrays import length, median
 from paniclab_vision.vision.imaging.picture import Picture
 
-_SMALLEST_DIE = 15
-_DIE_PER_TILE = 16 / 60
-_RACE_FPS, _SAME_AIM = 24, 0.15
-_RACE_ROOM = 0.4
-"""In cards, from the ring to the picture's edge. An arm must be seen before it is on a card."""
+_SMALLEST_DIE_PX = 15  # Smaller ones are often declined.
+_DIE_PER_TILE = 16 / 60  # Their sides, in millimetres.
+_RACE_FPS = 24  # Slower cameras leave many races to the players.
+_SAME_AIM_SHARE = 0.15  # Of the picture: a ring that has moved less is seen as before.
+_RACE_ROOM_CARDS = 0.4  # To the picture's edge. An arm must be seen before it is on a card.
+_MOST_UNREAD_CARDS = 1  # One seldom decides a round, and is asked about when it does.
+_HIDDEN_SHARE = 0.5  # A card that is covered more than this says nothing about the camera.
 
 
 @dataclass(frozen=True)
 class Check:
+    """One check of a camera's set-up, with its praise or its advice."""
+
     name: str
     good: bool
     text: Text
 
     def to_dict(self, lang: Language) -> dict[str, str | bool]:
+        """Return the check as `calibrate --json` gives it."""
         return {"check": self.name, "good": self.good, "message": self.text.say(lang)}
 
 
@@ -43,14 +48,22 @@ class Aim:
 
     @classmethod
     def of(cls, table: Table) -> "Aim | None":
+        """Return the aim that a table was seen with, or None if no ring was."""
         if not (table.ring and table.size):
             return None
         xs, ys = zip(*(place.center or (0, 0) for place in table.ring), strict=True)
         return cls(table.size, (round(min(xs)), round(min(ys)), round(max(xs)), round(max(ys))))
 
     def is_like(self, other: "Aim") -> bool:
+        """Tell whether two aims show the ring in much the same place."""
         shifts = (abs(ours - theirs) for ours, theirs in zip(self.box, other.box, strict=True))
-        return self.size == other.size and max(shifts) < _SAME_AIM * min(self.size)
+        return self.size == other.size and max(shifts) < _SAME_AIM_SHARE * min(self.size)
+
+
+def is_hard_to_read(table: Table) -> bool:
+    """Tell whether so many cards in plain view are unread that rounds would go undecided."""
+    unread = [place for place in table.ring if not place.card and place.covered < _HIDDEN_SHARE]
+    return len(unread) > _MOST_UNREAD_CARDS
 
 
 def _check(name: str, good: bool, fine: Text, advice: Text) -> Check:
@@ -58,7 +71,7 @@ def _check(name: str, good: bool, fine: Text, advice: Text) -> Check:
 
 
 def check_aim(picture: Picture, table: Table, no_ring: Text | None) -> list[Check]:
-    """`no_ring` says why no whole ring is in view."""
+    """Check what judging needs. `no_ring` says why no whole ring is in view."""
     if no_ring:
         dark = Check("light", False, Text("The table is dark. Add light."))
         sample = np.sort(picture.image[::8, ::8], axis=None)
@@ -81,7 +94,7 @@ def check_aim(picture: Picture, table: Table, no_ring: Text | None) -> list[Chec
         ),
         _check(
             "dice",
-            die >= _SMALLEST_DIE,
+            die >= _SMALLEST_DIE_PX,
             Text("The dice are large enough: {pixels} pixels.", pixels=die),
             Text(
                 "A die is only {pixels} pixels wide. Move the camera closer, or use a sharper one.",
@@ -120,7 +133,7 @@ def check_aim(picture: Picture, table: Table, no_ring: Text | None) -> list[Chec
 
 
 def check_race(table: Table, no_ring: Text | None, fps: float | None) -> list[Check]:
-    """What naming the first hand needs. Judging works without it, so this is only advice."""
+    """Check what naming the first hand needs. Judging works without it, so this is only advice."""
     checks = []
     if fps:
         checks.append(
@@ -143,7 +156,7 @@ def check_race(table: Table, no_ring: Text | None, fps: float | None) -> list[Ch
         checks.append(
             _check(
                 "room",
-                bool(room.min() >= _RACE_ROOM),
+                bool(room.min() >= _RACE_ROOM_CARDS),
                 Text("There is room round the ring to see whose arm is whose."),
                 Text(
                     "There is little room beside number {position} to see whose arm comes in. "

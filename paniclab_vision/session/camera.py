@@ -7,6 +7,7 @@ from math import inf
 
 from paniclab_vision.game.rules import rule_set
 from paniclab_vision.locales import Text
+from paniclab_vision.referee.aiming import is_hard_to_read
 from paniclab_vision.session.commands import Observe
 from paniclab_vision.session.state import State
 from paniclab_vision.tracking.observations import Moment
@@ -20,6 +21,9 @@ _FAULTS_IN_A_ROW = 15  # After so many, the tracker's own state is the likely ca
 _REPORT_SECONDS = 0.1  # The session's timers need a frame this often, even with no news.
 _FILM_AFTER_RACE_SECONDS = 0.7  # A replay goes on a little past the last touch.
 _FILM_IDLE_SECONDS = 1.0  # Between races a picture is kept only this often.
+_LIGHT_CHANGE = (
+    1.4  # A lamp changes the picture's brightness by more than this, and a hand by less.
+)
 _FAULT = Text("A fault in the program made me skip some pictures. Check this round yourselves.")
 
 
@@ -45,6 +49,9 @@ class Camera:
         self._attention = Attention()
         self._last = Moment(0)
         self._faults = 0
+        self._is_struggling = False
+        """Whether the ring cannot be read, and no race would be lost by reading it afresh."""
+        self._poor_brightness: float | None = None
         self._fault_time = self._reported_time = self._raced_time = self._filmed_time = -inf
 
     @property
@@ -55,6 +62,9 @@ class Camera:
     def attend(self, state: State) -> None:
         """Look from now on for what the session needs in this state."""
         self._attention = attention_of(state)
+        live = state.live
+        is_idle = live and not (live.roll and live.roll.answer)
+        self._is_struggling = bool(live and is_idle and is_hard_to_read(live.table))
 
     def forget(self) -> None:
         """Start afresh with the next frame."""
@@ -70,6 +80,8 @@ class Camera:
         is_behind: bool = False,
     ) -> Observe:
         """Track one frame. `picture` is None while the camera is away."""
+        if picture and self._has_light_changed(picture):
+            self.forget()
         is_fresh = self._watcher is None
         watcher = self._watcher = self._watcher or Watcher(self._reader)
         attention = replace(self._attention, is_behind=is_behind)
@@ -100,6 +112,17 @@ class Camera:
         if is_due := is_race or time - self._filmed_time >= _FILM_IDLE_SECONDS:
             self._filmed_time = time
         return is_due
+
+    def _has_light_changed(self, picture: Picture) -> bool:
+        """Notice a lamp over a ring that cannot be read. The tracker itself discounts light."""
+        if not self._is_struggling:
+            self._poor_brightness = None
+            return False
+        brightness = float(picture.pyramid.level(3).mean()) + 1
+        before = self._poor_brightness or brightness
+        has_changed = not 1 / _LIGHT_CHANGE < brightness / before < _LIGHT_CHANGE
+        self._poor_brightness = brightness if has_changed else before
+        return has_changed
 
     def _note_fault(self, time: float) -> None:
         if time - self._fault_time > _FAULT_NOTICE_SECONDS:

@@ -221,6 +221,13 @@ class AnnouncePhoto:
 
 
 @dataclass(frozen=True)
+class WithdrawPhoto:
+    """Take back an announced file that turned out to be no photo."""
+
+    file_bytes: int
+
+
+@dataclass(frozen=True)
 class KeepPhoto:
     """Keep a photo that has been read."""
 
@@ -306,8 +313,9 @@ ScoreCommand = Win | Penalise | Claim | Readmit | Relay | Undo | Redo | DeclareW
 SheetTap = (
     Win | Penalise | Claim | Readmit | Relay | Undo | Redo | NextRound | Go | Seat | AwaitHands
 )
-TableTap = Ready | Forget | Show | Hint | Throw | Correct | AnnouncePhoto | LayPhoto | SameRoll
-Tap = SheetTap | TableTap
+TableTap = Ready | Forget | Show | Hint | Throw | Correct
+PhotoTap = AnnouncePhoto | WithdrawPhoto | LayPhoto | SameRoll
+Tap = SheetTap | TableTap | PhotoTap
 """What a page may send."""
 CameraCommand = OpenCamera | CloseCamera | Observe | AddFrame
 ProgramCommand = CorrectTyped | ChangeSettings | KeepPhoto | JudgePhoto | OpenMatch

@@ -23,7 +23,13 @@ from paniclab_vision.referee.registration import (
     with_card_ids,
 )
 from paniclab_vision.referee.verdict import Doubt, Status, Verdict
-from paniclab_vision.session.commands import JudgePhoto, KeepPhoto, LayPhoto, SameRoll
+from paniclab_vision.session.commands import (
+    JudgePhoto,
+    KeepPhoto,
+    LayPhoto,
+    SameRoll,
+    WithdrawPhoto,
+)
 from paniclab_vision.session.corrections import typed
 from paniclab_vision.session.play import Play
 from paniclab_vision.session.roll import Phase, Roll, Trigger
@@ -57,6 +63,14 @@ class _Earlier(NamedTuple):
     is_decided: bool
 
 
+class _Announcement(NamedTuple):
+    """What an announcement changed, so that it can be taken back."""
+
+    before: Match
+    after: Match | None
+    laid: str | None
+
+
 class PhotoInput:
     """The kept photos, and the one that is on every screen."""
 
@@ -65,6 +79,7 @@ class PhotoInput:
         self.kept: dict[str, KeepPhoto] = {}
         self.laid: str | None = None
         """The ID of the roll that is on every screen."""
+        self._announcement: _Announcement | None = None
 
     @property
     def roll(self) -> Roll | None:
@@ -76,12 +91,24 @@ class PhotoInput:
         play = self._play
         if (match := play.running) is None or play.settings.screen_dice:
             return
-        self.laid, last = None, match.round(len(match.rounds))
+        before, last = match, match.round(len(match.rounds))
         if last.awaited_bytes not in (None, file_bytes) and last.result.is_over:
             match = match.with_last_ended()  # That photo never came, and its round was scored.
         number = match.next_roll_round
         if (row := match.round(number)).awaited_bytes != file_bytes:
             play.match = match.with_rounds({number: replace(row, awaited_bytes=file_bytes)})
+            self._announcement = _Announcement(before, play.match, self.laid)
+        self.laid = None
+
+    def withdraw(self, tap: WithdrawPhoto) -> None:
+        """Put the sheet and the last photo back, unless the announced round has been scored."""
+        play, announced = self._play, self._announcement
+        if not (announced and (match := play.match) and match.rounds):
+            return
+        is_untouched = announced.after and match.rounds == announced.after.rounds
+        if is_untouched and match.rounds[-1].awaited_bytes == tap.file_bytes:
+            play.match = replace(match, rounds=announced.before.rounds)
+            self.laid, self._announcement = announced.laid, None
 
     def is_awaited(self, photo: KeepPhoto) -> bool:
         """Tell whether the last round waits for this photo."""

@@ -158,5 +158,5 @@ class Roll:
             tuple(place.card.name if place.card else None for place in table.ring),
             left_by(table, ruling),
             len(ruling.route),
-            {place: slip.kind.value for place, slip in coach.slips.items()} if coach else {},
+            {place: slips[0].kind.value for place, slips in coach.slips.items()} if coach else {},
         )

@@ -119,6 +119,7 @@ class Session:
             commands.CorrectTyped: self._correct_typed,
             commands.ChangeSettings: self._change_settings,
             commands.AnnouncePhoto: self._announce_photo,
+            commands.WithdrawPhoto: self._photos.withdraw,
             commands.KeepPhoto: self._keep_photo,
             commands.LayPhoto: self._lay_photo,
             commands.SameRoll: self._photos.settle_doubt,

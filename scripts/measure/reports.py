@@ -1,4 +1,4 @@
-"""Replay the file that "This was wrong" saves."""
+"""Replay the file that "Report a mistake" saves."""
 
 import json
 from collections.abc import Iterator

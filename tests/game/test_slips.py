@@ -15,6 +15,13 @@ from tests.support import paniclab
 
 OTHER = {"slug": "tentacle", "orange": "purple", "striped": "dotted"}
 OTHER |= {other: one for one, other in OTHER.items()}
+SLIP_WORDS = {
+    "other way": "other-way",
+    "starting at": "wrong-lab",
+    "missing the vent": "missed-vent",
+    "forgetting": "forgotten-room",
+    "twin": "twin",
+}
 
 
 def walk(ring, amoeba, at, way, *, overlooked=(), missed_vent=None):
@@ -54,10 +61,17 @@ def test_a_named_slip_leads_to_its_card(dealt, faces, turned):
 
     start, way = leaving(f"lab-{lab}")
     named = [one for one in verdict["why_not"] if one["slip"]]
-    for one in named:
-        last_words = one["reason"].split(". ")[-1].replace(",", "").rstrip(".").split()
+    told = [
+        (one, sentence)
+        for one in named
+        for sentence in one["reason"].split(". ")
+        if sentence.startswith(("You get here", "It is the twin"))
+    ]
+    assert {one["position"] for one, _ in told} == {one["position"] for one in named}
+    for one, sentence in told:
+        last_words = sentence.replace(",", "").rstrip(".").split()
         at = next((int(word) - 1 for word in last_words if word.isdigit()), None)
-        match one["slip"]:
+        match next(slip for words, slip in SLIP_WORDS.items() if words in sentence):
             case "other-way":
                 reached = walk(ring, amoeba, start, -way)
             case "wrong-lab":
@@ -88,7 +102,16 @@ def test_the_json_gives_the_coachs_reasons():
     slips = {one["slip"] for one in verdict["why_not"]}
     assert slips >= {"other-way", "missed-vent", "forgotten-room", "wrong-lab"}
     assert verdict["why_not"][2]["slip"] == "forgotten-room"
+    assert verdict["why_not"][2]["reason"].endswith("by starting at the blue lab.")
     assert len(verdict["hints"]) == 3
+
+
+def test_the_first_hint_names_a_card_to_look_for_only_if_that_is_the_answer():
+    for seed in range(100):
+        verdict = practice_view("full", seed, "en")["verdict"]
+        sought = re.fullmatch(r"Look for the (\w+) (\w+) (\w+)\.", verdict["hints"][0])
+        assert bool(sought) != any(step["move"] == "mutate" for step in verdict["steps"])
+        assert not sought or verdict["answer"]["card"] == sought.expand(r"\3-\1-\2")
 
 
 def test_practice_never_names_the_answers_number():
@@ -96,4 +119,4 @@ def test_practice_never_names_the_answers_number():
         view = practice_view("full", seed, "en")
         number = re.compile(rf"number {view['verdict']['answer']['position']}\b")
         is_found = view["verdict"]["steps"][-1]["move"] == "found"
-        assert not (is_found and any(number.search(one["reason"]) for one in view["misses"]))
+        assert not (is_found and any(map(number.search, view["nudges"])))

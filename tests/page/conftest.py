@@ -8,6 +8,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from scripts.web_app.driving import static_host
 from tests.page.pages import LAPTOP, launch, needs
+from tests.page.staged import staged_table
 from tests.support import ROOT
 
 expect.set_options(timeout=30_000)
@@ -69,3 +70,10 @@ def visit(browser, playwright):
 
         yield open_page
     assert faults == []
+
+
+@pytest.fixture
+def table():
+    """A scripted table, with the page at its `url`."""
+    with staged_table() as table:
+        yield table

@@ -56,6 +56,10 @@ def menu(page, item):
     press(page, item)
 
 
+def use_camera(page):
+    page.locator("#welcome .camera-on").click()
+
+
 def tap_card(page, position):
     page.locator(f'[data-key="card-{position}"] .outline').click()
 
@@ -92,41 +96,30 @@ def assert_accessible(page):
 
 
 _MISFITS = """selectors => {
-  const isOutside = ({ top, left, bottom, right }) =>
-    top < -1 || left < -1 || bottom > innerHeight + 1 || right > innerWidth + 1 || bottom <= top;
-  const boxes = "html, header, #said, #side, #doing, #score, .players li, dialog[open] .body";
-  const all = selector => selector ? [...document.querySelectorAll(selector)] : [];
+  const all = selector => [...document.querySelectorAll(selector)];
+  const isCut = element => {
+    const { top, left, bottom, right } = element.getBoundingClientRect();
+    const frames = [{ top: 0, left: 0, bottom: innerHeight, right: innerWidth }];
+    for (let outer = element.parentElement; outer; outer = outer.parentElement)
+      if (getComputedStyle(outer).overflowY !== "visible" && outer !== document.body)
+        frames.push(outer.getBoundingClientRect());
+    return bottom <= top || frames.some(frame => top < frame.top - 1 || left < frame.left - 1
+      || bottom > frame.bottom + 1 || right > frame.right + 1);
+  };
+  const boxes = "header, main, #said, #proof, #doing, #score, .players li, dialog[open] .body";
   return [
-    ...all(selectors.join()).filter(one => isOutside(one.getBoundingClientRect())),
-    ...all(boxes).filter(one => one.scrollWidth > one.clientWidth + 1),
-    ...all("html").filter(one => one.scrollHeight > innerHeight),
-  ].map(one => `${innerWidth}: ${one.id || one.className || one.tagName}`);
+    ...selectors.filter(selector => !all(selector).length || all(selector).some(isCut)),
+    ...all(boxes).filter(one => one.scrollWidth > one.clientWidth + 1)
+      .map(one => `too wide: ${one.id || one.className || one.tagName}`),
+    ...all("main").filter(one => one.scrollHeight > one.clientHeight + 1).map(() => "too high"),
+  ];
 }"""
 
 
+def misfits(page, *selectors):
+    """What is missing or not wholly in view without scrolling, and whatever overflows."""
+    return page.evaluate(_MISFITS, list(selectors))
+
+
 def assert_in_view(page, *selectors):
-    """Wholly, and with nothing that overflows."""
-    assert page.evaluate(_MISFITS, list(selectors)) == []
-
-
-def tour(page, name, *selectors, wide=(), reopen=None):
-    """This state at every size, in both languages. Outside CI it leaves a picture of each."""
-    size = page.viewport_size
-    for lang, other in (("en", "fa"), ("fa", "en")):
-        if reopen:
-            reopen()
-        for width, height in SIZES:
-            page.set_viewport_size({"width": width, "height": height})
-            page.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done)))")
-            if not os.environ.get("CI"):
-                screenshot(page, f"{name}-{width}-{lang}")
-            assert_in_view(page, *selectors, *(wide if width > 1000 else ()))
-            if (width, lang) in ((320, "fa"), (1366, "en")):
-                assert_accessible(page)
-        if reopen:
-            page.keyboard.press("Escape")
-        before = page.locator("#match-message").text_content()
-        page.locator("#language").evaluate("button => button.click()")
-        expect(page.locator("html")).to_have_attribute("lang", other)
-        expect(page.locator("#match-message")).not_to_have_text(before)
-    page.set_viewport_size(size)
+    assert misfits(page, *selectors) == []

@@ -29,6 +29,7 @@ from tests.page.pages import (
     press,
     says,
     screenshot,
+    use_camera,
 )
 from tests.support import IMAGES, ROOT, WEBCAM, paniclab
 
@@ -153,17 +154,18 @@ def test_offline_it_judges_photos_and_calls_live_races(built, visit):
     assert judged_in(page, smeared())["message"] == judge(smeared()).message
     assert "not a picture" in judged_in(page, ROOT / "LICENSE")["message"]
     menu(page, "Settings")
+    page.locator("#no-box summary").click()
     press(page, "A4")
     page.wait_for_function("() => shared.length")
     assert page.evaluate("shared.pop().slice(0, 4).text()") == "%PDF"
     press(page, "Close")
 
     seat_omid(page)
-    press(page, "Use this camera")
+    use_camera(page)
     # Nobody answers a question here, so each point is the camera's own call.
     expect(page.locator("#players .points")).to_have_text(["0", re.compile("[2-5]")], **SLOW)
     screenshot(page, "app-live")
-    menu(page, "This was wrong")
+    menu(page, "Report a mistake")
     press(page, "Save the file")
     press(page, "Close")
     menu(page, "Stop the camera")
@@ -176,7 +178,7 @@ def test_offline_it_judges_photos_and_calls_live_races(built, visit):
     (folder / "2026-01-01.json").write_text(page.evaluate("shared[1].text()"))
     assert paniclab("match", "resume", "2026-01-01", "--json").json["players"][1]["score"] >= 2
     press(page, "Close")
-    menu(page, "Pass the app on")
+    menu(page, "Share")
     expect(page.locator("#phone-urls")).to_have_text(page.url)
 
 
@@ -188,11 +190,12 @@ def test_a_race_by_the_frames_that_safari_gives(app, visit):
         app, PHONE, camera=camera, script=SAFARI, service_workers="block", before=no_rotation
     )
     begin(page)
-    press(page, "Keep your matches")
+    expect(page.locator("#keep-offer")).to_be_hidden()
+    menu(page, "Keep your matches")
     expect(page.locator("#keep-steps")).to_contain_text("Add to Home Screen")
     press(page, "Close")
     seat_omid(page)
-    press(page, "Use this camera")
+    use_camera(page)
     expect(page.locator("#players .points")).to_have_text(["0", re.compile("[1-5]")], **SLOW)
     assert page.evaluate("sideways") > 20
     assert page.locator("#banner").text_content().count("(number 6)") == 1
@@ -239,7 +242,7 @@ def test_a_storage_that_is_refused_is_told(app, browser):
         (page := context.new_page()).goto(app)
         expect(page.locator("#notes")).to_contain_text("storage is full or refused", **SLOW)
         begin(page)
-        press(page, "Use this camera")
+        use_camera(page)
         expect(page.locator("#toast")).to_contain_text("lends no live camera")
 
 

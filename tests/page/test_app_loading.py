@@ -15,7 +15,7 @@ from playwright.sync_api import expect
 from scripts.web_app.__main__ import build
 from scripts.web_app.driving import judged_in, write_webcam
 from tests.page.films import film
-from tests.page.pages import choose, press, says, screenshot
+from tests.page.pages import choose, press, says, screenshot, use_camera
 from tests.support import ROOT, WEBCAM
 
 SLOW = {"timeout": 90_000}
@@ -237,7 +237,7 @@ def test_an_upgrade_under_the_service_worker_of_the_last_release(built, host, br
 def test_a_tab_that_loses_the_table_stops_its_camera_and_can_take_it_back(app, visit):
     camera = write_webcam(Path("camera.y4m"), film(0.2, fps=15).frames(), 15)
     first = visit(app, camera=camera, script=STREAMS)
-    press(first, "Use this camera")
+    use_camera(first)
     expect(first.locator("#video")).to_be_visible(**SLOW)
     (second := first.context.new_page()).goto(app)
     says(first, "open in another tab", **SLOW)

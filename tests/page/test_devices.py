@@ -80,21 +80,20 @@ def test_a_press_shows_and_after_a_busy_camera_another_can_be_chosen(serve, visi
     script = f"{TWO_CAMERAS} window.isHeld = () => true;"
     script += "window.answered = new Promise(done => (window.answer = done));"
     page = visit(url := serve(), camera=camera, script=script)
-    press(page, "Use this camera")
+    page.locator("#welcome .camera-on").click()
     says(page, "Starting the camera")
     expect(page.locator("#welcome .camera-on")).to_have_attribute("aria-busy", "true")
     screenshot(page, "camera-starting")
     page.evaluate("answer()")
-    expect(page.locator("#toast")).to_contain_text("gives no picture")
+    choices = page.locator("#cameras button")
+    expect(choices).to_have_text(["In use by another programHeld", "Free"])
+    expect(choices.locator("canvas")).to_have_js_property("width", 320)
+    screenshot(page, "cameras")
     assert httpx.get(f"{url}api/live", trust_env=False).status_code == 404
-    page.locator("#menu-open").click()
     with page.expect_response("**/camera/frame*"):
-        page.locator("#cameras").select_option("Free")
-
-    choices = page.evaluate(f"""async () =>
-      (await {IMPORT.format("panels/camera.js")}.cameraChoices())
-        .map(({{ label, picture, isInUse }}) => [label, picture?.width ?? null, isInUse])""")
-    assert choices == [["Held", None, False], ["Free", 320, True]]
+        choices.last.click()
+    page.locator("#lobby-camera").click(delay=500)
+    expect(choices.last).to_have_attribute("aria-pressed", "true")
     with page.expect_response("**/camera/frame*") as frame:
         pass
     assert frame.value.ok

@@ -23,7 +23,7 @@ from tests.page.pages import (
     press,
     says,
     screenshot,
-    tour,
+    use_camera,
 )
 from tests.support import ROOT, WEBCAM, box_table, kit_table, paniclab
 
@@ -46,7 +46,7 @@ def test_a_round_is_secret_on_every_screen_until_space(serve, visit):
     tv.keyboard.press("Space")
     says(phone, "(number 7)")
     expect(tv.locator("#dispute")).to_be_visible()
-    press(phone, "Back to the live table")
+    press(phone, "Back to the camera")
     says(tv, "The orange dotted tentacle (number 4)")
 
 
@@ -59,7 +59,7 @@ def test_the_timer_is_the_tables_and_a_tap_corrects_the_answer(serve, visit):
     press(page, "Close")
     says(page, "(number 4)")
     page.locator('[data-key="die-lab"]').click()
-    press(page, "blue white")
+    press(page, "blue lab, white arrow")
     says(page, "(number 3)")
 
 
@@ -69,28 +69,25 @@ def test_a_match_plays_itself_but_for_the_seats_and_a_close_call(serve, visit):
     questions = page.locator("#questions")
     for hour, name in ((3, "Sara"), (9, "Omid")):
         asked = questions.get_by_label(f"whose hand came from {hour} o'clock?")
-        expect(asked).to_be_visible(timeout=60_000)
-        expect(asked.locator(".moment text")).to_have_text("?")
+        expect(asked.locator(".moment text")).to_have_text("?", timeout=60_000)
         asked.get_by_role("button", name=name).click()
     expect(page.locator("#notes")).to_contain_text("The video has ended.", timeout=90_000)
     has_points(page, 2, 1)
-    expect(questions).to_contain_text("Round 3 is too close to call")
-    tour(page, "close-call", "#call", "#stage", wide=["#questions", "#dice", "#players .points"])
+    expect(page.locator("#waiting")).to_have_text("Decide round 3")
 
     press(page, "Photo finish")
     hands = page.locator("#replay-hands li")
     expect(hands).to_have_text(
         [re.compile(r"Sara.*(0\.9|1\.0)\d s"), re.compile(r"Omid.*1\.[23]\d s")]
     )
-    expect(page.locator("#replay-gap")).to_have_text(re.compile(r"The gap: 0\.[23]\d s"))
+    expect(page.locator("#replay-gap")).to_have_text(re.compile(r"Faster by 0\.[23]\d s"))
     expect(page.locator("#frame-time")).to_have_text(re.compile(r"(0\.9|1\.[01])\d s"))
-    tour(page, "photo-finish", "#replay .close")
     page.locator("#replay").get_by_label("Omid: Wrong").click()
     has_points(page, 2, 0)
     expect(page.locator("#replay-call")).to_contain_text("On a wrong card: Omid")
     page.locator("#replay-penalties button").click(delay=500)
     has_points(page, 2, 1)
-    press(page, "This was wrong")
+    press(page, "Report a mistake")
     expect(page.locator("#report-contents")).to_contain_text("Frames of the race")
     with page.expect_download() as download:
         press(page, "Save the file")
@@ -110,8 +107,8 @@ def test_a_match_plays_itself_but_for_the_seats_and_a_close_call(serve, visit):
     )
     expect(page.get_by_label("Omid sits at 12 o'clock")).to_be_visible()
     has_points(page, 2, 1)
-    # Slowly: the next question has opened under the same finger.
-    questions.get_by_role("button", name="Sara").click(delay=500)
+    press(page, "Decide round 3")
+    page.locator("#question").get_by_role("button", name="Sara").click(delay=500)
     expect(page.locator("#winner-title")).to_have_text("Sara wins the match!")
     spoken = page.evaluate("spoken")
     assert spoken[-1] == "Sara wins the match!"
@@ -125,13 +122,12 @@ def test_from_a_first_visit_to_a_winner_and_a_rematch(serve, visit):
     press(page, "New match")
     for number, name in enumerate(("Sara", "Omid"), 1):
         page.get_by_label(f"Player {number}", exact=True).fill(name)
-    page.get_by_label("Points to win").fill("1")
+    page.locator("#target").fill("1")
     press(page, "Start the match")
-    press(page, "Use this camera")
+    use_camera(page)
     press(page, "Take seats")
     says(page, "Sara\u2069, put a hand on any card.")
-    expect(page.locator("#checks li")).to_have_count(6)
-    expect(page.locator("#checks li").first).to_have_text("✓ The ring")
+    expect(page.locator('#checks [data-good="true"]')).to_have_text(["The ring", "The cards"])
     says(page, "Omid\u2069, put a hand")
     expect(page.get_by_label("Omid sits at 9 o'clock")).to_be_visible()
     press(page, "Go")
@@ -140,16 +136,7 @@ def test_from_a_first_visit_to_a_winner_and_a_rematch(serve, visit):
     press(page, "Rematch")
     expect(page.locator("#match-message")).to_contain_text("Round 1.")
     expect(page.get_by_label("Sara sits at 3 o'clock")).to_be_visible()
-    expect(page.locator("#ready")).to_be_hidden()
-
-
-def test_the_ready_check_fits_every_screen(serve, visit):
-    paniclab("match", "new", "Sara", "Omid")
-    page = visit(serve("watch", "--source", film(1.5, fps=15).write(Path("ring.mp4"))))
-    expect(page.locator("#remedy")).to_contain_text("At 15 pictures a second")
-    tour(page, "ready", "#checks", "#stage")
-    press(page, "Skip")
-    expect(page.locator("#checks")).to_be_hidden()
+    expect(page.locator("#lobby")).to_be_hidden()
 
 
 def test_a_child_plays_against_the_referee(serve, visit):
@@ -158,12 +145,13 @@ def test_a_child_plays_against_the_referee(serve, visit):
     page = visit(serve(), TV, camera=write_webcam(Path("camera.y4m"), studio.frames(), studio.fps))
     press(page, "New match")
     page.get_by_label("Player 1", exact=True).fill("Mina")
-    page.get_by_label("Against the referee").select_option("hard")
-    page.get_by_label("Points to win").fill("9")
+    page.locator("#setup-more summary").click()
+    page.get_by_label("Play against the referee").select_option("hard")
+    page.locator("#target").fill("9")
     press(page, "Start the match")
-    press(page, "Use this camera")
+    use_camera(page)
     press(page, "Go")
-    expect(page.locator("#chips")).to_have_text("Mina, take a chip.", timeout=60_000)
+    expect(page.locator("#chips")).to_have_text("\u2068Mina\u2069, take a chip.", timeout=60_000)
     screenshot(page, "show")
     expect(page.locator("#call")).to_have_text("A point for Referee!", timeout=60_000)
     expect(page.locator("#players .points")).to_have_text([re.compile("[1-9]")] * 2)
@@ -179,7 +167,7 @@ def test_the_kits_tokens_score_by_themselves(serve, visit):
     page = visit(serve("watch", "--source", studio.write(Path("game.mp4"))), PHONE)
     has_points(page, 0, 0, 1)
     says(page, "The blue circle")
-    expect(page.locator("#match-message")).to_contain_text("7 cards, starting at the blue circle")
+    expect(page.locator("#stakes")).to_contain_text("7 cards, starting at the blue circle")
     expect(page.locator("#marks .cross")).to_have_count(5)
     screenshot(page, "live-kit")
     press(page, "Photo finish")
@@ -205,7 +193,7 @@ def test_a_phone_is_the_computers_camera_over_https(serve, visit):
         ignore_https_errors=True,
     )
     assert phone.url.startswith("https:")
-    press(phone, "Use this camera")
+    use_camera(phone)
     expect(computer.locator("#call")).to_have_text("A point for Omid!", timeout=90_000)
     expect(computer.locator("#picture")).to_have_js_property("naturalWidth", 1280)
     screenshot(phone, "own-camera")
@@ -215,7 +203,7 @@ def test_a_phone_is_the_computers_camera_over_https(serve, visit):
 
 def test_a_refused_camera(serve, visit):
     page = visit(serve())
-    press(page, "Use this camera")
+    use_camera(page)
     expect(page.locator("#toast")).to_contain_text("The camera is not allowed")
 
 
@@ -225,5 +213,5 @@ def test_a_screen_that_cannot_be_kept_on_is_told(serve, visit):
     agent = "Mozilla/5.0 (iPhone; CPU iPhone OS 17_5 like Mac OS X)"
     script = "navigator.standalone = true; navigator.wakeLock.request = async () => ({})"
     page = visit(serve(), PHONE, camera=camera, script=script, user_agent=agent)
-    press(page, "Use this camera")
+    use_camera(page)
     expect(page.locator("#toast")).to_contain_text("cannot keep this screen on")

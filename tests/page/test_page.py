@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+from paniclab_vision.resources import DEMO_PICTURE
 from scripts.scenes.film import RULEBOOK_ROLLS
 from tests.page.pages import (
     PHONE,
@@ -26,6 +27,10 @@ from tests.page.pages import (
 from tests.referee.test_family_box import table
 from tests.support import IMAGES, ROOT, WEBCAM, box_table, paniclab, save
 
+MIDDLE_COLOR = """canvas => {
+  const { data } = canvas.getContext("2d").getImageData(108, 118, 40, 60);
+  return [0, 1, 2].map(channel => data.reduce((sum, v, at) => sum + v * (at % 4 == channel), 0));
+}"""
 HAND_OVER = """async kind => {
   const files = new DataTransfer();
   files.items.add(new File([await (await fetch("/api/demo")).blob()], "table.jpg"));
@@ -59,29 +64,72 @@ def test_a_phones_marks_are_large_enough(serve, visit):
     set_up(page, "Keep a photo's answer secret")
     choose(page, WEBCAM)
     says(page, "Rolled!")
-    assert page.locator("#marks .badge + text").first.bounding_box()["height"] >= 12
+    expect(page.locator("#marks .badge")).to_have_count(0)
     assert page.locator("#marks .reach").first.bounding_box()["width"] >= 44
     assert page.locator("#marks .outline").last.bounding_box()["width"] >= 30
     page.locator("#stage").tap(position={"x": 6, "y": 6})
-    press(page, "A hint")
+    press(page, "Hint")
     expect(page.locator("#notes")).to_have_text("Look for the orange striped tentacle.")
+    page.locator("#hint").click(delay=500)
+    assert page.locator("#marks .badge + text").first.bounding_box()["height"] >= 12
     says(page, "Rolled!")
     press(page, "Show the answer")
     says(page, "(number 7)")
-    assert page.locator("#banner-art svg").bounding_box()["width"] >= 50
+    assert page.locator("#banner-art canvas").bounding_box()["width"] >= 80
 
 
-def test_the_coach_steps_back_and_names_the_slip(serve, visit):
-    page = visit(serve(), reduced_motion="reduce")
-    choose(page, WEBCAM)
-    says(page, "The orange striped tentacle (number 7)")
-    press(page, "Why?")
-    expect(page.locator("#route li")).to_have_text(["18", "17", "16", "9", "8", "7"])
-    press(page, "One step back")
+def test_from_one_tap_and_the_shutter_to_the_childs_fork(serve, visit):
+    page = visit(serve(), PHONE, reduced_motion="reduce")
+    with page.expect_file_chooser() as shutter:
+        page.locator("#welcome .take").tap()
+    shutter.value.set_files(DEMO_PICTURE)
+    says(page, "The orange dotted tentacle!")
+    expect(page.locator("#dice canvas")).to_have_count(4)
+    red, green, blue = page.locator("#banner-art canvas").evaluate(MIDDLE_COLOR)
+    assert red > 1.3 * max(green, blue)
+    # The rulebook's third example: through the rooms at 12 and 15, and the vents at 16 and 25.
+    changes = page.locator("#changes [data-amoeba]")
+    assert changes.evaluate_all("all => all.map(one => one.dataset.amoeba)") == [
+        *("tentacle-purple-striped", "tentacle-purple-dotted", "tentacle-orange-dotted")
+    ]
+    expect(page.locator("#trails .arrowhead")).to_have_count(11)
+    expect(page.locator("#trails .duct")).to_have_count(1)
+    expect(page.locator("#marks .badge")).to_have_count(0)
+    assert_in_view(page, "#banner", "#stage", "#dice", "#changes", "#tap-prompt")
+
+    tap_card(page, 3)
+    slips = page.locator("#slips .slip")
+    expect(slips).to_have_text(["Forgot all the mutations", "Started at the wrong lab"])
+    expect(page.locator("#astray .fork")).to_have_attribute("data-position", "12")
+    expect(page.locator("#astray .arrowhead")).to_have_count(8)
+    slips.last.click(delay=500)
+    expect(page.locator("#astray .fork")).to_have_attribute("data-position", "1")
+    expect(page.locator("#trails .arrowhead")).to_have_count(11)
+    assert_in_view(page, "#stage", "#fork")
+    stage = page.locator("#stage").bounding_box()
+    assert page.locator("#fork").bounding_box()["y"] >= stage["y"] + stage["height"]
+    tap_card(page, 4)
+    expect(page.locator("#fork-reason")).to_contain_text("Right!")
+    expect(page.locator("#astray *")).to_have_count(0)
+
+    page.locator("#fork-close").click(delay=500)
+    page.locator("#why").click(delay=500)
+    page.locator("#step-on").click(delay=500)
     expect(page.locator("#step")).to_contain_text("This one has dots; ours has stripes.")
-    expect(page.locator("#marks .trail")).to_have_count(4)
-    tap_card(page, 22)
-    expect(page.locator("#picker")).to_contain_text("You get here by going the other way round.")
+    expect(page.locator("#trails .arrowhead")).to_have_count(1)
+
+
+def test_a_wrong_file_leaves_the_judged_photo_and_its_round(serve, visit):
+    paniclab("match", "new", "Sara", "Omid")
+    page = visit(serve())
+    choose(page, WEBCAM)
+    says(page, "(number 7)")
+    Path("notes.jpg").write_text("eggs")
+    choose(page, "notes.jpg")
+    expect(page.locator("#toast")).to_contain_text("not a picture")
+    says(page, "(number 7)")
+    board = paniclab("match", "show", "--json").json
+    assert (board["round"], board["unscored"]) == (1, [])
 
 
 @pytest.mark.parametrize("kind", ["drop", "paste"])
@@ -113,15 +161,19 @@ def test_an_old_error_hides_no_later_verdict(serve, visit):
 
 def test_a_number_on_a_tilted_photo_opens_its_own_card(serve, visit):
     page = visit(serve(), PHONE)
+    set_up(page, "Keep a photo's answer secret")
     choose(page, IMAGES / "phone.jpg")
-    expect(page.locator("#marks .answer")).to_have_count(1)
+    for _ in range(2):
+        page.locator("#hint").click(delay=500)
+    expect(page.locator("#marks .badge")).to_have_count(25)
     opened = page.evaluate("""[...document.querySelectorAll("#marks .badge + text")].map(badge => {
       const { x, y, width, height } = badge.getBoundingClientRect();
       const at = { clientX: x + width / 2, clientY: y + height / 2, bubbles: true };
       badge.dispatchEvent(new MouseEvent("click", at));
-      return [badge.textContent, document.querySelector("#picker-title").textContent];
+      const picked = document.querySelector("#choices [aria-pressed=true]").textContent;
+      return [badge.parentElement.ariaLabel, `Card ${badge.textContent}: ${picked}`];
     })""")
-    assert [title for _, title in opened] == [f"Why not number {number}?" for number, _ in opened]
+    assert [own for own, _ in opened] == [picked for _, picked in opened]
 
 
 def test_corrections_in_a_mirrored_picture_and_a_report(serve, visit, home):
@@ -141,7 +193,7 @@ def test_corrections_in_a_mirrored_picture_and_a_report(serve, visit, home):
 
     def correct_the_lab():
         page.get_by_label("Card 9: red lab").press("Enter")
-        page.locator("#choices .wide").press("Enter")
+        page.locator("#misread").press("Enter")
 
     correct_the_lab()
     press(page, "red lab")
@@ -150,10 +202,10 @@ def test_corrections_in_a_mirrored_picture_and_a_report(serve, visit, home):
     press(page, "This way: clockwise in the picture")
     says(page, "(number 5)")
     correct_the_lab()
-    press(page, "Put it back as it was read")
+    press(page, "Undo my correction")
     says(page, "(number 20)")
 
-    menu(page, "This was wrong")
+    menu(page, "Report a mistake")
     expect(page.locator("#report-contents")).to_contain_text("corrections of cards and dice: 1")
     with page.expect_download() as download:
         page.locator("#report-save").dblclick()
@@ -181,17 +233,18 @@ def test_practice(serve, visit):
     page.locator("#level").select_option("full")
     expect(page.locator("#marks .target")).to_have_count(25)
     verdict = page.request.get(f"{page.url}api/practice?level=full&seed=500000000").json()
-    slip, verdict = next(one for one in verdict["misses"] if one["slip"]), verdict["verdict"]
-    tap_card(page, slip["position"])
-    says(page, slip["reason"])
+    nudges, verdict = verdict["nudges"], verdict["verdict"]
+    slip = next(one["position"] for one in verdict["why_not"] if one["slips"])
+    tap_card(page, slip)
+    says(page, nudges[slip - 1])
     page.reload()
-    press(page, "A hint")
+    press(page, "Hint")
     expect(page.locator("#notes")).to_have_text(verdict["hints"][0])
     tap_card(page, verdict["answer"]["position"])
-    expect(page.locator("#call")).to_contain_text("Found in")
+    expect(page.locator("#notes")).to_contain_text("Found in")
     page.locator("#drill-next").dblclick(delay=60)
     says(page, "Find the amoeba")
-    press(page, "Stop practising")
+    press(page, "Stop")
     expect(page.locator("#welcome")).to_be_visible()
 
 
@@ -204,7 +257,7 @@ def test_dice_on_the_screen(serve, visit):
     press(page, "Roll the dice")
     expect(page.locator("#dice")).not_to_contain_text("not seen")
     page.locator("#hint").press("Space")
-    expect(page.locator("#notes")).to_contain_text("Look for")
+    expect(page.locator("#notes")).to_contain_text(re.compile("Look for|It starts as"))
     says(page, "Rolled!")
     page.locator("#hint").blur()
     page.keyboard.press("Space")

@@ -36,7 +36,7 @@ def test_a_fair_match_with_markup_for_a_name(serve, visit):
     expect(page.locator("#setup #toast")).to_contain_text("Player 2 needs a name")
     page.get_by_label("Player 2", exact=True).fill("Omid")
     page.get_by_role("button", name="Make it fair").first.click()
-    page.get_by_label("Own target").first.fill("1")
+    page.get_by_label("Points to win").first.fill("1")
     expect(page.locator("#junior")).to_be_visible()
     press(page, "Start the match")
     has_points(page, 0, 0, 0)
@@ -57,13 +57,16 @@ def test_a_fair_match_with_markup_for_a_name(serve, visit):
     expect(page.locator("#winner")).to_be_hidden()
     press(page, "Redo")
     has_points(other, 1, 0, 1)
+    page.locator("#winner .close").click()
+    menu(page, "Scores and history")
+    expect(page.locator("#stored small").first).to_have_text("needs 1")
 
 
 def test_second_taps_and_second_devices(serve, visit):
     paniclab("match", "new", "Sara", "Omid")
     tv, phone = visit(url := serve(), TV), visit(url, PHONE)
     choose(phone, WEBCAM)
-    expect(tv.locator("#call")).to_contain_text("No point yet")
+    says(tv, "(number 7)")
     for page in (phone, tv):
         page.evaluate(TAP, "Sara: Won")
     expect(tv.locator("#call")).to_have_text("A point for Sara!")
@@ -72,7 +75,7 @@ def test_second_taps_and_second_devices(serve, visit):
     says(phone, "Show me the table")
     tv.locator("#nobody").dblclick()
     press(tv, "Next round")
-    expect(phone.locator("#scored-round")).to_have_text("Scoring round 3")
+    expect(phone.locator("#scored-round")).to_have_text("Who won round 3?")
     tv.get_by_label("Omid: Won").evaluate("button => [button.click(), button.click()]")
     has_points(tv, 1, 1)
     tv.locator("#undo").dblclick()
@@ -89,12 +92,12 @@ def test_a_round_lasts_until_next_round_and_any_row_can_be_changed(serve, visit)
     for screen in (other, page):
         press(screen, "Omid: Wrong")
         has_points(page, 1, 0)
-    expect(page.locator("#chips")).to_contain_text("Omid, give a chip back.")
+    expect(page.locator("#chips")).to_contain_text("Omid\u2069, give a chip back.")
     press(page, "Next round")
     choose(page, WEBCAM)
     says(page, "(number 7)")
     choose(page, IMAGES / "phone.jpg")
-    expect(page.locator("#scored-round")).to_have_text("Scoring round 4")
+    expect(page.locator("#scored-round")).to_have_text("Who won round 4?")
     screenshot(page, "scoring")
     page.locator("#last-rounds .marked").click()
     sheet = page.locator("#sheet")
@@ -163,7 +166,7 @@ def test_a_start_that_fails_says_why(serve, visit):
     press(page, "Remove player 2")
     press(page, "+ Omid")
     expect(page.get_by_label("Player 2", exact=True)).to_have_value("Omid")
-    page.get_by_label("Points to win").fill("0")
+    page.locator("#target").fill("0")
     press(page, "Start the match")
     expect(page.locator("#setup #toast")).to_contain_text("from 1 to 99")
 
@@ -179,7 +182,7 @@ def test_a_dialog_that_outlives_its_match(serve, visit):
     press(other, "Keep playing")
     assert len(paniclab("match", "list", "--json").lines) == 1
     press(other, "Start the match")
-    press(other, "Put it aside")
+    press(other, "Leave it")
     expect(page.locator("#players")).to_contain_text("Mina")
     press(page, "Give each a point")
     expect(page.locator("#toast")).to_contain_text("no longer being played")
@@ -191,19 +194,20 @@ def test_the_record_holds_matches_of_every_format(serve, visit, home):
     old = ROOT / "tests/fixtures/stored/format-1/matches/2026-12-25.json"
     page = visit(serve())
     menu(page, "Scores and history")
+    page.locator("#history-more summary").click()
     with page.expect_file_chooser() as chooser:
         press(page, "Load matches")
     chooser.value.set_files(old)
     expect(page.locator("#stored li")).to_have_count(2)
     forms = page.locator("#forms figure")
-    expect(forms.filter(has_text="Mina")).to_contain_text("No times yet")
+    expect(forms.filter(has_text="Mina")).to_have_count(0)
     expect(forms.filter(has_text="علی‌رضا").locator("circle")).to_have_count(2)
-    expect(forms.filter(has_text="Lena")).to_contain_text("Usual slip: the wrong lab")
+    expect(forms.filter(has_text="Lena")).to_contain_text("Usual mistake: Started at the wrong lab")
     screenshot(page, "record")
     page.get_by_label("Find a name").fill("عليرضا")
     expect(page.locator("#stored li")).to_contain_text(["Lena"])
     with page.expect_download() as download:
-        press(page, "Export as CSV")
+        press(page, "Save as a spreadsheet")
     paniclab("match", "export", "--out", "all.csv")
     assert download.value.path().read_bytes() == Path("all.csv").read_bytes()
     page.get_by_label("Find a name").fill("mina")
@@ -212,7 +216,7 @@ def test_the_record_holds_matches_of_every_format(serve, visit, home):
     page.get_by_label("Show the removed matches").check()
     press(page, "Bring back")
     press(page, "Resume")
-    press(page, "Put it aside")
+    press(page, "Leave it")
     has_points(page, 1, 2, 0)
 
 
@@ -226,8 +230,9 @@ def test_the_export_names_what_it_left_out(serve, visit, home):
     (home / "matches/2020-01-01.json").write_text("eggs")
     page = visit(serve())
     menu(page, "Scores and history")
+    page.locator("#history-more summary").click()
     with page.expect_download():
-        press(page, "Export as CSV")
+        press(page, "Save as a spreadsheet")
     expect(page.locator("#toast")).to_contain_text("cannot be opened: 2020-01-01")
 
 

@@ -315,6 +315,9 @@ class Family:
         self.use_camera(False)
         table, (faces, answer), row = self.table, self.throw(), self.new_row()
         file_bytes = 1000 + len(self.truth.rows)
+        if self.sometimes(0.2):  # A file that is no photo.
+            for command in ("AnnouncePhoto", "WithdrawPhoto"):
+                table.post(f"table/{command}", file_bytes=4)
         table.post("table/AnnouncePhoto", file_bytes=file_bytes)
         self.step()
         if self.sometimes(0.2) and self.truth.target == 9:

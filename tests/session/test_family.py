@@ -1,4 +1,4 @@
-"""The ready check, taking seats, the referee as a player, chips and awards."""
+"""The ready check, taking seats, the referee as a player, and awards."""
 
 import pytest
 
@@ -81,10 +81,7 @@ def test_one_child_needs_no_seat_and_plays_by_the_same_rules():
     table.roll(SECOND)
     table.land(10, 0)
     table.wait(20)
-    assert [chip["text"] for chip in table.result(2)["chips"]] == [
-        "Put a chip aside for Referee.",
-        "Mina, give a chip back.",
-    ]
+    assert (table.scores, table.result(2)["wrong"]) == ([0, 1], [1])
 
 
 @pytest.mark.parametrize("seconds", [3, 14])

@@ -273,7 +273,11 @@ def test_other_rules_for_photos_keep_the_corrections():
     table.tap("Correct", roll=table.photo(FIRST)["roll"], die="pattern", value="striped")
     table.post("settings", photo_rules="guide")
     shown = table.view["table"]
-    assert (shown["rules"], shown["faces"]["pattern"], table.answer) == ("guide", "striped", 5)
+    assert (shown["starts_at_lab"], shown["faces"]["pattern"], table.answer) == (
+        False,
+        "striped",
+        5,
+    )
 
 
 @pytest.mark.parametrize(

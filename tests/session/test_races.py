@@ -223,7 +223,7 @@ def test_the_record_names_the_usual_slip_and_keeps_names_as_text():
     table.land(3, 10)
     table.land(6, ANSWER)
     table.wait(1)
-    assert table.get("history")["players"][1]["slip"] == "the wrong lab"
+    assert table.get("history")["players"][1]["slip"] == "Started at the wrong lab"
     assert table.get("export/csv")["text"].splitlines()[1:] == [
         "2026-12-25,official,1,'=1+1,1,wrong,0,0.3,11,slug-purple-dotted,wrong-lab",
         "2026-12-25,official,1,سارا,2,won,1,0.7,6,slug-purple-dotted,",

@@ -53,7 +53,7 @@ def test_undo_takes_back_one_thing_says_what_and_redo_puts_it_back(table):
     table.post("match/wrong", token=2)
     table.post("match/won", tokens=[1])
     assert table.post("match/undo")["undone"] == "Taken back: the point for A in round 2."
-    assert table.post("match/undo")["undone"] == "Taken back: the fine for B in round 2."
+    assert table.post("match/undo")["undone"] == "Taken back: the penalty for B in round 2."
     assert table.scores == [0, 1, 0]
     for _ in range(2):
         table.post("match/redo")

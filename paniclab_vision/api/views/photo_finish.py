@@ -1,21 +1,27 @@
 """A race, hand by hand and frame by frame. Times are seconds from the roll."""
 
-from typing import TypedDict
+from collections.abc import Iterator
+from typing import NamedTuple, TypedDict
 
 from paniclab_vision.api.views.sheet import result_text
 from paniclab_vision.game.race import Call
 from paniclab_vision.game.seats import Lineup, side_of
 from paniclab_vision.locales import Language, MissingError, Text, listed
+from paniclab_vision.match.match import Match
 from paniclab_vision.referee.table import Point
 from paniclab_vision.session.live.racing import call_of
 from paniclab_vision.session.roll import Roll
 from paniclab_vision.session.state import State
+
+_LEAST_MARGIN_S = 0.05  # Anything closer is for the players to call.
 
 
 class HandView(TypedDict):
     """A hand or a token that landed."""
 
     name: str
+    player: int | None
+    """Their number, if it is known whose it is."""
     seconds: float
     position: int
     center: Point
@@ -36,6 +42,14 @@ class Finish(TypedDict):
     answer: list[Point] | None
     times: list[float]
     hands: list[HandView]
+
+
+class _Landing(NamedTuple):
+    seconds: float
+    name: Text
+    player: int | None
+    card_id: str
+    hour: float | None
 
 
 def photo_finish(now: State, name: str, lang: Language) -> Finish:
@@ -59,29 +73,46 @@ def photo_finish(now: State, name: str, lang: Language) -> Finish:
 
 def hands(now: State, roll: Roll, lang: Language) -> list[HandView]:
     """Return the hands and tokens of a race, in the order in which they landed."""
-    table, lineup = roll.verdict.table, _lineup(now, roll)
-    landed: list[tuple[float, Text, str, float | None]] = [
-        (one.touch.time, _either(now, one.owners), one.card_id, one.touch.hour or None)
-        for one in call_of(roll, lineup).attempts
-    ]
-    for token in roll.race.tokens:
-        name = Text("token {number}", number=token.number)
-        name = (
-            listed([lineup.names[token.number - 1]]) if token.number <= len(lineup.names) else name
-        )
-        landed.append((token.time or 0, name, token.card_id, None))
+    table = roll.verdict.table
     return [
         {
-            "name": name.say(lang),
-            "seconds": round(time, 3),
+            "name": one.name.say(lang),
+            "player": one.player,
+            "seconds": round(one.seconds, 3),
             "position": place + 1,
             "center": table.ring[place].center or (0, 0),
-            "hour": hour and now.bearing.of(hour),
+            "hour": one.hour and now.bearing.of(one.hour),
             "right": place == roll.verdict.answer,
         }
-        for time, name, card_id, hour in sorted(landed, key=lambda one: one[0])
-        if (place := table.place_of(card_id)) is not None
+        for one in sorted(_landings(now, roll), key=lambda one: one.seconds)
+        if (place := table.place_of(one.card_id)) is not None
     ]
+
+
+def _landings(now: State, roll: Roll) -> Iterator[_Landing]:
+    lineup = _lineup(now, roll)
+    numbers = {(name,): number for number, name in enumerate(lineup.names, 1)}
+    for one in call_of(roll, lineup).attempts:
+        name, player = _either(now, one.owners), numbers.get(tuple(one.owners))
+        yield _Landing(one.touch.time, name, player, one.card_id, one.touch.hour or None)
+    for token in roll.race.tokens:
+        name = Text("token {number}", number=token.number)
+        if token.number <= len(lineup.names):
+            name = listed([lineup.names[token.number - 1]])
+        yield _Landing(token.time or 0, name, token.number, token.card_id, None)
+
+
+def winning_margin_s(match: Match, number: int) -> float | None:
+    """Return by how much a round's winner beat the next right hand, where the camera shows that."""
+    result = match.result(number)
+    right = sorted(
+        (one.seconds, one.player) for one in result.guesses if one.right and one.seconds is not None
+    )
+    if not right[1:] or any(match.players[player].delay for _, player in right):
+        return None
+    (first_s, first), (second_s, _) = right[:2]
+    margin_s = round(second_s - first_s, 2)
+    return margin_s if result.winners == (first,) and margin_s >= _LEAST_MARGIN_S else None
 
 
 def race_message(now: State, roll: Roll, lang: Language) -> str | None:

@@ -4,7 +4,7 @@ import math
 from random import Random
 from typing import TypedDict
 
-from paniclab_vision.api.views.scene import TableView, VerdictView, WhyNot, table_view, verdict_view
+from paniclab_vision.api.views.scene import TableView, VerdictView, table_view, verdict_view
 from paniclab_vision.game import cards, guide, official
 from paniclab_vision.game.cards import Card, Deck, deck_of
 from paniclab_vision.game.dice import DICE
@@ -61,20 +61,16 @@ class PracticeView(TypedDict):
 
     table: TableView
     verdict: VerdictView
-    misses: list[WhyNot]
-    """What to say of each wrong card while the answer is still to be found."""
+    nudges: list[str]
+    """What to say of each card, in the ring's order, while the answer is still to be found."""
 
 
 def practice_view(level: str, seed: int, lang: Language) -> PracticeView:
     """Return the table that a seed deals."""
     verdict = practice(level, Random(seed))
-    coach, view = verdict.coach, verdict_view(verdict, lang)
+    coach, places = verdict.coach, range(len(verdict.table.ring))
     return {
         "table": table_view(verdict.table, Corrections(), None),
-        "verdict": view,
-        "misses": [
-            one | {"reason": coach.nudge(one["position"] - 1).say(lang)}
-            for one in view["why_not"]
-            if coach
-        ],
+        "verdict": verdict_view(verdict, lang),
+        "nudges": [coach.nudge(place).say(lang) for place in places if coach],
     }

@@ -1,27 +1,27 @@
-"""The ready check: the checks of `calibrate` on the live picture, and then the seats."""
+"""The lobby's checks of the live picture, and who has yet to take a seat.
+
+A check fails only when the referee really cannot read something. A picture that merely looks
+poor gets no advice.
+"""
 
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import TypedDict
 
 from paniclab_vision.locales import Language, Text
-from paniclab_vision.referee.aiming import Check, check_aim, check_race
+from paniclab_vision.referee.aiming import check_aim, is_hard_to_read
 from paniclab_vision.referee.table import Table
 from paniclab_vision.session.state import Live, State
 from paniclab_vision.vision.imaging.picture import Picture
 
-_LABELS = {
-    "ring": Text("The ring"),
-    "room": Text("Room round it"),
-    "dice": Text("The dice"),
-    "light": Text("Light"),
-    "focus": Text("Focus"),
-    "rate": Text("Frame rate"),
-}
+_SLOWEST_FPS = 9  # Any slower, and every race counts as one with lost frames.
+_FLAWS = ("light", "glare", "focus", "dice")  # The one that is most worth mending comes first.
+_UNREAD = Text("I cannot read some of the cards. Lay them face up, with nothing on them.")
+_TOO_SLOW = Text("The camera is too slow to see who is first. Add light, or try another one.")
 
 
 class CheckView(TypedDict):
-    """One check of the camera."""
+    """One thing that the camera must see."""
 
     check: str
     label: str
@@ -38,51 +38,56 @@ class ReadyView(TypedDict):
 
 
 def ready_view(now: State, no_ring: Text | None, lang: Language) -> ReadyView | None:
-    """Return the ready check, or None once it is skipped, or passed with this aim."""
+    """Return the lobby's checks, or None once play has begun with the camera aimed as it is."""
     live, match = now.live, now.match
     if live is None or live.away or now.photo or (match and match.standing.round > 1):
         return None
     is_raced = match and match.rule_set.races_by_hand and now.settings.auto_score
     people = now.lineup.people if is_raced else ()
     unseated = [name for name in people if name not in now.lineup.seats and len(people) > 1]
-    if live.is_checked and not (now.awaited or (unseated and not live.skips_seats)):
+    is_waiting = now.awaited or (match and match.awaits_go) or (unseated and not live.skips_seats)
+    if live.is_checked and not is_waiting:
         return None
-    checks = _checks(live, no_ring)
-    failed = (check for name in _LABELS for check in checks.get(name, ()) if not check.good)
+    remedy = _remedy(live, no_ring)
+    checks = (
+        ("ring", Text("The ring"), not no_ring),
+        ("cards", Text("The cards"), None if no_ring else not is_hard_to_read(live.table)),
+        (
+            "dice",
+            Text("The dice"),
+            all(live.roll.verdict.table.dice.values()) if live.roll else None,
+        ),
+    )
     return {
         "checks": [
-            {
-                "check": name,
-                "label": label.say(lang),
-                "good": all(one.good for one in checks[name]) if name in checks else None,
-            }
-            for name, label in _LABELS.items()
+            {"check": name, "label": label.say(lang), "good": good} for name, label, good in checks
         ],
-        "remedy": next((check.text.say(lang) for check in failed), None),
+        "remedy": remedy.say(lang) if remedy else None,
         "unseated": [now.lineup.names.index(name) + 1 for name in unseated],
     }
 
 
-def _checks(live: Live, no_ring: Text | None) -> dict[str, list[Check]]:
-    found: dict[str, list[Check]] = {}
-    if live.picture:
-        # A race needs the processor.
-        key = live.roll.id if live.roll and live.roll.is_watched else id(live.picture)
-        aim = _aim(_Look(key, live.picture, live.table), no_ring)
-        for check in (*aim, *check_race(live.table, no_ring, live.fps)):
-            found.setdefault("light" if check.name == "glare" else check.name, []).append(check)
-    return found
+def _remedy(live: Live, no_ring: Text | None) -> Text | None:
+    """Say what would stop play, if anything."""
+    if no_ring or is_hard_to_read(live.table):
+        flaw = _flaw(_Look(id(live.picture), live.picture, live.table), no_ring)
+        return flaw or no_ring or _UNREAD
+    if live.roll and not live.roll.verdict.decided:
+        return live.roll.verdict.text
+    return _TOO_SLOW if live.fps and live.fps < _SLOWEST_FPS else None
 
 
 @dataclass(frozen=True)
 class _Look:
     """Checking a picture takes longer than a view may, so the last result is kept."""
 
-    key: object
-    picture: Picture = field(compare=False)
+    picture_id: int
+    picture: Picture | None = field(compare=False)
     table: Table = field(compare=False)
 
 
 @lru_cache(1)
-def _aim(look: _Look, no_ring: Text | None) -> list[Check]:
-    return check_aim(look.picture, look.table, no_ring)
+def _flaw(look: _Look, no_ring: Text | None) -> Text | None:
+    checks = check_aim(look.picture, look.table, no_ring) if look.picture else []
+    failed = {check.name: check.text for check in checks if not check.good}
+    return next((failed[name] for name in _FLAWS if name in failed), None)

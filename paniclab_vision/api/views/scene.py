@@ -3,7 +3,10 @@
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NotRequired, TypedDict, cast
 
+from paniclab_vision.api.views.route import RouteView, WhyNot, route_view, why_not_views
+from paniclab_vision.game.rules import rule_set
 from paniclab_vision.locales import Language, Text
+from paniclab_vision.referee.explain.route_geometry import RingGeometry
 from paniclab_vision.referee.explain.ruling_text import card_text
 from paniclab_vision.referee.inference.decide import table_of
 from paniclab_vision.referee.options import Corrections, Terms
@@ -41,6 +44,8 @@ class CardView(Pointer):
     reversed: NotRequired[bool | None]
     card_id: str
     corrected: bool
+    label_at: Point
+    """Where its number goes."""
 
 
 class DieAt(TypedDict):
@@ -61,8 +66,10 @@ class TableView(TypedDict):
     """What lies on the table. It tells nothing of the answer."""
 
     deck: str
-    rules: str
+    starts_at_lab: bool
     size: tuple[int, int]
+    card_side: float
+    """Of a typical card, in pixels."""
     mirrored: bool
     ring: list[CardView]
     faces: dict[str, str | None]
@@ -83,14 +90,6 @@ class StepView(TypedDict):
     reason: str
 
 
-class WhyNot(TypedDict):
-    """Why a card is not the answer."""
-
-    position: int
-    reason: str
-    slip: str | None
-
-
 class DoubtView(TypedDict):
     """What keeps a table from being decided."""
 
@@ -106,6 +105,7 @@ class VerdictView(TypedDict):
     start: Pointer | None
     answer: Pointer | None
     steps: list[StepView]
+    route: RouteView | None
     why_not: list[WhyNot]
     hints: list[str]
     remove: NotRequired[list[int]]
@@ -152,7 +152,7 @@ class Scene:
             return cls.of_roll(roll)
         if reading is None or not live.table.ring:
             return cls("looking", ring_problem(live) or _LOOKING)
-        text = Text("Waiting for a roll.")
+        text = Text("Roll the dice!")
         if screen_dice:
             text = _PRESS_ROLL
         elif live.is_restless:
@@ -192,11 +192,18 @@ def table_view(table: Table, corrections: Corrections, reading: Reading | None) 
     if "arrow" in faces:
         arrow, lab = faces.pop("arrow"), faces["lab"]
         faces["lab"] = lab and arrow and f"{lab}-{arrow}"
-    for entry, place in zip(fields["ring"], table.ring, strict=True):
-        entry |= {"card_id": place.tag, "corrected": place.tag in corrections.cards}
+    geometry = RingGeometry(table)
+    for index, (entry, place) in enumerate(zip(fields["ring"], table.ring, strict=True)):
+        entry |= {
+            "card_id": place.tag,
+            "corrected": place.tag in corrections.cards,
+            "label_at": geometry.label_point(index),
+        }
     gone = {card_id for card_id, card in corrections.cards.items() if card is None}
     read = as_read(reading, table).ring if gone and reading else ()
     fields |= {
+        "starts_at_lab": rule_set(table.rules).starts_at_lab,
+        "card_side": round(geometry.card_side, 1),
         "faces": faces,
         "taken_out": [
             {"card_id": one.tag, "corners": one.corners} for one in read if one.tag in gone
@@ -215,6 +222,11 @@ def verdict_view(verdict: Verdict, lang: Language) -> VerdictView:
         spoken = Text("The {card}!", card=card_text(card))
     fields = verdict.to_dict(lang)
     fields["spoken"] = spoken.say(lang) if verdict.decided else ""
+    fields["route"] = None
+    if coach := verdict.coach:
+        geometry = RingGeometry(verdict.table)
+        fields["route"] = route_view(geometry.route(coach.ruling))
+        fields["why_not"] = why_not_views(coach, geometry, lang)
     return cast("VerdictView", _only(VerdictView, fields))
 
 

@@ -91,15 +91,11 @@ def scoreboard(name: str, match: Match, lang: Language) -> Board:
         "can_redo": bool(match.undone),
         "revision": match.revision,
         "removed": match.is_removed,
-        "close_calls": [
-            {"round": number, "tokens": player_numbers(row.result.close or row.result.claimants)}
-            for number, row in enumerate(match.counted_rounds, 1)
-            if row.result.close or row.result.claimants
-        ],
+        "close_calls": _close_calls(match),
         "unscored": [
             at for at, row in enumerate(match.counted_rounds, 1) if row.result.is_unscored
         ],
-        "message": _next_step(match, ring).say(lang),
+        "message": (_news(match, ring) or _round_text(match)).say(lang),
     }
 
 
@@ -108,14 +104,30 @@ def named(match: Match, players: tuple[int, ...]) -> Text:
     return listed(match.names[player] for player in dict.fromkeys(players))
 
 
-def _next_step(match: Match, ring: Names | None) -> Text:
+def stakes(match: Match) -> Text | None:
+    """Say what the players must know before the next round, if there is anything."""
+    now = match.standing
+    if news := _news(match, match.rings_for(now.round)[-1]):
+        return news
+    nearly = tuple(
+        at for at, score in enumerate(now.scores) if 0 < score == match.target_of(at) - 1
+    )
+    if len(nearly) == 1:
+        return Text("Match point for {name}!", name=named(match, nearly))
+    return Text("Match point!") if nearly else None
+
+
+def _news(match: Match, ring: Names | None) -> Text | None:
     now = match.standing
     if now.winner is not None:
         return Text("{name} wins the match!", name=match.names[now.winner])
     if now.lay_out_again:
         return Text("Fewer than 5 cards are left. Shuffle them all and lay a new ring.")
     if now.rivals:
-        return Text("An open question decides who wins. Answer it.")
+        rivals = {player + 1 for player in now.rivals}
+        deciding = (one["round"] for one in _close_calls(match) if rivals & set(one["tokens"]))
+        number = next(deciding, now.round - 1)
+        return Text("Decide round {round} to find the winner.", round=number)
     if any(score >= match.target_of(player) for player, score in enumerate(now.scores)):
         return Text("A tie at the top: play on until one is ahead.")
     if match.rule_set.removes_cards and ring:
@@ -125,6 +137,19 @@ def _next_step(match: Match, ring: Names | None) -> Text:
             count=len(ring),
             start=card_text(CARDS.get(ring[0] or "")),
         )
+    return None
+
+
+def _round_text(match: Match) -> Text:
+    number = match.standing.round
     if any(player.target for player in match.players):
-        return Text("Round {round}. The first to their own target wins.", round=now.round)
-    return Text("Round {round}. The first to {target} wins.", round=now.round, target=match.target)
+        return Text("Round {round}. The first to their own target wins.", round=number)
+    return Text("Round {round}. The first to {target} wins.", round=number, target=match.target)
+
+
+def _close_calls(match: Match) -> list[CloseCall]:
+    return [
+        {"round": number, "tokens": player_numbers(row.result.close or row.result.claimants)}
+        for number, row in enumerate(match.counted_rounds, 1)
+        if row.result.close or row.result.claimants
+    ]

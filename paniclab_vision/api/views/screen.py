@@ -5,7 +5,7 @@ from dataclasses import asdict
 from typing import TypedDict, cast
 
 from paniclab_vision.api.views.awards import Award, awards
-from paniclab_vision.api.views.photo_finish import race_message
+from paniclab_vision.api.views.photo_finish import race_message, winning_margin_s
 from paniclab_vision.api.views.questions import Question, questions
 from paniclab_vision.api.views.ready import ReadyView, ready_view
 from paniclab_vision.api.views.scene import (
@@ -17,8 +17,9 @@ from paniclab_vision.api.views.scene import (
     table_view,
     verdict_view,
 )
-from paniclab_vision.api.views.score import Board, scoreboard
+from paniclab_vision.api.views.score import Board, scoreboard, stakes
 from paniclab_vision.api.views.sheet import RoundView, round_view, sheet_view, undo_text
+from paniclab_vision.game.rules import rule_set
 from paniclab_vision.locales import Language, Text
 from paniclab_vision.match.match import Match
 from paniclab_vision.referee.explain.coach import Coach
@@ -51,6 +52,16 @@ class LastCall(TypedDict):
     roll: str
     round: int | None
     message: str | None
+    margin_s: float | None
+    """By which the winner beat the next right hand."""
+
+
+class MatchRules(TypedDict):
+    """What the page must know of the match's rules."""
+
+    races_by_hand: bool
+    uses_chips: bool
+    shares_wins: bool
 
 
 class Stranger(TypedDict):
@@ -69,6 +80,8 @@ class View(TypedDict):
     message: str
     notices: list[str]
     live: bool
+    camera_away: str | None
+    """Why the live picture stands still."""
     photo: str | None
     is_dispute: bool
     roll: str | None
@@ -79,6 +92,9 @@ class View(TypedDict):
     hints: list[str]
     settings: SettingsView
     match: Board | None
+    match_rules: MatchRules
+    stakes: str | None
+    """Match point, a tie, or whatever else the next round hangs on."""
     is_lobby: bool
     """Whether the match waits for Go."""
     rounds: list[RoundView]
@@ -107,31 +123,33 @@ def view_of(now: State, lang: Language, troubles: Sequence[Text] = ()) -> View:
     if photo and live and live.last and live.last.is_secret:
         photo = None
         notices.append(Text("A photo is waiting. It will be shown with the answer."))
-    scene = Scene("start", Text("Whose card is right? Show me the table."))
+    scene = Scene("start", Text("Who is right? Show me the table."))
     if photo:
         scene = Scene.of_roll(photo)
     elif live:
         scene = Scene.of_camera(live, screen_dice=now.settings.screen_dice)
-    roll, table, told = scene.roll, scene.table, scene.told
+    roll, told = scene.roll, scene.told
     last, undo = live.last if live else roll, undo_text(match) if match else None
+    at_stake = stakes(match) if match else None
     strangers = match.seats.strangers if match else ()
     return {
         "state": scene.state,
         "message": scene.text.say(lang),
         "notices": [notice.say(lang) for notice in (*notices, *_notices(now, scene))],
         "live": live is not None,
+        "camera_away": live.away.say(lang) if live and live.away else None,
         "photo": photo.photo if photo else None,
         "is_dispute": bool(photo and live and photo.is_aside),
         "roll": roll.id if roll else None,
         "last_roll": last.id if last else None,
         "secret": bool(roll and roll.is_secret),
-        "table": table_view(table, scene.corrections, scene.reading)
-        if table and table.ring
-        else None,
+        "table": _table(scene),
         "verdict": verdict_view(told, lang) if told else None,
         "hints": [hint.say(lang) for hint in _hints(roll)] if scene.state == "rolled" else [],
         "settings": cast("SettingsView", asdict(now.settings)),
         "match": scoreboard(now.id, match, lang) if now.id and match else None,
+        "match_rules": _match_rules(match),
+        "stakes": at_stake.say(lang) if at_stake else None,
         "is_lobby": bool(live and match and match.awaits_go),
         "rounds": sheet_view(now, lang, _RECENT_ROUNDS)["rounds"],
         "round": round_view(now, match, _shown_round(now, match), lang) if match else None,
@@ -154,16 +172,34 @@ def view_of(now: State, lang: Language, troubles: Sequence[Text] = ()) -> View:
 
 def _notices(now: State, scene: Scene) -> Iterator[Text]:
     roll = scene.roll
-    if now.live and now.live.away and scene.state != "no-camera":
-        yield now.live.away
-    if roll and now.match and roll.id not in now.rounds and scene.state in ("rolled", "shown"):
+    is_judged = scene.state in ("rolled", "shown")
+    if roll and now.match and roll.id not in now.rounds and is_judged:
         yield (
             Text("This photo does not count in the match.")
             if roll.photo
             else Text("This roll does not count in the match.")
         )
-    if scene.table and scene.table.mirrored:
+    if roll and roll.photo and scene.table and scene.table.mirrored:
         yield Text("The picture is mirrored. I allow for that.")
+
+
+def _table(scene: Scene) -> TableView | None:
+    if not (scene.table and scene.table.ring):
+        return None
+    view = table_view(scene.table, scene.corrections, scene.reading)
+    if scene.roll and scene.roll.is_thrown:
+        # The screen's dice lie nowhere in the picture, and nobody has corrected them.
+        view["dice_at"], view["corrected_dice"] = {}, []
+    return view
+
+
+def _match_rules(match: Match | None) -> MatchRules:
+    rules = rule_set(match.rules if match else None)
+    return {
+        "races_by_hand": rules.races_by_hand,
+        "uses_chips": rules.uses_chips,
+        "shares_wins": rules.shares_wins,
+    }
 
 
 def _shown_round(now: State, match: Match) -> int:
@@ -183,5 +219,10 @@ def _last_call(now: State, photo: Roll | None, lang: Language) -> LastCall | Non
     roll = photo or (now.live and now.live.last)
     if not roll or not (roll.is_shown or roll.race.tokens):
         return None
-    message = race_message(now, roll, lang)
-    return {"roll": roll.id, "round": now.rounds.get(roll.id), "message": message}
+    number = now.rounds.get(roll.id)
+    return {
+        "roll": roll.id,
+        "round": number,
+        "message": race_message(now, roll, lang),
+        "margin_s": winning_margin_s(now.match, number) if now.match and number else None,
+    }

@@ -11,14 +11,6 @@ from paniclab_vision.session.state import State
 Mark = Literal["unscored", "asking", "disputed", "proposed"]
 
 
-class Chip(TypedDict):
-    """What a round did to a player's score."""
-
-    player: int
-    change: int
-    text: str
-
-
 class RoundView(TypedDict):
     """A row of the sheet."""
 
@@ -33,7 +25,6 @@ class RoundView(TypedDict):
     message: str | None
     seen: str | None
     """What the camera saw, where the table has said otherwise."""
-    chips: list[Chip]
     picture: str | None
     """The ID of its roll, while the picture that was read is kept."""
     replay: str | None
@@ -82,7 +73,6 @@ def round_view(now: State, match: Match, number: int, lang: Language) -> RoundVi
         "mark": next((mark for mark, applies in marks.items() if applies), None),
         "message": text.say(lang) if text else None,
         "seen": seen.say(lang) if seen and result.is_disputed else None,
-        "chips": _chips(match, number, lang),
         "picture": roll.id if roll and has_picture else None,
         "replay": roll.id if roll and roll.is_shown and roll.id in now.clips else None,
     }
@@ -126,7 +116,7 @@ def undo_text(match: Match) -> Text | None:
             )
         case entries.Penalised(player):
             return Text(
-                "the fine for {name} in round {round}", name=match.names[player], round=number
+                "the penalty for {name} in round {round}", name=match.names[player], round=number
             )
     whose = Text("whose hand it was in round {round}", round=number)
     return {
@@ -136,24 +126,3 @@ def undo_text(match: Match) -> Text | None:
         entries.Corrected: Text("the correction in round {round}", round=number),
         entries.Relaid: Text("playing the ring as it lies"),
     }.get(type(entry), Text("the last entry of round {round}", round=number))
-
-
-def _chips(match: Match, number: int, lang: Language) -> list[Chip]:
-    """List who takes or returns a chip. Nobody gives back one that they do not have."""
-    if not 0 < number < len(match.standings):
-        return []
-    chips: list[Chip] = []
-    before, after = (match.standings[at].scores for at in (number - 1, number))
-    for player, name in enumerate(match.names):
-        if not (change := after[player] - before[player]):
-            continue
-        text = Text("{name}, take a chip.", name=name)
-        if change == -1:
-            text = Text("{name}, give a chip back.", name=name)
-        elif change < 0:
-            text = Text("{name}, give {count} chips back.", name=name, count=-change)
-        elif match.players[player].level:
-            text = Text("Put a chip aside for {name}.", name=name)
-        words = text.say(lang) if match.rule_set.uses_chips else ""
-        chips.append({"player": player + 1, "change": change, "text": words})
-    return sorted(chips, key=lambda chip: -chip["change"])

@@ -26,12 +26,7 @@ PHRASES = {
     "You get here by going the other way round.": "اگر از جهت مخالف بروی به اینجا می‌رسی.",
     "You get here by missing the vent at number {at}.": "اگر دریچهٔ شمارهٔ {at} را نبینی به اینجا می‌رسی.",
     "You get here by starting at the {lab}.": "اگر از {lab} شروع کنی به اینجا می‌رسی.",
-    "a forgotten room": "فراموش کردن اتاق جهش",
-    "a missed vent": "ندیدن دریچه",
     "dots": "خال",
     "stripes": "خط",
-    "the other way round": "رفتن از جهت مخالف",
-    "the twin further on": "انتخاب جفتِ دورتر",
-    "the wrong lab": "شروع از آزمایشگاه اشتباه",
     "{one} or {other}": "{one} یا {other}",
 }

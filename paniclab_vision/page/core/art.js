@@ -60,13 +60,13 @@ function patterned(body, color, pattern) {
 /** @param {string} shape */
 const eyes = (shape) => EYES[shape].flatMap(([x, y, r]) => [disc(x, y, r, "white"), disc(x + 1, y, r / 2, INK)]);
 
-/** @param {string | null} name */
+/** Draw an amoeba by its card's name. @param {string | null} name */
 export function amoeba(name) {
   const [shape, color, pattern] = (name ?? "tentacle-purple-dotted").split("-");
   return [...patterned(BODIES[shape], color, pattern), ...eyes(shape)];
 }
 
-/** @param {string | null} shown */
+/** Draw a die's face, or a question mark for none. @param {string | null} shown */
 export function face(shown) {
   const name = shown ?? "";
   const [first, arrow] = name.split("-");
@@ -82,7 +82,7 @@ export function face(shown) {
   return [svg("text", { x: 50, y: 54, "font-size": 70, "text-anchor": "middle", "dominant-baseline": "central" }, "?")];
 }
 
-/** @param {string | null} name */
+/** Draw a card. @param {string | null} name */
 export function card(name) {
   const [kind, detail, pattern] = (name ?? "").replace(":reversed", "").split("-");
   if (pattern) return [ground("#9bd84a"), ...amoeba(name)];
@@ -123,9 +123,13 @@ export function way(lab, isCounter, degrees) {
   return [ground(INK), ring, group({ transform }, ...arrow, path("M39 7h22v22h-22z", PAINTS[lab.slice(4)]))];
 }
 
-/** @param {SVGElement[]} parts @param {Attributes} [more] */
+/** Wrap a drawing as an element. @param {SVGElement[]} parts @param {Attributes} [more] */
 export const icon = (parts, more) =>
   svg("svg", { viewBox: "0 0 100 100", class: "art", "aria-hidden": "true", ...more }, ...parts);
+
+/** One of the signs at the top of index.html. @param {string} name */
+export const sign = (name) =>
+  svg("svg", { class: "sign", "aria-hidden": "true" }, svg("use", { href: `#sign-${name}` }));
 
 export const parade = () =>
   ["slug-orange-striped", "tentacle-purple-dotted", "tentacle-orange-dotted", "slug-purple-striped"].map((name) =>

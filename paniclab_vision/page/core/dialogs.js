@@ -2,9 +2,11 @@
 
 import { $ } from "./dom.js";
 
-// In milliseconds, and in pixels.
-const DOUBLE_TAP = 450;
-const SAME_SPOT = 20;
+/** Two taps this near in time and place are one double tap. */
+const DOUBLE_TAP_MS = 450;
+const SAME_SPOT_PX = 20;
+/** Long enough to read two lines aloud. */
+const TOAST_MS = 7000;
 /** The topmost last. @type {HTMLDialogElement[]} */
 let stack = [];
 let isGoingBack = false;
@@ -14,7 +16,7 @@ let toastTimer = 0;
 export const dialog = (id) => /** @type {HTMLDialogElement} */ ($(id));
 export const isDialogOpen = () => stack.some((box) => box.open);
 
-/** @param {string} id */
+/** Open a dialog above any others. @param {string} id */
 export function open(id) {
   const box = dialog(id);
   if (!box.open) box.showModal();
@@ -60,7 +62,7 @@ addEventListener(
     const { timeStamp: time, clientX: x, clientY: y, detail, target } = event;
     if (!detail || !(target instanceof Element)) return;
     const control = target.closest("label") ?? target.closest("button") ?? target;
-    const isSecond = time - last.time < DOUBLE_TAP && Math.hypot(x - last.x, y - last.y) < SAME_SPOT;
+    const isSecond = time - last.time < DOUBLE_TAP_MS && Math.hypot(x - last.x, y - last.y) < SAME_SPOT_PX;
     if (isSecond && control !== last.control) {
       event.stopPropagation();
       event.preventDefault();
@@ -69,13 +71,13 @@ addEventListener(
   { capture: true },
 );
 
-/** @param {{message: string}} said */
+/** Show a passing message. @param {{message: string}} said */
 export function toast({ message }) {
   Object.assign($("toast"), { textContent: message, hidden: false });
   clearTimeout(toastTimer);
   toastTimer = setTimeout(() => {
     $("toast").hidden = true;
-  }, 7000);
+  }, TOAST_MS);
 }
 
 /**
@@ -102,7 +104,7 @@ export async function once(key, action) {
   lastTaps.set(key, Number.POSITIVE_INFINITY);
   try {
     await action();
-    lastTaps.set(key, began + DOUBLE_TAP);
+    lastTaps.set(key, began + DOUBLE_TAP_MS);
   } catch (error) {
     // Nothing was done, so the next tap is no second one.
     lastTaps.delete(key);

@@ -37,6 +37,23 @@ export const button = (attributes, ...children) => html("button", { type: "butto
 /** A name keeps its own direction, and does not reorder what stands beside it. @param {string} text */
 export const named = (text) => html("bdi", {}, text);
 
+/** In letters. A longer name would push the rest of its sentence off a phone, or cover a picture. */
+const LONGEST_SHOWN_NAME = 16;
+
+/** @param {string} name */
+export function shortened(name) {
+  const letters = [...name];
+  return letters.length > LONGEST_SHOWN_NAME ? `${letters.slice(0, LONGEST_SHOWN_NAME - 1).join("")}…` : name;
+}
+
+/** A name inside a sentence: shortened, and with its own direction. @param {string} name */
+export const isolated = (name) => `\u2068${shortened(name)}\u2069`;
+
+/** Call `action` at a click on any element that the selector fits. @param {string} selector @param {() => unknown} action */
+export function onClick(selector, action) {
+  for (const element of document.querySelectorAll(selector)) element.addEventListener("click", () => action());
+}
+
 /** @type {WeakMap<Element, string>} */
 const drawn = new WeakMap();
 

@@ -9,14 +9,15 @@ const TUNES = {
   vent: [[7, 0, -7, -14], 0.05, "sine"],
   mutate: [[0, 6, 1, 7, 2, 8], 0.04, "triangle"],
   point: [[3, 7, 10, 15], 0.09, "triangle"],
-  fine: [[-9, -14], 0.18, "sawtooth"],
+  penalty: [[-9, -14], 0.18, "sawtooth"],
   ask: [[3, 8], 0.14, "sine"],
   win: [[3, 3, 7, 10, 7, 10, 15, 15], 0.13, "triangle"],
 };
 /** @type {AudioContext | undefined} */
 let speaker;
 let sleep = 0;
-const LONGEST_TUNE = 1400;
+/** The speaker stays open for the longest tune. */
+const LONGEST_TUNE_MS = 1400;
 
 let muted = deviceMemory.get("mute") === "true";
 
@@ -32,7 +33,7 @@ export function mute(wanted) {
 /** An open speaker costs a slow phone a twentieth of its time, so it is closed between sounds. */
 async function wake() {
   clearTimeout(sleep);
-  sleep = setTimeout(() => speaker?.suspend(), LONGEST_TUNE);
+  sleep = setTimeout(() => speaker?.suspend(), LONGEST_TUNE_MS);
   await speaker?.resume().catch(() => {});
 }
 

@@ -17,7 +17,10 @@ export function voice() {
 
 export const wantsSpeech = () => deviceMemory.get("speak") !== "false";
 
-/** @param {string} text */
+/** Whether this device would speak, but has no voice for the page's language. */
+export const lacksVoice = () => wantsSpeech() && !isMuted() && !voice();
+
+/** Say a sentence aloud. Unless it `waits`, it cuts the last one short. @param {string} text */
 export function speak(text, { waits = false } = {}) {
   const chosen = voice();
   if (!wantsSpeech() || isMuted() || !chosen) return;

@@ -10,7 +10,7 @@ export const state = {
   setup: { live: false, lang: "en", most_bytes: Number.POSITIVE_INFINITY, cards: {}, dice: {}, faces: {} },
   /** @type {View | null} */
   view: null,
-  /** Stands in the banner until the table moves on. @type {{state: string, trouble: Error} | null} */
+  /** Stands in the banner until the table moves on. @type {{state: string, trouble: Error, isPhoto?: boolean} | null} */
   aside: null,
   /** Why the referee cannot be reached. @type {Error | null} */
   lost: null,
@@ -22,12 +22,13 @@ export const state = {
 const painters = [];
 let pushes = 0;
 
-/** @param {(view: View) => void} painter */
+/** Call `painter` whenever the view or this screen's own state has changed. @param {(view: View) => void} painter */
 export const onView = (painter) => painters.push(painter);
 
 /** What is tapped while the referee loads waits for this. @type {Promise<unknown>} */
 export const loaded = new Promise(onView);
 
+/** Draw the page anew from the state. */
 export function paint() {
   for (const painter of painters) if (state.view) painter(state.view);
 }
@@ -41,6 +42,7 @@ function take(view) {
   paint();
 }
 
+/** Take each new view that the host has, in the page's language. */
 export async function follow() {
   (await host()).follow(
     lang,
@@ -66,5 +68,5 @@ export async function change(path, fields) {
   return answer;
 }
 
-/** @template {keyof Taps} Name @param {Name} command @param {Taps[Name]} fields */
+/** Send one of the session's commands. @template {keyof Taps} Name @param {Name} command @param {Taps[Name]} fields */
 export const tap = (command, fields) => change(`table/${command}`, fields);

@@ -6,6 +6,7 @@ export interface View {
   message: string;
   notices: Array<string>;
   live: boolean;
+  camera_away: string | null;
   photo: string | null;
   is_dispute: boolean;
   roll: string | null;
@@ -16,6 +17,8 @@ export interface View {
   hints: Array<string>;
   settings: SettingsView;
   match: Board | null;
+  match_rules: MatchRules;
+  stakes: string | null;
   is_lobby: boolean;
   rounds: Array<RoundView>;
   round: RoundView | null;
@@ -66,7 +69,7 @@ export interface Regulars {
 export interface PracticeView {
   table: TableView;
   verdict: VerdictView;
-  misses: Array<WhyNot>;
+  nudges: Array<string>;
 }
 export interface ReportView {
   contents: Array<string>;
@@ -75,8 +78,9 @@ export interface ReportView {
 }
 export interface TableView {
   deck: string;
-  rules: string;
+  starts_at_lab: boolean;
   size: Point;
+  card_side: number;
   mirrored: boolean;
   ring: Array<CardView>;
   faces: Record<string, string | null>;
@@ -90,6 +94,7 @@ export interface VerdictView {
   start: Pointer | null;
   answer: Pointer | null;
   steps: Array<StepView>;
+  route: RouteView | null;
   why_not: Array<WhyNot>;
   hints: Array<string>;
   remove?: Array<number>;
@@ -126,6 +131,11 @@ export interface Board {
   unscored: Array<number>;
   message: string;
 }
+export interface MatchRules {
+  races_by_hand: boolean;
+  uses_chips: boolean;
+  shares_wins: boolean;
+}
 export interface RoundView {
   round: number;
   over: boolean;
@@ -136,7 +146,6 @@ export interface RoundView {
   mark: "unscored" | "asking" | "disputed" | "proposed" | null;
   message: string | null;
   seen: string | null;
-  chips: Array<Chip>;
   picture: string | null;
   replay: string | null;
 }
@@ -144,6 +153,7 @@ export interface LastCall {
   roll: string;
   round: number | null;
   message: string | null;
+  margin_s: number | null;
 }
 export interface Replay {
   roll: string;
@@ -175,6 +185,7 @@ export interface Award {
 }
 export interface HandView {
   name: string;
+  player: number | null;
   seconds: number;
   position: number;
   center: Point;
@@ -207,11 +218,6 @@ export interface PlayerView {
   seat: number | null;
   level: string | null;
 }
-export interface WhyNot {
-  position: number;
-  reason: string;
-  slip: string | null;
-}
 export interface CardView {
   position: number;
   card: string | null;
@@ -220,6 +226,7 @@ export interface CardView {
   reversed?: boolean | null;
   card_id: string;
   corrected: boolean;
+  label_at: Point;
 }
 export interface DieAt {
   center: Point;
@@ -241,6 +248,15 @@ export interface StepView {
   text: string;
   reason: string;
 }
+export interface RouteView {
+  stops: Array<Point>;
+  legs: Array<LegView>;
+}
+export interface WhyNot {
+  position: number;
+  reason: string;
+  slips: Array<SlipView>;
+}
 export interface DoubtView {
   cause: string;
   position: number | null;
@@ -250,15 +266,20 @@ export interface CloseCall {
   round: number;
   tokens: Array<number>;
 }
-export interface Chip {
-  player: number;
-  change: number;
-  text: string;
-}
 export interface CheckView {
   check: string;
   label: string;
   good: boolean | null;
+}
+export interface LegView {
+  line: Array<Point>;
+  arrowhead: Array<Point>;
+  is_duct: boolean;
+}
+export interface SlipView {
+  name: string;
+  fork: number;
+  route: RouteView;
 }
 export interface Taps {
   Win: { match?: string | null; round: number; players: Array<number> };
@@ -279,6 +300,7 @@ export interface Taps {
   Throw: { after?: string | null };
   Correct: { roll?: string | null; card_id?: string | null; die?: string | null; start?: boolean; value?: string | null };
   AnnouncePhoto: { file_bytes: number };
+  WithdrawPhoto: { file_bytes: number };
   LayPhoto: { id: string; counts?: boolean };
   SameRoll: { roll: string; is_same: boolean };
 }

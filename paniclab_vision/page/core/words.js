@@ -17,6 +17,24 @@ export const t = (template, values = {}) =>
     return typeof value === "number" ? number(value) : value;
   });
 
+/**
+ * Translate a sentence whose form depends on `values.count`.
+ * @param {string} one @param {string} many @param {{count: number} & Record<string, string | number>} values
+ */
+export const tn = (one, many, values) => t(values.count === 1 ? one : many, values);
+
+/** Read a whole number that was typed in any script's digits. NaN if it is none. @param {string} typed */
+export function parseNumber(typed) {
+  // Unicode keeps each script's digits in order, from a zero that has no digit before it.
+  const isDigit = (/** @type {number} */ code) => /\p{Nd}/u.test(String.fromCodePoint(code));
+  const western = typed.trim().replace(/\p{Nd}/gu, (digit) => {
+    let value = 0;
+    while (isDigit((digit.codePointAt(0) ?? 0) - value - 1)) value++;
+    return String(value % 10);
+  });
+  return /^\d+$/.test(western) ? Number(western) : Number.NaN;
+}
+
 /** @param {number} value */
 export const seconds = (value, decimals = 2) => t("{count} s", { count: number(value, decimals) });
 

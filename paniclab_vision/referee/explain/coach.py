@@ -7,33 +7,43 @@ from typing import Any
 
 from paniclab_vision.game.cards import Amoeba, Creature, Lab, MutationRoom, Vent
 from paniclab_vision.game.dice import SHAPE_DICE
-from paniclab_vision.game.rules import dice_needed
-from paniclab_vision.game.ruling import Move, Rules, Ruling, Step
+from paniclab_vision.game.rules import dice_needed, rule_set
+from paniclab_vision.game.ruling import Move, Ruling, Step
 from paniclab_vision.game.slips import Kind, Slip, slips
 from paniclab_vision.locales import Language, Text, listed, sentences
 from paniclab_vision.referee.explain.ruling_text import card_text, detours, way_text
 from paniclab_vision.referee.table import Table
 
 SLIP_NAMES = {
-    Kind.OTHER_WAY: Text("the other way round"),
-    Kind.WRONG_LAB: Text("the wrong lab"),
-    Kind.MISSED_VENT: Text("a missed vent"),
-    Kind.FORGOTTEN_ROOM: Text("a forgotten room"),
-    Kind.TWIN: Text("the twin further on"),
+    Kind.OTHER_WAY: Text("Went the other way"),
+    Kind.WRONG_LAB: Text("Started at the wrong lab"),
+    Kind.MISSED_VENT: Text("Missed a vent"),
+    Kind.FORGOTTEN_ROOM: Text("Forgot a mutation"),
+    Kind.TWIN: Text("Walked past its twin"),
 }
 _PATTERNS = {"striped": Text("stripes"), "dotted": Text("dots")}
+_REASONS = {
+    Move.START: Text("The start card does not count until the amoeba has been all round."),
+    Move.INTO_VENT: Text("A vent swallows it, and it skips every card up to the next vent."),
+    Move.OUT_OF_VENT: Text("It climbs out here, and walks on the same way."),
+    Move.DISSOLVED: Text("No amoeba survives a fourth room."),
+    Move.FOUND: Text("This one looks just like ours."),
+}
 
 
 @dataclass(frozen=True)
 class Coach:
-    """Only its hints suit a ruling with no answer."""
+    """Explains one ruling. Only its hints suit a ruling with no answer."""
 
     table: Table
     ruling: Ruling
 
     @cached_property
-    def slips(self) -> dict[int, Slip]:
-        """None are named unless the whole table is known, since a slip may lead anywhere."""
+    def slips(self) -> dict[int, list[Slip]]:
+        """The slips that lead to each wrong card, the likeliest first.
+
+        None are named unless the whole table is known, since a slip may lead anywhere.
+        """
         table = self.table
         ring = [place.card for place in table.ring if place.card]
         roll = {die: face for die, face in table.dice.items() if face}
@@ -43,60 +53,55 @@ class Coach:
         return slips(ring, roll, table.rules, self.ruling) if is_read else {}
 
     def reason(self, step: Step) -> Text:
-        card = self.table.ring[step.place].card
-        match step.move, card:
-            case Move.START, Lab() if self.table.rules is Rules.OFFICIAL:
-                arrows = Text(self.table.dice.get("arrow") or "?")
-                return Text("The lab die says this lab, and its {color} arrows.", color=arrows)
-            case Move.START, _:
-                return Text("The start card does not count until the amoeba has been all round.")
-            case Move.INTO_VENT, _:
-                return Text("A vent swallows it, and it skips every card up to the next vent.")
-            case Move.OUT_OF_VENT, _:
-                return Text("It climbs out here, and walks on the same way.")
-            case Move.MUTATE, MutationRoom(trait):
+        """Say why the amoeba does what it does on one step."""
+        card, rules = self.table.ring[step.place].card, rule_set(self.table.rules)
+        if step.move is Move.START and rules.starts_at_lab:
+            arrows = Text(self.table.dice.get("arrow") or "?")
+            return Text("The lab die says this lab, and its {color} arrows.", color=arrows)
+        if step.move in _REASONS:
+            return _REASONS[step.move]
+        match card:
+            case MutationRoom(trait) if step.move is Move.MUTATE:
                 return Text("This room changes its {trait}.", trait=Text(trait))
-            case Move.DISSOLVED, _:
-                return Text("No amoeba survives a fourth room.")
-            case Move.FOUND, _:
-                return Text("This one looks just like ours.")
-            case _, Amoeba() | Creature() if differences := self._differences(step):
+            case Amoeba() | Creature() if differences := self._differences(step):
                 return sentences(*differences)
-            case _, Vent() if self.table.rules is Rules.OFFICIAL:
+            case Vent() if rules.has_special_cards:
                 return Text("With no second vent to come out of, it walks past.")
-            case _, Lab() | Vent() | MutationRoom():
+            case Lab() | Vent() | MutationRoom():
                 return Text("This is no amoeba, so ours walks past.")
         return Text("Whichever card this is, it cannot be ours.")
 
-    def why_not(self, place: int) -> Text:
-        reason, slip = self._passing(place), self.slips.get(place)
-        return sentences(reason, self._slip_text(slip)) if slip else reason
-
-    def nudge(self, place: int) -> Text:
-        """For a player who is still looking. To name the twin would give the answer away."""
-        slip = self.slips.get(place)
-        return self._passing(place) if slip and slip.kind is Kind.TWIN else self.why_not(place)
-
-    def _passing(self, place: int) -> Text:
+    def why_passed(self, place: int) -> Text:
+        """Say why the amoeba does not stop on a card."""
         if visits := [step for step in self.ruling.route if step.place == place]:
             return self.reason(visits[-1])
         if place in self._skipped:
             return Text("The amoeba is inside the vents as it passes this card.")
         return Text("The amoeba stops before it gets here.")
 
+    def why_not(self, place: int) -> Text:
+        """Say why a card is not the answer, and name every slip that leads to it."""
+        return sentences(self.why_passed(place), *map(self._slip_text, self.slips.get(place, ())))
+
+    def nudge(self, place: int) -> Text:
+        """Say why not, to a player who is still looking. The twin would give the answer away."""
+        named = (slip for slip in self.slips.get(place, ()) if slip.kind is not Kind.TWIN)
+        return sentences(self.why_passed(place), *map(self._slip_text, named))
+
     def why_not_fields(self, lang: Language) -> list[dict[str, Any]]:
+        """Return the verdict's `why_not`, as it is documented."""
         return [
             {
                 "position": place + 1,
                 "reason": self.why_not(place).say(lang),
-                "slip": self.slips[place].kind.value if place in self.slips else None,
+                "slip": self.slips[place][0].kind.value if place in self.slips else None,
             }
             for place in range(len(self.table.ring))
             if place != self.ruling.answer
         ]
 
     def hints(self) -> list[Text]:
-        """From the gentlest to the plainest. None names the answer's place."""
+        """Return three hints, from the gentlest to the plainest. None names the answer's place."""
         table, ruling = self.table, self.ruling
         start = Text(
             "Start at the {card} (number {position}), and go {way}.",
@@ -105,6 +110,10 @@ class Coach:
             way=way_text(table, ruling),
         )
         sought = Text("Look for the {card}.", card=self._sought())
+        if any(step.move is Move.MUTATE for step in ruling.route):
+            sought = Text(
+                "It starts as the {card}, but it changes on the way.", card=self._sought()
+            )
         if met := detours(ruling):
             return [sought, start, Text("Careful: it goes through {detours}.", detours=listed(met))]
         if not ruling.route or len(ruling.route) > len(table.ring) / 2:
@@ -138,10 +147,11 @@ class Coach:
         card, dice = self.table.ring[step.place].card, self.table.dice
         found = []
         if isinstance(card, Creature):
-            has_shape, shape = card.shape in map(dice.get, SHAPE_DICE), self._shapes()
-            color = dice.get("color")
+            has_shape = card.shape in map(dice.get, SHAPE_DICE)
+            shape, color = self._shapes(), dice.get("color")
         elif isinstance(card, Amoeba) and (ours := step.amoeba or self._rolled()):
-            has_shape, shape, color = card.shape == ours.shape, Text(ours.shape), ours.color
+            has_shape = card.shape == ours.shape
+            shape, color = Text(ours.shape), ours.color
             if card.pattern != ours.pattern:
                 this, our = _PATTERNS[card.pattern], _PATTERNS[ours.pattern]
                 found.append(Text("This one has {this}; ours has {our}.", this=this, our=our))

@@ -1,59 +1,40 @@
-import ast
-import re
+"""The catalogues hold exactly the code's sentences."""
+
 from string import Formatter
 
-from paniclab_vision.game.dice import DICE
-from paniclab_vision.locales.persian import PAGE_PHRASES, PHRASES
-from tests.support import ROOT
+import polib
+import pytest
 
+from scripts.catalogue import LOCALES, sentences
+from scripts.scenes.film import RULEBOOK_RING
+from tests.support import paniclab
 
-def templates():
-    for path in (ROOT / "paniclab_vision").rglob("*.py"):
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-            match node:
-                case ast.Call(
-                    ast.Name("Text" | "InputError" | "ConflictError" | "MissingError"),
-                    [ast.Constant(str(template)), *_],
-                ):
-                    yield template
-
-
-def page_templates():
-    for path in (ROOT / "paniclab_vision/page").rglob("*.js"):
-        for _, text in re.findall(
-            r"""\b(?:t|Trouble)\(\s*(?:\w+ \?\? )?(["'])(.+?)\1[,)\s]""", path.read_text("utf-8")
-        ):
-            yield text
-        for pair in re.findall(r'\btn\(\s*"(.+?)",\s*"(.+?)"', path.read_text("utf-8")):
-            yield from pair
-    markup = (ROOT / "paniclab_vision/page/index.html").read_text("utf-8")
-    for attributes, text in re.findall(r"<([^<>]* data-t\b[^<>]*)>([^<]*)", markup):
-        yield (re.findall('aria-label="(.*?)"', attributes) or [text])[0]
+pytestmark = pytest.mark.parametrize("path", LOCALES.glob("*.po"), ids=lambda path: path.name)
 
 
 def fields(template):
     return {name for _, name, _, _ in Formatter().parse(template) if name}
 
 
-def test_every_sentence_and_face_is_in_persian():
-    worded = {
-        template
-        for template in templates()
-        if any(letter.isalpha() for text, *_ in Formatter().parse(template) for letter in text)
-    }
-    faces = {face for dice in DICE.values() for die in dice.values() for face in die}
-    assert len(worded) > 100
-    assert (worded | faces) - PHRASES.keys() == set()
+def test_every_sentence_is_translated_and_none_is_left_over(path):
+    """If not, run `python -m scripts.catalogue`, and fill in what it lists."""
+    wanted = {(one.english, one.plural) for one in sentences()}
+    done = {(one.msgid, one.msgid_plural) for one in polib.pofile(path).translated_entries()}
+    assert len(wanted) > 500
+    assert wanted ^ done == set()
 
 
-def test_no_persian_sentence_is_left_over():
-    assert {template for template in PHRASES if " " in template} - set(templates()) == set()
+def test_a_translation_has_its_sentences_fields(path):
+    for entry in polib.pofile(path):
+        wanted = fields(entry.msgid_plural or entry.msgid)
+        for form in entry.msgstr_plural.values() or [entry.msgstr]:
+            # A singular may spell its one out.
+            assert wanted - fields(form) <= ({"count"} if entry.msgid_plural else set()), form
+            assert fields(form) <= wanted, form
 
 
-def test_the_page_has_each_of_its_sentences_in_persian_and_no_other():
-    assert set(page_templates()) ^ PAGE_PHRASES.keys() == set()
-
-
-def test_both_languages_have_the_same_fields():
-    both = PHRASES | PAGE_PHRASES
-    assert [one for one, other in both.items() if fields(one) != fields(other)] == []
+def test_a_verdict_has_no_english_left(path):
+    ring, dice = " ".join(RULEBOOK_RING), "tentacle purple striped yellow white"
+    said = paniclab("solve", "--ring", ring, "--dice", dice, "--lang", path.stem).out
+    assert said
+    assert not {"The", "the", "tentacle", "clockwise"} & set(said.split())

@@ -37,7 +37,7 @@ def _plain(text: str) -> str:
         r"(?<=\S) *([:=]) *|(?<=\w) ?(-)(?=\w)|(?<=\w)(-) (?=\w)", r"\1\2\3", "".join(letters)
     )
     if not joined.isascii():
-        from paniclab_vision.locales.persian.spellings import in_english
+        from paniclab_vision.locales.persian_spellings import in_english
 
         joined = in_english(joined)
     return joined.replace("colour", "color")
@@ -63,7 +63,7 @@ def _nearest(word: str, known: Iterable[str]) -> str | None:
 def _unknown(word: str, known: Collection[str]) -> InputError:
     word = word[:_LONGEST_WORD]
     if re.search("[\u0621-\u06d3]", word):
-        from paniclab_vision.locales.persian.spellings import in_persian
+        from paniclab_vision.locales.persian_spellings import in_persian
 
         known = [in_persian(each) for each in known]
     if nearest := _nearest(word, known):
@@ -140,7 +140,7 @@ def parse_ring(text: str) -> list[Card]:
     if len(ring) < SMALLEST_RING:
         raise InputError("A ring needs at least two cards. List their names clockwise.")
     if len({deck_of(card) for card in ring}) > 1:
-        raise InputError("The ring mixes the box's tiles with the printed cards. Use one deck.")
+        raise InputError("The ring mixes the box's cards with the printed ones. Use one deck.")
     return ring
 
 

@@ -66,7 +66,7 @@ def rules_for(deck: Deck, wanted: Rules | None, start: int | None = None) -> Rul
     rules = wanted or _USUAL_RULES[deck]
     if deck not in rule_set(rules).decks:
         raise InputError(
-            "The official rules need the box's tiles. Use the guide rules for these cards."
+            "The official rules need the box's cards. Use the guide rules for these printed ones."
         )
     if rule_set(rules).starts_at_lab and start is not None:
         raise InputError(
@@ -85,6 +85,7 @@ def place_of(position: int, count: int) -> int:
     """Turn a position, which counts from 1, into an index into a ring of `count` cards."""
     if not 1 <= position <= count:
         raise InputError(
+            "There is no position {position}: the ring has {count} card.",
             "There is no position {position}: the ring has {count} cards.",
             position=position,
             count=count,

@@ -14,6 +14,7 @@ from reportlab.pdfgen.pathobject import PDFPathObject
 from paniclab_vision.game.cards import CREATURE_SHAPES, Creature
 from paniclab_vision.kit.typefaces import font_of, shaped
 from paniclab_vision.locales import Language, Text
+from paniclab_vision.locales.catalogue import catalogue
 
 INK = HexColor("#221d3b")
 PAINTS = {
@@ -76,7 +77,7 @@ def _text(pen: Canvas, color: Color, x: float, y: float, size: float, text: str)
 
 
 def _word(pen: Canvas, color: Color, y: float, size: float, word: str, lang: Language) -> None:
-    if lang is Language.EN:
+    if not catalogue(lang).is_right_to_left:
         _text(pen, color, 50, y, size, word)
         return
     # Persian letters are smaller for their size, and hang further below the line.

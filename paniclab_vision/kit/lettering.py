@@ -9,12 +9,13 @@ from paniclab_vision.kit import layout
 from paniclab_vision.kit.artwork import INK
 from paniclab_vision.kit.typefaces import font_of, shaped
 from paniclab_vision.locales import Language, Text
+from paniclab_vision.locales.catalogue import catalogue
 
 
 class Lettering:
     def __init__(self, pen: Canvas, lang: Language) -> None:
         self._pen, self._lang = pen, lang
-        self.from_the_right = lang is Language.FA
+        self.from_the_right = catalogue(lang).is_right_to_left
 
     def left_of(self, x: float, width: float) -> float:
         """Where something that begins `x` into a line has its left edge."""

@@ -9,6 +9,7 @@ from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFont
 
 from paniclab_vision.locales import Language
+from paniclab_vision.locales.catalogue import catalogue
 
 _FONTS = Path(__file__).parent / "fonts"
 # Numbers and English words keep their direction. The kit's sentences mix in nothing else.
@@ -19,7 +20,7 @@ _BRACKETS = str.maketrans("()«»", ")(»«")
 @cache
 def font_of(lang: Language, *, bold: bool) -> str:
     """Embedded, so that every printer draws the letters and digits that the models know."""
-    if lang is Language.FA:
+    if catalogue(lang).is_right_to_left:
         name = "Vazirmatn-Bold" if bold else "Vazirmatn-Regular"
         pdfmetrics.registerFont(TTFont(name, str(_FONTS / f"{name}.ttf")))
     else:

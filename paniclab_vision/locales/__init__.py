@@ -1,19 +1,35 @@
-"""Sentences that can be said in English or Persian. English is written in place."""
+"""Sentences in any language: an English template and its values go in, and words come out.
+
+English is written in place. Every other language is one gettext catalogue in this folder.
+"""
 
 from collections.abc import Iterable
 from enum import StrEnum
+from typing import TYPE_CHECKING
 
+from paniclab_vision.locales.catalogue import ENGLISH, catalogue, language_codes
 
-class Language(StrEnum):
-    EN = "en"
-    FA = "fa"
+if TYPE_CHECKING:
+
+    class Language(StrEnum):
+        """A language's code. There is a member for each catalogue."""
+
+        EN = ENGLISH
+
+else:
+    Language = StrEnum("Language", {code.upper(): code for code in language_codes()})
 
 
 class Text:
-    """A template and its values. Values are never read as templates, so names stay names."""
+    """A template and its values. Values are never read as templates, so names stay names.
 
-    def __init__(self, template: str, /, **values: "Text | str | int") -> None:
-        self.template, self.values = template, values
+    With a `plural` template too, the value `count` chooses between the language's forms.
+    """
+
+    def __init__(
+        self, template: str, plural: str | None = None, /, **values: "Text | str | int"
+    ) -> None:
+        self.template, self.plural, self.values = template, plural, values
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Text) and vars(self) == vars(other)
@@ -24,23 +40,26 @@ class Text:
     def __repr__(self) -> str:
         return f"Text({self.say()!r})"
 
-    def say(self, language: str = Language.EN) -> str:
-        template, digits = self.template, {}
-        if language == Language.FA:
-            from paniclab_vision.locales.persian import DIGITS, PHRASES
-
-            template, digits = PHRASES.get(template, template), DIGITS
-        words = {}
+    def say(self, language: str = ENGLISH) -> str:
+        """Return the sentence in a language."""
+        book, words = catalogue(language), {}
         for name, value in self.values.items():
             if isinstance(value, Text):
                 words[name] = value.say(language)
             else:
-                words[name] = str(value).translate(digits) if isinstance(value, int) else value
+                words[name] = book.number(value) if isinstance(value, int) else value
+        count = self.values.get("count")
+        template = book.template(self.template, self.plural, count if isinstance(count, int) else 1)
         return template.format(**words)
 
 
+def known_language(code: str | None) -> Language:
+    """Return the language with that code, or English if there is none."""
+    return next((one for one in Language if one.lower() == (code or "").lower()), Language.EN)
+
+
 def listed(items: Iterable[Text | str | int]) -> Text:
-    """A, B and C."""
+    """Join items as a list in words: A, B and C."""
     *others, last = items
     if not others:
         return Text("{one}", one=last)
@@ -56,6 +75,7 @@ def _with_commas(items: list[Text | str | int]) -> Text:
 
 
 def sentences(first: Text, *others: Text) -> Text:
+    """Join sentences into one text."""
     for other in others:
         first = Text("{one} {other}", one=first, other=other)
     return first
@@ -64,8 +84,10 @@ def sentences(first: Text, *others: Text) -> Text:
 class InputError(ValueError):
     """Something given cannot be used. The message names the cause, and the cure if any."""
 
-    def __init__(self, template: str, /, **values: Text | str | int) -> None:
-        self.text = Text(template, **values)
+    def __init__(
+        self, template: str, plural: str | None = None, /, **values: Text | str | int
+    ) -> None:
+        self.text = Text(template, plural, **values)
         super().__init__(self.text.say())
 
 

@@ -74,7 +74,7 @@ class Match:
             raise InputError("A match needs 2 to 10 players, not {count}.", count=len(self.players))
         targets = (self.target, *(player.target for player in self.players))
         if any(target is not None and not 1 <= target <= HIGHEST_TARGET for target in targets):
-            raise InputError("The target must be from 1 to {most}.", most=HIGHEST_TARGET)
+            raise InputError("The points to win must be from 1 to {most}.", most=HIGHEST_TARGET)
         if not all(0 <= player.delay <= LONGEST_DELAY_S for player in self.players):
             raise InputError("A delay must be from 0 to {most} seconds.", most=int(LONGEST_DELAY_S))
         if sum(player.level is not None for player in self.players) > 1:

@@ -2,7 +2,9 @@
 
 (() => {
   const script = /** @type {HTMLScriptElement} */ (document.currentScript);
-  const isPersian = /^fa/.test(navigator.language);
+  /** Whoever serves this file fills them in, from the catalogues. @type {Record<string, {phrases: Record<string, string>}>} */
+  const LANGUAGES = {};
+  Object.assign(window, { paniclabLanguages: LANGUAGES });
   const SIMD = [0, 97, 115, 109, 1, 0, 0, 0, 1, 5, 1, 96, 0, 1, 123];
   /** Loading that makes no progress for so long is offered a new start. It goes on meanwhile. */
   const STALL_MS = 15000;
@@ -10,9 +12,16 @@
   const text = /** @type {HTMLElement} */ (document.getElementById("banner-text"));
   const retry = /** @type {HTMLElement} */ (document.getElementById("retry"));
 
-  /** The page's phrase book may be the very thing that has not come. @param {string} english @param {string} persian */
-  function say(english, persian) {
-    text.textContent = isPersian || document.documentElement.lang === "fa" ? persian : english;
+  /** The page's phrase book may be the very thing that has not come. @param {string} english */
+  function t(english) {
+    const codes = [document.documentElement.lang, navigator.language, navigator.language.split("-")[0]];
+    const known = codes.map((code) => LANGUAGES[code]).filter(Boolean);
+    return known.map(({ phrases }) => phrases[english]).find(Boolean) || english;
+  }
+
+  /** @param {string} sentence */
+  function say(sentence) {
+    text.textContent = sentence;
     banner.dataset.state = "error";
   }
 
@@ -24,10 +33,7 @@
     navigator.userAgent.replace(/Version\/16\.5 Mobile/, ""),
   );
   if (!canShow || (isApp && (!canRun || isOldSafari))) {
-    say(
-      "This browser is too old for the referee. Update it: an iPhone needs iOS 16.5.1 or later.",
-      "این مرورگر برای داور قدیمی است. آن را به‌روز کنید: آیفون iOS 16.5.1 یا تازه‌تر می‌خواهد.",
-    );
+    say(t("This browser is too old for the referee. Update it: an iPhone needs iOS 16.5.1 or later."));
     return;
   }
 
@@ -37,10 +43,7 @@
   function tellOfStall() {
     if (!retry.hidden) return;
     const [before, stateBefore] = [text.textContent, banner.dataset.state];
-    say(
-      "Loading is slow, or has stopped. Wait, or check the network and try again.",
-      "بارگذاری کند است یا متوقف شده. صبر کنید، یا شبکه را بررسی کنید و دوباره امتحان کنید.",
-    );
+    say(t("Loading is slow, or has stopped. Wait, or check the network and try again."));
     const said = text.textContent;
     retry.hidden = false;
     takeBack = () => {
@@ -69,7 +72,7 @@
   Object.assign(main, { type: "module", src: script.dataset.main });
   main.onerror = () => {
     if (isApp && navigator.onLine && !/fresh=/.test(location.search)) retry.click();
-    say("The referee could not be loaded. Check the network.", "داور بارگذاری نشد. شبکه را بررسی کنید.");
+    say(t("The referee could not be loaded. Check the network."));
     retry.hidden = false;
   };
   document.head.appendChild(main);

@@ -8,7 +8,7 @@ import * as art from "./core/art.js";
 import { telling } from "./core/dialogs.js";
 import { $, deviceMemory, showIf, write } from "./core/dom.js";
 import { follow, paint, state } from "./core/state.js";
-import { lang, setLanguage, t } from "./core/words.js";
+import { knownLanguage, nextLanguage, setLanguage, t } from "./core/words.js";
 import { get, request } from "./hosts/host.js";
 import { resumeCamera } from "./lobby/camera.js";
 import "./lobby/camera-choice.js";
@@ -35,8 +35,8 @@ import "./table/table.js";
 
 /** @param {string | null} wanted With none, the referee's own. */
 async function speakIn(wanted) {
-  const known = wanted === "en" || wanted === "fa" ? wanted : null;
-  await setLanguage(known ?? (navigator.language.startsWith("fa") ? "fa" : "en"));
+  const known = knownLanguage(wanted);
+  await setLanguage(known ?? knownLanguage(navigator.language) ?? "en");
   if (!state.view && !state.aside) write("banner-text", t("Getting ready…"));
   state.setup = await get("setup", { lang: known });
   await setLanguage(state.setup.lang);
@@ -45,8 +45,8 @@ async function speakIn(wanted) {
 }
 
 $("language").onclick = telling(() => {
-  deviceMemory.set("lang", lang === "fa" ? "en" : "fa");
-  return speakIn(lang === "fa" ? "en" : "fa");
+  deviceMemory.set("lang", nextLanguage());
+  return speakIn(nextLanguage());
 });
 
 Object.assign(window, {

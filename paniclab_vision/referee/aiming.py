@@ -157,9 +157,9 @@ def check_race(table: Table, no_ring: Text | None, fps: float | None) -> list[Ch
             _check(
                 "room",
                 bool(room.min() >= _RACE_ROOM_CARDS),
-                Text("There is room round the ring to see whose arm is whose."),
+                Text("There is space for hands round the ring."),
                 Text(
-                    "There is little room beside number {position} to see whose arm comes in. "
+                    "There is little space for hands beside number {position}. "
                     "For a race, move the camera back or the ring to the middle.",
                     position=int(room.argmin()) + 1,
                 ),

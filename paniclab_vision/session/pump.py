@@ -20,7 +20,7 @@ _BEHIND_FRAMES = 4  # One reading of the table leaves fewer than this waiting.
 _NOTICE_SECONDS = 3.0  # Long enough to read that frames were lost.
 _RATE_FRAMES = 45  # The frame rate is measured over this many frames,
 _RATE_SECONDS = 0.9  # or over this long, if that comes first.
-_DROPPING = Text("Some pictures are being dropped, so close races will be left to you.")
+_DROPPING = Text("This device can't keep up with the camera, so I will ask you about close races.")
 
 
 class FrameRate:

@@ -40,7 +40,7 @@ def _win(match: Match, tap: commands.Win) -> Match:
 
 def _with_winners(match: Match, number: int, winners: tuple[int, ...]) -> Match:
     if len(winners) > 1 and not match.rule_set.shares_wins:
-        raise InputError("Under the official rules only the first hand wins a chip.")
+        raise InputError("Under the official rules only the first hand wins the point.")
     said = (one for one in reversed(match.round(number).entries) if isinstance(one, Won))
     won = Won(winners)
     return match if next(said, None) == won else match.entering((number, won))
@@ -110,7 +110,7 @@ def _relay(match: Match, tap: commands.Relay) -> Match:
 
 def _undo_or_redo(match: Match, tap: commands.Undo | commands.Redo) -> Match:
     if tap.revision not in (None, match.revision):
-        raise ConflictError("The score was changed a moment ago, so I left it. Look again.")
+        raise ConflictError("Somebody has just changed the score. Look at it, and try again.")
     return match.undo() if isinstance(tap, commands.Undo) else match.redo()
 
 

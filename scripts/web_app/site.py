@@ -11,7 +11,7 @@ import numpy as np
 
 from paniclab_vision.kit.sheets import PAPERS, kit_pdf
 from paniclab_vision.locales import Language
-from paniclab_vision.locales.persian import PAGE_PHRASES
+from paniclab_vision.locales.for_page import page_files
 from paniclab_vision.resources import DEMO_PICTURE, MODELS, PAGE, THRESHOLDS
 from scripts.environment import ROOT
 from scripts.scenes.paint import Sketch, oval, rounded
@@ -81,7 +81,7 @@ def _generated(pyodide: Files) -> Files:
         **{f"models/{name}": data for name, data in _read(MODELS, "*.onnx").items()},
         "engine.pack": compiled_archive("engine", engine_sources(), pyodide),
         "thresholds.json": THRESHOLDS.read_bytes(),
-        "fa.json": json.dumps(PAGE_PHRASES, ensure_ascii=False).encode(),
+        **page_files((PAGE / "boot.js").read_text("utf-8")),
         "demo.jpg": DEMO_PICTURE.read_bytes(),
         "manifest.json": _manifest(),
         **{f"icon-{side}.png": _icon(side) for side in _ICON_SIDES},
@@ -103,7 +103,12 @@ def _read(folder: Path, pattern: str) -> Files:
 
 def engine_sources() -> Files:
     """Return the part of the package that runs in a browser."""
-    patterns = ("__init__.py", "hosts/__init__.py", *(f"{folder}/**/*.py" for folder in _ENGINE))
+    patterns = (
+        "__init__.py",
+        "hosts/__init__.py",
+        "locales/*.po",
+        *(f"{folder}/**/*.py" for folder in _ENGINE),
+    )
     return {
         name: data
         for pattern in patterns

@@ -84,6 +84,9 @@ WHEELS = (
         "cattrs", "26.2.1", "a12aaa3453dc8f633a815293179f08b7421ed18d2575c459c3c736f840beac24", True
     ),
     Part(
+        "polib", "1.2.0", "1c77ee1b81feb31df9bca258cbc58db1bbb32d10214b173882452c73af06d62d", True
+    ),
+    Part(
         "segno", "1.6.6", "28c7d081ed0cf935e0411293a465efd4d500704072cdb039778a2ab8736190c7", True
     ),
     Part(

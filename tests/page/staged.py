@@ -1,6 +1,5 @@
 """The page on a scripted table: drawn pictures and the real routes, with no video to wait for."""
 
-import json
 import math
 import threading
 from contextlib import contextmanager, suppress
@@ -12,7 +11,7 @@ from urllib.parse import parse_qs, urlsplit
 from paniclab_vision.api.routes.exchange import Request
 from paniclab_vision.hosts.desktop.photos import jpeg, open_picture
 from paniclab_vision.hosts.desktop.referee import load_referee
-from paniclab_vision.locales.persian import PAGE_PHRASES
+from paniclab_vision.locales.for_page import page_files
 from paniclab_vision.resources import PAGE
 from paniclab_vision.session.commands import AddFrame, KeepPhoto, OpenCamera
 from paniclab_vision.tracking.observations import Looked
@@ -23,6 +22,7 @@ from tests.session.scripted import Evening
 MUTATING_ROLL = RULEBOOK_ROLLS[2]
 ANSWER, WRONG = 3, 2
 """Indices into the rulebook's ring: that roll's answer, and the card of a forgotten mutation."""
+_PAGE_FILES = page_files((PAGE / "boot.js").read_text("utf-8"))
 _FPS = 10
 _LANDING_S = 1.0
 
@@ -114,8 +114,8 @@ class _Handler(SimpleHTTPRequestHandler):
     def do_GET(self):
         if self.path.startswith("/api/"):
             self.do_POST()
-        elif self.path == "/fa.json":
-            self._send(200, "application/json", json.dumps(PAGE_PHRASES).encode())
+        elif self.path[1:] in _PAGE_FILES:
+            self._send(200, self.guess_type(self.path), _PAGE_FILES[self.path[1:]])
         else:
             super().do_GET()
 

@@ -240,10 +240,10 @@ def test_a_storage_that_is_refused_is_told(app, browser):
         run_first(context, "storage.js", fault)
         context.add_init_script("delete Navigator.prototype.mediaDevices")
         (page := context.new_page()).goto(app)
-        expect(page.locator("#notes")).to_contain_text("storage is full or refused", **SLOW)
+        expect(page.locator("#notes")).to_contain_text("storage is full or blocked", **SLOW)
         begin(page)
         use_camera(page)
-        expect(page.locator("#toast")).to_contain_text("lends no live camera")
+        expect(page.locator("#toast")).to_contain_text("can't use the camera")
 
 
 def test_a_browser_that_is_too_old_is_told(app, browser):

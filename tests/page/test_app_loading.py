@@ -244,7 +244,7 @@ def test_a_tab_that_loses_the_table_stops_its_camera_and_can_take_it_back(app, v
     assert first.evaluate("streams.map(stream => stream.active)") == [False]
     screenshot(first, "app-table-lost")
     # The second is still loading as it loses the table in its turn.
-    press(first, "Bring it here")
+    press(first, "Use it here instead")
     says(second, "open in another tab", **SLOW)
-    expect(second.get_by_role("button", name="Bring it here")).to_be_visible()
+    expect(second.get_by_role("button", name="Use it here instead")).to_be_visible()
     expect(first.locator("#video")).to_be_visible(**SLOW)

@@ -88,7 +88,7 @@ def test_a_match_plays_itself_but_for_the_seats_and_a_close_call(serve, visit):
     page.locator("#replay-penalties button").click(delay=500)
     has_points(page, 2, 1)
     press(page, "Report a mistake")
-    expect(page.locator("#report-contents")).to_contain_text("Frames of the race")
+    expect(page.locator("#report-contents")).to_contain_text("Pictures of the race")
     with page.expect_download() as download:
         press(page, "Save the file")
     page.go_back()
@@ -98,7 +98,7 @@ def test_a_match_plays_itself_but_for_the_seats_and_a_close_call(serve, visit):
     assert "won [1]" in replay
     assert "replayed:  first 1" in replay
     frame = int(page.locator("#frame").input_value())
-    press(page, "One frame back")
+    press(page, "One picture back")
     expect(page.locator("#frame")).to_have_value(str(frame - 1))
     press(page, "Close")
 

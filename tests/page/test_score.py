@@ -114,7 +114,9 @@ def test_a_round_lasts_until_next_round_and_any_row_can_be_changed(serve, visit)
     has_points(page, 1, 2)
     press(page, "Close")
     press(page, "Undo")
-    expect(page.locator("#toast")).to_have_text("Taken back: the pardon for Omid in round 2.")
+    expect(page.locator("#toast")).to_have_text(
+        "Taken back: lifting the penalty for Omid in round 2."
+    )
 
 
 def test_space_after_a_click_on_won_only_shows_the_answer(serve, visit):

@@ -146,7 +146,7 @@ def test_undo_on_two_devices_takes_back_one_round_and_tells_the_second():
     table.tap("Undo", **step)
     status, refusal = table.ask("POST", "table/Undo", **step)
     assert (status, table.scores) == (409, [1, 0])
-    assert "changed a moment ago" in refusal["message"]
+    assert "has just changed" in refusal["message"]
 
 
 def test_a_photo_corrected_after_a_reload_scores_once():

@@ -43,7 +43,7 @@ def test_when_none_can_be_spared_the_oldest_go_and_that_is_told_for_a_while(fps)
     now = 90 / fps
     kept = emptied(pump, now)
     assert (len(kept), kept[-1], 0 in dropped) == (10, 89, True)
-    assert "being dropped" in pump.notices(now)[0].say()
+    assert "keep up with" in pump.notices(now)[0].say()
     assert pump.notices(now + 10) == []
 
 

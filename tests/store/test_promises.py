@@ -126,7 +126,7 @@ def test_a_held_lock_is_a_refusal_that_names_it(home, monkeypatch):
     before = paniclab("match", "show", "--json").json
     with FileLock(home / "matches/.lock"):
         ran = paniclab("match", "won", "Omid")
-        assert (ran.code, "holds the lock" in ran.err) == (1, True)
+        assert (ran.code, "has locked" in ran.err) == (1, True)
         assert paniclab("match", "show", "--json").json == before
 
 

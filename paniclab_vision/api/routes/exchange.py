@@ -7,7 +7,14 @@ from typing import Any, TypeVar
 
 from paniclab_vision.game.parsing import parse_position
 from paniclab_vision.game.ruling import Rules
-from paniclab_vision.locales import ConflictError, InputError, Language, MissingError, Text
+from paniclab_vision.locales import (
+    ConflictError,
+    InputError,
+    Language,
+    MissingError,
+    Text,
+    known_language,
+)
 from paniclab_vision.referee.options import JudgeOptions
 from paniclab_vision.referee.verdict import Status, Verdict
 from paniclab_vision.store.converter import from_json
@@ -109,10 +116,10 @@ def refusal(error: InputError | RefusedError, lang: str | None) -> Reply:
     status = (
         409 if isinstance(error, ConflictError) else 404 if isinstance(error, MissingError) else 400
     )
-    verdict = Verdict(Status.ERROR, error.text, Language.FA if lang == "fa" else Language.EN)
+    verdict = Verdict(Status.ERROR, error.text, known_language(lang))
     # A page may change its language while the message is up.
-    both = {"messages": {each.value: error.text.say(each) for each in Language}}
-    return Reply.of(verdict.to_dict() | both, getattr(error, "status", status))
+    in_all = {"messages": {each.value: error.text.say(each) for each in Language}}
+    return Reply.of(verdict.to_dict() | in_all, getattr(error, "status", status))
 
 
 def picture(jpeg: bytes | None) -> Reply:

@@ -9,7 +9,7 @@ from paniclab_vision.locales import ConflictError, Text
 from paniclab_vision.session.commands import CloseCamera, OpenCamera
 from paniclab_vision.store.session_store import SessionStore
 
-_PAUSED = Text("The camera's page is asleep or out of reach. Wake it; the match goes on.")
+_PAUSED = Text("The device with the camera is asleep or out of reach. Wake it; the match goes on.")
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class PageCamera:
     def check(self, number: int | None) -> None:
         """Refuse a frame from a camera that no longer has the table."""
         if number is None or number != self.number:
-            raise ConflictError("Another camera has taken over the table.")
+            raise ConflictError("Another camera is watching the game now.")
 
     def _on(self, _: Request) -> Answer:
         self.number = next(self._numbers)

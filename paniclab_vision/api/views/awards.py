@@ -47,7 +47,11 @@ def _earned(match: Match) -> Iterator[tuple[int, Text, Text]]:
         yield player, Text("Lightning"), Text("The quickest find, in round {round}", round=number)
     streaks = [max((len(list(run)) for won, run in groupby(own) if won), default=0) for own in wins]
     for player in _best(streaks, least=2):
-        yield player, Text("On a roll"), Text("{count} rounds in a row", count=streaks[player])
+        yield (
+            player,
+            Text("On a roll"),
+            Text("{count} round in a row", "{count} rounds in a row", count=streaks[player]),
+        )
     for player in players:
         has_tried = any(wins[player]) or any(one.player == player for one in guesses)
         has_erred = any(not one.right for one in guesses if one.player == player)

@@ -24,7 +24,7 @@ def report_view(now: State, roll: Roll, lang: Language) -> ReportView:
     contents = [Text("This picture"), Text("The verdict: {verdict}", verdict=roll.verdict.text)]
     if frames:
         contents.append(
-            Text("Frames of the race: {count}. They show hands and arms.", count=frames)
+            Text("Pictures of the race: {count}. They show hands and arms.", count=frames)
         )
     contents.append(Text("Your corrections of cards and dice: {count}", count=count))
     if roll.id in now.rounds:

@@ -6,6 +6,7 @@ from typing import Any, Literal, NotRequired, TypedDict, cast
 from paniclab_vision.api.views.route import RouteView, WhyNot, route_view, why_not_views
 from paniclab_vision.game.rules import rule_set
 from paniclab_vision.locales import Language, Text
+from paniclab_vision.referee.explain.doubt_text import WHOLE_TABLE_ADVICE
 from paniclab_vision.referee.explain.route_geometry import RingGeometry
 from paniclab_vision.referee.explain.ruling_text import card_text
 from paniclab_vision.referee.inference.decide import table_of
@@ -20,13 +21,7 @@ from paniclab_vision.vision.reading import Reading
 
 SceneState = Literal["start", "looking", "waiting", "rolled", "shown", "unsure", "no-camera"]
 _PRESS_ROLL = Text("The ring is ready. Roll the dice on the screen.")
-_LOOKING = Text("Looking for the ring. Lay it where the camera sees all of it.")
-_RING_PROBLEMS = {
-    "ring-cut": Text("Part of the ring is outside the picture. Move the camera back."),
-    "ring-open": Text("The ring has a wide gap. Close it up, or move whatever lies on it."),
-    "two-rings": Text("I see two rings. Roll the dice inside the one that you play."),
-    "no-color": Text("The picture has no colour, and colours decide the game. Take it in colour."),
-}
+_NO_RING = WHOLE_TABLE_ADVICE["no-game"]
 
 
 class Pointer(TypedDict):
@@ -151,7 +146,7 @@ class Scene:
         if roll:
             return cls.of_roll(roll)
         if reading is None or not live.table.ring:
-            return cls("looking", ring_problem(live) or _LOOKING)
+            return cls("looking", ring_problem(live) or _NO_RING)
         text = Text("Roll the dice!")
         if screen_dice:
             text = _PRESS_ROLL
@@ -178,7 +173,8 @@ def ring_problem(live: Live) -> Text | None:
     """Say what keeps the camera from seeing a whole ring, if anything does."""
     if live.reading and live.table.ring and not live.reading.problem:
         return None
-    return _RING_PROBLEMS.get((live.reading and live.reading.problem) or "", _LOOKING)
+    problem = live.reading and live.reading.problem
+    return WHOLE_TABLE_ADVICE.get(problem or "", _NO_RING)
 
 
 def as_read(reading: Reading, table: Table) -> Table:

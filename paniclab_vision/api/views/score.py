@@ -143,7 +143,7 @@ def _news(match: Match, ring: Names | None) -> Text | None:
 def _round_text(match: Match) -> Text:
     number = match.standing.round
     if any(player.target for player in match.players):
-        return Text("Round {round}. The first to their own target wins.", round=number)
+        return Text("Round {round}. Each player has their own points to win.", round=number)
     return Text("Round {round}. The first to {target} wins.", round=number, target=match.target)
 
 

@@ -180,7 +180,7 @@ def _notices(now: State, scene: Scene) -> Iterator[Text]:
             else Text("This roll does not count in the match.")
         )
     if roll and roll.photo and scene.table and scene.table.mirrored:
-        yield Text("The picture is mirrored. I allow for that.")
+        yield Text("The picture is mirrored. That's fine.")
 
 
 def _table(scene: Scene) -> TableView | None:

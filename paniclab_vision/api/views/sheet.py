@@ -112,7 +112,9 @@ def undo_text(match: Match) -> Text | None:
             )
         case entries.Penalised(player, count=0):
             return Text(
-                "the pardon for {name} in round {round}", name=match.names[player], round=number
+                "lifting the penalty for {name} in round {round}",
+                name=match.names[player],
+                round=number,
             )
         case entries.Penalised(player):
             return Text(
@@ -124,5 +126,5 @@ def undo_text(match: Match) -> Text | None:
         entries.Readmitted: whose,
         entries.Called: Text("the camera's call of round {round}", round=number),
         entries.Corrected: Text("the correction in round {round}", round=number),
-        entries.Relaid: Text("playing the ring as it lies"),
-    }.get(type(entry), Text("the last entry of round {round}", round=number))
+        entries.Relaid: Text("playing the ring as it is"),
+    }.get(type(entry), Text("the last change to round {round}", round=number))

@@ -27,8 +27,8 @@ from paniclab_vision.store.session_store import SessionStore
 from paniclab_vision.vision.imaging.picture import check_pixels, usual_reduction
 
 _NOT_STORED = Text(
-    "The browser's storage is full or refused, so the match will be lost when this page closes. "
-    'Save it to a file from "Scores and history".'
+    "The browser's storage is full or blocked, so the match will be lost when this "
+    'page closes. Save it to a file from "Scores and history".'
 )
 _LONGEST_TURN_SECONDS = 0.02  # Slow work holds up a tap for no longer.
 

@@ -44,7 +44,7 @@ def _run() -> None:
     # Imports make many objects and no garbage, so looking for it less often shortens the start.
     gc.set_threshold(20_000)
     from paniclab_vision.hosts.desktop.libraries import cannot_load
-    from paniclab_vision.locales import InputError, Text
+    from paniclab_vision.locales import InputError, Text, known_language
 
     try:
         from paniclab_vision.hosts.cli.commands import app
@@ -59,7 +59,7 @@ def _run() -> None:
     except InputError as error:
         problem = error.text
     words = " ".join(sys.argv).lower().replace("=", " ")
-    sys.exit(problem.say("fa" if "--lang fa" in words else "en"))
+    sys.exit(problem.say(known_language(words.partition("--lang ")[2].partition(" ")[0])))
 
 
 def main() -> None:

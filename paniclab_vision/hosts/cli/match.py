@@ -97,7 +97,7 @@ def new(
         Rules, Option(case_sensitive=False, help="The printed kit needs guide.")
     ] = Rules.OFFICIAL,
     target: Annotated[
-        int, Option(metavar="N", parser=options.number, help="The score that wins.")
+        int, Option(metavar="N", parser=options.number, help="The points to win.")
     ] = USUAL_TARGET,
     as_json: options.Json = False,
     lang: options.Lang = Language.EN,
@@ -150,7 +150,7 @@ def judge(
             now = store.view()
             is_open = now.rounds.get(now.judged or "") == board["round"]
             if any(doubt.cause == "ring-differs" for doubt in judged.verdict.doubts):
-                say(Text("To play the ring as it lies: paniclab match relay"), lang)
+                say(Text("To play the ring as it is: paniclab match relay"), lang)
             elif judged.verdict.answer is not None and is_open:
                 say(Text("Who was first? Say so with: paniclab match won NAME"), lang)
             if board["unscored"]:
@@ -239,7 +239,7 @@ def skip(
 
 @app.command()
 def relay(as_json: options.Json = False, lang: options.Lang = Language.EN) -> None:
-    """Take the ring as it lies now, whatever the match expected.
+    """Take the ring as it is now, whatever the match expected.
 
     Example: paniclab match relay
     """
@@ -321,7 +321,9 @@ def restore(name: Stored, lang: options.Lang = Language.EN) -> None:
 
 @app.command()
 def export(
-    out: Annotated[Path | None, Option(metavar="FILE.csv", help="Else it is printed.")] = None,
+    out: Annotated[
+        Path | None, Option(metavar="FILE.csv", help="Without it, the table is printed.")
+    ] = None,
     lang: options.Lang = Language.EN,
 ) -> None:
     """Give every stored match as CSV, a row for each player in each round.

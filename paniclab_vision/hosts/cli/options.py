@@ -21,7 +21,9 @@ def number(typed: str | int) -> int:
 Json = Annotated[
     bool, Option("--json", help="Print JSON, a line for each result, and nothing else.")
 ]
-Lang = Annotated[Language, Option("--lang", case_sensitive=False, help="English or Persian.")]
+Lang = Annotated[
+    Language, Option("--lang", case_sensitive=False, help="The language to answer in.")
+]
 RulesOption = Annotated[
     Rules | None,
     Option(

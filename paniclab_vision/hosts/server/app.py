@@ -27,7 +27,7 @@ from paniclab_vision.hosts.server.phones import Phones
 from paniclab_vision.hosts.server.screens import Screens
 from paniclab_vision.hosts.server.uploads import Uploads, small_body
 from paniclab_vision.locales import InputError, Language, Text
-from paniclab_vision.locales.persian import PAGE_PHRASES
+from paniclab_vision.locales.for_page import page_files
 from paniclab_vision.resources import DEMO_PICTURE, PAGE
 from paniclab_vision.session.commands import KeepPhoto
 from paniclab_vision.session.photo_input import taken_in
@@ -72,7 +72,9 @@ class App:
         routes = [
             Route(f"/api/{path}", _endpoint(run), methods=[way]) for way, path, run in handlers
         ]
-        routes.append(Route("/fa.json", lambda _: response(Reply.of(PAGE_PHRASES))))
+        for name, body in page_files((PAGE / "boot.js").read_text("utf-8")).items():
+            kind = "text/javascript" if name.endswith(".js") else "application/json"
+            routes.append(Route(f"/{name}", partial(_fixed, Reply(body, kind))))
         # Some Windows registries call scripts plain text, which browsers refuse to run.
         mimetypes.add_type("text/javascript", ".js")
         self.asgi = Starlette(routes=[*routes, Mount("/", StaticFiles(directory=PAGE, html=True))])
@@ -161,6 +163,10 @@ def _kit_pdf(paper: str, lang: Language) -> bytes:
     from paniclab_vision.kit.sheets import kit_pdf
 
     return kit_pdf(paper, lang)
+
+
+def _fixed(reply: Reply, _: HttpRequest) -> Response:
+    return response(reply)
 
 
 def _endpoint(handler: Handler) -> Callable[[HttpRequest], Awaitable[Response]]:

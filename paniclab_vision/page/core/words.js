@@ -1,27 +1,52 @@
-// The page's language. English is written in place, and the referee's phrase book has the Persian.
+// The page's language. English is written in place, and each other language has a catalogue.
 
-export let lang = "en";
-/** @type {Record<string, string>} */
-let phrases = {};
+/** @typedef {{phrases: Record<string, string[]>, pluralForms: number[]}} PhraseBook */
+/** @typedef {Record<string, string | number>} Values */
+
+/** By code, from boot.js. @type {Record<string, {name: string, isRightToLeft: boolean}>} */
+const languages = Reflect.get(window, "paniclabLanguages");
+/** @type {Record<string, PhraseBook>} */
+const books = { en: { phrases: {}, pluralForms: [] } };
 /** The page's own English, by element. @type {Map<Element, {label: string | null, text: string}>} */
 const english = new Map();
 
-/** @param {number} value @param {number} [decimals] */
+export let lang = "en";
+
+/** The code of a language that the referee speaks, for a tag such as "fa-IR". @param {string | null} tag */
+export const knownLanguage = (tag) =>
+  [tag, tag?.split("-")[0]].find((code) => code && Object.hasOwn(languages, code)) ?? null;
+
+/** The language that the button at the top leads to. */
+export function nextLanguage() {
+  const codes = Object.keys(languages);
+  return codes[(codes.indexOf(lang) + 1) % codes.length];
+}
+
+/** Write a number in the language's digits. @param {number} value @param {number} [decimals] */
 export const number = (value, decimals = 0) =>
   value.toLocaleString(lang, { minimumFractionDigits: decimals, maximumFractionDigits: decimals, useGrouping: false });
 
-/** @param {string} template @param {Record<string, string | number>} [values] */
-export const t = (template, values = {}) =>
-  ((lang === "fa" && phrases[template]) || template).replace(/\{(\w+)\}/g, (_, name) => {
+/** @param {string} template @param {Values} values */
+const filled = (template, values) =>
+  template.replace(/\{(\w+)\}/g, (_, name) => {
     const value = values[name];
     return typeof value === "number" ? number(value) : value;
   });
 
+/** Translate a sentence. @param {string} template @param {Values} [values] */
+export const t = (template, values = {}) => filled(books[lang].phrases[template]?.[0] ?? template, values);
+
 /**
  * Translate a sentence whose form depends on `values.count`.
- * @param {string} one @param {string} many @param {{count: number} & Record<string, string | number>} values
+ * @param {string} one @param {string} many @param {{count: number} & Values} values
  */
-export const tn = (one, many, values) => t(values.count === 1 ? one : many, values);
+export function tn(one, many, values) {
+  const { phrases, pluralForms } = books[lang];
+  const { count } = values;
+  // The table goes up to 199, and the rules repeat by the hundred from there.
+  const form = pluralForms[count] ?? pluralForms[100 + (count % 100)];
+  return filled(phrases[one]?.[form] ?? (count === 1 ? one : many), values);
+}
 
 /** Read a whole number that was typed in any script's digits. NaN if it is none. @param {string} typed */
 export function parseNumber(typed) {
@@ -35,17 +60,25 @@ export function parseNumber(typed) {
   return /^\d+$/.test(western) ? Number(western) : Number.NaN;
 }
 
-/** @param {number} value */
+/** Write a time. @param {number} value */
 export const seconds = (value, decimals = 2) => t("{count} s", { count: number(value, decimals) });
 
-/** An element that is marked `data-t` has its label translated, or else its text. @param {string} chosen */
+/** @param {string} code @returns {Promise<PhraseBook>} */
+async function fetchBook(code) {
+  try {
+    return await (await fetch(new URL(`../${code}.json`, import.meta.url))).json();
+  } catch {
+    throw new Trouble("The referee could not be loaded. Check the network.");
+  }
+}
+
+/** Speak another language. An element that is marked `data-t` has its label translated, or else its text. @param {string} chosen */
 export async function setLanguage(chosen) {
-  if (chosen === "fa" && !Object.keys(phrases).length)
-    phrases = await (await fetch(new URL("../fa.json", import.meta.url))).json();
+  books[chosen] ??= await fetchBook(chosen);
   lang = chosen;
-  Object.assign(document.documentElement, { lang, dir: lang === "fa" ? "rtl" : "ltr" });
-  const other = lang === "fa" ? { textContent: "English", lang: "en" } : { textContent: "فارسی", lang: "fa" };
-  Object.assign(document.getElementById("language") ?? {}, other);
+  Object.assign(document.documentElement, { lang, dir: languages[lang].isRightToLeft ? "rtl" : "ltr" });
+  const next = nextLanguage();
+  Object.assign(document.getElementById("language") ?? {}, { textContent: languages[next].name, lang: next });
   for (const element of document.querySelectorAll("[data-t]")) {
     const { label, text } = english.get(element) ?? {
       label: element.getAttribute("aria-label"),

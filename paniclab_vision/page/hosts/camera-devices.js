@@ -29,7 +29,7 @@ const REFUSALS = {
 export async function openCamera(id) {
   if (isApp && !navigator.mediaDevices?.getUserMedia)
     throw new Trouble(
-      "This browser lends no live camera here. Open the app at an https address in Safari or Chrome, or take photos.",
+      "This browser can't use the camera. Open the app at an https address in Safari or Chrome, or take photos.",
     );
   if (!navigator.mediaDevices?.getUserMedia)
     throw new Trouble(

@@ -57,7 +57,7 @@ export const openFinish = telling(async (/** @type {string} */ roll) => {
         middle = center;
         showFrame(frameAt(times, time));
       };
-      const where = html("span", {}, right ? t("right") : t("wrong"));
+      const where = html("span", {}, right ? t("Right card") : t("Wrong card"));
       return html("li", {}, button({ class: !right && "quiet", onclick }, named(name), where, named(seconds(time))));
     }),
   );

@@ -11,7 +11,7 @@ from paniclab_vision.locales import Text, listed, sentences
 from paniclab_vision.referee.table import Table
 from paniclab_vision.referee.verdict import Doubt, Status, Verdict
 
-_WHOLE_TABLE = {
+WHOLE_TABLE_ADVICE = {
     "no-game": Text(
         "I see no ring of cards. Lay the ring, and point the camera down at all of it."
     ),
@@ -35,7 +35,7 @@ _WHOLE_TABLE = {
     "lab-twice": Text("I see the rolled lab twice. Take one of the two away."),
     "mirror": Text("I cannot tell whether this picture is mirrored. Move the camera closer."),
     "ring-differs": Text(
-        "This is not the ring that the match expects. Mend it, or play it as it lies."
+        "This is not the ring that the match expects. Put it right, or play it as it is."
     ),
     "extra-dice": Text("I see more than four dice. Take away those that were not rolled."),
     "die-leaning": Text("A die is leaning, with no side clearly up. Roll it again."),
@@ -107,8 +107,8 @@ def _sentences(doubts: Sequence[Doubt], flaw: str | None) -> list[Text]:
 
 def _told(cause: str, doubts: Sequence[Doubt]) -> list[Text]:
     """What is wrong, and then any advice that a remedy would replace."""
-    if cause in _WHOLE_TABLE:
-        return [_WHOLE_TABLE[cause]]
+    if cause in WHOLE_TABLE_ADVICE:
+        return [WHOLE_TABLE_ADVICE[cause]]
     if cause.startswith("die-"):
         return _told_of_dice(cause, doubts)
     numbers = sorted(doubt.place + 1 for doubt in doubts if doubt.place is not None)

@@ -6,19 +6,24 @@ from paniclab_vision.game.ruling import Move, Ruling, Step
 from paniclab_vision.locales import Text, listed
 from paniclab_vision.referee.table import Table
 
+# A whole phrase for each shape, since a noun may change beside its adjectives.
+_KINDS = {
+    "tentacle": Text("{color} {pattern} tentacle"),
+    "slug": Text("{color} {pattern} slug"),
+    "circle": Text("{color} circle"),
+    "square": Text("{color} square"),
+    "triangle": Text("{color} triangle"),
+    "star": Text("{color} star"),
+}
+
 
 def card_text(card: Card | None) -> Text:
     """A card's name, for use in a sentence."""
     match card:
         case Amoeba(shape, color, pattern):
-            return Text(
-                "{color} {pattern} {shape}",
-                color=Text(color),
-                pattern=Text(pattern),
-                shape=Text(shape),
-            )
+            return Text(_KINDS[shape].template, color=Text(color), pattern=Text(pattern))
         case Creature(shape, color):
-            return Text("{color} {shape}", color=Text(color), shape=Text(shape))
+            return Text(_KINDS[shape].template, color=Text(color))
         case Lab(color):
             return Text("{color} lab", color=Text(color))
         case MutationRoom(trait):
@@ -39,9 +44,7 @@ def detours(ruling: Ruling) -> list[Text]:
     moves = [step.move for step in ruling.route]
     met = [Text("the vents")] * (Move.INTO_VENT in moves)
     if rooms := moves.count(Move.MUTATE):
-        met.append(
-            Text("a mutation room") if rooms == 1 else Text("{count} mutation rooms", count=rooms)
-        )
+        met.append(Text("a mutation room", "{count} mutation rooms", count=rooms))
     return met
 
 
@@ -67,7 +70,7 @@ def ruling_text(table: Table, ruling: Ruling) -> Text:
             card=card, position=position, way=way, start=start, detours=listed(met),
         )  # fmt: skip
     count = len(ruling.route) - 1
-    steps = Text("one step") if count == 1 else Text("{count} steps", count=count)
+    steps = Text("one step", "{count} steps", count=count)
     if not rule_set(table.rules).starts_at_lab:
         start = Text("{card} (number {position})", card=start, position=ruling.start + 1)
     return Text(
@@ -84,7 +87,7 @@ def ruling_notes(table: Table, ruling: Ruling) -> list[Text]:
 def short_ring_text(missing: list[Card]) -> Text:
     """The note that a ring was played without some of its cards."""
     cards = listed(card_text(card) for card in missing)
-    return Text("I played the ring as it lies. I could not find: {cards}.", cards=cards)
+    return Text("I played the ring as it is. I could not find: {cards}.", cards=cards)
 
 
 def step_texts(table: Table, ruling: Ruling) -> list[Text]:

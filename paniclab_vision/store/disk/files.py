@@ -98,7 +98,8 @@ def check_replaceable(path: Path, is_ours: Callable[[Path], bool]) -> None:
     """Raise InputError unless a file is absent, empty, or one that this program wrote."""
     if os.path.exists(path) and os.path.getsize(path) and not is_ours(path):
         raise InputError(
-            "{path} exists and is not mine to overwrite. Choose another name.", path=str(path)
+            "{path} exists already, and I will not overwrite it. Choose another name.",
+            path=str(path),
         )
 
 
@@ -122,7 +123,7 @@ def locked(folder: Path) -> Iterator[None]:
         lock.acquire(poll_interval=_LOCK_POLL_SECONDS)
     except Timeout:
         raise ConflictError(
-            "Another paniclab holds the lock on {folder}. Let it finish, or stop it.",
+            "Another paniclab has locked {folder}. Let it finish, or stop it.",
             folder=str(folder),
         ) from None
     except OSError as error:
@@ -145,7 +146,7 @@ def take_table(page: str) -> object:
         write_atomically(folder / ".table", page.encode(), private=True)
     except Timeout:
         raise InputError(
-            "Another paniclab has the table. Use its page at {url}, or stop it first.",
+            "The referee is running already. Use its page at {url}, or stop it first.",
             url=(read_bytes(folder / ".table") or b"?").decode(errors="replace"),
         ) from None
     except (OSError, InputError):

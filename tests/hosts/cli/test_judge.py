@@ -42,7 +42,7 @@ def test_a_photo_is_never_overwritten():
         shutil.copy(WEBCAM, name)
     refused = paniclab("judge", "table.jpg", "--out", "table.jpg")
     assert refused.code == 1
-    assert "not mine to overwrite" in refused.err
+    assert "will not overwrite" in refused.err
     assert "table-verdict-2.jpg" in paniclab("judge", "table.jpg").out
     assert (
         Path("table.jpg").read_bytes()

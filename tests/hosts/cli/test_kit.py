@@ -10,7 +10,8 @@ from reportlab.pdfbase.ttfonts import TTFont
 
 from paniclab_vision.kit import layout, typefaces
 from paniclab_vision.kit.sheets import kit_pdf, origin
-from paniclab_vision.locales.persian.kit import PHRASES
+from paniclab_vision.locales.catalogue import catalogue
+from scripts.catalogue import sentences
 from tests.support import paniclab
 
 
@@ -79,7 +80,10 @@ def test_persian_is_joined_and_runs_from_the_right():
 @pytest.mark.parametrize("weight", ["Regular", "Bold"])
 def test_the_font_has_every_letter(weight):
     font = TTFont(weight, Path(typefaces.__file__).parent / f"fonts/Vazirmatn-{weight}.ttf")
-    letters = {letter for text in PHRASES.values() for letter in typefaces.shaped(text)}
+    texts = [one.english for one in sentences() if one.path.parent.name == "kit"]
+    persian = [catalogue("fa").phrases[text][0] for text in texts]
+    letters = {letter for text in persian for letter in typefaces.shaped(text)}
+    assert len(letters) > 50
     assert {letter for letter in letters if ord(letter) not in font.face.charToGlyph} == set()
 
 

@@ -134,7 +134,7 @@ def test_a_match_can_be_left_and_resumed():
         (["A", "\u200f\u3164"], "printable"),
         (["علیرضا", "علی\u200cرضا"], "Two players"),
         (["A", "\x1b[2J"], "printable"),
-        (["A", "B", "--target", 0], "target"),
+        (["A", "B", "--target", 0], "points to win"),
     ],
 )
 def test_a_match_that_cannot_be_played(words, says):

@@ -71,6 +71,6 @@ def test_frames_have_limits_and_one_camera_has_the_table(computer):
     assert [send(camera=first), send(b"eggs"), send(time="nan"), send(wide)] == [409, 400, 400, 413]
     assert send(dropped=True) == 200
     views = (time.sleep(0.05) or computer.get("/api/screen/view").text for _ in range(1000))
-    assert any("being dropped" in view for view in views)
+    assert any("keep up with" in view for view in views)
     computer.post("/api/camera/off", json={"camera": first})
     assert computer.get("/api/table").json()["live"]

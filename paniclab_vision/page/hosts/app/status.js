@@ -25,7 +25,7 @@ let said = null;
 let writeNotStored = () => {};
 
 function repaint() {
-  takeBack.textContent = t("Bring it here");
+  takeBack.textContent = t("Use it here instead");
   writeNotStored();
   if (!said) return;
   $("banner").dataset.state = said.state;

@@ -50,8 +50,10 @@ _WORD = re.compile(
 
 
 def in_english(text: str) -> str:
+    """Return typed text with the game's Persian words put into English."""
     return _WORD.sub(lambda word: str(word.lastgroup), _VOWELS_AND_KASHIDA.sub("", text))
 
 
 def in_persian(word: str) -> str:
+    """Return the usual Persian spelling of one of the game's words."""
     return _SPELLINGS[word][0] if word in _SPELLINGS else word

@@ -64,6 +64,8 @@ class StagedTable(Evening):
         super().__init__(live=False)
         self.ring = list(zip(RULEBOOK_RING, _look(())[2], strict=True))
         self.lock, self.is_bare = threading.RLock(), False
+        self.frame = None
+        """The live picture, if it is to be another than the table with no hands on it."""
         apply = self.store.apply
 
         def locked_apply(command):
@@ -78,7 +80,7 @@ class StagedTable(Evening):
 
     @property
     def picture(self):
-        return _look(tuple(self.faces))[0]
+        return self.frame or _look(tuple(self.faces))[0]
 
     def reading(self):
         reading = _look(tuple(self.faces))[1]

@@ -155,7 +155,7 @@ def test_offline_it_judges_photos_and_calls_live_races(built, visit):
     assert "not a picture" in judged_in(page, ROOT / "LICENSE")["message"]
     menu(page, "Settings")
     page.locator("#no-box summary").click()
-    press(page, "A4")
+    page.locator("#kit-a4").click(delay=500)  # It has opened under the same finger.
     page.wait_for_function("() => shared.length")
     assert page.evaluate("shared.pop().slice(0, 4).text()") == "%PDF"
     press(page, "Close")

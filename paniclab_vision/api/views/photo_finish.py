@@ -91,9 +91,10 @@ def hands(now: State, roll: Roll, lang: Language) -> list[HandView]:
 
 def _landings(now: State, roll: Roll) -> Iterator[_Landing]:
     lineup = _lineup(now, roll)
-    numbers = {(name,): number for number, name in enumerate(lineup.names, 1)}
+    numbers = {name: number for number, name in enumerate(lineup.names, 1)}
     for one in call_of(roll, lineup).attempts:
-        name, player = _either(now, one.owners), numbers.get(tuple(one.owners))
+        name = _either(now, one.owners)
+        player = numbers.get(one.owners[0]) if len(one.owners) == 1 else None
         yield _Landing(one.touch.time, name, player, one.card_id, one.touch.hour or None)
     for token in roll.race.tokens:
         name = Text("token {number}", number=token.number)

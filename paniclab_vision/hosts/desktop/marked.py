@@ -80,7 +80,7 @@ class _Marks:
         self.image = cv2.convertScaleAbs(photo, alpha=0.62 if verdict.answer is not None else 0.85)
 
     def _scaled(self, points: object) -> Array:
-        return np.array(points) * self._scale
+        return np.asarray(np.array(points) * self._scale)
 
     def _frame(self, place: int, margin: float) -> Array:
         """Return a card's outline, grown by that many units."""

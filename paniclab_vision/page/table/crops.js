@@ -13,7 +13,7 @@ const LONGEST_SIDE_PX = 2400;
 /** A little of the table shows round a card, so that it looks photographed and not drawn. */
 const CARD_MARGIN = 0.06;
 /** In the die's own widths. Its top face lies off its middle under a leaning camera. */
-const DIE_REACH = 0.68;
+const DIE_REACH = 0.75;
 
 const still = document.createElement("canvas");
 /** The table as it lay in `still`. @type {TableView | null} */

@@ -58,9 +58,11 @@ class RingGeometry:
         """Return the point that lies so many card sides past a card's inner edge."""
         center = self._centers[place]
         way = _direction(self._middle - center)
-        edge = _EDGE_SHARE * max(((at - center) / way).real for at in self._corners[place])
+        reach = max(((at - center) / way).real for at in self._corners[place])
+        # A leaning camera shortens the far cards, and the space beside them.
+        clearance = clearance_cards * min(2 * reach, self.card_side)
         deepest = _DEEPEST_SHARE * abs(self._middle - center)
-        return _point(center + way * min(edge + clearance_cards * self.card_side, deepest))
+        return _point(center + way * min(_EDGE_SHARE * reach + clearance, deepest))
 
     def route(self, ruling: Ruling) -> RouteShape:
         """Return the true route."""

@@ -41,7 +41,6 @@ _MOST_CARDS = 25
 _FEWEST_TO_MEASURE = 3
 _SURE_DIE_CHANCE = 0.99
 _SURE_TILE_CHANCE = 0.9
-_OPEN_GAP_FIT = 0.05
 
 
 @dataclass(frozen=True)
@@ -155,10 +154,9 @@ def _is_seen(die: Die) -> bool:
 
 def _may_lack_tiles(reading: Reading) -> bool:
     """Whether the detector may have missed a tile, or misplaced one. Then a closer pass helps."""
-    gaps = [entry for entry in reading.ring if isinstance(entry, Gap)]
     return (
         reading.problem is not None
-        or any(gap.counts[1:].max() > _OPEN_GAP_FIT for gap in gaps)
+        or any(isinstance(entry, Gap) for entry in reading.ring)
         or any(tile.is_overlapped and not _is_sure(tile) for tile in reading.tiles)
     )
 

@@ -8,6 +8,7 @@ from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from statistics import median
 from typing import Any
 
 import cv2
@@ -19,6 +20,7 @@ from paniclab_vision.referee.options import JudgeOptions
 from scripts.measure.truth import Label
 
 LEFT_OUT_WEIGHTS = Path(__file__).with_name("left-out-weights")
+_REACH_SPACINGS = 0.45
 
 
 def labels_of(folder: Path) -> list[Label]:
@@ -46,16 +48,18 @@ def judged(
         yield from zip(labels, results, strict=True)
 
 
-def place_at(label: Label, point: list[float]) -> int | None:
-    """The labelled card at a point, if it is clearly nearer than its neighbours."""
-    centers = [tile["center"] for tile in label.get("ring", ())]
-    if not centers:
+def place_at(label: Label, point: list[float], card: str | None = None) -> int | None:
+    """The labelled tile at a point. Of tiles that lie on each other, it is the one named `card`."""
+    if not (ring := label.get("ring")):
         return None
-    place = min(range(len(centers)), key=lambda place: math.dist(centers[place], point))
-    spacing = min(
-        math.dist(centers[place], centers[(place + step) % len(centers)]) for step in (-1, 1)
+    centers = [tile["center"] for tile in ring]
+    reach = _REACH_SPACINGS * median(map(math.dist, centers, [*centers[1:], centers[0]]))
+    near = [place for place, center in enumerate(centers) if math.dist(center, point) < reach]
+    return min(
+        near,
+        key=lambda place: (ring[place].get("card") != card, math.dist(centers[place], point)),
+        default=None,
     )
-    return place if math.dist(centers[place], point) < 0.45 * spacing else None
 
 
 def outcome(label: Label, verdict: dict[str, Any]) -> str:
@@ -66,7 +70,7 @@ def outcome(label: Label, verdict: dict[str, Any]) -> str:
     return (
         "right"
         if label["answer"]
-        and place_at(label, verdict["answer"]["center"]) == label["answer"]["index"]
+        and place_at(label, verdict["answer"]["center"], verdict["answer"]["card"]) == label["answer"]["index"]
         else "wrong"
     )
 

@@ -31,6 +31,7 @@ _DECK_COLUMNS = {
     deck: [labels.TILES.index(name) for name in names] for deck, names in labels.DECK_CARDS.items()
 }
 _FULL_RING = 25
+_SURELY_THERE = 0.01
 _FEWEST_STRANGE = 10
 """So many cards of another design, in a closed ring, are a box that can be learnt."""
 _FEWEST_AT_EDGE = 3
@@ -65,7 +66,7 @@ async def arrange(
     poses = Poses([ring.tiles[index] for index in ring.order])
     tiles = list(_tiles(picture, ring, deck, poses))
     is_full = sum(tile.is_read and tile.score > LIKELY for tile in in_line) >= _FULL_RING
-    is_full &= not any(tile.is_overlapped for tile in tiles)
+    is_full &= not any(tile.is_overlapped and tile.absent > _SURELY_THERE for tile in tiles)
     gaps = await GapReader(network, picture, detected, ring).read(is_full=is_full)
     problem = _problem(picture, ring, list(filter(None, gaps)))
     if problem and sum(tile.is_read for tile in in_line) < len(in_line) / 2:

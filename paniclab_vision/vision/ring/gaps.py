@@ -23,6 +23,7 @@ from paniclab_vision.vision.networks import Network
 from paniclab_vision.vision.reading import Gap
 from paniclab_vision.vision.ring.fit import FittedRing
 from paniclab_vision.vision.ring.loop import Loop
+from paniclab_vision.vision.ring.tabletop import looks_like_table
 from paniclab_vision.vision.ring.tiles import bareness
 
 OVERLAP_TILES = 0.88
@@ -33,6 +34,8 @@ _VACATED_SPACINGS = 1.5
 _MOST_HIDDEN = 12
 _COVERED_SHARE = 0.25
 _BARE_CHANCE = 0.8
+_ODD_BARE_CHANCE = 0.6
+"""That a place is bare though it looks unlike the table round it."""
 _PROBE_TILES = 0.8
 _FILLED_SHARES = (0.3, 0.7)
 """Of a place that is covered or shows card: with less it is bare, and with more it may hold one."""
@@ -43,13 +46,14 @@ _LOCATED_FIT = 0.2
 """Of the best count's fit: with less, the hidden tiles are not evenly spaced."""
 _BURIED_FIT = 0.008
 """How well a tile that lies unseen beneath another fits a sign of play, such as a bare gap."""
+_RIVALLED_BURIED_FIT = 0.1
+"""The same beside a doubtful space, which must not take a missing tile for its own too easily."""
 _BOTH_SIGNS = 20
 """How much more a sliver of card counts beside the space that a tile has left."""
-_LOCATED_AREA = 0.2
-_OUTLINE_MARGIN_TILES = 0.1
+_OUTLINE_MARGIN_TILES = 0.08
 """The error of a detected outline."""
 _SLIVER_REACH_TILES = 1.5
-_SLIVER_AREAS = (0.03, 0.1, 0.2, 0.3)
+_SLIVER_AREAS = (0.025, 0.06, 0.2, 0.3)
 _SLIVER_FITS = (0, 0.1, 1, 4)
 """From an area of card that no detected tile explains, in tiles, to the fit of one more tile."""
 
@@ -83,7 +87,7 @@ class GapReader:
                 [1, buried, *[_BURIED_FIT] * (room - 1), min(buried, 1) * _BURIED_FIT]
             )
             corners = [self._beneath(step, count) for count in range(len(counts))]
-            return Gap(counts, corners, False, (1,) * bool(self._slivers[0][step] > _LOCATED_AREA))
+            return Gap(counts, corners, outside=False)
         # The space may hold one more than it has room for, or a tile where it seems to hold none.
         counts = np.append(space.counts, 0)
         counts[1:] = np.maximum(counts[1:], min(buried, 1) * space.counts)
@@ -101,13 +105,19 @@ class GapReader:
         is_outside = ((pixels < margin) | (pixels > size - margin)).any(axis=1)
         # A tile there would be covered or show itself. Its neighbours may reach into the corners.
         middles = pixels, _PROBE_TILES * axes
-        filled = self._detected.covered(*middles) + self._detected.card_shown(*middles) + is_outside
+        covered = self._detected.covered(*middles) + is_outside
+        filled = covered + self._detected.card_shown(*middles)
         bare = await bareness(self._network, self._picture.pyramid.tiles(pixels, axes))
         bare *= np.interp(filled, _FILLED_SHARES, (1, 0))
+        bare *= np.where(looks_like_table(self._picture, self._ring, probes), 1, _ODD_BARE_CHANCE)
         if bare.min() > _BARE_CHANCE:
             return None
-        located = (counts > _LOCATED_FIT * counts.max()) & (filled > _FILLED_SHARES[1]).all()
+        is_hidden = (filled > _FILLED_SHARES[1]) & (covered > _FILLED_SHARES[0])
+        located = (counts > _LOCATED_FIT * counts.max()) & is_hidden.all()
         counts[1:] *= 1 - bare.min()
+        if not (covered > _FILLED_SHARES[0]).any():
+            # With nothing seen to cover it, it may as well be an odd patch of the cloth.
+            counts[0] = counts.max()
         # What lay in a bare part of it has been shoved elsewhere.
         in_sight = int((bare > _BARE_CHANCE).sum())
         counts[likeliest - in_sight : likeliest] = counts[likeliest]
@@ -144,7 +154,9 @@ class GapReader:
         slivers = np.minimum(slivers * np.where(is_by_a_space, _BOTH_SIGNS, 1), _SLIVER_FITS[-1])
         is_disturbed |= slivers > _BURIED_FIT
         may_hide = is_disturbed | np.roll(is_disturbed, 1) | is_touched
-        return np.asarray(np.maximum(_BURIED_FIT * (may_hide | np.roll(may_hide, -1)), slivers))
+        has_rival = any(gap and is_vacated[step] for step, gap in spaces.items())
+        fit = _RIVALLED_BURIED_FIT if has_rival else _BURIED_FIT
+        return np.asarray(np.maximum(fit * (may_hide | np.roll(may_hide, -1)), slivers))
 
     @cached_property
     def _slivers(self) -> tuple[Array, Array]:

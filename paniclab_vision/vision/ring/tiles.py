@@ -24,7 +24,8 @@ _IN_SIGHT_SHARE = 0.25
 _STRANGE_SHARE = 0.8
 """How often such a tile is a strange card, when the reader takes it for the cloth."""
 _FILLED_SHARE = 0.6
-_GLIMPSED_SHARE = 0.15
+_GLIMPSED_SHARE = 0.3
+_MOST_BARE_CHANCE = 0.2
 _PLANE_SHARE = 0.7
 """Not more, since a wide lens bends the plane."""
 _MOST_AREA_ERROR = 0.9
@@ -91,7 +92,8 @@ async def read_tiles(
     is_card = names[:, : len(labels.CARDS)].sum(axis=1) > LIKELY
     is_tile = (names[:, _NO_TILE].sum(axis=1) < LIKELY) & (is_card | is_clear)
     # Between fingers, enough may show to place a tile and too little to name it.
-    is_tile |= (covered > _IN_SIGHT_SHARE) & (shown > _GLIMPSED_SHARE) & is_clear
+    is_glimpsed = (covered > _IN_SIGHT_SHARE) & (shown > _GLIMPSED_SHARE) & is_clear
+    is_tile |= is_glimpsed & (names[:, labels.TABLE] < _MOST_BARE_CHANCE)
     is_tile[is_tile] = _not_repeated(detected, found.where(is_tile), names[is_tile])
     colorful = is_colorful(crops)
     return [

@@ -21,7 +21,7 @@ from paniclab_vision.referee.verdict import Doubt, Verdict
 from paniclab_vision.vision.imaging.arrays import LIKELY
 from paniclab_vision.vision.reading import Reading, Tile
 
-_SHORT_RING_RISK = 0.015
+_SHORT_RING_RISK = 0.006
 """The chance that a tile which left no trace in the picture is there, and changes the verdict."""
 _LEAST_MARKER_CHANCE = 0.05
 

@@ -17,6 +17,7 @@ NAMES = (
 )
 SEATS = (3, 9, 12, 6, 1.2, 2.1, 4.5, 7.5, 8.2, 10.5)
 SETTLED = "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
+MOMENTS_LOADED = "() => !document.querySelector('#questions .moment:empty')"
 PROOF = ("#banner-art canvas", "#stage", "#dice canvas", "#dice .art", "#changes")
 FIRST_PLAYER = "#players li:first-child button"
 SMALLEST_STAGE_PX = 150
@@ -50,6 +51,7 @@ class Screens:
             for width, height in SIZES:
                 page.set_viewport_size({"width": width, "height": height})
                 page.evaluate(SETTLED)
+                page.wait_for_function(MOMENTS_LOADED)
                 if os.environ.get("PANICLAB_SCREENSHOTS"):
                     screenshot(page, f"{name}-{width}-{lang}")
                 found = misfits(page, *selectors, *(wide if width > 1000 else ()))

@@ -7,6 +7,8 @@ import { get, getFile } from "../hosts/host.js";
 
 /** The width of the close view. It holds a card, and the wrists that reach for it. */
 const CLOSE_VIEW_CARDS = 3.8;
+/** Of a wide bold letter, in font sizes. */
+const LETTER_WIDTH = 0.7;
 /** A picture of a touch is taken a little after it, so that the hand is plainly down. */
 const SETTLED_S = 0.03;
 
@@ -27,13 +29,13 @@ function boxAround({ size, side }, middle) {
  * @param {HandView} hand @param {number} index @param {Finish} finish @param {number[]} box
  */
 function label({ name, player, center: [x, y], hour }, index, { side }, [left, top, width, height]) {
-  const size = height / 10;
   const text = shortened(name);
-  const inset = size * (1.1 + 1.3 * Math.floor(index / 2));
+  const size = Math.min(height / 10, width / (LETTER_WIDTH * (text.length + 1)));
+  const inset = size * (1.45 + 1.3 * Math.floor(index / 2));
   const v = index % 2 ? top + height - inset + size / 2 : top + inset;
   // It leans to the side that the arm comes from.
   const lean = 1.2 * side * Math.sin(((hour ?? 0) * Math.PI) / 6);
-  const half = Math.min(0.32 * size * text.length, width / 2);
+  const half = (LETTER_WIDTH * size * (text.length + 1)) / 2;
   const u = Math.min(Math.max(x + lean, left + half), left + width - half);
   return svg(
     "g",

@@ -24,7 +24,7 @@ _MOST_DETECTIONS = {labels.TILE_SCORE: 96, labels.DIE_SCORE: 48, labels.DISC_SCO
 _SAME_THING_SIDES = {labels.TILE_SCORE: 0.27, labels.DIE_SCORE: 0.55, labels.DISC_SCORE: 0.55}
 """Two votes that are nearer are for one thing. Tiles may lie on each other."""
 _MOST_VOTES = 600
-_LEAST_OWN_SHARE = 0.13
+_LEAST_OWN_SHARE = 0.17
 _OUTLINE_MARGIN_SIDES = 0.04
 _COVERED_WEIGHT = 0.3
 """What a point under a hand counts for, beside one where card shows."""

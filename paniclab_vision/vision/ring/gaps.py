@@ -48,12 +48,12 @@ _BURIED_FIT = 0.008
 """How well a tile that lies unseen beneath another fits a sign of play, such as a bare gap."""
 _RIVALLED_BURIED_FIT = 0.1
 """The same beside a doubtful space, which must not take a missing tile for its own too easily."""
-_BOTH_SIGNS = 20
+_BOTH_SIGNS = 4.5
 """How much more a sliver of card counts beside the space that a tile has left."""
 _OUTLINE_MARGIN_TILES = 0.08
 """The error of a detected outline."""
 _SLIVER_REACH_TILES = 1.5
-_SLIVER_AREAS = (0.025, 0.06, 0.2, 0.3)
+_SLIVER_AREAS = (0.08, 0.14, 0.2, 0.3)
 _SLIVER_FITS = (0, 0.1, 1, 4)
 """From an area of card that no detected tile explains, in tiles, to the fit of one more tile."""
 
@@ -149,9 +149,9 @@ class GapReader:
         is_touched = [
             self._ring.tiles[index].covered > _COVERED_SHARE for index in self._ring.order
         ]
-        slivers = np.interp(self._slivers[0], _SLIVER_AREAS, _SLIVER_FITS)
         is_by_a_space = is_vacated | np.roll(is_vacated, 1) | np.roll(is_vacated, -1)
-        slivers = np.minimum(slivers * np.where(is_by_a_space, _BOTH_SIGNS, 1), _SLIVER_FITS[-1])
+        areas = self._slivers[0] * np.where(is_by_a_space, _BOTH_SIGNS, 1)
+        slivers = np.interp(areas, _SLIVER_AREAS, _SLIVER_FITS)
         is_disturbed |= slivers > _BURIED_FIT
         may_hide = is_disturbed | np.roll(is_disturbed, 1) | is_touched
         has_rival = any(gap and is_vacated[step] for step, gap in spaces.items())
@@ -182,9 +182,9 @@ class GapReader:
         """Tiles under the end of a step that a sliver sticks out from, or else its start."""
         area, middle = (each[step] for each in self._slivers)
         ends = self._loop.points[[step, (step + 1) % len(self._lengths)]]
-        if area < _SLIVER_AREAS[0]:
-            middle = ends[1]
-        cover = ends[length(ends - middle).argmin() * (area >= _SLIVER_AREAS[0])]
+        has_sliver = area * _BOTH_SIGNS > _SLIVER_AREAS[0]
+        middle = middle if has_sliver else ends[1]
+        cover = ends[length(ends - middle).argmin() if has_sliver else 0]
         # A square that is shifted by some share of its side shows that share of its area.
         offset = unit(middle - cover) * min(area + _OUTLINE_MARGIN_TILES, 1)
         places = cover + offset * np.linspace(1, 0.5, count)[:, None]

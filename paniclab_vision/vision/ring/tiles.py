@@ -19,6 +19,7 @@ _SURELY_NO_TILE_CHANCE = 0.9
 _CLEAR_SCORE = 0.45
 """The detector's score for a tile whose edges it sees, whatever the artwork."""
 _PLAIN_SCORE = 0.55
+_PLAIN_CHANCE = 0.9
 _IN_SIGHT_SHARE = 0.25
 """The most of a tile that may be covered for that."""
 _STRANGE_SHARE = 0.8
@@ -129,11 +130,11 @@ def _squared(found: Detections) -> Detections:
 
 
 def _not_repeated(detected: DetectorOutput, found: Detections, names: Array) -> Array:
-    """Which detections to keep, where part of a card has passed for a second copy of it."""
+    """Which detections to keep, where parts of other cards have passed for one more."""
     cards = names[:, : len(labels.CARDS)]
     is_same = (cards @ cards.T > _SAME_CARD_CHANCE) & ~np.eye(len(cards), dtype=bool)
     is_suspect = (is_same & found.contain(found.centers, _OVERLAP_MARGIN_SIDES)).any(axis=0)
-    is_kept = detected.needed_tiles(found, np.asarray(is_suspect))
+    is_kept = detected.needed_tiles(found, is_suspect | (cards.max(axis=1) < _PLAIN_CHANCE))
     is_on_its_twin = is_same & found.contain(found.centers, 0) & is_kept[:, None]
     return np.asarray(is_kept & ~np.triu(is_on_its_twin, 1).any(axis=0))
 

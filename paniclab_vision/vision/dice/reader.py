@@ -8,7 +8,7 @@ from paniclab_vision.vision import labels
 from paniclab_vision.vision.detector import DetectorOutput
 from paniclab_vision.vision.dice.odds import DieCalibration, DieEvidence
 from paniclab_vision.vision.dice.sites import VIEWS, Sites, Tabletop, View
-from paniclab_vision.vision.imaging.arrays import LIKELY, Array, length, softmax, stretch
+from paniclab_vision.vision.imaging.arrays import Array, length, softmax, stretch
 from paniclab_vision.vision.networks import Network
 from paniclab_vision.vision.reading import Find, Reading
 
@@ -22,6 +22,7 @@ _DETECTED_SIZE_SHARE = 0.4
 """How far the detector's guess at a die's size is believed."""
 _CENTERED_WIDTHS = 0.15
 _SAME_DIE_WIDTHS = 0.7
+_LEANING_CHANCE = 0.1
 _MOST_MOVES = 2
 _LEAST_ODDS = 1e-3
 _GLARE_ODDS = 0.3
@@ -97,7 +98,7 @@ class DiceReader:
         is_unread = odds[:, : labels.UNREAD].max(axis=1) < (1 - _UNREAD_SHARE) * totals
         is_white = prints[:, 2:-2, 2:-2].mean(axis=(1, 2)) > _GLARE_LEVEL
         is_burnt = (totals > _GLARE_ODDS) & is_unread & is_white
-        is_leaning = (leaning > LIKELY) & (sites.scores > _CLEAR_SCORE)
+        is_leaning = (leaning > _LEANING_CHANCE) & (sites.scores > _CLEAR_SCORE)
         is_plain = np.ptp(prints, axis=(1, 2)) > _LEAST_CONTRAST * prints.max(axis=(1, 2))
         is_plain &= (covered < _MOST_COVERED) & (leaning < _MOST_LEANING)
         is_plain &= self.ring.blur < _MOST_BLUR_TILES

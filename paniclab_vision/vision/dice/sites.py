@@ -32,6 +32,9 @@ VIEWS: tuple[View, ...] = (
     (1, 0.05, 0),
 )
 """Those for a doubtful piece. Every other one is mirrored too."""
+_BALANCED_VIEWS = slice(2, None)
+"""Those of a die in which the lamp's tint is taken out."""
+_MOST_GAIN = 2
 
 
 @dataclass(frozen=True)
@@ -91,6 +94,8 @@ class Tabletop:
         cuts = (sites.moved(np.array(shift)).zoomed(zoom) for zoom, *shift in views)
         crops = np.array([self.picture.pyramid.pieces(cut.tops, cut.axes, is_die) for cut in cuts])
         crops[1::2] = crops[1::2, ..., ::-1, :]
+        if is_die and len(views) > 1:
+            crops[_BALANCED_VIEWS] = _white_balanced(crops[_BALANCED_VIEWS])
         output = await network(crops.reshape(-1, *crops.shape[2:]))
         output = output.reshape(len(views), len(sites), -1)
         offsets = output[0, :, labels.TO_THE_TOP] * views[0][0] + views[0][1:]
@@ -104,3 +109,13 @@ class Tabletop:
     @cached_property
     def _rises(self) -> Callable[[Array], Array]:
         return self.plane.rises(np.array(self.picture.image.shape[1::-1]))
+
+
+def _white_balanced(crops: Array) -> Array:
+    """Crops of dice, each with the colours that it would have if its brightest part were white."""
+    side = crops.shape[-2]
+    tops = crops[..., side // 6 : -side // 6 : 2, side // 6 : -side // 6 : 2, :]
+    ordered = np.sort(tops.reshape(*tops.shape[:-3], -1, 3), axis=-2)
+    whites = ordered[..., -ordered.shape[-2] // 10, :] + np.float32(1)
+    gains = np.minimum(whites.max(axis=-1, keepdims=True) / whites, _MOST_GAIN)
+    return np.asarray(np.minimum(crops * gains[..., None, None, :], 255), np.uint8)

@@ -170,7 +170,8 @@ def _zipped_megabytes(sent: Sequence[Path]) -> float:
 
 
 def _update(page: Page, scratch: Path, sent: list[Path]) -> Figure:
-    build(scratch / "app", {"style.css": (PAGE / "style.css").read_bytes() + b"\n"})
+    style = "styles/base.css"
+    build(scratch / "app", {style: (PAGE / style).read_bytes() + b"\n"})
     sent.clear()
     page.evaluate("""async () => {
       const changed = new Promise(done => (navigator.serviceWorker.oncontrollerchange = done));

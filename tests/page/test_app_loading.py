@@ -156,14 +156,15 @@ def test_updates_never_take_a_file_from_the_running_app(built, host, visit):
     page = visit(host.url)
     choose(page, WEBCAM)
     says(page, "7", **SLOW)
-    style = page.evaluate(fetch_style := f"async () => (await fetch('{running}/style.css')).text()")
+    fetch_style = f"async () => (await fetch('{running}/styles/base.css')).text()"
+    style = page.evaluate(fetch_style)
     for number, (fault, outcome) in enumerate(
         [(None, "activated"), ("damage", "redundant"), (None, "activated")]
     ):
-        build(site, {"style.css": f"{style}/* {number} */".encode()})
-        host.faults, host.sent = {"style.css": fault}, []
+        build(site, {"styles/base.css": f"{style}/* {number} */".encode()})
+        host.faults, host.sent = {"base.css": fault}, []
         assert page.evaluate(UPDATE) == outcome
-        assert set(host.sent) <= {"service-worker.js", "files.json", "index.page", "style.css"}
+        assert set(host.sent) <= {"service-worker.js", "files.json", "index.page", "base.css"}
         assert page.evaluate(fetch_style) == style
     (newest,) = (folder.name for folder in site.glob("app-*"))
     start_offline(page, host)

@@ -4,7 +4,7 @@
     python -m scripts.train hands --printings DIR --photos DIR --minutes 10
     python -m scripts.train landings --printings DIR --photos DIR --minutes 60
 
-Each part goes on from the checkout's weights, and replaces them, also every ten minutes on the way.
+Each part goes on from the checkout's weights, and replaces them, also every five minutes on the way.
 The landing reader learns from what the networks for hands make of a race, so it comes after them.
 """
 

@@ -4,26 +4,31 @@ python -m scripts.races --count 300 --seed 1000
 """
 
 import argparse
-from collections import Counter, defaultdict
+import ast
 from contextlib import suppress
 from statistics import median
 
 import cv2
 
 from paniclab_vision.hosts.desktop.referee import load_referee
-from scripts.measure.races import GRADES, called, grade, true_outcome
-from scripts.scenes.race_film import RaceFilm
+from paniclab_vision.tracking.settings import SETTINGS
+from scripts.measure.races import Tally, called, grade, true_outcome
+from scripts.scenes.play.race_film import RaceFilm
+
+
+def change_setting(text: str) -> None:
+    """Change one of the tracker's settings, from a text such as `touch.stop_seconds=0.3`."""
+    path, _, value = text.partition("=")
+    group, _, name = path.partition(".")
+    if not hasattr(getattr(SETTINGS, group, None), name):
+        raise argparse.ArgumentTypeError(f"The tracker has no setting {path}.")
+    setattr(getattr(SETTINGS, group), name, ast.literal_eval(value))
 
 
 def _groups(film: RaceFilm) -> list[str]:
-    gap, players = "one hand", len(film.seats)
-    if len(film.landings) > 1:
-        seconds = film.landings[1].time - film.landings[0].time
-        bands = ((0.05, "gap 0-50 ms"), (0.15, "gap 50-150 ms"), (0.3, "gap 150-300 ms"))
-        gap = next((name for most, name in bands if seconds < most), "gap over 300 ms")
-    crowd = "2-4" if players <= 4 else "5-7" if players <= 7 else "8-10"
     camera = "camera leaning" if film.is_leaning else "camera above"
-    return [camera, gap, f"habit {film.habit}", f"players {crowd}", f"rate {film.fps} fps", "total"]
+    kinds = f"habit {film.habit}", f"light {film.light}", f"throw {film.throw}"
+    return [camera, *kinds, f"rate {film.fps} fps", "total"]
 
 
 def main() -> None:
@@ -32,11 +37,11 @@ def main() -> None:
     )
     parser.add_argument("--count", type=int, default=300)
     parser.add_argument("--seed", type=int, default=0, help="the first race's")
+    parser.add_argument("--set", type=change_setting, action="append", metavar="SETTING=VALUE")
     parser.add_argument("-v", "--verbose", action="store_true", help="list each miss")
     options = parser.parse_args()
     cv2.setNumThreads(1)
-    reader, errors = load_referee(threads=1).reader, []
-    totals: dict[str, Counter[str]] = defaultdict(Counter)
+    reader, tally, errors = load_referee(threads=1).reader, Tally(), []
     # A long run that is stopped still reports what it has.
     with suppress(KeyboardInterrupt):
         for seed in range(options.seed, options.seed + options.count):
@@ -44,16 +49,12 @@ def main() -> None:
             made, wanted = called(film, reader), true_outcome(film)
             result, landed = grade(made, wanted), made.landed if made else {}
             errors += [
-                abs(landed[name] - wanted.landed[name])
-                for name in landed.keys() & wanted.landed.keys()
+                abs(landed[one] - wanted.landed[one]) for one in landed.keys() & wanted.landed
             ]
-            for group in _groups(film):
-                totals[group].update(["races", result])
+            tally.add(result, _groups(film))
             if options.verbose and result != "right":
-                print(seed, film.habit, result, made, "for", wanted, flush=True)
-    print(f"{'':18}", *(f"{name:>10}" for name in ("races", *GRADES)))
-    for group, total in sorted(totals.items()):
-        print(f"{group:18}", *(f"{total[name]:10}" for name in ("races", *GRADES)))
+                print(seed, *_groups(film)[1:5], result, made, "for", wanted, flush=True)
+    print(tally)
     if errors:
         print(f"landing times: median error {1000 * median(errors):.0f} ms")
 

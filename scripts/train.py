@@ -2,10 +2,9 @@
 
     python -m scripts.train reading --printings DIR --photos DIR --minutes 10
     python -m scripts.train hands --printings DIR --photos DIR --minutes 10
-    python -m scripts.train landings --printings DIR --photos DIR --minutes 60
 
 Each part goes on from the checkout's weights, and replaces them, also every five minutes on the way.
-The landing reader learns from what the networks for hands make of a race, so it comes after them.
+New weights for hands need a new landing reader: see `scripts.train_landings`.
 """
 
 import argparse
@@ -17,15 +16,13 @@ from pathlib import Path
 import torch
 
 from paniclab_vision.locales import InputError
-from paniclab_vision.tracking.hands.crops import CLOSE_UP, LONG, WIDE
-from paniclab_vision.vision import labels
+from paniclab_vision.tracking.hands.hand_crops import CLOSE_UP, LONG, WIDE
 from paniclab_vision.vision.imaging.crops import PIECE_CROP, TILE_CROP
 from scripts.scenes.printings import box_names, load_printings
 from scripts.training.course import Lesson
 from scripts.training.detector_lesson import detector_loss
 from scripts.training.fit import fit
-from scripts.training.hand_lessons import arm_loss, hand_loss, touch_loss
-from scripts.training.landing_lessons import landing_loss
+from scripts.training.hands.lessons import arm_loss, hand_loss, touch_loss
 from scripts.training.pool import Pool
 from scripts.training.reader_lessons import piece_loss, tile_loss
 from scripts.training.sources import Supplies
@@ -53,13 +50,8 @@ PARTS = {
             "touches", "touches", touch_loss, 24, 8e-4, (CLOSE_UP, CLOSE_UP, 12)
         ),
     },
-    "landings": {
-        SHIPPED / "landings.onnx": Lesson(
-            "landings", "stories", landing_loss, 64, 8e-4, (20, labels.SIGNS)
-        )
-    },
 }
-POOLS = {"detector": 4, "tiles": 3, "pieces": 3, "hands": 4, "touches": 1, "stories": 1}
+POOLS = {"detector": 4, "tiles": 3, "pieces": 3, "hands": 4, "touches": 1}
 """Their shares of the memory."""
 
 
@@ -105,8 +97,7 @@ def main() -> None:
         {name: Pool(share * unit) for name, share in shares.items()},
         Supplies(options.printings, frozenset(options.leave_out), options.photos, ROOT / SHIPPED),
         60 * options.minutes,
-        # Stories come so slowly that the first few would be learnt by heart.
-        0.97 if options.part == "landings" else 0.03,
+        0.03,
         options.drawing,
     )
     if options.part == "reading":

@@ -7,13 +7,13 @@ from math import inf
 RACE_GOES_ON_S = 0.7  # After the first right touch, as ruled.
 DEAD_HEAT_S = 0.05  # Two right touches closer than this are a close call, as ruled.
 LONGEST_DELAY_S = 5.0  # The largest handicap, as ruled.
-HIDES_A_REACH = 0.6  # Seconds of blackout in which a hand can come, touch and go, all unseen.
-LOST_TRACK = 0.08  # Seconds. A hand whose time is more doubtful was not followed well.
+HIDES_A_REACH_S = 0.6  # In so long a blackout a hand can come, touch and go, all unseen.
+LOST_TRACK_S = 0.08  # A hand whose time is more doubtful was not followed well.
 POSSIBLE = 0.04  # A smaller chance of a touch is not worth a question.
 LIKELY = 0.5  # Above this chance a touch is reported as one.
-_ENDS_RACE = 0.75  # What may well have been a hover does not end the race for the others.
-_SURE = 0.87  # The chance from which a right touch wins with no question.
-_SURELY_DOWN = 0.985  # A wrong touch costs its player the round, which a hover must never do.
+_DOUBT_GOES_ON_S = 1.0  # What may be a hover leaves the others so much longer to get there.
+_SURELY_DOWN = 0.965  # A hand that is less likely to have touched wins nothing and costs nothing.
+_SURE = 0.87  # A right touch must also be so likely to be on the answer, and not beside it.
 
 
 @dataclass(frozen=True)
@@ -25,9 +25,9 @@ class Touch:
     """Where its player sits, from above 0 to 12: the top of the picture that first had the ring."""
     tiles: Mapping[str, float]
     """By card ID, the chance that it touched that tile. What is left of 1 is for a hover."""
-    time_doubt: float = 0.0
+    time_margin: float = 0.0
     """It may have been that much earlier or later, beyond what the frame rate allows."""
-    hour_doubt: float = 0.0
+    hour_sigma: float = 0.0
     """The player may sit that many hours to either side."""
     frame_time: float = 1 / 30
     """The longest wait between the frames around it."""
@@ -122,7 +122,7 @@ class _Race:
         self._answer, self._players = answer, players
         self._delays, self._blackouts = delays, blackouts
         self._goes_on = RACE_GOES_ON_S + max(delays.values(), default=0)
-        self._blind = [each for each in blackouts if each.until - each.since >= HIDES_A_REACH]
+        self._blind = [each for each in blackouts if each.until - each.since >= HIDES_A_REACH_S]
         self._attempts: list[Attempt] = []
         self._claims: list[_Claim] = []
         self._wrong: list[str] = []
@@ -139,25 +139,35 @@ class _Race:
         chance, right = touch.chance, touch.tiles.get(self._answer, 0)
         if not names or chance < POSSIBLE:
             return
-        is_owned = len(whose) == 1
+        is_owned, is_down = len(whose) == 1, chance > _SURELY_DOWN
+        is_right = is_down and right > _SURE
         if right > POSSIBLE:
             # Its owners share the chance, so a faint one is worth asking about only the likeliest.
             names = tuple(name for name in names if right > 2 * POSSIBLE or name == whose[0])
-            is_sure = right > _SURE and self._may_be_wrong.isdisjoint(whose)
+            # A hand that may have lain there since before the start has not surely landed.
+            is_new = touch.time > touch.time_margin
+            is_sure = is_right and is_new and self._may_be_wrong.isdisjoint(whose)
             self._claims.append(_Claim(names, earliest, latest, touch.frame_time, is_sure))
             self._may_be_right.update(names)
             self._wrong = [name for name in self._wrong if name not in names]
         elif is_owned and self._is_surely_wrong(touch, names[0]):
             self._wrong.append(names[0])
         self._may_be_wrong.update(names if chance - right > 1 - _SURE else ())
-        if is_owned and (right > _SURE or chance > _SURELY_DOWN):
+        if is_owned and is_down:
             self._landed.setdefault(names[0], latest)
         if chance > LIKELY or right > POSSIBLE:
             self._attempts.append(Attempt(touch, whose, _likeliest(touch), right > LIKELY))
-        if self.ends is None and right > _ENDS_RACE:
-            self.ends = touch.time + self._goes_on
-        elif self.ends is None and self._players and self._landed.keys() >= set(self._players):
-            self.ends = touch.time
+        if right > LIKELY:
+            self._end_by(touch.time + self._goes_on + (0 if is_right else _DOUBT_GOES_ON_S))
+        elif not self._is_won and self._players and self._landed.keys() >= set(self._players):
+            self._end_by(touch.time)
+
+    @property
+    def _is_won(self) -> bool:
+        return any(attempt.is_right for attempt in self._attempts)
+
+    def _end_by(self, time: float) -> None:
+        self.ends = time if self.ends is None else min(self.ends, time)
 
     def call(self) -> Call:
         claims = list(self._claims)
@@ -179,7 +189,7 @@ class _Race:
         return (
             was_watched
             and touch.chance > _SURELY_DOWN
-            and latest - earliest < 2 * LOST_TRACK
+            and latest - earliest < 2 * LOST_TRACK_S
             and latest + touch.frame_time / 2 <= may_have_ended
             and name not in {*self._may_be_right, *self._wrong}
         )
@@ -200,7 +210,7 @@ def _without_answer(owned: Sequence[tuple[Touch, tuple[str, ...]]]) -> Call:
 
 def _span(touch: Touch, blackouts: Sequence[Blackout]) -> tuple[float, float]:
     """Return the earliest and the latest time at which a touch can have been."""
-    earliest, latest = touch.time - touch.time_doubt, touch.time + touch.time_doubt
+    earliest, latest = touch.time - touch.time_margin, touch.time + touch.time_margin
     for each in blackouts:
         if each.since <= latest and earliest <= each.until:
             earliest, latest = min(earliest, each.since), max(latest, each.until)

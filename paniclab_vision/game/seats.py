@@ -148,5 +148,5 @@ def _nearest(touch: Touch, seats: Seats, reach: float) -> tuple[str, ...]:
     names = sorted(seats, key=lambda name: apart(seats[name], touch.hour))
     if not names or (nearest := apart(seats[names[0]], touch.hour)) > reach:
         return ()
-    lead = 2 * touch.hour_doubt + _LEAST_LEAD_HOURS
+    lead = 2 * touch.hour_sigma + _LEAST_LEAD_HOURS
     return tuple(name for name in names if apart(seats[name], touch.hour) - nearest < lead)

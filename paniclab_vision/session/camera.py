@@ -12,7 +12,7 @@ from paniclab_vision.session.commands import Observe
 from paniclab_vision.session.state import State
 from paniclab_vision.tracking.observations import Moment
 from paniclab_vision.tracking.pacing import Attention
-from paniclab_vision.tracking.watcher import Watcher
+from paniclab_vision.tracking.tracker import Tracker
 from paniclab_vision.vision.imaging.picture import Picture
 from paniclab_vision.vision.table_reader import TableReader
 
@@ -45,7 +45,7 @@ class Camera:
 
     def __init__(self, reader: TableReader) -> None:
         self._reader = reader
-        self._watcher: Watcher | None = None
+        self._tracker: Tracker | None = None
         self._attention = Attention()
         self._last = Moment(0)
         self._faults = 0
@@ -57,7 +57,7 @@ class Camera:
     @property
     def looked_at(self) -> Picture | None:
         """The frame that the table was last read from. Its pixels are still in use."""
-        return self._watcher.looked_at if self._watcher else None
+        return self._tracker.looked_at if self._tracker else None
 
     def attend(self, state: State) -> None:
         """Look from now on for what the session needs in this state."""
@@ -68,7 +68,7 @@ class Camera:
 
     def forget(self) -> None:
         """Start afresh with the next frame."""
-        self._watcher = None
+        self._tracker = None
 
     async def see(
         self,
@@ -82,20 +82,24 @@ class Camera:
         """Track one frame. `picture` is None while the camera is away."""
         if picture and self._has_light_changed(picture):
             self.forget()
-        is_fresh = self._watcher is None
-        watcher = self._watcher = self._watcher or Watcher(self._reader)
+        is_fresh = self._tracker is None
+        tracker = self._tracker = self._tracker or Tracker(self._reader)
         attention = replace(self._attention, is_behind=is_behind)
         moment = None
         try:
-            moment = await watcher.see(time, picture, attention) if picture else None
+            moment = await tracker.see(time, picture, attention) if picture else None
             self._faults = 0
         except Exception:
             self._note_fault(time)
         if time - self._fault_time <= _FAULT_NOTICE_SECONDS:
             notices = [*notices, _FAULT]
-        looked_at = watcher.looked_at if moment and moment.observations else None
+        looked_at = tracker.looked_at if moment and moment.observations else None
         self._last = moment or Moment(time, turn=self._last.turn, is_flipped=self._last.is_flipped)
         return Observe(self._last, looked_at, picture is None, is_fresh, notices=notices, fps=fps)
+
+    async def finish(self) -> Observe:
+        """Tell the touches that were waiting for more frames when the video ended."""
+        return Observe(await self._tracker.finish() if self._tracker else self._last)
 
     def should_report(self, seen: Observe) -> bool:
         """Decide whether a live session hears of this frame. Most show nothing new."""

@@ -13,7 +13,7 @@ class Looked:
 
     reading: Reading
     has_roll: bool
-    """Whether its dice are those of the last `DiceSettled`, with the evidence of every look."""
+    """Whether its dice are those of the last `DiceSettled`, with the evidence of every read."""
 
 
 @dataclass(frozen=True)

@@ -9,10 +9,14 @@ from itertools import count
 
 import numpy as np
 
-from paniclab_vision.tracking.stabilise.moves import affine_at, fit_move, moved
 from paniclab_vision.vision import labels
 from paniclab_vision.vision.detector import DetectorOutput
 from paniclab_vision.vision.imaging.arrays import LIKELY, Array, length, median, softmax
+from paniclab_vision.vision.imaging.homography import (
+    affine_at,
+    find_homography,
+    perspective_transform,
+)
 from paniclab_vision.vision.ring.loop import FEWEST_TILES
 from paniclab_vision.vision.ring.tiles import SeenTile
 
@@ -108,7 +112,7 @@ class RingMemory:
         most = _CAMERA_MOVED_SHARE * min(len(it) - it.count(None) for it in (old_cards, cards))
         if (length(after - before) < _NUDGE_TILES * side).sum() >= most:
             return np.eye(3)
-        move, agreeing = fit_move(before, after, side)
+        move, agreeing = find_homography(before, after, side)
         return move if agreeing >= max(most, FEWEST_TILES) else np.eye(3)
 
     def _merged(
@@ -178,7 +182,7 @@ def _carried(tiles: list[SeenTile], move: Array) -> list[SeenTile]:
     return [
         replace(
             tile,
-            center=moved(move, tile.center),
+            center=perspective_transform(tile.center, move),
             axes=affine_at(move, tile.center)[:2, :2] @ tile.axes,
         )
         for tile in tiles

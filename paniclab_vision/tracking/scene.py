@@ -1,165 +1,145 @@
-"""The part that is done on every frame: steady it, find what has changed, and follow the hands."""
+"""The work on every frame: stabilise it, find what has changed, and follow the hands."""
 
-from dataclasses import dataclass
 from math import inf
 
 import numpy as np
 
-from paniclab_vision.game.race import Touch
-from paniclab_vision.tracking.background.changes import Changes, latest
-from paniclab_vision.tracking.hands.arm import Arm
-from paniclab_vision.tracking.hands.arms import Arms
-from paniclab_vision.tracking.hands.close_ups import read_close_ups
-from paniclab_vision.tracking.hands.flat_ring import Ring
+from paniclab_vision.tracking.background.foreground import Change, Foreground
 from paniclab_vision.tracking.hands.hand_detector import HandDetector
-from paniclab_vision.tracking.hands.touches import Touches
-from paniclab_vision.tracking.masks import Components, around, dilate
+from paniclab_vision.tracking.hands.tracks import Tracks
 from paniclab_vision.tracking.ring_memory import Handling
+from paniclab_vision.tracking.settings import SETTINGS
 from paniclab_vision.tracking.stabilise.orientation import Orientation
-from paniclab_vision.tracking.stabilise.stage import TILE, Stage, tiles_of
+from paniclab_vision.tracking.stabilise.view import TILE_PIXELS, StabilisedView, tiles_of
+from paniclab_vision.tracking.touches.close_ups import read_close_ups
+from paniclab_vision.tracking.touches.flat_ring import FlatRing
+from paniclab_vision.tracking.touches.landings import Landings
 from paniclab_vision.vision.imaging.arrays import Array, length
+from paniclab_vision.vision.imaging.masks import square_at
 from paniclab_vision.vision.imaging.picture import Picture
 from paniclab_vision.vision.networks import Networks
 from paniclab_vision.vision.reading import Reading
 
-_PLAY, _WELL_INSIDE = 4.0, 2.0
-"""In tiles from the ring: where dice, tokens and the start marker may lie, and dice are thrown."""
-_DIE, _BY_DIE, _OF_TILE, _ROUND_DIE = TILE // 6, TILE // 4, TILE // 3, 7 * TILE // 12
-"""How far some squares reach from their middles."""
-_FEWEST_PIXELS, _LEAST_HAND, _BUSY_ROUND_DIE, _MOST_NEWS = 3, 12, 50, 40
-_GONE_RELIEF, _SAME_RELIEF = 2.5, 0.5
-
-
-@dataclass(frozen=True)
-class News:
-    """A thing that has come or gone since the last look."""
-
-    still_since: float
-    is_on_ring: bool
-    is_gone: bool
+_IN_TILE_PIXELS = TILE_PIXELS // 3  # A square of this reach lies inside a tile at any angle.
+_SETTINGS = SETTINGS.background
 
 
 class Scene:
-    """Points come and go in the pixels of the latest frame."""
+    """One stabilised view of the table, with its background and the hands over it.
+
+    Points come and go in the pixels of the latest frame.
+
+    Attributes:
+        changes: The things that have come or gone since the table was last read.
+        moved_at: When anything near the ring last moved.
+        compared_at: When a frame was last compared with the background.
+    """
 
     def __init__(self, time: float, picture: Picture, reading: Reading, networks: Networks) -> None:
-        self.stage = Stage(picture, tiles_of(reading))
-        self.changes = Changes(self.stage, time)
-        self.arms, self.touches = Arms(time), Touches(networks.landings)
-        self._networks, pixels = networks, picture.pyramid.pixels
-        self._detector = HandDetector(networks, pixels, self.stage.colors, self.stage.in_view)
-        self.news: list[News] = []
-        self.moved_at = self.compared_at = time
-        """When anything near the ring last moved, and a frame was last compared with the table."""
-        self._followed_at, self._calm_wait = time, 0.0
-        self._is_stale = self._is_behind = False
-        """Whether the backdrop has changed since the last frame; or the frame, since they were
-        compared."""
-        self._found = self._unlearnt = self.changes.near_arms
-        """Where the detector sees arms; where one kept the last look from learning the table."""
-
-    async def follow(
-        self, time: float, picture: Picture, hint: Array | None = None, *, calm_wait: float = 0
-    ) -> bool:
-        """False when the table is not found in the frame.
-
-        Only hands need every frame. It is compared with the bare table every `calm_wait` seconds.
-        """
-        stage, changes = self.stage, self.changes
-        is_due = time - self.compared_at >= calm_wait
-        self._followed_at, self._calm_wait = time, calm_wait
-        if hint is None and not self._is_stale and stage.is_unchanged(picture):
-            self.arms.hold(time)
-            if is_due and self._is_behind:
-                self._compare(time)
-            elif changes.arms.any() and not self._is_behind:
-                self._is_stale = changes.keep_up(stage, time, self._calm_wait)
-        elif stage.follow(picture, hint):
-            self._is_stale, self._is_behind = False, True
-            changes.relight(stage, time)
-            if is_due:
-                changes.compare(stage)
-            await self._find_arms(time, is_compared=is_due)
-            if is_due:
-                self._compare(time, is_compared=True)
-        else:
-            self._is_stale = True
-            return False
-        near = self.near_the_ring
-        seen = [arm for arm in near if not arm.is_hidden and self._ring.is_under(arm.pose)]
-        await read_close_ups(self._networks.touches, seen, stage, picture, self._detector.staged)
-        return True
-
-    async def _find_arms(self, time: float, *, is_compared: bool) -> None:
-        changes, in_view = self.changes, self.stage.in_view
-        is_bare = is_compared and np.count_nonzero(changes.difference.faint & in_view) < _LEAST_HAND
-        if self.arms.all or not is_bare:
-            backdrop, resting = changes.backdrop.colors, self.arms.resting
-            poses, self._found = await self._detector.find(
-                changes.colors, backdrop, in_view, resting
-            )
-        else:
-            self._detector.pass_over(changes.colors, in_view)
-            poses, self._found = [], np.zeros_like(in_view)
-        self.arms.see(time, poses)
-
-    def _compare(self, time: float, *, is_compared: bool = False) -> None:
-        stage, changes = self.stage, self.changes
-        if not is_compared:
-            changes.compare(stage)
-        changes.sort(stage, self._found)
-        stirred = (changes.stirred > self.compared_at) & self._play
-        if np.count_nonzero(stirred) >= _FEWEST_PIXELS:
-            self.moved_at = time
-        self._list_news()
-        self.compared_at, self._is_behind = time, False
-        self._is_stale = changes.keep_up(stage, time, self._calm_wait)
-
-    def _list_news(self) -> None:
-        changes, self.news = self.changes, []
-        news = changes.news & self._play
-        if np.count_nonzero(news) < _FEWEST_PIXELS:
-            return
-        things = Components.of(dilate(news))
-        for number in np.flatnonzero(things.count(news) >= _FEWEST_PIXELS)[:_MOST_NEWS]:
-            places = things.places[things.numbers == number]
-            appeared = changes.appeared.take(places[news.take(places)]).min()
-            now, before = (
-                float((each.relief.take(places) ** 2).sum())
-                for each in (changes.difference, changes.backdrop)
-            )
-            is_on_ring = self.stage.on_ring.take(places).mean() > 0.5
-            since = max(latest(changes.stirred.take(places)), appeared)
-            self.news.append(News(float(since), bool(is_on_ring), before > _GONE_RELIEF * now))
-
-    def looked(self) -> None:
-        """A look has taken in all that lies on the table."""
-        changes = self.changes
-        if self._is_behind:
-            self._compare(changes.relit_at)
-        changes.accept(changes.news)
-        self._unlearnt, changes.touched = changes.near_arms, changes.arms
-        self.news, self._is_stale = [], True
+        self.view = view = StabilisedView(picture, tiles_of(reading))
+        self.foreground = Foreground(view, time)
+        self.tracks, self.landings = Tracks(time), Landings(networks.landings)
+        self.changes: list[Change] = []
+        self.moved_at = self.compared_at = self._followed_at = self._drawn_at = time
+        self._networks, self._calm_wait = networks, 0.0
+        self._detector = HandDetector(networks, picture.pyramid.pixels, view.colors, view.in_frame)
+        self._detected = np.zeros_like(view.in_frame)
+        self._is_stale = False
+        """Whether the background has changed since the last frame was drawn."""
 
     def place(self, reading: Reading, turned: Orientation) -> None:
         """Take the ring from a reading of the latest frame."""
         assert reading.plane is not None
-        stage, tiles = self.stage, tiles_of(reading)
-        self._ring = Ring.of(tiles, reading.plane, np.array(reading.size), stage.to_frame, turned)
-        stage.anchor(
-            self.changes.backdrop.colors, stage.from_frame(np.array([one.center for one in tiles]))
+        view, tiles = self.view, tiles_of(reading)
+        self.ring = FlatRing.of(tiles, reading.plane, np.array(reading.size), view.to_frame, turned)
+        centers = view.from_frame(np.array([tile.center for tile in tiles]))
+        view.anchor(self.foreground.background.colors, centers)
+        self._in_play = view.beyond < _SETTINGS.play_tiles * TILE_PIXELS
+        self._inside = view.beyond < TILE_PIXELS / 2
+
+    async def follow(
+        self, time: float, picture: Picture, hint: Array | None = None, *, calm_wait: float = 0
+    ) -> bool:
+        """Take a frame, and tell whether the table was found in it.
+
+        Only hands need every frame. It is compared with the background every `calm_wait` seconds.
+        """
+        is_due = time - self.compared_at >= calm_wait
+        self._followed_at, self._calm_wait = time, calm_wait
+        # A frozen frame with a hand in flight must show as one, whatever the background has learnt.
+        needs_search = self._is_stale and not any(track.is_flying for track in self.tracks.all)
+        if hint is None and not needs_search and self.view.is_unchanged(picture):
+            self._take_repeat(time, is_due=is_due)
+        elif self.view.follow(picture, hint):
+            await self._take_frame(time, is_due=is_due)
+        else:
+            self._is_stale = True
+            return False
+        tracks = self.landings.worth_a_close_up(self.tracks.all, self.ring)
+        context = self._detector.context
+        await read_close_ups(self._networks.touches, tracks, self.view, picture, context)
+        return True
+
+    def _take_repeat(self, time: float, *, is_due: bool) -> None:
+        self.tracks.see(time, None)
+        if self._is_behind and is_due:
+            self.catch_up(time)
+        elif not self._is_behind and self.foreground.arms.any():
+            self._is_stale = self.foreground.learn_light(time, self._calm_wait)
+
+    async def _take_frame(self, time: float, *, is_due: bool) -> None:
+        foreground, in_frame = self.foreground, self.view.in_frame
+        self._is_stale, self._drawn_at = False, time
+        foreground.relight(time)
+        if is_due:
+            foreground.compare()
+        changed = np.count_nonzero(foreground.difference.changed & in_frame) if is_due else inf
+        if self.tracks.all or changed >= _SETTINGS.least_hand_pixels:
+            poses, self._detected = await self._detector.find(
+                foreground.colors, foreground.background.colors, in_frame, self.tracks.resting
+            )
+        else:
+            self._detector.pass_over(foreground.colors, in_frame)
+            poses, self._detected = [], np.zeros_like(in_frame)
+        self.tracks.see(time, poses)
+        if is_due:
+            self._sort(time)
+
+    def catch_up(self, time: float) -> None:
+        """Compare the latest frame with the background, unless that has been done."""
+        if self._is_behind:
+            self.foreground.compare()
+            self._sort(time)
+
+    def _sort(self, time: float) -> None:
+        foreground = self.foreground
+        foreground.sort(self._detected)
+        moved = (foreground.moved_at > self.compared_at) & self._in_play
+        if np.count_nonzero(moved) >= _SETTINGS.least_thing_pixels:
+            self.moved_at = time
+        self.changes, self.compared_at = foreground.changes(self._in_play), time
+        self._is_stale = foreground.learn_light(time, self._calm_wait)
+
+    def shows_bare_table(self, picture: Picture) -> bool:
+        """Tell whether a frame shows the ring as the background has it, dice aside."""
+        self._is_stale = True
+        if not self.view.follow(picture):
+            return False
+        seen = self.foreground.difference_of(self.view.colors)
+        changed = (seen.changed | seen.sharp) & self.view.in_frame
+        return bool(
+            np.count_nonzero(changed & self.view.on_ring) < SETTINGS.gaps.smear_on_ring_pixels
+            and np.count_nonzero(changed & self._inside) < SETTINGS.gaps.smear_inside_pixels
         )
-        self._play, self._inside = stage.beyond < _PLAY * TILE, stage.beyond < TILE / 2
 
-    def learn_dice(self, centers: Array) -> None:
-        """A pale die may not have shown as news, and its place would then seem deserted."""
-        places = np.zeros_like(self._play)
-        for point in self.stage.from_frame(centers):
-            around(places, point, 1)[:] = True
-        self.changes.accept(places & ~self.changes.near_arms)
+    def accept_changes(self) -> None:
+        """Note that a read has taken in all that lies on the table."""
+        self.foreground.accept_things()
+        self.changes, self._is_stale = [], True
 
-    async def touched(self, time: float, dice: Array) -> list[Touch]:
-        return await self.touches.see(time, self.arms.all, self._ring, self.stage.from_frame(dice))
+    @property
+    def _is_behind(self) -> bool:
+        return self._drawn_at > self.compared_at
 
     @property
     def known_at(self) -> float:
@@ -167,60 +147,30 @@ class Scene:
         return self.compared_at if self._is_behind else self._followed_at
 
     @property
-    def near_the_ring(self) -> list[Arm]:
-        """Those that may be about to touch a tile."""
-        return self.touches.undecided(self.arms.all, self._ring)
-
-    @property
     def has_hands(self) -> bool:
         """Whether any is in view, or was a moment ago."""
-        return bool(self.arms.all) or self.touches.until < inf
+        return bool(self.tracks.all) or self.landings.until < inf
 
     @property
     def has_arms(self) -> bool:
         """Whether any reaches onto the ring or into it."""
-        return bool((self.changes.arms & self._inside).any())
+        return bool((self.foreground.arms & self._inside).any())
 
     @property
     def has_hand_inside(self) -> bool:
         """Whether a hand is where the dice are thrown, well clear of the tiles."""
-        ring, tips = self._ring, (arm.place for arm in self.arms.all if not arm.is_hidden)
-        return any(length(ring.flat(tip)) < ring.radius - _WELL_INSIDE for tip in tips)
+        reach = self.ring.radius - _SETTINGS.throwing_tiles
+        places = (track.last.place for track in self.tracks.all if not track.is_hidden)
+        return any(length(self.ring.flat(place)) < reach for place in places)
 
     def handling(self, centers: Array) -> Handling:
-        changes, points = self.changes, self.stage.from_frame(centers)
-        masks, area = (
-            np.stack([changes.arms, changes.touched, changes.news]),
-            (2 * _OF_TILE + 1) ** 2,
-        )
-        shares = [around(masks, point, _OF_TILE).sum(axis=(1, 2)) / area for point in points]
-        return Handling(*np.transpose(shares))
-
-    def stirred_at(self, center: Array) -> float:
-        return latest(around(self.changes.stirred, self.stage.from_frame(center), _DIE).ravel())
-
-    def is_disturbed(self, center: Array) -> bool:
-        """Whether a die's place looks other than it did."""
-        seen, point = self.changes.difference, self.stage.from_frame(center)
-        return any(around(each, point, _DIE).any() for each in (seen.covered, seen.specks))
+        """Return what has happened to the tiles at those places since the last read."""
+        foreground, area = self.foreground, (2 * _IN_TILE_PIXELS + 1) ** 2
+        masks = np.stack([foreground.arms, foreground.handled, foreground.things])
+        squares = (square_at(masks, one, _IN_TILE_PIXELS) for one in self.view.from_frame(centers))
+        return Handling(*np.transpose([square.sum(axis=(1, 2)) / area for square in squares]))
 
     def is_hidden(self, center: Array) -> bool:
-        return bool(around(self.changes.arms, self.stage.from_frame(center), _BY_DIE).any())
-
-    def is_vacated(self, center: Array) -> bool | None:
-        """Whether a die has left its place. None when that cannot be seen."""
-        changes, point = self.changes, self.stage.from_frame(center)
-        now, before = (
-            around(each.relief, point, _DIE) for each in (changes.difference, changes.backdrop)
-        )
-        if any(around(each, point, _DIE).any() for each in (changes.arms, self._unlearnt)):
-            return None
-        if (now * before).sum() > _SAME_RELIEF * (before**2).sum():
-            return False
-        # Round a die that has gone the table is as it was, if perhaps in a shadow.
-        wide, close = (around(changes.difference.covered, point, n) for n in (_ROUND_DIE, _OF_TILE))
-        return (
-            True
-            if wide.sum() - close.sum() <= _BUSY_ROUND_DIE and self.is_disturbed(center)
-            else None
-        )
+        """Tell whether an arm lies on the tile at that place."""
+        point = self.view.from_frame(center)
+        return bool(square_at(self.foreground.arms, point, _IN_TILE_PIXELS).any())

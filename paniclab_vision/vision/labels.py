@@ -81,24 +81,3 @@ PIECE_GEOMETRY = slice(11, 14)
 CARD_PIXELS = 14
 DETECTOR_MAPS = 15
 STRIDE = 4
-
-# The arm detector's maps: hands with their wrists, whole arms, and each cell's vote for its hand.
-HAND, ARM = range(2)
-ARM_VECTORS, ARM_DOUBTS = slice(2, 8), slice(8, 11)
-"""From the cell to the palm and to the forearm, and the way from the shoulder to the fingers.
-A doubt is the logarithm of a vector's likely error."""
-HAND_VECTORS, HAND_DOUBTS = slice(1, 9), slice(9, 13)
-"""From the hand reader, after `HAND`: the fingers, the palm, the forearm, and the fingers' step."""
-HAND_UNIT = 16
-"""In pixels: the unit of all but the way, whose length is 1."""
-# The touch reader gives the log odds that fingers lie on the table, and that they have not moved.
-SPANS, LYING_UNIT = (0.045, 0.16, 0.32), 3
-"""The seconds over which it is asked: the shortest catches a slap, and the longest a drift."""
-
-# The landing reader takes a row of signs for each frame of a hand, as bytes with 128 for nought.
-SIGNS, SIGN_STEPS, ENDED = 34, 32, 1
-LANDED, AGE, AGE_DOUBT = range(3)
-"""For each frame: the log odds that the hand lies on a tile and is not counting; and how long it
-has lain there, with the logarithm of the likely error."""
-AGE_UNIT, TIMED_FRAMES = 0.05, 3
-"""In seconds; and how many of a landing's first frames have an age."""

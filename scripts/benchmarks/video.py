@@ -16,7 +16,7 @@ import psutil
 from paniclab_vision.hosts.desktop.photos import open_picture
 from paniclab_vision.hosts.desktop.referee import load_referee
 from paniclab_vision.tracking.pacing import Attention
-from paniclab_vision.tracking.watcher import Watcher
+from paniclab_vision.tracking.tracker import Tracker
 from paniclab_vision.vision.networks import run_sync
 from scripts.benchmarks.figures import PANICLAB, Figure, growth, ratio, run, seconds
 from scripts.environment import ROOT
@@ -53,19 +53,19 @@ def drawn_races(path: Path, size: tuple[int, int], fps: int = 30, pause: float =
     return studio
 
 
-def _decode(path: Path, watcher: Watcher | None = None) -> float:
+def _decode(path: Path, tracker: Tracker | None = None) -> float:
     """Decode every frame, and return the playing time."""
     capture, frames = cv2.VideoCapture(str(path)), 0
     rate = capture.get(cv2.CAP_PROP_FPS)
     while (image := capture.read()[1]) is not None:
-        if watcher:
-            run_sync(watcher.see(frames / rate, open_picture(image), Attention()))
+        if tracker:
+            run_sync(tracker.see(frames / rate, open_picture(image), Attention()))
         frames += 1
     return frames / rate
 
 
 def _follow(path: Path) -> None:
-    _decode(path, Watcher(load_referee().reader))
+    _decode(path, Tracker(load_referee().reader))
 
 
 def _watch(path: Path, seats: dict[str, float]) -> list[tuple[dict[str, Any], float]]:
@@ -122,7 +122,7 @@ def races_beside(checkout: Path, path: Path) -> Figure:
         return sum(after[2:4]) - sum(before[2:4])
 
     pairs = [(processor_time(ROOT), processor_time(checkout)) for _ in range(3)]
-    return ratio("A video of races, processor time", pairs, 2 / 3, "the release")
+    return ratio("A video of races, processor time", pairs, 0.7, "the release")
 
 
 def game(path: Path) -> Figure:

@@ -1,6 +1,7 @@
 """Play a generated race to a session, and grade its call."""
 
-from collections.abc import Iterator, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
@@ -9,14 +10,17 @@ from paniclab_vision.hosts.desktop.video.feed import Frame
 from paniclab_vision.hosts.desktop.video.live_runner import events_of
 from paniclab_vision.session.state import Snapshot
 from paniclab_vision.vision.table_reader import TableReader
-from scripts.scenes.race_film import RaceFilm
-from scripts.scenes.races import Landing
+from scripts.scenes.play.race_film import RaceFilm
+from scripts.scenes.play.races import Landing
 
-GRADES = ("right", "asked", "incomplete", "unread", "missed", "wrong")
-"""A race is `unread` when its roll gets no verdict, and `incomplete` when a fine is left out."""
+GRADES = ("right", "asked", "incomplete", "unread", "missed", "wrong", "miscredited")
+"""A race is `unread` when its roll gets no verdict, and `incomplete` when a fine is left out.
+One that is `miscredited` gives a point to the wrong player, and counts as `wrong` too."""
 
 
 class Truth(Protocol):
+    """What happened in a race."""
+
     fps: int
     answer: int
     seats: dict[str, float]
@@ -25,6 +29,8 @@ class Truth(Protocol):
 
 @dataclass(frozen=True)
 class Outcome:
+    """A race's call, with when each player first landed."""
+
     first: str | None = None
     close: frozenset[str] = frozenset()
     wrong: frozenset[str] = frozenset()
@@ -32,10 +38,12 @@ class Outcome:
 
 
 def frames_of(film: RaceFilm) -> Iterator[Frame]:
+    """The film's frames, each drawn when it is asked for."""
     return (Frame(time, film.picture(time)) for time in film.times)
 
 
 def true_outcome(truth: Truth) -> Outcome:
+    """The call that the rules make, worked out with none of the product's code."""
     names = list(truth.seats)
     right = [one for one in truth.landings if one.index == truth.answer]
     ends = right[0].time + 0.7 if right else float("inf")
@@ -50,12 +58,12 @@ def true_outcome(truth: Truth) -> Outcome:
 
 
 def called(film: RaceFilm, reader: TableReader) -> Outcome | None:
-    """None if the roll got no verdict."""
+    """The first call that a session makes of the film. None if the roll got no verdict."""
     session, made = new_session(Snapshot(), seats=film.seats), None
     for events in events_of(session, frames_of(film), reader):
         for event in events:
-            if event["event"] == "verdict":
-                made = Outcome()
+            if event["event"] in ("verdict", "withdrawn"):
+                made = Outcome() if event["event"] == "verdict" else None
             elif event["event"] == "race":
                 return _outcome(event)
     return made
@@ -72,7 +80,28 @@ def grade(made: Outcome | None, wanted: Outcome) -> str:
         return "right" if made else "unread"
     if not (made.landed or made.close):
         return "missed"
+    if made.first not in (None, wanted.first, *wanted.close):
+        return "miscredited"
     passed_over = {wanted.first, *wanted.close} - {None, made.first, *made.close}
     if made.wrong - wanted.wrong or made.first not in (None, wanted.first) or passed_over:
         return "wrong"
     return "asked" if made.close else "incomplete"
+
+
+class Tally:
+    """The grades of many races, in groups."""
+
+    def __init__(self) -> None:
+        self._groups: dict[str, Counter[str]] = defaultdict(Counter)
+
+    def add(self, result: str, groups: Iterable[str]) -> None:
+        """Count a race with that grade in each of its groups."""
+        for group in groups:
+            self._groups[group].update(["races", result, *["wrong"] * (result == "miscredited")])
+
+    def __str__(self) -> str:
+        columns = ("races", *GRADES)
+        rows = [("", columns)]
+        for group, counts in sorted(self._groups.items()):
+            rows.append((group, tuple(str(counts[name]) for name in columns)))
+        return "\n".join(f"{name:20}" + "".join(f"{one:>12}" for one in row) for name, row in rows)

@@ -10,8 +10,8 @@ import numpy as np
 from paniclab_vision.vision.imaging.arrays import Array
 from scripts.scenes import laying, tabletops
 from scripts.scenes.camera import Camera
-from scripts.scenes.gestures import Gesture, Grip, seated
-from scripts.scenes.limbs import Lighting, with_arms
+from scripts.scenes.play.gestures import Gesture, Grip, seated
+from scripts.scenes.play.limbs import Lighting, with_arms
 from scripts.scenes.printings import Printings
 from scripts.scenes.render import Rendering, render
 from scripts.scenes.stock import box_stock, kit_stock
@@ -63,6 +63,7 @@ class Studio:
         reach = laying.radius(self.table) + (50 if deck == "box" else 90) + room
         self.camera = Camera(size, focal=size[1] * 450 / reach, distance=900)
         self.light, self.fps = 1.0, fps
+        self.lighting = Lighting()
         self.gestures: list[Gesture] = []
         self._shots: list[tuple[Array, Camera, int]] = []
 
@@ -102,7 +103,7 @@ class Studio:
         rng = np.random.default_rng([self._seed, round(100 * hour)])
         player = seated(rng, way, laying.radius(self.table))
         player = replace(
-            player, shoulder=way * (player.shoulder @ way), rest=way * 750, tremble=0.5
+            player, shoulder=way * (player.shoulder @ way), rest=way * 750, tremble=0.5, fidget=0
         )
         self.gestures.append(Gesture(player, grip))
         return self.gestures[-1]
@@ -120,7 +121,7 @@ class Studio:
         for number, (image, camera) in enumerate(shots):
             time = number / self.fps
             moving = [one for one in self.gestures if one.moves[0].start < time < one.moves[-1].end]
-            yield with_arms(image, camera, Lighting(), moving, time) if moving else image
+            yield with_arms(image, camera, self.lighting, moving, time) if moving else image
 
     def nudge(self, right: float, down: float, turn: float) -> None:
         self.camera = replace(self.camera, shift=(right, down), roll=turn)

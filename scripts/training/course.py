@@ -64,7 +64,6 @@ class Course:
     def export(self, path: Path) -> None:
         model, part = deepcopy(self.model).eval(), path.with_suffix(".part")
         free = {1: "height", 2: "width"} if isinstance(model, Mapper) else {0: "batch"}
-        free |= {1: "frames"} if self._lesson.network == "landings" else {}
         with warnings.catch_warnings(action="ignore"):
             torch.onnx.export(
                 model,

@@ -4,6 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from paniclab_vision.tracking.hands import outputs
 from paniclab_vision.vision import labels
 from paniclab_vision.vision.imaging.crops import PIECE_CROP, TILE_CROP
 
@@ -104,7 +105,7 @@ class HandReader(nn.Module):
             *(_conv(48, 64, 2), _Residual(64), _conv(64, 96, 2), _Residual(96)),
             *(nn.Flatten(), nn.Linear(96 * 12, 192, bias=False), nn.BatchNorm1d(192), nn.ReLU()),
         )
-        self.head = nn.Linear(192, labels.HAND_DOUBTS.stop)
+        self.head = nn.Linear(192, outputs.HAND_SIGMAS.stop)
 
     def forward(self, crops: Tensor) -> Tensor:
         features = self.body(crops).float()
@@ -129,27 +130,6 @@ class TouchReader(nn.Module):
         light = ((clips.float() * (1 / 110) + 0.11).log() @ _CLIP_SIGNS).permute(0, 3, 1, 2)
         logits: Tensor = self.body(light)
         return logits
-
-
-class LandingReader(nn.Module):
-    """From a hand's signs by frame: each frame is judged by what came before it and after."""
-
-    def __init__(self, width: int = 40) -> None:
-        super().__init__()
-        self.body = nn.Sequential(
-            *(nn.Linear(labels.SIGNS, 64), nn.ReLU(), nn.Dropout(0.1), nn.Linear(64, 48), nn.Tanh())
-        )
-        self.memory = nn.LSTM(48, width, batch_first=True, bidirectional=True)
-        self.head = nn.Sequential(
-            *(nn.Dropout(0.1), nn.Linear(2 * width + 48, 48), nn.ReLU()),
-            nn.Linear(48, labels.AGE_DOUBT + 1),
-        )
-
-    def forward(self, signs: Tensor) -> Tensor:
-        with torch.autocast("cpu", enabled=False):
-            frames = self.body((signs.float() - 128) / labels.SIGN_STEPS)
-            read: Tensor = self.head(torch.cat([self.memory(frames)[0], frames], 2))
-            return read
 
 
 class Reader(nn.Module):
@@ -182,13 +162,11 @@ def build(network: str) -> nn.Module:
         return Mapper(stem, (48, 64, 96), labels.DETECTOR_MAPS, 4, depth=1)
     if network == "arms":
         stem = [_Changes(), _conv(9, 32, 2, 2, padded=False), _conv(32, 48, 2)]
-        return Mapper(stem, (48, 64, 96), labels.ARM_DOUBTS.stop, 2, depth=2)
+        return Mapper(stem, (48, 64, 96), outputs.ARM_SIGMAS.stop, 2, depth=2)
     if network == "hands":
         return HandReader()
     if network == "touches":
         return TouchReader()
-    if network == "landings":
-        return LandingReader()
     if network == "tiles":
         body = nn.Sequential(
             *(_conv(3, 16, 2, 4), _conv(16, 32, 2), _Residual(32)),

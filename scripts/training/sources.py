@@ -18,12 +18,11 @@ from scripts.scenes.printings import Printings, box_names, load_printings
 from scripts.scenes.stock import box_stock, kit_stock
 from scripts.training.decoy_crops import decoy_crops
 from scripts.training.detector_scenes import detector_scenes
-from scripts.training.hand_frames import hand_frames
-from scripts.training.hand_stories import hand_stories
+from scripts.training.hands.frames import hand_frames
+from scripts.training.hands.touch_clips import touch_clips
 from scripts.training.piece_crops import false_dice, piece_crops
 from scripts.training.staging import Example, Stage
 from scripts.training.tile_crops import tile_crops
-from scripts.training.touch_clips import touch_clips
 
 _DRAWN_SHARE, _SECONDS = 0.3, 1.5
 
@@ -86,10 +85,6 @@ def _staged(
     return examples
 
 
-def _stories(rng: Generator, supplies: Supplies) -> Iterator[Example]:
-    return hand_stories(supplies.weights, rng)
-
-
 _false_tiles, _false_pieces = (partial(decoy_crops, network=each) for each in ("tiles", "pieces"))
 SOURCES = {
     "scenes": Source("detector", 7, _staged(detector_scenes, 4, 0.3)),
@@ -104,7 +99,6 @@ SOURCES = {
     "false pieces": Source("pieces", 0.8, _staged(_false_pieces, 3, 0.3, by_detector=True)),
     "hands": Source("hands", 10, _staged(hand_frames, 2, 0.2)),
     "touches": Source("touches", 5, _staged(touch_clips, 1, 0.1)),
-    "stories": Source("stories", 1, _stories),
 }
 
 

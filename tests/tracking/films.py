@@ -1,6 +1,7 @@
-"""Play a studio's film to a watcher."""
+"""Play a studio's film to a tracker."""
 
 from dataclasses import dataclass
+from math import inf
 
 import cv2
 import numpy as np
@@ -8,10 +9,10 @@ import numpy as np
 from paniclab_vision.game.race import Touch
 from paniclab_vision.hosts.desktop.pixels import OPENCV
 from paniclab_vision.hosts.desktop.referee import load_referee
-from paniclab_vision.tracking.observations import DiceGone, DiceSettled, Looked
+from paniclab_vision.tracking.observations import DiceGone, DiceLifted, DiceSettled, Looked
 from paniclab_vision.tracking.pacing import Attention
-from paniclab_vision.tracking.stabilise.stage import tiles_of
-from paniclab_vision.tracking.watcher import Watcher
+from paniclab_vision.tracking.stabilise.view import tiles_of
+from paniclab_vision.tracking.tracker import Tracker
 from paniclab_vision.vision.imaging.crops import Pyramid
 from paniclab_vision.vision.imaging.picture import Picture
 from paniclab_vision.vision.networks import run_sync
@@ -59,9 +60,10 @@ class Watched:
 
     @property
     def story(self):
-        """Each roll's faces, and `gone`."""
-        told = self.only(DiceSettled, DiceGone)
-        return [faces(each.reading) if isinstance(each, DiceSettled) else "gone" for each in told]
+        """Each roll's faces, with `lifted` and `gone` between."""
+        words = {DiceLifted: "lifted", DiceGone: "gone"}
+        told = self.only(DiceSettled, *words)
+        return [words.get(type(each)) or faces(each.reading) for each in told]
 
     @property
     def last_look(self):
@@ -79,12 +81,23 @@ class Watched:
         ]
 
 
-def watch_frames(frames, pixels=OPENCV, eager=False, reader=None, damaged=()):
-    watcher, watched = Watcher(reader or load_referee().reader), Watched([], [])
+def watch_frames(frames, pixels=OPENCV, eager=False, reader=None, damaged=(), mended=inf):
+    """Faults hit the frames at the `damaged` times. A sound key frame comes when it is `mended`."""
+    tracker, watched = Tracker(reader or load_referee().reader), Watched([], [])
+    doubts = True  # As a session, whose verdict needs every die.
     for time, image in frames:
-        picture = Picture(Pyramid(image, pixels), image.shape[1::-1], is_damaged=time in damaged)
-        watched.moments.append(run_sync(watcher.see(time, picture, Attention(tokens=eager))))
-        watched.looks += [time] * (watcher.looked_at is picture)
+        faults = sum(each <= time for each in damaged)
+        size = image.shape[1::-1]
+        picture = Picture(
+            Pyramid(image, pixels), size, is_damaged=faults > 0 and time < mended, faults=faults
+        )
+        moment = run_sync(tracker.see(time, picture, Attention(tokens=eager, doubts=doubts)))
+        watched.moments.append(moment)
+        for each in moment.observations:
+            if isinstance(each, Looked | DiceSettled):
+                doubts = any(max(die.faces.values()) < 0.99 for die in each.reading.dice.values())
+        watched.looks += [time] * (tracker.looked_at is picture)
+    watched.moments.append(run_sync(tracker.finish()))
     return watched
 
 

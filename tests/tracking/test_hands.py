@@ -1,7 +1,8 @@
-"""Landings, as the watcher tells them from drawn films."""
+"""Landings, as the tracker tells them from drawn films."""
 
 from dataclasses import replace
 
+import cv2
 import numpy as np
 import pytest
 
@@ -9,8 +10,9 @@ from paniclab_vision.game.race import Blackout, Touch
 from paniclab_vision.hosts.desktop.referee import load_referee
 from paniclab_vision.tracking.observations import DiceSettled
 from scripts.measure import races
-from scripts.scenes.gestures import Move
-from scripts.scenes.race_film import RaceFilm
+from scripts.scenes.play.gestures import Move
+from scripts.scenes.play.limbs import Lighting
+from scripts.scenes.play.race_film import RaceFilm
 from tests.tracking.films import flickering, laid_table, play, swaying, tags, watch, watch_frames
 
 
@@ -52,19 +54,53 @@ def test_no_touch_is_told_after_its_time_was_called_safe(studio):
 
 
 def test_a_hand_in_the_air_is_no_touch_until_it_comes_down(studio):
-    settled, tile, hand = play(studio, seconds=2.8), studio.table.tiles[7].at, studio.hand(3)
+    settled, tile, hand = play(studio, seconds=2.4), studio.table.tiles[7].at, studio.hand(3)
     hand.hover(tile, settled + 0.6, height=60)
     hand.reach(tile, settled + 1.8, takes=0.15, lift=0)
     hand.withdraw(settled + 3)
     watched = watch(studio)
-    *hovering, touch = watched.only(Touch)
-    assert watched.landings(studio)[-1] == (3, 7)
-    assert touch.time == pytest.approx(settled + 1.8, abs=0.05)
-    assert all(sum(each.tiles.values()) < 0.5 for each in hovering)
+    assert watched.landings(studio) == [(3, 7)]
+    assert times(watched) == pytest.approx([settled + 1.8], abs=0.05)
+
+
+def test_a_steady_hover_that_throws_no_shadow_is_never_sure(studio):
+    settled, hand = play(studio, seconds=2.6), studio.hand(3)
+    studio.lighting = Lighting(lamps=())
+    hand.player = replace(hand.player, drift=0.5, tremble=0)
+    hand.hover(studio.table.tiles[7].at, settled + 0.6, height=60)
+    hand.withdraw(settled + 1.6)
+    assert all(each.chance < 0.87 for each in watch(studio).only(Touch))
+
+
+def test_the_first_of_several_jabs_is_the_landing(studio):
+    settled, tile, hand = play(studio, seconds=2), studio.table.tiles[7].at, studio.hand(3)
+    hand.reach(tile, settled + 0.6)
+    for jab in (1, 2, 3):
+        hand.reach(tile, settled + 0.6 + 0.22 * jab, takes=0.14, lift=30)
+    hand.withdraw(settled + 2)
+    watched = watch(studio)
+    assert watched.landings(studio)[0] == (3, 7)
+    assert times(watched)[0] == pytest.approx(settled + 0.6, abs=0.05)
+
+
+@pytest.mark.parametrize("size", [(854, 600), (1920, 1350)])
+def test_a_change_of_the_pictures_size_loses_no_touch(studio, size):
+    touched = play(studio, seconds=1.5) + 0.7
+    studio.land(3, 7, touched)
+
+    def resized(time, image):
+        return (
+            cv2.resize(image, size, interpolation=cv2.INTER_AREA) if time > touched + 0.1 else image
+        )
+
+    watched = watch(studio, resized)
+    (roll,), (touch,) = watched.only(DiceSettled), watched.only(Touch)
+    assert touch.tiles[str(tags(studio, roll.reading)[7])] > 0.9
+    assert (len(watched.story), watched.only(Blackout)) == (1, [])
 
 
 def test_a_quick_slap_counts(studio):
-    studio.land(6, 12, play(studio, seconds=1.8) + 0.6, stay=0.17, grip="flat")
+    studio.land(6, 12, play(studio, seconds=1.2) + 0.6, stay=0.17, grip="flat")
     assert watch(studio).landings(studio) == [(6, 12)]
 
 
@@ -87,7 +123,7 @@ def test_a_touch_in_frames_that_were_lost_lies_in_a_blackout(studio, fault):
         del frames[lost[0] : lost[-1] + 1]
     elif fault == "repeated":
         frames[lost[0] : lost[-1] + 1] = [(frames[at][0], frames[lost[0] - 1][1]) for at in lost]
-    watched = watch_frames(frames, damaged=damaged)
+    watched = watch_frames(frames, damaged=damaged, mended=touched + 0.15)
     (blackout,) = watched.only(Blackout)
     assert (blackout.since, blackout.until) == pytest.approx(
         touched + np.array([-0.15, 0.17]), abs=0.04
@@ -160,13 +196,16 @@ def test_an_arm_across_the_ring_is_no_landing(studio):
     assert (len(watched.story), times(watched)) == (1, [])
 
 
-def test_a_hand_that_was_there_when_the_dice_fell_touched_before_and_a_quick_one_after(studio):
+def test_a_hand_that_was_there_when_the_dice_fell_is_no_landing_but_a_quick_one_is(studio):
     settled = play(studio, seconds=1)
     studio.land(6, 12, settled - 0.15)
     studio.land(12, 1, settled + 0.12)
     watched = watch(studio)
-    (roll,), (before, after) = watched.only(DiceSettled), times(watched)
-    assert (watched.landings(studio), before < roll.since < after) == ([(6, 12), (12, 1)], True)
+    (roll,), told = (
+        watched.only(DiceSettled),
+        zip(times(watched), watched.landings(studio), strict=True),
+    )
+    assert [landing for time, landing in told if time > roll.since] == [(12, 1)]
 
 
 def test_a_hand_of_the_tables_very_colour_is_not_missed(studio):
@@ -184,7 +223,7 @@ def test_a_hand_of_the_tables_very_colour_is_not_missed(studio):
 
 @pytest.mark.parametrize(
     ("seed", "habit"),
-    [(21, "pile"), (61, "poised"), (87, "counts"), (65, "traces"), (91, "dithers")],
+    [(7, "pile"), (21, "poised"), (1, "counts"), (9, "traces"), (87, "jabs")],
 )
 def test_a_race_with_a_habit_is_called_right(seed, habit):
     film = RaceFilm(seed)

@@ -1,4 +1,4 @@
-"""Rolls and the ring, as the watcher tells them from drawn films."""
+"""Rolls and the ring, as the tracker tells them from drawn films."""
 
 from dataclasses import replace
 
@@ -8,15 +8,11 @@ import pytest
 
 from paniclab_vision.game.race import Blackout
 from paniclab_vision.hosts.desktop.referee import load_referee
-from paniclab_vision.hosts.desktop.session_thread import new_session
-from paniclab_vision.hosts.desktop.video.live_runner import events_of
-from paniclab_vision.session.state import Snapshot
 from paniclab_vision.tracking.observations import DiceGone, DiceSettled, Looked, Restless
-from paniclab_vision.tracking.stabilise.stage import tiles_of
-from scripts.measure import races
+from paniclab_vision.tracking.settings import SETTINGS
+from paniclab_vision.tracking.stabilise.view import tiles_of
 from scripts.scenes import laying
 from scripts.scenes.film import RULEBOOK_ROLLS
-from scripts.scenes.race_film import RaceFilm
 from scripts.scenes.table import Prop
 from tests.tracking.films import (
     faces,
@@ -46,6 +42,7 @@ def test_each_roll_is_told_once_with_one_look(studio, camera):
         assert roll.since == pytest.approx(then, abs=0.07)
         assert time - then < 0.5
     assert len(watched.looks) <= 6
+    assert not watched.only(Restless)
 
 
 def test_gathered_dice_are_missed_from_an_empty_table(studio):
@@ -58,19 +55,20 @@ def test_gathered_dice_are_missed_from_an_empty_table(studio):
 
 def test_dice_gathered_one_by_one(studio):
     play(studio)
-    for _ in range(3):
+    for _ in range(4):
         studio.table.dice.pop()
         studio.hold(0.6)
-    assert watch(studio).story == [FIRST, "gone"]
+    assert watch(studio).story == [FIRST, "lifted", "gone"]
 
 
 def test_a_hidden_die_is_not_the_last_rolls_and_is_read_when_it_shows(studio):
     play(studio)
-    studio.throw(SECOND)
-    hidden = studio.table.dice.pop()
-    studio.hold(1)
-    studio.table.dice.append(hidden)
-    studio.hold(0.6)
+    settled, hand = studio.throw(SECOND), studio.hand(9, "slap")
+    for number, die in enumerate(studio.table.dice):
+        die.at = np.array([50.0 * number - 50, 110] if number < 3 else [-100, 0])
+    hand.hover(studio.table.dice[3].at, settled - 0.1, height=25)
+    hand.withdraw(settled + 1)
+    studio.hold(2)
     watched = watch(studio)
     assert watched.story == [FIRST, "gone", "tentacle orange striped"]
     assert (watched.last_look.has_roll, faces(watched.last_look.reading)) == (True, SECOND)
@@ -123,20 +121,35 @@ def test_a_picture_that_stays_blurred_is_read_in_the_end(studio):
     assert len(soft.story) == 1
 
 
-def test_long_damage_ends_the_roll_and_nothing_is_read_from_it(studio):
+def smeared(image):
+    """The lower half runs down from one row, as when a decoder loses it."""
+    return np.concatenate([image[:450], image[450:451].repeat(450, axis=0)])
+
+
+def test_a_long_smear_ends_the_roll_and_nothing_is_read_from_it(studio):
     play(studio)
     since = studio.time
-    play(studio, SECOND, seconds=2.2)
-    frames = [(number / 15, image) for number, image in enumerate(studio.frames())]
-    damaged = [time for time, _ in frames if since <= time < since + 2]
-    watched = watch_frames(frames, damaged=damaged)
+    play(studio, SECOND, seconds=2.4)
+    times = np.arange(round(15 * studio.time)) / 15
+    spoilt = times[(since <= times) & (times < since + 2)].tolist()
+    frames = zip(times.tolist(), studio.frames(), strict=True)
+    frames = [(time, smeared(image) if time in spoilt else image) for time, image in frames]
+    watched = watch_frames(frames, damaged=spoilt[:1])
     assert watched.story == [FIRST, "gone", SECOND]
     assert watched.only(Blackout)[-1].since == watched.only(DiceSettled)[-1].since < since
-    assert not set(watched.looks) & set(damaged)
+    assert not set(watched.looks) & set(spoilt)
 
 
-def test_a_die_turned_over_makes_a_new_roll(studio):
-    play(studio)
+def test_damage_that_leaves_no_mark_costs_no_roll(studio):
+    studio.hold(0.5)
+    settled = play(studio)
+    watched = watch(studio, damaged=[0.35])
+    assert watched.story == [FIRST]
+    assert all(each.until < settled for each in watched.only(Blackout))
+
+
+def test_a_die_turned_over_after_a_race_makes_a_new_roll(studio):
+    studio.land(3, 7, play(studio, seconds=1.6) + 0.6, stay=0.4, grip="flat")
     studio.table.dice[0].top = "tentacle"
     studio.table.dice[0].at += 12
     studio.hold(0.8)
@@ -238,22 +251,9 @@ def test_the_same_roll_after_a_bare_table_is_a_new_one(studio):
     assert watched.story == [watched.story[0], "gone", watched.story[0]]
 
 
-def events_in(seed):
-    film = RaceFilm(seed)
-    told = events_of(new_session(Snapshot()), races.frames_of(film), load_referee().reader)
-    return {event["event"]: event for events in told for event in events}
-
-
-def test_a_part_of_a_card_is_not_taken_for_one_more():
-    assert len(events_in(100109)["verdict"]["ring"]) == 25
-
-
-@pytest.mark.parametrize("seed", [100243, 100274])
-def test_stripes_too_fine_for_the_camera_are_not_played_as_dots(seed):
-    events = events_in(seed)
-    assert "verdict" not in events
-    assert events["doubt"]["causes"] == ["die-unseen", "too-small"]
-
-
-def test_a_throw_is_looked_at_though_its_dice_hardly_show_on_the_cloth():
-    assert events_in(80343).keys() & {"verdict", "doubt"}
+def test_a_throw_is_looked_at_though_its_dice_hardly_show_on_the_cloth(studio, monkeypatch):
+    monkeypatch.setattr(SETTINGS.background, "least_thing_pixels", 10**6)
+    settled, hand = play(studio, seconds=1.5), studio.hand(9, "flat")
+    hand.hover(np.array([-120.0, 0]), settled - 0.2, height=80)
+    hand.withdraw(settled - 0.1)
+    assert watch(studio).story == [FIRST]

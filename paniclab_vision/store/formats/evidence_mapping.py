@@ -40,7 +40,7 @@ def dump_race(race: Race) -> stored.Race:
     return stored.Race(
         tuple(
             stored.Touch(
-                one.time, one.hour, dict(one.tiles), one.time_doubt, one.hour_doubt, one.frame_time
+                one.time, one.hour, dict(one.tiles), one.time_margin, one.hour_sigma, one.frame_time
             )
             for one in race.touches
         ),

@@ -1,1 +1,1 @@
-"""The bare table, and what has been put on it or taken away."""
+"""Find what has changed: the view and the arms go in, and things that came or went come out."""

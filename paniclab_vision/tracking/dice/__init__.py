@@ -1,1 +1,1 @@
-"""Rolls: when they lie still, what they show, and when they have gone."""
+"""Follow a throw: readings of dice and their places go in, and its start and end come out."""

@@ -1,1 +1,1 @@
-"""Hands: find them, follow them, and tell their touches."""
+"""Find hands and follow them: the stabilised view goes in, and a track for each comes out."""

@@ -1,4 +1,4 @@
-"""How a hand lies in one frame, in the stage's pixels. A doubt is a likely error."""
+"""How a hand lies in one frame, in the stabilised view's pixels. A sigma is a likely error."""
 
 from dataclasses import dataclass
 
@@ -6,28 +6,34 @@ from paniclab_vision.vision.imaging.arrays import Array
 
 
 @dataclass(frozen=True)
-class Sighting:
-    """Roughly, as the arm detector sees it."""
+class HandDetection:
+    """A hand as the arm detector sees it, roughly.
+
+    Attributes:
+        way: The direction from the shoulder to the fingers, of length 1.
+        cells: How many of the detector's cells lie on it. A child's hand and wrist have about 20.
+    """
 
     palm: Array
     forearm: Array
     way: Array
-    """From the shoulder to the fingers, of length 1."""
-    way_doubt: float
-    shown: float
-    """How many of the detector's cells lie on it. A child's whole hand and wrist have about 20."""
+    way_sigma: float
+    cells: float
 
 
 @dataclass(frozen=True)
-class Pose(Sighting):
-    """Exactly, as the hand reader sees it."""
+class Pose(HandDetection):
+    """A hand as the hand reader sees it, exactly.
+
+    Attributes:
+        chance: That it is a hand. It is 0 in a frame in which the hand was lost.
+        fingers: A pointing finger's tip, or the middle of a flat hand's fingers.
+        step: How the fingers have moved since the frame before.
+    """
 
     chance: float
-    """That it is a hand."""
     fingers: Array
-    """A pointing finger's tip, or the middle of a flat hand's fingers."""
-    fingers_doubt: float
-    palm_doubt: float
+    fingers_sigma: float
+    palm_sigma: float
     step: Array
-    """Of the fingers, since the frame before."""
-    step_doubt: float
+    step_sigma: float

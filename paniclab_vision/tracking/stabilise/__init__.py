@@ -1,1 +1,1 @@
-"""Hold the table still, however the camera moves."""
+"""Hold the table still: frames of a moving camera go in, and one small fixed view comes out."""

@@ -5,39 +5,39 @@ from math import hypot, inf
 
 import numpy as np
 
+from paniclab_vision.tracking.settings import SETTINGS
 from paniclab_vision.vision.imaging.arrays import Array, median
 from paniclab_vision.vision.imaging.blur import blur_of
 from paniclab_vision.vision.imaging.picture import Picture
 
-_LOOKS, _SAMPLES = 5, 9
-_LEEWAY = 0.016
-"""In tiles: the blur that may be added to the usual."""
-_LONGEST_HUNT, _SLOWEST_FRAME = 2.0, 0.2
-"""In seconds. A picture that stays blurred for longer will not get better."""
+_SAMPLED_TILES = 9  # As many as `blur_of` uses.
+_SETTINGS = SETTINGS.gaps
 
 
 class Focus:
+    """Puts reads off while the camera hunts for its focus."""
+
     def __init__(self) -> None:
-        self._blurs: deque[float] = deque(maxlen=_LOOKS)
+        self._blurs: deque[float] = deque(maxlen=_SETTINGS.blur_reads)
         self._blurred_since = inf
         self._hunt = inf, inf
-        """When a look was last put off, from and to."""
+        """When a read was last put off, from and to."""
 
-    def waited_since(self, stirred_at: float) -> float:
-        """When a look was first due, if what stirred the dice then may only have been the focus."""
+    def waited_since(self, moved_at: float) -> float:
+        """Return when a read was first put off, if motion at that time may be only the focus."""
         since, until = self._hunt
-        return since if since <= stirred_at <= until + _SLOWEST_FRAME else inf
+        return since if since <= moved_at <= until + _SETTINGS.slowest_frame_seconds else inf
 
     def admits(self, time: float, picture: Picture, corners: Array) -> bool:
-        """`corners` are those of the tiles that lie bare."""
+        """Tell whether a frame may be read. `corners` are those of the tiles that lie bare."""
         if not len(corners):
             return True
-        corners = corners[:: max(len(corners) // _SAMPLES, 1)]
+        corners = corners[:: max(len(corners) // _SAMPLED_TILES, 1)]
         axes = np.stack([corners[:, 1] - corners[:, 0], corners[:, 3] - corners[:, 0]], 2)
         blur = blur_of(list(picture.pyramid.tiles(corners.mean(axis=1), axes)))
-        if self._blurs and blur > hypot(median(np.array(self._blurs)), _LEEWAY):
+        if self._blurs and blur > hypot(median(np.array(self._blurs)), _SETTINGS.extra_blur_tiles):
             self._blurred_since = min(self._blurred_since, time)
-            if time - self._blurred_since < _LONGEST_HUNT:
+            if time - self._blurred_since < _SETTINGS.longest_hunt_seconds:
                 self._hunt = self._blurred_since, time
                 return False
         else:

@@ -25,6 +25,8 @@ class Picture:
     """Decodes the same photo again, if it has more detail."""
     is_damaged: bool = False
     """Whether it is a video's frame that may be smeared with older ones."""
+    faults: int = 0
+    """How often that video has been damaged so far. No new smear comes while this stays."""
 
     @property
     def image(self) -> Array:

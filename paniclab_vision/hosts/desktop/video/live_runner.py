@@ -57,6 +57,7 @@ def events_of(
         seen = run_sync(camera.see(frame.time, frame.picture, is_behind=frame.is_behind))
         yield session.apply(seen)
         camera.attend(session.view())
+    yield session.apply(run_sync(camera.finish()))
     yield session.apply(CloseCamera(has_ended=True))
 
 

@@ -6,8 +6,12 @@ from paniclab_vision.hosts.desktop.video.decoding import REORDERED_SECONDS, Deco
 from paniclab_vision.hosts.desktop.video.still import Still, Timed
 from paniclab_vision.locales import InputError
 
+_USUAL_FPS = 30  # For a file that states no rate.
+
 
 class Video:
+    """A video that plays once. One with no frame at all raises `problem`."""
+
     def __init__(self, decoder: Decoder, problem: InputError) -> None:
         self._decoder, self._pictures, self.rate = decoder, decoder.pictures(), decoder.rate
         if (first := next(self._pictures, None)) is None:
@@ -16,10 +20,12 @@ class Video:
 
     @property
     def damaged(self) -> bool:
+        """Whether it has lost frames so far, or was cut off."""
         return self._decoder.is_damaged
 
     def frames(self) -> Generator[Timed, None, None]:
-        now, shift, step = self._start, 0.0, 1 / (self.rate or 30)
+        """Yield each frame with a time that only grows. A single frame is shown as a still."""
+        now, shift, step = self._start, 0.0, 1 / (self.rate or _USUAL_FPS)
         try:
             yield now, self.first
             for stamp, picture in self._pictures:

@@ -1,0 +1,1 @@
+"""Examples and training steps for the four networks that follow hands."""

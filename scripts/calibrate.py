@@ -25,7 +25,7 @@ from paniclab_vision.vision.dice.assign import dice_among
 from paniclab_vision.vision.dice.odds import DieCalibration, DieEvidence
 from paniclab_vision.vision.imaging.arrays import Array, sigmoid
 from paniclab_vision.vision.learning.lessons import SURE_CHANCE
-from paniclab_vision.vision.reading import Find, Piece
+from paniclab_vision.vision.reading import DieCandidate, Piece
 from scripts.measure.findings import Findings, findings
 from scripts.measure.fitting import logistic, lowest, surprise
 from scripts.measure.grading import LEFT_OUT_WEIGHTS, labels_of, outcome
@@ -124,7 +124,7 @@ def judged_again(table: Findings, calibration: Calibration) -> tuple[float, str]
     if (evidence := table.dice) and reading.deck == evidence.deck:
         odds, _ = DieCalibration(calibration.die_faces, calibration.die_presence).odds(evidence)
         candidates = [
-            Find(Piece(center, 1), each, look=None)
+            DieCandidate(Piece(center, 1), each, thumbnail=None)
             for center, each in zip(evidence.centers, odds, strict=True)
         ]
         reading = replace(reading, dice=dice_among(candidates, evidence.deck))

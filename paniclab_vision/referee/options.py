@@ -34,7 +34,7 @@ class Terms:
 
 @dataclass(frozen=True)
 class Corrections:
-    """What the players say is really there. Cards go by their tags, since positions shift."""
+    """What the players say is really there. Cards go by their IDs, since positions shift."""
 
     cards: Mapping[str, Card | None] = field(default_factory=dict)
     """None where no card lies."""

@@ -56,5 +56,5 @@ def typed_corrections(reading: Reading, terms: Terms, options: JudgeOptions) -> 
         return Corrections()
     typed = parse_corrections(options.cards)
     ring = table_of(reading, terms, Corrections()).ring if typed else ()
-    cards = {ring[place_of(position, len(ring))].tag: card for position, card in typed.items()}
+    cards = {ring[place_of(position, len(ring))].card_id: card for position, card in typed.items()}
     return Corrections(cards, parse_faces(options.dice, Deck(reading.deck)))

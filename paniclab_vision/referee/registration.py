@@ -49,7 +49,7 @@ class Arrangement:
 
         tiles = [entry for entry in reading.ring if isinstance(entry, Tile)]
         return cls(
-            tuple(int(tile.tag) for tile in tiles),
+            tuple(int(tile.card_id) for tile in tiles),
             tuple(map(card, tiles)),
             tuple(spot(tile.center) for tile in tiles),
             tuple(
@@ -143,7 +143,7 @@ def may_be_same_roll(old: Arrangement, new: Arrangement, said: Collection[str] =
 def with_card_ids(reading: Reading, card_ids: Mapping[int, int], first_new: int) -> Reading:
     """Renumber a reading's tiles. One that is not in `card_ids` is numbered from `first_new`."""
     ring = [
-        replace(one, tag=card_ids.get(one.tag, one.tag + first_new))
+        replace(one, card_id=card_ids.get(one.card_id, one.card_id + first_new))
         if isinstance(one, Tile)
         else one
         for one in reading.ring

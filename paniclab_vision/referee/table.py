@@ -20,7 +20,7 @@ class Place:
     center: Point | None = None
     corners: tuple[Point, ...] | None = None
     covered: float = 0.0
-    tag: str = ""
+    card_id: str = ""
     """It stays with the card on the table, whatever its position."""
 
 
@@ -55,9 +55,11 @@ class Table:
     size: tuple[int, int] | None = None
     tokens: tuple[Token, ...] = ()
 
-    def place_of(self, tag: str) -> int | None:
+    def place_of(self, card_id: str) -> int | None:
         """The index in the ring of the card with that ID, if it is still there."""
-        return next((place for place, here in enumerate(self.ring) if here.tag == tag), None)
+        return next(
+            (place for place, here in enumerate(self.ring) if here.card_id == card_id), None
+        )
 
     def to_dict(self) -> dict[str, Any]:
         """Its fields of the verdict's JSON."""

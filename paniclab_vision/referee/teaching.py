@@ -10,7 +10,7 @@ from paniclab_vision.referee.options import Corrections
 from paniclab_vision.vision import labels
 from paniclab_vision.vision.imaging.arrays import Array
 from paniclab_vision.vision.learning.family_box import CardLesson, FamilyBox, RollLesson, packed
-from paniclab_vision.vision.reading import Find, Reading, Tile
+from paniclab_vision.vision.reading import DieCandidate, Reading, Tile
 
 _SURE_CHANCE = 0.9
 _LIKELY_CHANCE = 0.6
@@ -29,14 +29,14 @@ def taught(box: FamilyBox, occasion: str, reading: Reading, corrections: Correct
         CardLesson(
             occasion,
             card.name,
-            packed(tile.look),
+            packed(tile.thumbnail),
             sum(each.name == card.name for each in DECKS[deck_of(card)]),
             isinstance(card, Lab) and bool(card.reversed),
         )
         for tile in reading.ring
         if isinstance(tile, Tile)
-        and tile.look is not None
-        and (card := corrections.cards.get(str(tile.tag)))
+        and tile.thumbnail is not None
+        and (card := corrections.cards.get(str(tile.card_id)))
     ]
     return box.without(occasion).plus(cards, _roll_lessons(occasion, reading, corrections.dice))
 
@@ -49,28 +49,34 @@ def _roll_lessons(occasion: str, reading: Reading, said: Mapping[str, str]) -> I
         faces["lab"] = face
     if not faces:
         return
-    finds = reading.finds[:_MOST_CANDIDATES]
-    chances = _meant(reading, finds, faces)
+    candidates = reading.die_candidates[:_MOST_CANDIDATES]
+    chances = _meant(reading, candidates, faces)
     unplaced = {}
     for die, row in chances.items():
         if row.max() <= _SURE_CHANCE:
             unplaced[die] = row
-        elif (at := int(row.argmax())) < len(finds) and (look := finds[at].look) is not None:
-            yield RollLesson(occasion, (faces[die],), (packed(look),))
-    shares = sum(unplaced.values(), np.zeros(len(finds) + 1))[:-1]
+        elif (at := int(row.argmax())) < len(candidates) and (
+            thumbnail := candidates[at].thumbnail
+        ) is not None:
+            yield RollLesson(occasion, (faces[die],), (packed(thumbnail),))
+    shares = sum(unplaced.values(), np.zeros(len(candidates) + 1))[:-1]
     likeliest = np.argsort(-shares)[: len(unplaced)]
-    looks = tuple(packed(look) for at in likeliest if (look := finds[at].look) is not None)
+    thumbnails = tuple(
+        packed(thumbnail) for at in likeliest if (thumbnail := candidates[at].thumbnail) is not None
+    )
     # A die that is hidden or burnt out would lend its face to another thing.
-    if unplaced and len(looks) == len(unplaced) and shares[likeliest].min() > _LIKELY_CHANCE:
-        yield RollLesson(occasion, tuple(faces[die] for die in unplaced), looks)
+    if unplaced and len(thumbnails) == len(unplaced) and shares[likeliest].min() > _LIKELY_CHANCE:
+        yield RollLesson(occasion, tuple(faces[die] for die in unplaced), thumbnails)
 
 
-def _meant(reading: Reading, finds: Sequence[Find], said: Mapping[str, str]) -> dict[str, Array]:
+def _meant(
+    reading: Reading, candidates: Sequence[DieCandidate], said: Mapping[str, str]
+) -> dict[str, Array]:
     """For each corrected die, the chance of its being each candidate, or none.
 
     Nobody points at a die. What is read surely as another die is not the one that was meant.
     """
-    odds = np.array([find.odds for find in finds]).reshape(-1, len(labels.DICE))
+    odds = np.array([each.odds for each in candidates]).reshape(-1, len(labels.DICE))
     totals = odds.sum(axis=1, keepdims=True)
     shares = odds / totals
     misread = 0.3 * (1 - shares[:, : labels.UNREAD].max(axis=1, keepdims=True)) + _MISREAD_CHANCE
@@ -83,7 +89,7 @@ def _meant(reading: Reading, finds: Sequence[Find], said: Mapping[str, str]) -> 
     fits = ((shares @ wanted.T + misread) * totals / (totals + _FAINT_ODDS)).T
     fits = np.pad(fits, ((0, 0), (0, 1)), constant_values=_UNFOUND_FIT)
     dice = np.arange(len(fits))
-    orders = np.array([*set(permutations([*range(len(finds)), *[-1] * len(dice)], len(dice)))])
+    orders = np.array([*set(permutations([*range(len(candidates)), *[-1] * len(dice)], len(dice)))])
     weights, chances = fits[dice, orders].prod(axis=1), np.zeros_like(fits)
     np.add.at(chances, (dice, orders), (weights / weights.sum())[:, None])
     return {die: row for die, row in zip(reading.dice, chances, strict=True) if die in said}

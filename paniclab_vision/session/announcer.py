@@ -81,4 +81,4 @@ class Announcer:
 def outcome(verdict: Verdict) -> tuple[str, str | None]:
     """Return a verdict's status, and the ID of its answer's card."""
     place = verdict.answer
-    return verdict.status, None if place is None else verdict.table.ring[place].tag
+    return verdict.status, None if place is None else verdict.table.ring[place].card_id

@@ -55,9 +55,9 @@ class Camera:
         self._fault_time = self._reported_time = self._raced_time = self._filmed_time = -inf
 
     @property
-    def looked_at(self) -> Picture | None:
+    def last_read_frame(self) -> Picture | None:
         """The frame that the table was last read from. Its pixels are still in use."""
-        return self._tracker.looked_at if self._tracker else None
+        return self._tracker.last_read_frame if self._tracker else None
 
     def attend(self, state: State) -> None:
         """Look from now on for what the session needs in this state."""
@@ -93,9 +93,11 @@ class Camera:
             self._note_fault(time)
         if time - self._fault_time <= _FAULT_NOTICE_SECONDS:
             notices = [*notices, _FAULT]
-        looked_at = tracker.looked_at if moment and moment.observations else None
+        last_read_frame = tracker.last_read_frame if moment and moment.observations else None
         self._last = moment or Moment(time, turn=self._last.turn, is_flipped=self._last.is_flipped)
-        return Observe(self._last, looked_at, picture is None, is_fresh, notices=notices, fps=fps)
+        return Observe(
+            self._last, last_read_frame, picture is None, is_fresh, notices=notices, fps=fps
+        )
 
     async def finish(self) -> Observe:
         """Tell the touches that were waiting for more frames when the video ended."""

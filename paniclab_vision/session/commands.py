@@ -283,7 +283,7 @@ class Observe:
     """All that the session is to know of one frame."""
 
     moment: Moment
-    looked_at: Picture | None = None
+    last_read_frame: Picture | None = None
     is_away: bool = False
     is_fresh: bool = False
     """The watching began anew, so its card IDs and hours are not those of before."""

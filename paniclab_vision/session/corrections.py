@@ -34,7 +34,7 @@ def typed(reading: Reading, terms: Terms, options: JudgeOptions) -> Corrections:
     corrections = typed_corrections(reading, terms, options)
     if options.start is None or not (ring := table_of(reading, terms, corrections).ring):
         return corrections
-    return replace(corrections, start=ring[place_of(options.start, len(ring))].tag)
+    return replace(corrections, start=ring[place_of(options.start, len(ring))].card_id)
 
 
 def learnt(box: FamilyBox, roll: Roll, before: Corrections, *, adds: bool) -> FamilyBox:

@@ -171,7 +171,7 @@ class PhotoInput:
         table, tokens = roll.verdict.table, roll.race.tokens
         # Under the screen's dice the tokens in the photo were laid before the roll.
         for token in () if roll.is_thrown else table.tokens:
-            laid = LaidToken(token.number, table.ring[token.place].tag)
+            laid = LaidToken(token.number, table.ring[token.place].card_id)
             tokens += (laid,) * (laid not in tokens)
         roll = replace(roll, race=replace(roll.race, tokens=tokens))
         return self._play.record(roll.after(Trigger.SETTLE))
@@ -356,7 +356,7 @@ def _ring_after(roll: Roll) -> Roll | None:
     ):
         if len(table.ring) - len(ruling.remove) < FEWEST_CARDS:
             return None
-        cards |= dict.fromkeys(table.ring[place].tag for place in ruling.remove)
-        start = table.ring[ruling.answer].tag
+        cards |= dict.fromkeys(table.ring[place].card_id for place in ruling.remove)
+        start = table.ring[ruling.answer].card_id
     ring = Roll(f"{roll.id}-ring", roll.reading, Corrections(cards, {}, start), roll.asked)
     return replace(ring, phase=Phase.RING_ONLY, photo=roll.photo, is_aside=True)

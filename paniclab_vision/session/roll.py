@@ -154,7 +154,7 @@ class Roll:
             return None
         return Answer(
             ruling.answer,
-            tuple(place.tag for place in table.ring),
+            tuple(place.card_id for place in table.ring),
             tuple(place.card.name if place.card else None for place in table.ring),
             left_by(table, ruling),
             len(ruling.route),

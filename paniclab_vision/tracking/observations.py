@@ -8,7 +8,7 @@ from paniclab_vision.vision.reading import Reading
 
 
 @dataclass(frozen=True)
-class Looked:
+class TableRead:
     """The table was read afresh. Covered tiles are filled in from earlier frames."""
 
     reading: Reading
@@ -46,7 +46,7 @@ class Restless:
     """Dice have been in view for a second, but the picture moves too much to call them still."""
 
 
-Observation = Looked | DiceSettled | DiceLifted | DiceGone | Restless | Touch | Blackout
+Observation = TableRead | DiceSettled | DiceLifted | DiceGone | Restless | Touch | Blackout
 
 
 @dataclass(frozen=True)

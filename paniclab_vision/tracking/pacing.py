@@ -162,7 +162,7 @@ def _doubted_tiles(reading: Reading) -> set[int]:
     """Their card IDs. A gap goes by the tile before it."""
     doubted, card_id = set(), -1
     for entry in reading.ring:
-        card_id = entry.tag if isinstance(entry, Tile) else card_id
+        card_id = entry.card_id if isinstance(entry, Tile) else card_id
         if isinstance(entry, Gap) or (
             entry.cards.max() < _SETTINGS.sure_tile_chance * (entry.cards.sum() + entry.absent)
         ):

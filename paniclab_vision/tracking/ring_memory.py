@@ -58,7 +58,7 @@ class RingMemory:
     def __init__(self) -> None:
         self._tiles: list[SeenTile] = []
         self._recalled: list[SeenTile] | None = None
-        self._tags = count()
+        self._card_ids = count()
         self._witness: Witness | None = None
         self._detected: DetectorOutput | None = None
         self._is_adrift = False
@@ -87,7 +87,7 @@ class RingMemory:
     def recall(self, seen: list[SeenTile], detected: DetectorOutput) -> list[SeenTile]:
         """The tiles of this frame, with what earlier frames showed of them and of covered ones."""
         self._detected, self._recalled, self.nudge = detected, None, np.eye(3)
-        seen = [replace(tile, tag=next(self._tags)) for tile in seen]
+        seen = [replace(tile, card_id=next(self._card_ids)) for tile in seen]
         self._is_adrift &= not _is_legible(seen)
         if len(seen) < FEWEST_TILES - 1 or self._is_adrift:
             return seen
@@ -139,7 +139,7 @@ class RingMemory:
             if is_touched and _is_another(old, new, cover, is_changed=is_changed):
                 is_relaid = True
             else:
-                merged[place] = replace(new, tag=old.tag)
+                merged[place] = replace(new, card_id=old.card_id)
                 remembered[place] = _updated(old, merged[place], cover, is_changed=is_changed)
         # When cards have moved, what hands hide may have changed too.
         return merged if is_relaid else remembered

@@ -6,16 +6,16 @@ import numpy as np
 
 from paniclab_vision.game.race import HIDES_A_REACH_S, Blackout
 from paniclab_vision.tracking.blackouts import Blackouts, Damage
-from paniclab_vision.tracking.dice.spots import Spots
+from paniclab_vision.tracking.dice.die_places import DiePlaces
 from paniclab_vision.tracking.dice.throw import Phase, Throw
 from paniclab_vision.tracking.observations import (
     DiceGone,
     DiceLifted,
     DiceSettled,
-    Looked,
     Moment,
     Observation,
     Restless,
+    TableRead,
 )
 from paniclab_vision.tracking.pacing import Attention, Pacing
 from paniclab_vision.tracking.ring_memory import RingMemory
@@ -37,11 +37,11 @@ class Tracker:
     """Follows one camera's frames, and tells of the ring, the throws and the touches in them.
 
     Attributes:
-        looked_at: The frame in which the table was last read.
+        last_read_frame: The frame in which the table was last read.
     """
 
     def __init__(self, reader: TableReader) -> None:
-        self.looked_at: Picture | None = None
+        self.last_read_frame: Picture | None = None
         self._reader = reader
         self._memory, self._throw, self._focus = RingMemory(), Throw(), Focus()
         self._pacing, self._blackouts = Pacing(self._throw), Blackouts()
@@ -98,7 +98,9 @@ class Tracker:
         has_stopped = False
         if scene and await scene.follow(time, picture, calm_wait=self._pacing.calm_wait):
             is_compared = scene.compared_at == time
-            has_stopped = self._throw.follow(self._spots(scene, picture), is_compared=is_compared)
+            has_stopped = self._throw.follow(
+                self._die_places(scene, picture), is_compared=is_compared
+            )
         else:
             scene = None
         if self._is_read_due(picture, scene):
@@ -110,7 +112,7 @@ class Tracker:
                 unseen_since = time - HIDES_A_REACH_S
             self._note_sight(unseen_since)
             if scene.has_hands:
-                dice = self._dice_places()
+                dice = self._dice_in_view()
                 self._throw.add(await scene.landings.see(time, scene.tracks.all, scene.ring, dice))
             await self._advance_throw(scene, picture, has_stopped=has_stopped)
             self._move_marks(scene)
@@ -133,11 +135,11 @@ class Tracker:
             return np.eye(3)
         return np.asarray(self._scene.view.to_frame @ np.linalg.inv(self._read_from))
 
-    def _spots(self, scene: Scene, picture: Picture) -> Spots:
+    def _die_places(self, scene: Scene, picture: Picture) -> DiePlaces:
         to_view = np.linalg.inv(self._read_from)
-        return Spots(self._time, picture, scene.view, scene.foreground, to_view)
+        return DiePlaces(self._time, picture, scene.view, scene.foreground, to_view)
 
-    def _dice_places(self) -> Array:
+    def _dice_in_view(self) -> Array:
         """Where the dice lie in the stabilised view."""
         centers = np.array([piece.center for piece in self._throw.pieces]).reshape(-1, 2)
         return perspective_transform(centers, np.linalg.inv(self._read_from))
@@ -162,7 +164,7 @@ class Tracker:
         thorough = scene is not None and self._pacing.is_thorough(time, scene)
         reading = await self._reader.read(picture, memory.recall, thorough=thorough)
         self._pacing.note_read(time, picture, reading, has_arms=bool(scene and scene.has_arms))
-        self.looked_at, self._reading = picture, reading
+        self.last_read_frame, self._reading = picture, reading
         hint = affine_at(memory.nudge, perspective_transform(self._middle, moved))
         has_ring = len(tiles_of(reading)) >= FEWEST_TILES and reading.plane is not None
         known = self._scene
@@ -173,7 +175,7 @@ class Tracker:
             await self._take_table(picture, scene, is_new=scene is not known)
         else:
             self._throw.interrupt()
-            self._told.append(Looked(reading, has_roll=False))
+            self._told.append(TableRead(reading, has_roll=False))
         if scene:
             scene.accept_changes()
         if scene and has_ring:
@@ -203,18 +205,18 @@ class Tracker:
             self._marked_at = self._time
 
     async def _take_table(self, picture: Picture, scene: Scene, *, is_new: bool) -> None:
-        throw, reading, spots = self._throw, self._reading, self._spots(scene, picture)
+        throw, reading, places = self._throw, self._reading, self._die_places(scene, picture)
         tiles = tiles_of(reading)
         self._middle = np.mean([tile.center for tile in tiles], axis=0)
 
         def is_bare(piece: Piece) -> bool:
             covered = self._memory.covered(piece.center, SETTINGS.dice.by_hand_sides * piece.size)
-            is_hidden = covered > SETTINGS.dice.by_hand_share or spots.is_hidden(piece)
-            return not is_hidden and (is_new or spots.is_disturbed(piece))
+            is_hidden = covered > SETTINGS.dice.by_hand_share or places.is_hidden(piece)
+            return not is_hidden and (is_new or places.is_disturbed(piece))
 
         if throw.is_other_deck(reading) and throw.phase is not Phase.WAITING:
             await self._end_roll()
-        throw.read(reading, spots, is_bare)
+        throw.read(reading, places, is_bare)
         if throw.phase is Phase.RACING:
             self._pacing.plan_reread(self._time)
         if is_new:
@@ -223,7 +225,7 @@ class Tracker:
 
     def _tell_reading(self) -> None:
         has_roll = self._throw.phase is Phase.RACING and bool(self._reading.dice)
-        self._told.append(Looked(self._present_reading(), has_roll))
+        self._told.append(TableRead(self._present_reading(), has_roll))
 
     def _present_reading(self) -> Reading:
         return carry_reading(self._throw.with_dice(self._reading), self._since_read())
@@ -242,7 +244,7 @@ class Tracker:
             if phase is Phase.WAITING:
                 await self._end_roll()
                 continue
-            throw.enter(phase, self._spots(scene, picture))
+            throw.enter(phase, self._die_places(scene, picture))
             self._told.append(DiceLifted() if phase is Phase.LIFTED else self._begin_roll())
         if has_stopped and throw.phase is Phase.RACING:
             self._tell_reading()
@@ -263,7 +265,7 @@ class Tracker:
 
     async def _flush_touches(self) -> None:
         if scene := self._scene:
-            self._throw.add(await scene.landings.flush(scene.ring, self._dice_places()))
+            self._throw.add(await scene.landings.flush(scene.ring, self._dice_in_view()))
 
     def _move_marks(self, scene: Scene) -> None:
         """Tell the last reading again if the camera has moved, so that the page's marks follow."""

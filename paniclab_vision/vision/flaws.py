@@ -55,7 +55,7 @@ def explained(picture: Picture, detected: DetectorOutput, reading: Reading) -> R
             for entry in reading.ring
         ],
         flaw=flaw_of(picture, corners),
-        has_burnt_die=any(candidate.is_burnt for candidate in reading.finds)
+        has_burnt_die=any(candidate.is_burnt for candidate in reading.die_candidates)
         or _has_hot_spot(picture, reading.plane, loop),
     )
 

@@ -23,12 +23,12 @@ class Tile:
     white_arrows: Arrows
     covered: float
     """The share of it that lies under a hand or another thing."""
-    tag: int
+    card_id: int
     """Its own within a picture. In a video it stays the same until the card is moved."""
     hidden: float = 0
     """How far it is covered, or seems to lie face down."""
     is_burnt: bool = False
-    look: Array | None = field(kw_only=True)
+    thumbnail: Array | None = field(kw_only=True)
     """A small picture of it, unmirrored, with the ring running clockwise to the right."""
     is_overlapped: bool = False
     swap_chance: float = 0
@@ -74,14 +74,14 @@ class Die:
 
 
 @dataclass(frozen=True)
-class Find:
+class DieCandidate:
     """Something that may be a die."""
 
     piece: Piece
     odds: Array
     """For each of `labels.DICE`, the odds against its being no die."""
     is_burnt: bool = False
-    look: Array | None = field(kw_only=True)
+    thumbnail: Array | None = field(kw_only=True)
     """A small picture of its top, unmirrored, if it is a die with a print in plain sight."""
     is_leaning: bool = False
 
@@ -105,7 +105,7 @@ class Reading:
     flaw: str | None = None
     """What is worst about the picture, if anything: `glare`, `blur`, `dark` or `too-small`."""
     has_burnt_die: bool = False
-    finds: list[Find] = field(default_factory=list)
+    die_candidates: list[DieCandidate] = field(default_factory=list)
     """What `dice` was made from."""
     blur: float = 0
     """How far an edge is spread, in tile sides."""

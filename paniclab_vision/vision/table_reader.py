@@ -126,7 +126,7 @@ class TableReader:
         discs = await read_discs(network, table, detected.discs, deck, self.piece_temperature)
         reading = replace(
             reading,
-            finds=candidates,
+            die_candidates=candidates,
             dice=dice_among(candidates, deck),
             tokens=discs.tokens(),
             markers=discs.markers(),

@@ -63,7 +63,9 @@ def fully_taught(referee: Referee, photos: Iterable[tuple[Path, Label]]) -> Fami
     box = FamilyBox()
     for path, label in photos:
         reading = run_sync(referee.read(open_picture(path)))
-        places = {str(tile.tag): place_at(label, tile.center.tolist()) for tile in reading.tiles}
+        places = {
+            str(tile.card_id): place_at(label, tile.center.tolist()) for tile in reading.tiles
+        }
         cards = {
             card_id: CARDS[label["ring"][place]["card"]]
             for card_id, place in places.items()
@@ -116,7 +118,7 @@ class Family:
                 is_shown = shown.card and shown.card.name == card.name
                 is_asked = any(doubt.place == place for doubt in verdict.doubts)
                 if not is_shown or is_asked or self._meddles(_CARDS_PER_MEDDLE):
-                    cards[shown.tag] = self._said(card, KINDS[Deck.BOX])
+                    cards[shown.card_id] = self._said(card, KINDS[Deck.BOX])
         dice = {
             die: self._said(label["dice"][die], DICE[Deck.BOX][die])
             for die, shown in verdict.table.dice.items()

@@ -54,7 +54,7 @@ def findings(folder: Path, weights: Path, calibration: Calibration, label: Label
         if place is not None and (card := label["ring"][place]["card"]) in names:
             tiles.append((tile.cards, names.index(card)))
     # The picture may have been read twice, and either reading kept.
-    centers = [candidate.piece.center for candidate in reading.finds[:1]]
+    centers = [candidate.piece.center for candidate in reading.die_candidates[:1]]
     kept = [it for it in recorder.seen if centers and (it.centers == centers[0]).all(axis=1).any()]
     if not kept:
         return Findings(label, reading, tiles, None, np.zeros(0, int))

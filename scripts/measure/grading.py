@@ -70,7 +70,8 @@ def outcome(label: Label, verdict: dict[str, Any]) -> str:
     return (
         "right"
         if label["answer"]
-        and place_at(label, verdict["answer"]["center"], verdict["answer"]["card"]) == label["answer"]["index"]
+        and place_at(label, verdict["answer"]["center"], verdict["answer"]["card"])
+        == label["answer"]["index"]
         else "wrong"
     )
 

@@ -1,4 +1,4 @@
-"""False finds, which both readers must learn to refuse."""
+"""False detections, which both readers must learn to refuse."""
 
 from collections.abc import Iterator
 
@@ -28,7 +28,7 @@ def decoy_crops(detector: Network, rng: Generator, stage: Stage, network: str) -
     camera = laying.aim(rng, table, (1024, 768), any_tilt(rng), rng.uniform(0.8, 1.5))
     scene = render(rng, table, camera)
     picture = open_picture(photographed(rng, scene.image, 70, 0.8, rng.random()))
-    finds = run_sync(
+    detected = run_sync(
         detect(
             detector,
             picture,
@@ -37,11 +37,14 @@ def decoy_crops(detector: Network, rng: Generator, stage: Stage, network: str) -
         )
     )
     if network == "tiles":
-        spots, real = finds.tiles, camera.project(np.array([tile.at for tile in table.tiles]))
-        is_false = length(spots.centers[:, None] - real).min(axis=1) > 1.1 * spots.sizes
-        for center, axes in list(zip(spots.centers[is_false], spots.axes[is_false], strict=True))[
-            :20
-        ]:
+        detections, real = (
+            detected.tiles,
+            camera.project(np.array([tile.at for tile in table.tiles])),
+        )
+        is_false = length(detections.centers[:, None] - real).min(axis=1) > 1.1 * detections.sizes
+        for center, axes in list(
+            zip(detections.centers[is_false], detections.axes[is_false], strict=True)
+        )[:20]:
             cover = np.mean(cv2.getRectSubPix(scene.cover, (40, 40), center.tolist())) / 255
             name = labels.COVERED if cover > 0.4 else labels.TABLE
             crop = picture.pyramid.tiles(center[None], axes[None])[0]
@@ -49,10 +52,10 @@ def decoy_crops(detector: Network, rng: Generator, stage: Stage, network: str) -
         return
     middle = np.zeros(2)
     slant, rise = camera.axes(middle), camera.project(middle, 1) - camera.project(middle)
-    for spots, is_die, most in ((finds.dice, True, 24), (finds.discs, False, 10)):
-        count = len(centers := spots.centers[:most])
+    for detections, is_die, most in ((detected.dice, True, 24), (detected.discs, False, 10)):
+        count = len(centers := detections.centers[:most])
         slants = np.tile(slant, (count, 1, 1))
         rises = rise + rng.normal(0, 0.2 * scale_at(camera, middle), (count, 2))
-        frames = top_frames(centers, spots.sizes[:most], slants, rises, is_die)
+        frames = top_frames(centers, detections.sizes[:most], slants, rises, is_die)
         for crop in picture.pyramid.pieces(*frames, is_die):
             yield piece_example(crop, NOTHING)

@@ -20,7 +20,7 @@ def main():
             table.tap("NextRound", round=number)
         page = browser.new_page(**LAPTOP, reduced_motion="reduce")
         page.goto(table.url)
-        table.look()
+        table.read()
         expect(page.locator("#players li")).to_have_count(3, timeout=60_000)
         table.faces = MUTATING_ROLL.split()
         page.wait_for_timeout(1500)  # The live picture must show the dice by then.

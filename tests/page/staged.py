@@ -14,7 +14,7 @@ from paniclab_vision.hosts.desktop.referee import load_referee
 from paniclab_vision.locales.for_page import page_files
 from paniclab_vision.resources import PAGE
 from paniclab_vision.session.commands import AddFrame, KeepPhoto, OpenCamera
-from paniclab_vision.tracking.observations import Looked
+from paniclab_vision.tracking.observations import TableRead
 from paniclab_vision.vision.networks import run_sync
 from scripts.scenes.film import RULEBOOK_RING, RULEBOOK_ROLLS, Studio
 from tests.session.scripted import Evening
@@ -45,7 +45,7 @@ def _look(faces):
     reading = run_sync(load_referee().reader.read(open_picture(picture)))
     centers = [studio.camera.project(tile.at) for tile in studio.table.tiles]
     nearest = [min(reading.ring, key=lambda one: math.dist(one.center, at)) for at in centers]
-    return picture, reading, [tile.tag for tile in nearest]
+    return picture, reading, [tile.card_id for tile in nearest]
 
 
 @cache
@@ -96,7 +96,7 @@ class StagedTable(Evening):
     def start_camera(self):
         self.faces = []
         self.store.apply(OpenCamera())
-        self.see(Looked(self.reading(), has_roll=False), is_fresh=True)
+        self.see(TableRead(self.reading(), has_roll=False), is_fresh=True)
 
     def race(self, *hands):
         """Roll and race. A hand is its hour, its card and its seconds after the first."""

@@ -135,5 +135,5 @@ def test_a_lost_camera_does_not_look_live(table, visit):
     table.see(is_away=True)
     expect(page.locator("#curtain")).to_contain_text("The camera is gone")
     expect(page.locator("#picture")).to_have_css("filter", re.compile("grayscale"))
-    table.look()
+    table.read()
     expect(page.locator("#curtain")).to_be_hidden()

@@ -121,7 +121,7 @@ def test_the_lobby(table, screens):
     screens.check("looking", "#banner", "#stage", "#lobby-steps", "#mounts-small figure")
     screens.check_dialog("aim", ["#lobby-aim"], "#mounts figure:first-child")
     table.is_bare = False
-    table.look()
+    table.read()
     screens.check("aimed", "#stage", "#checks li:nth-child(2)", "#match-open")
     table.begin(*NAMES, awaits_go=True)
     screens.check("seats", "#stage", "#take-seats:not([hidden])", "#go")

@@ -59,11 +59,11 @@ def judged(scene, box):
 def told(box, occasion, scene, cards=(), mistaken_for=None, **dice):
     studio, reading = scene[0], read(scene[1], box)
     laid = {
-        place.tag: RULEBOOK_RING[index_at(studio, place.center)]
+        place.card_id: RULEBOOK_RING[index_at(studio, place.center)]
         for place in verdict_of(reading).table.ring
     }
     names = {name: name for name in cards} | (mistaken_for or {})
-    said = {tag: CARDS[names[name]] for tag, name in laid.items() if name in cards}
+    said = {card_id: CARDS[names[name]] for card_id, name in laid.items() if name in cards}
     return taught(box, occasion, reading, Corrections(said, dice))
 
 
@@ -162,7 +162,7 @@ def test_it_is_stored_as_json_and_damage_is_refused(slug_twice):
     text = json.dumps(cattrs.unstructure(slug_twice))
     assert cattrs.structure(json.loads(text), FamilyBox) == slug_twice
     with pytest.raises(ValueError, match="pixels square"):
-        replace(slug_twice.rolls[0], looks=("AAAA",))
+        replace(slug_twice.rolls[0], thumbnails=("AAAA",))
 
 
 @pytest.mark.parametrize("seed", [22, 147])

@@ -204,7 +204,7 @@ class Family:
         self.table.tokens = {}
         # A token counts as taken back only once a few looks have missed it.
         for _ in range(3 if self.table.live and self.truth.is_guide else 0):
-            self.table.look()
+            self.table.read()
         if self.truth.is_guide and (row.winners or self.sometimes(0.5)):
             self.ring = self.ring[answer:] if len(self.ring) - answer >= 5 else list(KIT_RING)
             self.table.lay(self.ring)
@@ -410,7 +410,7 @@ def _remembering(judge, reading, *rest):
     dice = [
         max(die.faces, key=die.faces.get) if die.piece else None for die in reading.dice.values()
     ]
-    ring = [(tile.tag, int(tile.cards.argmax())) for tile in reading.ring]
+    ring = [(tile.card_id, int(tile.cards.argmax())) for tile in reading.ring]
     tokens = [(number, piece.center.tobytes()) for number, piece in reading.tokens.items()]
     key = repr((judge.__name__, dice, ring, tokens, rest[:2]))
     if key not in _JUDGED:

@@ -16,7 +16,7 @@ from paniclab_vision.locales import InputError
 from paniclab_vision.session.commands import KeepPhoto, Observe, OpenCamera
 from paniclab_vision.session.session import Session
 from paniclab_vision.store.session_store import SessionStore
-from paniclab_vision.tracking.observations import DiceGone, DiceSettled, Looked, Moment
+from paniclab_vision.tracking.observations import DiceGone, DiceSettled, Moment, TableRead
 from paniclab_vision.vision import labels
 from paniclab_vision.vision.imaging.arrays import UNIT_SQUARE, rotation
 from paniclab_vision.vision.networks import run_sync
@@ -69,7 +69,7 @@ class Evening:
         self.lay(ring)
         self._start()
         if live:
-            self.look()
+            self.read()
 
     def _start(self):
         def restore(snapshot):
@@ -91,7 +91,7 @@ class Evening:
         self.store.apply(OpenCamera())
         self.ring = [(name, len(self.ring) - index) for index, (name, _) in enumerate(self.ring)]
         self.time = 0.0
-        self.see(Looked(self.reading(), has_roll=False), is_fresh=True)
+        self.see(TableRead(self.reading(), has_roll=False), is_fresh=True)
         if self.faces:
             self.see(DiceSettled(self.time, self.reading()), seconds=0.3)
 
@@ -126,7 +126,7 @@ class Evening:
                 (1, 0, 0),
                 0,
                 card_id,
-                look=None,
+                thumbnail=None,
             )
             for index, (name, card_id) in enumerate(self.ring)
         ]
@@ -149,12 +149,12 @@ class Evening:
     def wait(self, seconds):
         self.see(seconds=seconds)
 
-    def look(self):
-        self.see(Looked(self.reading(), has_roll=bool(self.faces)))
+    def read(self):
+        self.see(TableRead(self.reading(), has_roll=bool(self.faces)))
 
     def gather(self):
         self.faces = []
-        self.see(DiceGone(), Looked(self.reading(), has_roll=False))
+        self.see(DiceGone(), TableRead(self.reading(), has_roll=False))
 
     def roll(self, faces, tokens=()):
         """A `?` is a hidden die. The verdict comes 0.2 s after they lie still, and the `tokens`."""
@@ -171,7 +171,7 @@ class Evening:
 
     def put(self, token, index):
         self.tokens[token] = index
-        self.look()
+        self.read()
         self.wait(0.35)
 
     def keep_photo(self, faces=None, file_bytes=0, name=None):

@@ -49,7 +49,7 @@ def test_the_deck_chooses_the_rules_unless_the_family_has():
     table = Evening(KIT_RING)
     for by_deck, rules in ((True, "guide"), (False, "official")):
         table.begin(by_deck=by_deck)
-        table.look()
+        table.read()
         assert table.view["match"]["rules"] == rules
 
 

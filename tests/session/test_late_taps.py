@@ -52,7 +52,7 @@ def test_an_undone_point_stays_undone():
     assert table.post("table/Undo")["undone"] == "Taken back: the camera's call of round 1."
     table.tap("Seat", player=1, hour=3.5)
     table.tap("Correct", roll=roll, card_id=table.card_id(20), value="vent")
-    table.look()
+    table.read()
     table.restart()
     assert table.scores == [0, 0, 0]
 

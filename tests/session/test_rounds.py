@@ -302,7 +302,7 @@ def test_the_timer_and_a_doubt_are_told_in_time(table):
     table.wait(0.6)
     assert table.events("doubt")[0]["causes"] == ["die-unseen"]
     table.faces[2] = "dotted"
-    table.look()
+    table.read()
     assert (len(table.events("verdict")), table.answer) == (1, None)
     table.wait(2.2)
     assert (table.answer, table.events("shown")[0]["why"]) == (6, "timer")

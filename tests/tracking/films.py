@@ -9,7 +9,7 @@ import numpy as np
 from paniclab_vision.game.race import Touch
 from paniclab_vision.hosts.desktop.pixels import OPENCV
 from paniclab_vision.hosts.desktop.referee import load_referee
-from paniclab_vision.tracking.observations import DiceGone, DiceLifted, DiceSettled, Looked
+from paniclab_vision.tracking.observations import DiceGone, DiceLifted, DiceSettled, TableRead
 from paniclab_vision.tracking.pacing import Attention
 from paniclab_vision.tracking.stabilise.view import tiles_of
 from paniclab_vision.tracking.tracker import Tracker
@@ -37,18 +37,18 @@ def faces(reading):
     return " ".join(sure)
 
 
-def tags(studio, reading):
+def card_ids(studio, reading):
     """Of the studio's cards, in its order."""
     tiles = tiles_of(reading)
     places = studio.camera.project(np.array([tile.at for tile in studio.table.tiles]))
     gaps = np.linalg.norm(places[:, None] - [tile.center for tile in tiles], axis=2)
-    return [tiles[row.argmin()].tag if row.min() < 20 else None for row in gaps]
+    return [tiles[row.argmin()].card_id if row.min() < 20 else None for row in gaps]
 
 
 @dataclass
 class Watched:
     moments: list
-    looks: list
+    reads: list
     """The times at which the networks looked."""
 
     def timed(self, *kinds):
@@ -66,12 +66,12 @@ class Watched:
         return [words.get(type(each)) or faces(each.reading) for each in told]
 
     @property
-    def last_look(self):
-        return self.only(Looked)[-1]
+    def last_read(self):
+        return self.only(TableRead)[-1]
 
     def landings(self, studio):
         """Each one's hour, and its card if that is sure."""
-        known = tags(studio, self.last_look.reading)
+        known = card_ids(studio, self.last_read.reading)
         return [
             (
                 int(str(round(each.hour) % 12 or 12)),
@@ -94,9 +94,9 @@ def watch_frames(frames, pixels=OPENCV, eager=False, reader=None, damaged=(), me
         moment = run_sync(tracker.see(time, picture, Attention(tokens=eager, doubts=doubts)))
         watched.moments.append(moment)
         for each in moment.observations:
-            if isinstance(each, Looked | DiceSettled):
+            if isinstance(each, TableRead | DiceSettled):
                 doubts = any(max(die.faces.values()) < 0.99 for die in each.reading.dice.values())
-        watched.looks += [time] * (tracker.looked_at is picture)
+        watched.reads += [time] * (tracker.last_read_frame is picture)
     watched.moments.append(run_sync(tracker.finish()))
     return watched
 

@@ -13,7 +13,15 @@ from scripts.measure import races
 from scripts.scenes.play.gestures import Move
 from scripts.scenes.play.limbs import Lighting
 from scripts.scenes.play.race_film import RaceFilm
-from tests.tracking.films import flickering, laid_table, play, swaying, tags, watch, watch_frames
+from tests.tracking.films import (
+    card_ids,
+    flickering,
+    laid_table,
+    play,
+    swaying,
+    watch,
+    watch_frames,
+)
 
 
 @pytest.fixture
@@ -38,7 +46,7 @@ def test_two_hands_on_one_tile_and_one_on_another(studio, options):
     watched = watch(studio, **options)
     assert watched.landings(studio) == [(9, 18), (3, 5), (6, 5)]
     assert times(watched) == pytest.approx(settled + np.array([0.7, 0.85, 1]), abs=0.04)
-    assert max(watched.looks) < settled + 0.75
+    assert max(watched.reads) < settled + 0.75
 
 
 def test_no_touch_is_told_after_its_time_was_called_safe(studio):
@@ -95,7 +103,7 @@ def test_a_change_of_the_pictures_size_loses_no_touch(studio, size):
 
     watched = watch(studio, resized)
     (roll,), (touch,) = watched.only(DiceSettled), watched.only(Touch)
-    assert touch.tiles[str(tags(studio, roll.reading)[7])] > 0.9
+    assert touch.tiles[str(card_ids(studio, roll.reading)[7])] > 0.9
     assert (len(watched.story), watched.only(Blackout)) == (1, [])
 
 
@@ -137,8 +145,8 @@ def test_a_slap_that_a_stall_hid_is_a_doubt(studio):
     studio.land(3, 7, touched, stay=0.1, grip="flat")
     frames = ((number / 30, image) for number, image in enumerate(studio.frames()))
     watched = watch_frames(each for each in frames if not -0.09 < each[0] - touched < 0.18)
-    tag = str(tags(studio, watched.last_look.reading)[7])
-    assert 0.05 < max(each.tiles.get(tag, 0) for each in watched.only(Touch)) < 0.9
+    card_id = str(card_ids(studio, watched.last_read.reading)[7])
+    assert 0.05 < max(each.tiles.get(card_id, 0) for each in watched.only(Touch)) < 0.9
 
 
 @pytest.mark.parametrize(
@@ -215,9 +223,9 @@ def test_a_hand_of_the_tables_very_colour_is_not_missed(studio):
     hand.reach(studio.table.tiles[16].at, settled + 0.7)
     hand.withdraw(settled + 2)
     watched = watch(studio)
-    tag = str(tags(studio, watched.last_look.reading)[16])
+    card_id = str(card_ids(studio, watched.last_read.reading)[16])
     (landed,) = watched.only(Touch)
-    assert landed.tiles[tag] > 0.9
+    assert landed.tiles[card_id] > 0.9
     assert landed.hour == pytest.approx(9, abs=0.3)
 
 

@@ -8,19 +8,19 @@ import pytest
 
 from paniclab_vision.game.race import Blackout
 from paniclab_vision.hosts.desktop.referee import load_referee
-from paniclab_vision.tracking.observations import DiceGone, DiceSettled, Looked, Restless
+from paniclab_vision.tracking.observations import DiceGone, DiceSettled, Restless, TableRead
 from paniclab_vision.tracking.settings import SETTINGS
 from paniclab_vision.tracking.stabilise.view import tiles_of
 from scripts.scenes import laying
 from scripts.scenes.film import RULEBOOK_ROLLS
 from scripts.scenes.table import Prop
 from tests.tracking.films import (
+    card_ids,
     faces,
     flickering,
     laid_table,
     play,
     swaying,
-    tags,
     watch,
     watch_frames,
 )
@@ -34,14 +34,14 @@ def studio():
 
 
 @pytest.mark.parametrize("camera", [lambda time, image: image, swaying, flickering])
-def test_each_roll_is_told_once_with_one_look(studio, camera):
+def test_each_roll_is_told_once_with_one_read(studio, camera):
     settled = [play(studio, each) for each in (FIRST, FIRST, SECOND)]
     watched = watch(studio, camera)
     assert watched.story == [FIRST, "gone", FIRST, "gone", SECOND]
     for (time, roll), then in zip(watched.timed(DiceSettled), settled, strict=True):
         assert roll.since == pytest.approx(then, abs=0.07)
         assert time - then < 0.5
-    assert len(watched.looks) <= 6
+    assert len(watched.reads) <= 6
     assert not watched.only(Restless)
 
 
@@ -71,7 +71,7 @@ def test_a_hidden_die_is_not_the_last_rolls_and_is_read_when_it_shows(studio):
     studio.hold(2)
     watched = watch(studio)
     assert watched.story == [FIRST, "gone", "tentacle orange striped"]
-    assert (watched.last_look.has_roll, faces(watched.last_look.reading)) == (True, SECOND)
+    assert (watched.last_read.has_roll, faces(watched.last_read.reading)) == (True, SECOND)
 
 
 def test_dice_that_no_look_is_sure_of_are_read_from_several(studio):
@@ -87,8 +87,8 @@ def test_dice_that_no_look_is_sure_of_are_read_from_several(studio):
 
     play(studio, seconds=1.5)
     watched = watch(studio, reader=ShortSighted())
-    assert (len(watched.story), watched.last_look.has_roll) == (1, True)
-    assert watched.last_look.reading.dice["shape"].faces["slug"] > 0.97
+    assert (len(watched.story), watched.last_read.has_roll) == (1, True)
+    assert watched.last_read.reading.dice["shape"].faces["slug"] > 0.97
 
 
 def test_a_hand_close_to_the_dice_as_they_fall_does_not_take_them_away(studio):
@@ -99,7 +99,7 @@ def test_a_hand_close_to_the_dice_as_they_fall_does_not_take_them_away(studio):
     hand.withdraw(settled + 0.6)
     studio.hold(1.6)
     watched = watch(studio)
-    assert (len(watched.story), faces(watched.last_look.reading)) == (1, FIRST)
+    assert (len(watched.story), faces(watched.last_read.reading)) == (1, FIRST)
 
 
 def test_the_dice_are_not_read_while_the_focus_hunts(studio):
@@ -110,7 +110,7 @@ def test_the_dice_are_not_read_while_the_focus_hunts(studio):
 
     watched = watch(studio, hunting)
     ((time, roll),) = watched.timed(DiceSettled)
-    assert not [each for each in watched.looks if 0.1 < each - settled < 0.7]
+    assert not [each for each in watched.reads if 0.1 < each - settled < 0.7]
     assert (watched.story, time - settled < 1.1) == ([FIRST], True)
     assert roll.since - settled < 0.4
 
@@ -137,7 +137,7 @@ def test_a_long_smear_ends_the_roll_and_nothing_is_read_from_it(studio):
     watched = watch_frames(frames, damaged=spoilt[:1])
     assert watched.story == [FIRST, "gone", SECOND]
     assert watched.only(Blackout)[-1].since == watched.only(DiceSettled)[-1].since < since
-    assert not set(watched.looks) & set(spoilt)
+    assert not set(watched.reads) & set(spoilt)
 
 
 def test_damage_that_leaves_no_mark_costs_no_roll(studio):
@@ -156,32 +156,32 @@ def test_a_die_turned_over_after_a_race_makes_a_new_roll(studio):
     assert watch(studio).story == [FIRST, "gone", FIRST.replace("slug", "tentacle")]
 
 
-def test_a_nudged_camera_keeps_the_roll_and_the_tags_and_moves_the_marks(studio):
+def test_a_nudged_camera_keeps_the_roll_and_the_card_ids_and_moves_the_marks(studio):
     play(studio)
-    before = tags(studio, watch(studio).last_look.reading)
+    before = card_ids(studio, watch(studio).last_read.reading)
     for step in (20, 45, 140):
         studio.nudge(step, -step / 3, step / 1500)
         studio.hold(0.7)
         watched = watch(studio)
-        assert tags(studio, watched.last_look.reading) == before
-    assert (watched.story, watched.last_look.has_roll) == ([FIRST], True)
+        assert card_ids(studio, watched.last_read.reading) == before
+    assert (watched.story, watched.last_read.has_roll) == ([FIRST], True)
 
 
-def test_a_turned_phone_and_a_pause_keep_the_roll_and_the_tags(studio):
+def test_a_turned_phone_and_a_pause_keep_the_roll_and_the_card_ids(studio):
     play(studio)
     frames = [(number / 15, image) for number, image in enumerate(studio.frames())]
     turned = np.ascontiguousarray(np.rot90(frames[-1][1]))
     watched = watch_frames(frames + [(30 + number / 15, turned) for number in range(9)])
-    first, *_, last = (each.reading for each in watched.only(Looked))
+    first, *_, last = (each.reading for each in watched.only(TableRead))
     assert (watched.story, last.size) == ([FIRST], (900, 1280))
-    assert {tile.tag for tile in tiles_of(first)} == {tile.tag for tile in tiles_of(last)}
+    assert {tile.card_id for tile in tiles_of(first)} == {tile.card_id for tile in tiles_of(last)}
 
 
 def test_swapped_cards_get_new_tags_and_an_unreadable_one_keeps_its_own(studio):
     studio.table.tiles[9].face_down = True
     studio.hold(0.6)
     play(studio)
-    before = tags(studio, watch(studio).last_look.reading)
+    before = card_ids(studio, watch(studio).last_read.reading)
     one, other = studio.table.tiles[1], studio.table.tiles[5]
     one.name, other.name = other.name, one.name
     studio.hold(0.6)
@@ -189,7 +189,7 @@ def test_swapped_cards_get_new_tags_and_an_unreadable_one_keeps_its_own(studio):
     play(studio)
     studio.table.props = []
     play(studio)
-    after = tags(studio, watch(studio).last_look.reading)
+    after = card_ids(studio, watch(studio).last_read.reading)
     assert [index for index in range(25) if before[index] != after[index]] == [1, 5]
     assert None not in after and not {after[1], after[5]} & set(before)
 
@@ -224,7 +224,7 @@ def test_tokens_are_looked_for_only_while_something_moves(studio):
     play(studio)
     studio.land(6, 12, studio.time + 0.4, stay=0.1)
     studio.hold(2.5)
-    calm, eager = (np.array(watch(studio, eager=each).looks) for each in (False, True))
+    calm, eager = (np.array(watch(studio, eager=each).reads) for each in (False, True))
     assert ((calm > 1.3).sum(), (eager > 2.7).sum()) == (0, 0)
     assert (eager > 1.3).sum() >= 4
 

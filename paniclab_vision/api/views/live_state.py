@@ -32,9 +32,9 @@ def _as_typed(roll: Roll) -> dict[str, Any]:
     return {
         "dice": " ".join(corrections.dice.values()),
         "set": [
-            f"{position}={card_word(corrections.cards[place.tag])}"
+            f"{position}={card_word(corrections.cards[place.card_id])}"
             for position, place in enumerate(ring, 1)
-            if place.tag in corrections.cards
+            if place.card_id in corrections.cards
         ],
         "start": roll.terms.start if start is None else start + 1,
     }

@@ -53,7 +53,7 @@ def _place(card: Card, index: int, count: int) -> Place:
 
     outer = inner + 2 * half
     corners = point(-half, outer), point(half, outer), point(half, inner), point(-half, inner)
-    return Place(card, center=point(0, inner + half), corners=corners, tag=str(index))
+    return Place(card, center=point(0, inner + half), corners=corners, card_id=str(index))
 
 
 class PracticeView(TypedDict):

@@ -70,7 +70,7 @@ def ready_view(now: State, no_ring: Text | None, lang: Language) -> ReadyView | 
 def _remedy(live: Live, no_ring: Text | None) -> Text | None:
     """Say what would stop play, if anything."""
     if no_ring or is_hard_to_read(live.table):
-        flaw = _flaw(_Look(id(live.picture), live.picture, live.table), no_ring)
+        flaw = _flaw(_Frame(id(live.picture), live.picture, live.table), no_ring)
         return flaw or no_ring or _UNREAD
     if live.roll and not live.roll.verdict.decided:
         return live.roll.verdict.text
@@ -78,7 +78,7 @@ def _remedy(live: Live, no_ring: Text | None) -> Text | None:
 
 
 @dataclass(frozen=True)
-class _Look:
+class _Frame:
     """Checking a picture takes longer than a view may, so the last result is kept."""
 
     picture_id: int
@@ -87,7 +87,7 @@ class _Look:
 
 
 @lru_cache(1)
-def _flaw(look: _Look, no_ring: Text | None) -> Text | None:
-    checks = check_aim(look.picture, look.table, no_ring) if look.picture else []
+def _flaw(frame: _Frame, no_ring: Text | None) -> Text | None:
+    checks = check_aim(frame.picture, frame.table, no_ring) if frame.picture else []
     failed = {check.name: check.text for check in checks if not check.good}
     return next((failed[name] for name in _FLAWS if name in failed), None)

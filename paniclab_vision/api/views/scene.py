@@ -191,8 +191,8 @@ def table_view(table: Table, corrections: Corrections, reading: Reading | None) 
     geometry = RingGeometry(table)
     for index, (entry, place) in enumerate(zip(fields["ring"], table.ring, strict=True)):
         entry |= {
-            "card_id": place.tag,
-            "corrected": place.tag in corrections.cards,
+            "card_id": place.card_id,
+            "corrected": place.card_id in corrections.cards,
             "label_at": geometry.label_point(index),
         }
     gone = {card_id for card_id, card in corrections.cards.items() if card is None}
@@ -202,7 +202,7 @@ def table_view(table: Table, corrections: Corrections, reading: Reading | None) 
         "card_side": round(geometry.card_side, 1),
         "faces": faces,
         "taken_out": [
-            {"card_id": one.tag, "corners": one.corners} for one in read if one.tag in gone
+            {"card_id": one.card_id, "corners": one.corners} for one in read if one.card_id in gone
         ],
         "corrected_dice": list(corrections.dice),
         "chosen_start": corrections.start,

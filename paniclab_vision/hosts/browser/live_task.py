@@ -72,7 +72,7 @@ class LiveTask:
                 self._on_change()
             camera.attend(self._store.view())
         is_filmed = camera.should_film(time)
-        _give_back(image, is_free=picture is not camera.looked_at, is_filmed=is_filmed)
+        _give_back(image, is_free=picture is not camera.last_read_frame, is_filmed=is_filmed)
 
 
 def _give_back(image: Js, *, is_free: bool = True, is_filmed: bool = False) -> None:

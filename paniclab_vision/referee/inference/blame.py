@@ -49,7 +49,9 @@ class Blame:
         seen = self.reading.dice["lab" if die == "arrow" else die]
         if seen.has_rival:
             return Doubt("extra-dice", die=die)
-        leaning = [candidate.piece for candidate in self.reading.finds if candidate.is_leaning]
+        leaning = [
+            candidate.piece for candidate in self.reading.die_candidates if candidate.is_leaning
+        ]
         if leaning and (seen.piece is None or any(seen.piece is piece for piece in leaning)):
             return Doubt("die-leaning", die=die)
         return Doubt("die-unclear" if seen.piece else "die-unseen", die=die)

@@ -54,7 +54,7 @@ def table_of(reading: Reading, terms: Terms, corrections: Corrections) -> Table:
 
 
 def _gist(verdict: Verdict) -> str | None:
-    return None if verdict.answer is None else verdict.table.ring[verdict.answer].tag
+    return None if verdict.answer is None else verdict.table.ring[verdict.answer].card_id
 
 
 class _Decision:
@@ -66,8 +66,12 @@ class _Decision:
         self.slots = slots_of(reading, deck)
         self.rings = possible_rings(self.slots, deck, self.rules, reading.earlier_count)
         self.layout = self.uncorrected = Layout.of(self.slots, self.rings[0][1])
-        tags = enumerate((self.slots[slot].tag for slot in self.layout.slots), 1)
-        if cards := {at: corrections.cards[tag] for at, tag in tags if tag in corrections.cards}:
+        card_ids = enumerate((self.slots[slot].card_id for slot in self.layout.slots), 1)
+        if cards := {
+            at: corrections.cards[card_id]
+            for at, card_id in card_ids
+            if card_id in corrections.cards
+        }:
             self.slots = corrected(self.slots, self.layout, deck, cards)
             # Players who say that a card is gone know better than the camera's memory.
             earlier_count = 0 if None in cards.values() else reading.earlier_count
@@ -114,9 +118,9 @@ class _Decision:
 
     def questioned(self, untaught: Verdict) -> Verdict:
         """Ask about the cards that the lessons name differently from a sure reading."""
-        read = {place.tag: place.card for place in untaught.table.ring}
+        read = {place.card_id: place.card for place in untaught.table.ring}
         places = [
-            at for at, place in enumerate(self.table.ring) if place.card != read.get(place.tag)
+            at for at, place in enumerate(self.table.ring) if place.card != read.get(place.card_id)
         ]
         return self._unsure([Doubt("tile-disputed", place) for place in places or [0]])
 

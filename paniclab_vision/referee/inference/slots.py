@@ -33,7 +33,7 @@ class Slot:
     fits: Array
     """How well each kind of card fits what is seen, and last, how well nothing does."""
     source: Tile | Gap
-    tag: str
+    card_id: str
     rank: int = 0
     """Within a gap, a slot holds a card only if the one before it does."""
     white_arrows: tuple[float, float, float] = (0, 0, 1)
@@ -45,19 +45,19 @@ class Slot:
 
 def slots_of(reading: Reading, deck: Deck) -> list[Slot]:
     """A slot for each of a reading's tiles, and for each tile that a gap may hide."""
-    slots, tag = [], ""
+    slots, card_id = [], ""
     for entry in reading.ring:
         if isinstance(entry, Tile):
-            each, tag = [*entry.cards.tolist(), entry.absent], str(entry.tag)
+            each, card_id = [*entry.cards.tolist(), entry.absent], str(entry.card_id)
             is_in_sight = entry.covered < _COVERED_SHARE and not entry.is_overlapped
             is_clear = is_in_sight and max(each) > _CLEAR_CHANCES[deck] * sum(each)
-            slot = Slot(np.array(each), entry, tag, 0, entry.white_arrows, is_clear=is_clear)
+            slot = Slot(np.array(each), entry, card_id, 0, entry.white_arrows, is_clear=is_clear)
             slots.append(replace(slot, swap_chance=entry.swap_chance))
             continue
         counts = entry.counts + 1e-9
         for rank in range(int(np.flatnonzero(counts > _LEAST_FIT).max())):
             fits = np.append(np.full(len(KINDS[deck]), counts[rank + 1] / counts[rank]), 1)
-            slots.append(Slot(fits, entry, f"{tag}+{rank + 1}", rank))
+            slots.append(Slot(fits, entry, f"{card_id}+{rank + 1}", rank))
     return slots
 
 

@@ -56,7 +56,7 @@ def places(
                 _point(center),
                 tuple(map(tuple, corners)),
                 covered,
-                slots[index].tag,
+                slots[index].card_id,
             )
         )
     return tuple(ring)

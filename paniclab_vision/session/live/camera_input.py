@@ -28,10 +28,10 @@ from paniclab_vision.tracking.observations import (
     DiceGone,
     DiceLifted,
     DiceSettled,
-    Looked,
     Moment,
     Observation,
     Restless,
+    TableRead,
 )
 from paniclab_vision.vision.imaging.picture import Picture
 from paniclab_vision.vision.reading import Reading
@@ -96,7 +96,7 @@ class CameraInput:
         moment = sighting.moment
         self.time, self._told_until = moment.time, moment.touches_until
         self.announcer.time = moment.time
-        self.picture = sighting.looked_at or self.picture
+        self.picture = sighting.last_read_frame or self.picture
         if sighting.is_away != self.is_away:
             self.is_away = sighting.is_away
             self.announcer.tell("camera-lost" if self.is_away else "camera-back")
@@ -179,8 +179,10 @@ class CameraInput:
     def _observe(self, seen: Observation, moment: Moment) -> None:
         has_dice = not self._play.settings.screen_dice
         match seen:
-            case Looked(reading, has_roll):
-                self._look(self._sight.reading(reading, moment), has_roll=has_roll and has_dice)
+            case TableRead(reading, has_roll):
+                self._take_reading(
+                    self._sight.reading(reading, moment), has_roll=has_roll and has_dice
+                )
             case DiceSettled(since, reading):
                 self._take_in(self._sight.reading(reading, moment))
                 if has_dice and self.table.ring and not self._resume():
@@ -387,7 +389,7 @@ class CameraInput:
             self.table = table_of(reading, terms, Corrections())
         self.reading = reading
 
-    def _look(self, reading: Reading, *, has_roll: bool) -> None:
+    def _take_reading(self, reading: Reading, *, has_roll: bool) -> None:
         self._take_in(reading)
         has_changed, roll = self.announcer.ring(self.table), self.roll
         is_plain = not reading.problem and all(
@@ -424,7 +426,7 @@ class CameraInput:
                 )
             return
         # Once cards have moved, the old answer must not be shown.
-        card_ids = {place.tag for place in roll.verdict.table.ring}
+        card_ids = {place.card_id for place in roll.verdict.table.ring}
         has_moved = not reading.problem and not _route(old.verdict) <= card_ids
         if roll.verdict.decided or not old.verdict.decided or has_changed or has_moved:
             self._play.record(roll)
@@ -438,4 +440,4 @@ class CameraInput:
 
 def _route(verdict: Verdict) -> set[str]:
     steps = verdict.ruling.route if verdict.ruling else ()
-    return {verdict.table.ring[step.place].tag for step in steps}
+    return {verdict.table.ring[step.place].card_id for step in steps}

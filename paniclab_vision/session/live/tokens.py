@@ -1,4 +1,4 @@
-"""Which tokens have come to rest on which cards, from look to look."""
+"""Which tokens have come to rest on which cards, from read to read."""
 
 import math
 from collections.abc import Collection
@@ -8,7 +8,7 @@ from paniclab_vision.match.evidence import LaidToken
 from paniclab_vision.referee.table import Table
 
 _RESTS_S = 0.3  # A token that lies for less is only passing.
-_LOOKS_MISSED = 3  # After so many looks at its bare card, a token has gone.
+_READS_MISSED = 3  # After so many reads of its bare card, a token has gone.
 _UNCOVERED_SHARE = 0.1  # A card that is covered less would show its token.
 
 
@@ -26,15 +26,15 @@ class Tokens:
         self._lying: dict[int, _Resting] | None = None
 
     def see(self, time: float, table: Table, in_view: Collection[int]) -> None:
-        """Take in a look at the table."""
-        # Nobody knows how long those of the first look have lain there.
+        """Take in a read of the table."""
+        # Nobody knows how long those of the first read have lain there.
         since, lying = (-math.inf, {}) if self._lying is None else (time, self._lying)
-        on_cards = {token.number: table.ring[token.place].tag for token in table.tokens}
+        on_cards = {token.number: table.ring[token.place].card_id for token in table.tokens}
         for number, old in list(lying.items()):
             place = table.place_of(old.card_id)
             if on_cards.get(number) == old.card_id:
                 old.missed = 0
-            elif number in in_view or time - old.since < _RESTS_S or old.missed >= _LOOKS_MISSED:
+            elif number in in_view or time - old.since < _RESTS_S or old.missed >= _READS_MISSED:
                 del lying[number]
             else:
                 # Under a hand it may well lie there still.

@@ -7,7 +7,7 @@ import numpy as np
 from paniclab_vision.store.formats import stored_types as stored
 from paniclab_vision.vision.imaging.arrays import Array
 from paniclab_vision.vision.learning.family_box import CardLesson, FamilyBox, RollLesson
-from paniclab_vision.vision.reading import Die, Find, Gap, Piece, Reading, Tile
+from paniclab_vision.vision.reading import Die, DieCandidate, Gap, Piece, Reading, Tile
 from paniclab_vision.vision.ring.plane import Plane
 
 
@@ -15,10 +15,10 @@ def dump_box(box: FamilyBox) -> stored.Box:
     """Return the lessons as they are stored."""
     return stored.Box(
         tuple(
-            stored.CardLesson(one.occasion, one.card, one.look, one.copies, one.is_reversed)
+            stored.CardLesson(one.occasion, one.card, one.thumbnail, one.copies, one.is_reversed)
             for one in box.cards
         ),
-        tuple(stored.RollLesson(one.occasion, one.names, one.looks) for one in box.rolls),
+        tuple(stored.RollLesson(one.occasion, one.names, one.thumbnails) for one in box.rolls),
     )
 
 
@@ -57,11 +57,11 @@ def dump_reading(reading: Reading) -> stored.Reading:
             stored.Find(
                 _dump_piece(one.piece),
                 _pack(one.odds),
-                _pack_look(one.look),
+                _pack_thumbnail(one.thumbnail),
                 one.is_burnt,
                 one.is_leaning,
             )
-            for one in reading.finds
+            for one in reading.die_candidates
         ),
         blur=reading.blur,
         earlier_count=reading.earlier_count,
@@ -86,12 +86,12 @@ def load_reading(reading: stored.Reading) -> Reading:
         reduction=reading.reduction,
         flaw=reading.flaw,
         has_burnt_die=reading.has_burnt_die,
-        finds=[
-            Find(
+        die_candidates=[
+            DieCandidate(
                 _load_piece(one.piece),
                 _unpack(one.odds),
                 one.is_burnt,
-                look=_unpack_look(one.look),
+                thumbnail=_unpack_thumbnail(one.look),
                 is_leaning=one.is_leaning,
             )
             for one in reading.finds
@@ -122,8 +122,8 @@ def _dump_tile(entry: Tile) -> stored.Tile:
         absent=entry.absent,
         white_arrows=entry.white_arrows,
         covered=entry.covered,
-        tag=entry.tag,
-        look=_pack_look(entry.look),
+        tag=entry.card_id,
+        look=_pack_thumbnail(entry.thumbnail),
         is_overlapped=entry.is_overlapped,
         swap_chance=entry.swap_chance,
         before_lessons=_dump_tile(entry.before_lessons) if entry.before_lessons else None,
@@ -151,8 +151,8 @@ def _load_tile(entry: stored.Tile) -> Tile:
         absent=entry.absent,
         white_arrows=entry.white_arrows,
         covered=entry.covered,
-        tag=entry.tag,
-        look=_unpack_look(entry.look),
+        card_id=entry.tag,
+        thumbnail=_unpack_thumbnail(entry.look),
         is_overlapped=entry.is_overlapped,
         swap_chance=entry.swap_chance,
         before_lessons=_load_tile(entry.before_lessons) if entry.before_lessons else None,
@@ -181,9 +181,9 @@ def _unpack(packed: stored.PackedArray) -> Array:
     return array
 
 
-def _pack_look(look: Array | None) -> stored.PackedArray | None:
-    return None if look is None else _pack(look)
+def _pack_thumbnail(thumbnail: Array | None) -> stored.PackedArray | None:
+    return None if thumbnail is None else _pack(thumbnail)
 
 
-def _unpack_look(look: stored.PackedArray | None) -> Array | None:
-    return None if look is None else _unpack(look)
+def _unpack_thumbnail(thumbnail: stored.PackedArray | None) -> Array | None:
+    return None if thumbnail is None else _unpack(thumbnail)

@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 from math import inf
 
+from paniclab_vision.tracking.dice.die_places import DiePlaces
 from paniclab_vision.tracking.dice.evidence import pooled
-from paniclab_vision.tracking.dice.spots import Spots
 from paniclab_vision.tracking.settings import SETTINGS
 from paniclab_vision.tracking.stabilise.carry import carry_die
 from paniclab_vision.vision.imaging.arrays import Array, length
@@ -29,7 +29,7 @@ def seen_piece(die: Die) -> Piece | None:
 
 
 def is_at(one: Piece, other: Piece) -> bool:
-    """Tell whether two finds are at the same place."""
+    """Tell whether two pieces are at the same place."""
     return bool(length(one.center - other.center) < _SETTINGS.same_place_sides * one.size)
 
 
@@ -132,30 +132,32 @@ class FollowedDie:
         for rest in rests.values():
             rest.reads[-1] = carry_die(rest.reads[-1], homography)
 
-    def check_place(self, spots: Spots) -> None:
+    def check_place(self, places: DiePlaces) -> None:
         """Learn from a frame whether it is still in its place."""
         rest = self.rest
-        if rest is None or self.state is DieState.ROLLING or spots.is_hidden(rest.piece):
+        if rest is None or self.state is DieState.ROLLING or places.is_hidden(rest.piece):
             return
-        if spots.shows(rest.piece, rest.pattern):
+        if places.shows(rest.piece, rest.pattern):
             # After a read has missed it, only a read can find it again.
-            if self.state is DieState.IN_HAND and not spots.is_disturbed(rest.piece):
+            if self.state is DieState.IN_HAND and not places.is_disturbed(rest.piece):
                 self._lie(rest)
-        elif self.state is DieState.LYING and _is_vacated(rest.piece, spots):
-            was_handled = spots.covered_at(rest.piece) > rest.read_at
-            self._leave(DieState.IN_HAND if was_handled else DieState.ROLLING, spots.time)
+        elif self.state is DieState.LYING and _is_vacated(rest.piece, places):
+            was_handled = places.covered_at(rest.piece) > rest.read_at
+            self._leave(DieState.IN_HAND if was_handled else DieState.ROLLING, places.time)
 
-    def check_stillness(self, spots: Spots) -> bool:
+    def check_stillness(self, places: DiePlaces) -> bool:
         """Learn from a frame whether it has stopped rolling, and tell whether it just did."""
-        if (found := self._found) is None or spots.time <= found.read_at:
+        if (found := self._found) is None or places.time <= found.read_at:
             return False
         piece = found.piece
-        has_moved = not spots.shows(piece, found.pattern) or spots.has_turned(piece, found.close_up)
-        if has_moved and not spots.is_hidden(piece):
-            self._found, self._spun_at = None, spots.time
+        has_moved = not places.shows(piece, found.pattern) or places.has_turned(
+            piece, found.close_up
+        )
+        if has_moved and not places.is_hidden(piece):
+            self._found, self._spun_at = None, places.time
             return False
-        is_checked = spots.time - found.read_at >= _SETTINGS.spin_check_seconds
-        if not is_checked or spots.time - found.since < _SETTINGS.still_seconds:
+        is_checked = places.time - found.read_at >= _SETTINGS.spin_check_seconds
+        if not is_checked or places.time - found.since < _SETTINGS.still_seconds:
             return False
         if not found.was_thrown and self.rest and _is_sure(self.rest.die):
             # A slid die shows what it showed.
@@ -166,12 +168,12 @@ class FollowedDie:
         self._lie(found)
         return True
 
-    def read(self, die: Die, spots: Spots, *, is_place_bare: bool, lay_unseen: bool) -> None:
+    def read(self, die: Die, places: DiePlaces, *, is_place_bare: bool, lay_unseen: bool) -> None:
         """Learn from a read of the table.
 
         Args:
             die: What the read made of this die.
-            spots: The frame that was read.
+            places: The frame that was read.
             is_place_bare: Whether the place where it last lay has changed, and is in plain sight.
             lay_unseen: Whether the place where it is found may have held it since the roll began.
         """
@@ -179,44 +181,44 @@ class FollowedDie:
         if piece and self._found and is_at(self._found.piece, piece):
             return
         if piece and rest and is_at(rest.piece, piece):
-            self._read_again(rest, die, spots)
-        elif piece and self._is_believed(die, piece, spots):
+            self._read_again(rest, die, places)
+        elif piece and self._is_believed(die, piece, places):
             if rest and not (lay_unseen and not _is_sure(rest.die)):
-                self._find(die, piece, spots, was_thrown=not _was_slid(rest, die, piece, spots))
+                self._find(die, piece, places, was_thrown=not _was_slid(rest, die, piece, places))
             else:
-                self._find(die, piece, spots, was_thrown=not lay_unseen)
+                self._find(die, piece, places, was_thrown=not lay_unseen)
         elif is_place_bare or self.state is not DieState.LYING:
-            is_held = spots.foreground.arms[spots.view.beyond < 0].any()
-            self._leave(DieState.IN_HAND if is_held else DieState.OUT_OF_VIEW, spots.time)
+            is_held = places.foreground.arms[places.view.beyond < 0].any()
+            self._leave(DieState.IN_HAND if is_held else DieState.OUT_OF_VIEW, places.time)
 
-    def _read_again(self, rest: Rest, die: Die, spots: Spots) -> None:
+    def _read_again(self, rest: Rest, die: Die, places: DiePlaces) -> None:
         assert die.piece is not None
-        known, is_disturbed = rest.die, spots.is_disturbed(die.piece)
+        known, is_disturbed = rest.die, places.is_disturbed(die.piece)
         is_turned = _is_sure(die) and likeliest_face(die) != likeliest_face(known)
         if is_disturbed and (is_turned or not _is_sure(known)):
-            self._find(die, die.piece, spots, was_thrown=_is_sure(known))
+            self._find(die, die.piece, places, was_thrown=_is_sure(known))
             return
         if not is_disturbed:
             rest.reads = [*rest.reads, die][-_SETTINGS.most_reads :]
-        if not spots.is_hidden(die.piece):
-            rest.pattern = spots.pattern(die.piece)
+        if not places.is_hidden(die.piece):
+            rest.pattern = places.pattern(die.piece)
         self._lie(rest)
 
-    def _is_believed(self, die: Die, piece: Piece, spots: Spots) -> bool:
+    def _is_believed(self, die: Die, piece: Piece, places: DiePlaces) -> bool:
         """A read that cannot see a die may take a fingernail or a print for it."""
         if self.rest is None or not _is_sure(self.rest.die):
             return True
-        may_lie_there = self.state is DieState.LYING and spots.is_hidden(self.rest.piece)
-        has_arrived = spots.arrived_at(piece) > self.rest.read_at and not spots.is_hidden(piece)
+        may_lie_there = self.state is DieState.LYING and places.is_hidden(self.rest.piece)
+        has_arrived = places.arrived_at(piece) > self.rest.read_at and not places.is_hidden(piece)
         return has_arrived or (_is_sure(die) and not may_lie_there)
 
-    def _find(self, die: Die, piece: Piece, spots: Spots, *, was_thrown: bool) -> None:
-        since = max(spots.rested_at(piece), self._spun_at)
+    def _find(self, die: Die, piece: Piece, places: DiePlaces, *, was_thrown: bool) -> None:
+        since = max(places.rested_at(piece), self._spun_at)
         # A pale die shows no motion, so it is only known to have left by now.
         was_seen_to_move = self.rest is not None and since > self.rest.read_at
-        self._leave(DieState.ROLLING, since if was_seen_to_move else spots.time)
-        close_up, pattern = spots.close_ups(piece)[0], spots.pattern(piece)
-        self._found = Rest([die], since, spots.time, close_up, pattern, was_thrown)
+        self._leave(DieState.ROLLING, since if was_seen_to_move else places.time)
+        close_up, pattern = places.close_ups(piece)[0], places.pattern(piece)
+        self._found = Rest([die], since, places.time, close_up, pattern, was_thrown)
 
     def _lie(self, rest: Rest) -> None:
         self.state, self.rest, self._found = DieState.LYING, rest, None
@@ -226,12 +228,12 @@ class FollowedDie:
         self.state, self.left_at, self._found = state, min(self.left_at, time), None
 
 
-def _is_vacated(piece: Piece, spots: Spots) -> bool:
-    return spots.is_disturbed(piece) and spots.is_clear_around(piece)
+def _is_vacated(piece: Piece, places: DiePlaces) -> bool:
+    return places.is_disturbed(piece) and places.is_clear_around(piece)
 
 
-def _was_slid(rest: Rest, die: Die, piece: Piece, spots: Spots) -> bool:
+def _was_slid(rest: Rest, die: Die, piece: Piece, places: DiePlaces) -> bool:
     """A slid die keeps its face, and does not move once the hand has left it."""
     has_turned = _is_sure(rest.die) and likeliest_face(die) != likeliest_face(rest.die)
-    left_behind = spots.rested_at(piece) - spots.covered_at(piece)
+    left_behind = places.rested_at(piece) - places.covered_at(piece)
     return not has_turned and left_behind < _SETTINGS.slid_seconds

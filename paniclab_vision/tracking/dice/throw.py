@@ -11,6 +11,7 @@ from enum import Enum, auto
 from math import inf
 
 from paniclab_vision.game.race import LIKELY, Touch
+from paniclab_vision.tracking.dice.die_places import DiePlaces
 from paniclab_vision.tracking.dice.followed_die import (
     DieState,
     FollowedDie,
@@ -18,7 +19,6 @@ from paniclab_vision.tracking.dice.followed_die import (
     likeliest_face,
     seen_piece,
 )
-from paniclab_vision.tracking.dice.spots import Spots
 from paniclab_vision.tracking.settings import SETTINGS
 from paniclab_vision.tracking.touches.landings import Landing
 from paniclab_vision.vision.imaging.arrays import Array
@@ -107,11 +107,11 @@ class Throw:
         for die in self._dice.values():
             die.rewind()
 
-    def follow(self, spots: Spots, *, is_compared: bool) -> bool:
+    def follow(self, places: DiePlaces, *, is_compared: bool) -> bool:
         """Learn from a frame, and tell whether a die has come to rest in it."""
         for die in self._dice.values() if is_compared else ():
-            die.check_place(spots)
-        stopped = [die for die in self._dice.values() if die.check_stillness(spots)]
+            die.check_place(places)
+        stopped = [die for die in self._dice.values() if die.check_stillness(places)]
         self._rolling_since = self._rolling_since if self._in(DieState.ROLLING) else inf
         return bool(stopped)
 
@@ -119,7 +119,7 @@ class Throw:
         """Tell whether a reading's dice are not those that are being followed."""
         return bool(reading.dice) and reading.dice.keys() != self._dice.keys()
 
-    def read(self, reading: Reading, spots: Spots, is_bare: Callable[[Piece], bool]) -> None:
+    def read(self, reading: Reading, places: DiePlaces, is_bare: Callable[[Piece], bool]) -> None:
         """Learn from a read. `is_bare` tells whether a place has changed and is in plain sight."""
         if self.is_other_deck(reading):
             self._dice = {name: FollowedDie() for name in reading.dice}
@@ -127,24 +127,24 @@ class Throw:
             die, piece = self._dice[name], seen_piece(seen)
             die.read(
                 seen,
-                spots,
+                places,
                 is_place_bare=bool(die.rest and is_bare(die.rest.piece)),
-                lay_unseen=bool(piece and self._lay_unseen(piece, spots)),
+                lay_unseen=bool(piece and self._lay_unseen(piece, places)),
             )
         rolling = len(self._in(DieState.ROLLING))
         if not rolling and not any(die.is_thrown for die in self._dice.values()):
-            self._nothing_new_at = spots.time
+            self._nothing_new_at = places.time
         is_most = 2 * rolling > len(self._dice)
-        self._rolling_since = min(self._rolling_since, spots.time) if is_most else inf
+        self._rolling_since = min(self._rolling_since, places.time) if is_most else inf
 
-    def _lay_unseen(self, piece: Piece, spots: Spots) -> bool:
+    def _lay_unseen(self, piece: Piece, places: DiePlaces) -> bool:
         """Whether a die may have lain there from the start: under an arm, or missed by a read."""
         if self.phase is not Phase.RACING:
             return False
         arms = self._arms_at_start
-        if arms is None or spots.is_hidden(piece, arms):
+        if arms is None or places.is_hidden(piece, arms):
             return True
-        return spots.arrived_at(piece) <= self.since + _SETTINGS.still_seconds
+        return places.arrived_at(piece) <= self.since + _SETTINGS.still_seconds
 
     def _in_order(self, dice: dict[str, Die]) -> dict[str, Die]:
         """A read may name two dice that are alike either way round."""
@@ -190,13 +190,13 @@ class Throw:
         is_lost = any(die.counted for die in self._in(DieState.OUT_OF_VIEW))
         return Phase.LIFTED if thrown or is_lost else Phase.RACING
 
-    def enter(self, phase: Phase, spots: Spots | None) -> None:
-        """Go on to a phase. A race begins from a frame's `spots`."""
+    def enter(self, phase: Phase, places: DiePlaces | None) -> None:
+        """Go on to a phase. A race begins from a frame's `places`."""
         dice = self._dice.values()
         if phase is Phase.RACING:
             rests = (die.rest for die in self._in(DieState.LYING) if die.rest)
             self.since = max(self._nothing_new_at, *(rest.since for rest in rests))
-            self._arms_at_start = spots and spots.foreground.arms
+            self._arms_at_start = places and places.foreground.arms
             held, self._held = self._held, []
             self.add([one for one in held if one.touch.time >= self.since])
             self._told = [one for one in self._told if one.touch.time >= self.since]

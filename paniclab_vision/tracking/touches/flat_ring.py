@@ -48,7 +48,7 @@ class FlatRing:
         spread = centers - centers.mean(axis=0)
         nearness = float((leans * spread).sum() / (spread**2).sum())
         return cls(
-            card_ids=[str(tile.tag) for tile in tiles],
+            card_ids=[str(tile.card_id) for tile in tiles],
             centers=centers,
             from_view=scaling(1, *-middle) @ plane.flatten @ to_frame,
             nearness=nearness,

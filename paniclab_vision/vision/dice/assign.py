@@ -9,7 +9,7 @@ import numpy as np
 
 from paniclab_vision.vision import labels
 from paniclab_vision.vision.imaging.arrays import LIKELY, Array
-from paniclab_vision.vision.reading import Die, Find
+from paniclab_vision.vision.reading import Die, DieCandidate
 
 _PLAIN_SIGHT_ODDS = 3000
 """Of two dice with such odds neither is the likelier, since both are there."""
@@ -20,7 +20,7 @@ _MISSING = -1
 _TWINS = ("shape-1", "shape-2")
 
 
-def dice_among(candidates: Sequence[Find], deck: str) -> dict[str, Die]:
+def dice_among(candidates: Sequence[DieCandidate], deck: str) -> dict[str, Die]:
     """Each of the deck's dice, from every way of giving them to different candidates."""
     dice, kinds = labels.DECK_DICE[deck], labels.DIE_KINDS[deck]
     odds = np.array([each.odds for each in candidates]).reshape(-1, len(labels.DICE))

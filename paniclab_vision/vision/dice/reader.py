@@ -10,7 +10,7 @@ from paniclab_vision.vision.dice.odds import DieCalibration, DieEvidence
 from paniclab_vision.vision.dice.sites import VIEWS, Sites, Tabletop, View
 from paniclab_vision.vision.imaging.arrays import Array, length, softmax, stretch
 from paniclab_vision.vision.networks import Network
-from paniclab_vision.vision.reading import Find, Reading
+from paniclab_vision.vision.reading import DieCandidate, Reading
 
 _MOST_SITES = 64
 _NOTHING = labels.PIECES.index("nothing")
@@ -48,7 +48,7 @@ class DiceReader:
     ring: Reading
     is_mirrored: bool
 
-    async def read(self, detected: DetectorOutput) -> list[Find]:
+    async def read(self, detected: DetectorOutput) -> list[DieCandidate]:
         """Whatever may be a die, the likeliest first."""
         deck = self.ring.deck or "box"
         sites = self.table.sites(detected.dice, labels.DIE_WIDTHS[deck], is_die=True)
@@ -90,7 +90,9 @@ class DiceReader:
         is_first = np.triu(_distances(sites) < _SAME_DIE_WIDTHS, 1).sum(axis=0) == 0
         return sites.where(is_first), logits[is_first]
 
-    def _candidates(self, sites: Sites, odds: Array, leaning: Array, covered: Array) -> list[Find]:
+    def _candidates(
+        self, sites: Sites, odds: Array, leaning: Array, covered: Array
+    ) -> list[DieCandidate]:
         # At the usual width, so that one box's dice are always of one size.
         crops = self.table.picture.pyramid.pieces(sites.tops, sites.axes, is_die=True)
         thumbnails, totals = crops[:, _THUMBNAIL, _THUMBNAIL], odds.sum(axis=1)
@@ -105,11 +107,11 @@ class DiceReader:
         thumbnails = thumbnails[:, ::-1] if self.is_mirrored else thumbnails
         pieces = self.table.pieces(sites)
         return [
-            Find(
+            DieCandidate(
                 pieces[index],
                 odds[index],
                 bool(is_burnt[index]),
-                look=thumbnails[index] if is_plain[index] else None,
+                thumbnail=thumbnails[index] if is_plain[index] else None,
                 is_leaning=bool(is_leaning[index]),
             )
             for index in np.argsort(-totals, kind="stable")

@@ -8,8 +8,8 @@ from paniclab_vision.vision.imaging.pixels import Pixels
 # A crop's side in pixels, and how many times as wide it is as the thing that it shows:
 TILE_CROP = 64
 TILE_MARGIN = 1.14
-LOOK = 36
-_LOOK_MARGIN = 1.3
+THUMBNAIL = 36
+_THUMBNAIL_MARGIN = 1.3
 PIECE_CROP = 40
 DIE_MARGIN = 1.5
 DISC_MARGIN = 1.25
@@ -61,9 +61,9 @@ class Pyramid:
         """The tile reader's crop of each square."""
         return self._cut(centers, axes * TILE_MARGIN, TILE_CROP)
 
-    def looks(self, centers: Array, axes: Array) -> Array:
+    def thumbnails(self, centers: Array, axes: Array) -> Array:
         """A thumbnail of each square, as lessons store it."""
-        return self._cut(centers, axes * _LOOK_MARGIN, LOOK)
+        return self._cut(centers, axes * _THUMBNAIL_MARGIN, THUMBNAIL)
 
     def pieces(self, tops: Array, axes: Array, is_die: bool) -> Array:
         """The piece reader's crop of each top, in the frames that `top_frames` gives."""

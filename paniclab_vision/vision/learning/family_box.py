@@ -22,15 +22,15 @@ class CardLesson:
 
     occasion: str
     card: str
-    look: str
-    """A `Tile.look`, packed."""
+    thumbnail: str
+    """A `Tile.thumbnail`, packed."""
     copies: int
     """How many of that card the deck holds."""
     is_reversed: bool = False
-    """Whether a lab's white arrows point to the look's left."""
+    """Whether a lab's white arrows point to the thumbnail's left."""
 
     def __post_init__(self) -> None:
-        _check([self.card], labels.CARDS, [self.look], matcher.CARDS.side)
+        _check([self.card], labels.CARDS, [self.thumbnail], matcher.CARDS.side)
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -47,12 +47,12 @@ class RollLesson:
 
     occasion: str
     names: tuple[str, ...]
-    looks: tuple[str, ...]
+    thumbnails: tuple[str, ...]
 
     def __post_init__(self) -> None:
-        _check(self.names, labels.FACES, self.looks, matcher.FACES.side)
-        if not 0 < len(self.names) <= len(self.looks) <= len(labels.DECK_DICE["box"]):
-            raise ValueError("A roll has a look for each corrected die.")
+        _check(self.names, labels.FACES, self.thumbnails, matcher.FACES.side)
+        if not 0 < len(self.names) <= len(self.thumbnails) <= len(labels.DECK_DICE["box"]):
+            raise ValueError("A roll has a thumbnail for each corrected die.")
 
 
 @dataclass(frozen=True)
@@ -89,18 +89,20 @@ def _latest(lessons: list[_Lesson], most: int) -> tuple[_Lesson, ...]:
     return tuple(reversed(kept))
 
 
-def packed(look: Array) -> str:
+def packed(thumbnail: Array) -> str:
     """A thumbnail as text."""
-    return b64encode(look.tobytes()).decode()
+    return b64encode(thumbnail.tobytes()).decode()
 
 
-def unpacked(looks: Iterable[str], side: int) -> Array:
+def unpacked(thumbnails: Iterable[str], side: int) -> Array:
     """Packed thumbnails as one array."""
-    return np.frombuffer(b"".join(map(b64decode, looks)), np.uint8).reshape(-1, side, side, 3)
+    return np.frombuffer(b"".join(map(b64decode, thumbnails)), np.uint8).reshape(-1, side, side, 3)
 
 
-def _check(names: Sequence[str], known: Sequence[str], looks: Sequence[str], side: int) -> None:
+def _check(
+    names: Sequence[str], known: Sequence[str], thumbnails: Sequence[str], side: int
+) -> None:
     if not set(names) <= set(known):
         raise ValueError(f"The game has no {' or '.join(names)}.")
-    if any(len(b64decode(look)) != side * side * 3 for look in looks):
-        raise ValueError(f"A look is {side} pixels square.")
+    if any(len(b64decode(thumbnail)) != side * side * 3 for thumbnail in thumbnails):
+        raise ValueError(f"A thumbnail is {side} pixels square.")

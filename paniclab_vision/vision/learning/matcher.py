@@ -12,7 +12,7 @@ import numpy as np
 
 from paniclab_vision.vision.imaging.arrays import Array, length, rotation
 from paniclab_vision.vision.imaging.blur import smoothing
-from paniclab_vision.vision.imaging.crops import LOOK
+from paniclab_vision.vision.imaging.crops import THUMBNAIL
 
 TURNS = 24
 _OPPONENTS = np.array([[0.2, 0.54, -0.18], [0.5, -0.27, -0.36], [0.3, -0.27, 0.54]], np.float32)
@@ -203,5 +203,5 @@ def _normalized(samples: Array) -> Array:
     return np.asarray(flat / (np.sqrt(np.einsum("ij,ij->i", flat, flat))[:, None] + 1e-6))
 
 
-CARDS = Matcher(LOOK, 13, 0.85)
-FACES = Matcher(LOOK, 9, 0.35)
+CARDS = Matcher(THUMBNAIL, 13, 0.85)
+FACES = Matcher(THUMBNAIL, 9, 0.35)

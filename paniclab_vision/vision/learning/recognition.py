@@ -13,7 +13,7 @@ from paniclab_vision.vision.imaging.arrays import Array, softmax
 from paniclab_vision.vision.learning.family_box import CardLesson, FamilyBox, RollLesson, unpacked
 from paniclab_vision.vision.learning.lessons import SURE_CHANCE, Distances, Lessons, Recognition
 from paniclab_vision.vision.learning.matcher import CARDS, FACES, TURNS
-from paniclab_vision.vision.reading import Arrows, Die, Find, Reading, Tile
+from paniclab_vision.vision.reading import Arrows, Die, DieCandidate, Reading, Tile
 
 _CARD_DISTANCES = Distances(alike=0.15, unlike=0.5, untaught=0.3)
 _FACE_DISTANCES = Distances(alike=0.12, unlike=0.45, untaught=0.2)
@@ -46,12 +46,14 @@ def _never_overruled(read: Array, learnt: Array) -> Array:
 
 def _with_card_lessons(reading: Reading, deck: str, taught: tuple[CardLesson, ...]) -> Reading:
     own = tuple(lesson for lesson in taught if lesson.card in labels.DECK_CARDS[deck])
-    tiles = [tile for tile in reading.tiles if tile.look is not None]
+    tiles = [tile for tile in reading.tiles if tile.thumbnail is not None]
     if not (own and tiles):
         return reading
     fits = np.array([tile.cards for tile in tiles])
     lessons = _card_lessons(own, deck)
-    known = lessons.recognise(np.array([tile.look for tile in tiles]), fits / fits.sum(1)[:, None])
+    known = lessons.recognise(
+        np.array([tile.thumbnail for tile in tiles]), fits / fits.sum(1)[:, None]
+    )
     learnt = {
         id(tile): _learnt_tile(tile, each, lessons, own)
         for tile, each in zip(tiles, known, strict=True)
@@ -63,7 +65,7 @@ def _with_card_lessons(reading: Reading, deck: str, taught: tuple[CardLesson, ..
 @lru_cache(maxsize=1)
 def _card_lessons(taught: tuple[CardLesson, ...], deck: str) -> Lessons:
     names = labels.DECK_CARDS[deck]
-    thumbnails = unpacked((lesson.look for lesson in taught), CARDS.side)
+    thumbnails = unpacked((lesson.thumbnail for lesson in taught), CARDS.side)
     lessons = Lessons(CARDS, _CARD_DISTANCES, thumbnails, np.ones((len(names),) * 2, bool))
     lessons.said = np.array([[lesson.card == name for name in names] for lesson in taught])
     lessons.copies = np.array([lesson.copies for lesson in taught])
@@ -98,12 +100,12 @@ def _learnt_arrows(by_turn: Array, taught: Sequence[CardLesson]) -> Arrows | Non
 def _with_face_lessons(reading: Reading, deck: str, taught: tuple[RollLesson, ...]) -> Reading:
     faces = {face for die in labels.DECK_DICE[deck].values() for face in die}
     own = tuple(lesson for lesson in taught if faces >= set(lesson.names))
-    seen = [candidate for candidate in reading.finds if candidate.look is not None]
+    seen = [candidate for candidate in reading.die_candidates if candidate.thumbnail is not None]
     if not (own and seen):
         return reading
     odds = np.array([candidate.odds for candidate in seen])
     read = odds / (odds.sum(axis=1, keepdims=True) + 1)
-    known = _face_lessons(own, deck).recognise(np.array([each.look for each in seen]), read)
+    known = _face_lessons(own, deck).recognise(np.array([each.thumbnail for each in seen]), read)
     learnt = {
         id(candidate): _learnt_candidate(candidate, each)
         for candidate, each in zip(seen, known, strict=True)
@@ -111,13 +113,13 @@ def _with_face_lessons(reading: Reading, deck: str, taught: tuple[RollLesson, ..
     }
     if not learnt:
         return reading
-    candidates = [learnt.get(id(candidate), candidate) for candidate in reading.finds]
+    candidates = [learnt.get(id(candidate), candidate) for candidate in reading.die_candidates]
     dice = dice_among(candidates, deck)
     guarded = {name: _learnt_die(reading.dice[name], die) for name, die in dice.items()}
-    return replace(reading, finds=candidates, dice=guarded)
+    return replace(reading, die_candidates=candidates, dice=guarded)
 
 
-def _learnt_candidate(candidate: Find, known: Recognition) -> Find:
+def _learnt_candidate(candidate: DieCandidate, known: Recognition) -> DieCandidate:
     total, odds = candidate.odds.sum(), candidate.odds.copy()
     if known.odds:
         is_die = max(known.odds * min(total, _LENT_ODDS), total)
@@ -136,9 +138,11 @@ def _learnt_die(read: Die, learnt: Die) -> Die:
 @lru_cache(maxsize=1)
 def _face_lessons(taught: tuple[RollLesson, ...], deck: str) -> Lessons:
     kinds = labels.DIE_KINDS[deck][:, : labels.UNREAD]
-    thumbnails = unpacked((look for lesson in taught for look in lesson.looks), FACES.side)
+    thumbnails = unpacked(
+        (thumbnail for lesson in taught for thumbnail in lesson.thumbnails), FACES.side
+    )
     lessons = Lessons(FACES, _FACE_DISTANCES, thumbnails, kinds.T @ kinds)
-    rolls = np.repeat(range(len(taught)), [len(lesson.looks) for lesson in taught])
+    rolls = np.repeat(range(len(taught)), [len(lesson.thumbnails) for lesson in taught])
     is_said = np.array([np.isin(labels.FACES, lesson.names) for lesson in taught])
     # A likeness to another roll's die speaks for the faces named there, and against their kin.
     support = 2 * is_said - is_said @ (kinds.T @ kinds)

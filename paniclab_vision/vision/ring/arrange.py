@@ -139,7 +139,7 @@ def _tiles(picture: Picture, ring: FittedRing, deck: str, poses: Poses) -> Itera
     # Cut along the ring, since the detector may mistake a strange card's turn.
     handedness = (1, -1) if poses.mirrored > SURELY_MIRRORED else (-1, 1)
     frames = ring.plane.axes_at(places) @ np.stack([lines, lines[:, ::-1] * handedness], 2)
-    looks = picture.pyramid.looks(np.array([tile.center for tile in seen]), frames)
+    thumbnails = picture.pyramid.thumbnails(np.array([tile.center for tile in seen]), frames)
     for index, tile in enumerate(seen):
         clockwise, counter = arrows[index].tolist()
         result = Tile(
@@ -149,15 +149,15 @@ def _tiles(picture: Picture, ring: FittedRing, deck: str, poses: Poses) -> Itera
             float(absent[index]),
             (clockwise, counter, 1 - clockwise - counter),
             tile.covered,
-            tile.tag,
+            tile.card_id,
             max(tile.covered, float(hidden[index])),
-            look=None,
+            thumbnail=None,
             is_overlapped=bool(overlaps[index]),
             swap_chance=float(swaps[index]),
         )
         is_face_up = tile.names[labels.BACK] < _FACE_DOWN_CHANCE
         is_in_sight = is_face_up and is_in_view[index]
-        yield replace(result, look=looks[index]) if is_in_sight else result
+        yield replace(result, thumbnail=thumbnails[index]) if is_in_sight else result
 
 
 def _lines(ring: FittedRing) -> Array:

@@ -48,8 +48,8 @@ class SeenTile:
     poses: Array
     covered: float
     colorful: bool
-    tag: int
-    """See `Tile.tag`."""
+    card_id: int
+    """See `Tile.card_id`."""
     score: float = 1
     crop: Array | None = None
     earlier_count: int = 0

@@ -123,7 +123,7 @@ def filmed_takes(reader: TableReader, number: int) -> Iterator[Take]:
     if reading.problem or reading.plane is None or len(tiles_of(reading)) != len(film.centers(0)):
         return
     reading = replace(
-        reading, ring=[replace(one, tag=at) for at, one in enumerate(tiles_of(reading))]
+        reading, ring=[replace(one, card_id=at) for at, one in enumerate(tiles_of(reading))]
     )
     for _ in range(_TAKES_PER_TABLE):
         film.recast()

@@ -23,7 +23,7 @@ _SETTINGS = SETTINGS.dice
 
 
 @dataclass(frozen=True)
-class Spots:
+class DiePlaces:
     """One frame, as dice see it. Their places are in the pixels of the frame that was last read.
 
     Attributes:

@@ -1,3 +1,5 @@
+"""Run the command line as `python -m paniclab_vision`."""
+
 try:
     from paniclab_vision.hosts.cli.main import main
 except KeyboardInterrupt:

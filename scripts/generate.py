@@ -16,8 +16,8 @@ from paniclab_vision.hosts.desktop.photos import jpeg
 from paniclab_vision.locales import InputError
 from paniclab_vision.store.disk.files import write_atomically
 from scripts.measure.suites import SUITES, Suite, make_table
-from scripts.scenes.photos import photos_in
-from scripts.scenes.printings import Printings, load_printings
+from scripts.scenes.artwork.printings import Printings, load_printings
+from scripts.scenes.photographed_tops import photos_in
 
 _OTHER_THINGS = "other-things"
 

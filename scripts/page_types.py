@@ -8,13 +8,13 @@ from types import NoneType, UnionType
 from typing import Literal, Union, get_args, get_origin, get_type_hints, is_typeddict
 
 from paniclab_vision.api.routes.taps import TAPS
-from paniclab_vision.api.views.history import HistoryView, Regulars
-from paniclab_vision.api.views.photo_finish import Finish
+from paniclab_vision.api.views.match.history import HistoryView, Regulars
+from paniclab_vision.api.views.match.photo_finish import Finish
+from paniclab_vision.api.views.match.sheet import Sheet
 from paniclab_vision.api.views.practice import PracticeView
 from paniclab_vision.api.views.report_preview import ReportView
 from paniclab_vision.api.views.screen import View
 from paniclab_vision.api.views.setup import Setup
-from paniclab_vision.api.views.sheet import Sheet
 from paniclab_vision.resources import PAGE
 
 FILE = PAGE / "core/types.d.ts"

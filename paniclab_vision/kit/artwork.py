@@ -36,6 +36,7 @@ Points = Sequence[tuple[float, float]]
 
 @contextmanager
 def placed(pen: Canvas, x: float, y: float, scale: float = 1, turn: float = 0) -> Iterator[None]:
+    """Draw with the origin at (x, y), scaled, and turned by so many degrees."""
     pen.saveState()
     pen.translate(x, y)
     pen.rotate(turn)
@@ -45,6 +46,7 @@ def placed(pen: Canvas, x: float, y: float, scale: float = 1, turn: float = 0) -
 
 
 def polygon(pen: Canvas, points: Points) -> PDFPathObject:
+    """Return the closed path through some points."""
     path = pen.beginPath()
     path.moveTo(*points[0])
     for point in points[1:]:
@@ -139,7 +141,7 @@ def _face(pen: Canvas, shape: str) -> None:
 
 
 def creature(pen: Canvas, card: Creature) -> None:
-    """The creature alone, round the origin."""
+    """Draw the creature alone, round the origin."""
     _line_style(pen, INK, 2.4)
     for side in (-1, 1):
         pen.line(side * 13, -18, side * 11, -36)
@@ -153,6 +155,7 @@ def creature(pen: Canvas, card: Creature) -> None:
 
 
 def card(pen: Canvas, which: Creature, lang: Language, *, small_ring: bool) -> None:
+    """Draw a creature card. Those of the `small_ring` are marked with a 15."""
     pen.setFillColor(HexColor(TINTS[which.color]))
     _line_style(pen, INK, 2.4)
     pen.roundRect(2.5, 2.5, 95, 95, 5, stroke=1, fill=1)
@@ -172,6 +175,7 @@ def card(pen: Canvas, which: Creature, lang: Language, *, small_ring: bool) -> N
 
 
 def die_face(pen: Canvas, face: str, lang: Language) -> None:
+    """Draw one face of a die: a direction, a shape or a colour."""
     if face in _ARROW_TURNS:
         _direction_face(pen, face, lang)
     elif face in CREATURE_SHAPES:
@@ -205,17 +209,19 @@ def _direction_face(pen: Canvas, direction: str, lang: Language) -> None:
 
 
 def token(pen: Canvas, number: int) -> None:
+    """Draw a player's numbered token."""
     _disc(pen, INK, 50, 50, 50)
     _disc(pen, white, 50, 50, 44)
     _disc(pen, HexColor(TOKEN_PAINTS[number - 1]), 50, 50, 40)
     ink = INK if number in _DARK_DIGITS else white
-    size = 46 if number == 10 else 62
+    size = 62 if len(str(number)) == 1 else 46
     _text(pen, ink, 50, 50 - 0.36 * size, size, str(number))
     if number in (6, 9):
         _fill(pen, ink, [(36, 18), (64, 18), (64, 23), (36, 23)])
 
 
 def start_marker(pen: Canvas, lang: Language) -> None:
+    """Draw the marker that lies beside the start card."""
     _disc(pen, INK, 50, 50, 50)
     pen.setFillColor(white)
     for angle in range(0, 360, 45):

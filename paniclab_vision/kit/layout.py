@@ -11,8 +11,16 @@ from paniclab_vision.kit import artwork
 from paniclab_vision.locales import Language
 
 # Fits both A4 and Letter inside a home printer's margins.
-WIDTH, HEIGHT = 186.0, 260.0
-CARD, NET_FACE, STICKER, TOKEN, MARKER = 60.0, 22.0, 14.0, 26.0, 38.0
+WIDTH = 186.0
+HEIGHT = 260.0
+
+# The side of each kind of piece.
+CARD = 60.0
+NET_FACE = 22.0
+STICKER = 14.0
+TOKEN = 26.0
+MARKER = 38.0
+
 DICE = (
     ("circle", "square", "triangle", "star", "circle", "square"),
     ("circle", "square", "triangle", "star", "triangle", "star"),
@@ -21,11 +29,14 @@ DICE = (
 )
 NET_CELLS = ((1, 0), (1, 1), (1, 2), (1, 3), (0, 2), (2, 2))
 NET_ORIGINS = ((13.0, 140.0), (107.0, 140.0), (13.0, 28.0), (107.0, 28.0))
-NETS_PAGE, STICKERS_PAGE = 3, 4
+NETS_PAGE = 3
+STICKERS_PAGE = 4
 
 
 @dataclass(frozen=True)
 class Piece:
+    """One thing to cut out: its page, its lower left corner, its side, and how it is drawn."""
+
     kind: str
     name: str
     page: int
@@ -36,6 +47,7 @@ class Piece:
 
 
 def pieces(lang: Language = Language.EN) -> Iterator[Piece]:
+    """Yield every card, token, marker and die face of the kit."""
     for index, card in enumerate(SHAPES):
         page, place = divmod(index, 12)
         x, y = 3 + CARD * (place % 3), 192 - CARD * (place // 3)

@@ -13,6 +13,8 @@ from paniclab_vision.locales.catalogue import catalogue
 
 
 class Lettering:
+    """Writes on a page, mirroring the layout for a language that runs from the right."""
+
     def __init__(self, pen: Canvas, lang: Language) -> None:
         self._pen, self._lang = pen, lang
         self.from_the_right = catalogue(lang).is_right_to_left
@@ -22,16 +24,19 @@ class Lettering:
         return layout.WIDTH - x - width if self.from_the_right else x
 
     def line(self, x: float, y: float, size: float, text: Text | str, bold: bool = False) -> None:
+        """Write one line that begins at `x`."""
         letters = self._letters(text)
         self._draw(self.left_of(x, self._width(letters, size, bold)), y, size, letters, bold)
 
     def centred(self, x: float, y: float, size: float, text: Text, bold: bool = False) -> None:
+        """Write one line with its middle at `x`."""
         letters = self._letters(text)
         self._draw(
             self.left_of(x, 0) - self._width(letters, size, bold) / 2, y, size, letters, bold
         )
 
     def wrapped(self, text: Text, size: float, width: float) -> Iterator[str]:
+        """Break a text into lines that fit the width."""
         line, *words = text.say(self._lang).split(" ")
         for word in words:
             if self._width(self._letters(f"{line} {word}"), size, False) > width:

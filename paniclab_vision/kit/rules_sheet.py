@@ -65,6 +65,7 @@ _TOKEN = 14
 
 
 def draw_rules(pen: Canvas, lettering: Lettering) -> None:
+    """Draw the page that explains the kit's game."""
     lettering.line(3, 244, 15, Text("Amoeba Chase"), bold=True)
     subtitle = Text("An amoeba has run away. Who finds it first?")
     # Persian letters hang further below the line.

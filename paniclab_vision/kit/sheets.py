@@ -39,6 +39,7 @@ def is_kit(path: Path) -> bool:
 
 
 def kit_pdf(paper: str = "a4", lang: str = "en") -> bytes:
+    """Return the whole kit as a PDF, for that paper and language."""
     stream, font = BytesIO(), font_of(Language.EN, bold=False)
     # The stubs take the font's name for a number.
     pen = Canvas(stream, PAPERS[paper], initialFontName=font, invariant=True)  # type: ignore[arg-type]

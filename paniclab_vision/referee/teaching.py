@@ -55,9 +55,10 @@ def _roll_lessons(occasion: str, reading: Reading, said: Mapping[str, str]) -> I
     for die, row in chances.items():
         if row.max() <= _SURE_CHANCE:
             unplaced[die] = row
-        elif (at := int(row.argmax())) < len(candidates) and (
-            thumbnail := candidates[at].thumbnail
-        ) is not None:
+            continue
+        at = int(row.argmax())
+        thumbnail = candidates[at].thumbnail if at < len(candidates) else None
+        if thumbnail is not None:
             yield RollLesson(occasion, (faces[die],), (packed(thumbnail),))
     shares = sum(unplaced.values(), np.zeros(len(candidates) + 1))[:-1]
     likeliest = np.argsort(-shares)[: len(unplaced)]

@@ -11,15 +11,15 @@ from numpy.random import Generator
 from paniclab_vision.vision.imaging.arrays import Array, length
 from scripts.measure.truth import Label, label_of, true_ruling
 from scripts.scenes import disorder, laying, tabletops
+from scripts.scenes.artwork.editions import other_edition
+from scripts.scenes.artwork.printings import Printings
+from scripts.scenes.artwork.stock import Stock, box_stock, kit_stock
+from scripts.scenes.artwork.styles import other_makers_dice
 from scripts.scenes.camera import Camera
-from scripts.scenes.editions import other_edition
 from scripts.scenes.exposure import exposed
 from scripts.scenes.faults import FAULTS
 from scripts.scenes.paint import pick
-from scripts.scenes.printings import Printings
 from scripts.scenes.render import render
-from scripts.scenes.stock import Stock, box_stock, kit_stock
-from scripts.scenes.styles import other_makers_dice
 from scripts.scenes.surprises import SURPRISES
 from scripts.scenes.table import TILE, Table
 

@@ -9,12 +9,12 @@ import numpy as np
 
 from paniclab_vision.vision.imaging.arrays import Array
 from scripts.scenes import laying, tabletops
+from scripts.scenes.artwork.printings import Printings
+from scripts.scenes.artwork.stock import box_stock, kit_stock
 from scripts.scenes.camera import Camera
 from scripts.scenes.play.gestures import Gesture, Grip, seated
 from scripts.scenes.play.limbs import Lighting, with_arms
-from scripts.scenes.printings import Printings
 from scripts.scenes.render import Rendering, render
-from scripts.scenes.stock import box_stock, kit_stock
 from scripts.scenes.table import Table
 
 FPS = 15

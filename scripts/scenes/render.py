@@ -7,7 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from paniclab_vision.vision.imaging.arrays import UNIT_SQUARE, Array, length, rotation
-from scripts.scenes import props
+from scripts.scenes.artwork import props
 from scripts.scenes.camera import Camera
 from scripts.scenes.paint import Color, any_color, oval, rounded_square, shade, some, with_alpha
 from scripts.scenes.table import Die, Flat, Prop, Table

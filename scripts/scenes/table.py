@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from paniclab_vision.vision.imaging.arrays import UNIT_SQUARE, Array, rotation
-from scripts.scenes.stock import Stock
+from scripts.scenes.artwork.stock import Stock
 
 TILE = 60.0
 

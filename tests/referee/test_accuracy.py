@@ -8,7 +8,7 @@ import pytest
 from paniclab_vision import judge
 from scripts.measure.grading import grade
 from scripts.measure.suites import SUITES, make_table
-from scripts.scenes.printings import Printings
+from scripts.scenes.artwork.printings import Printings
 
 SEED = 77_000_000
 

@@ -8,7 +8,7 @@ import pytest
 
 from paniclab_vision import judge
 from scripts.scenes import laying
-from scripts.scenes.editions import other_edition
+from scripts.scenes.artwork.editions import other_edition
 from scripts.scenes.film import RULEBOOK_ROLLS
 from tests.support import WEBCAM, answered, box_table
 

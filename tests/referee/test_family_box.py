@@ -18,8 +18,8 @@ from paniclab_vision.referee.options import Corrections, Terms
 from paniclab_vision.referee.teaching import taught
 from paniclab_vision.vision.learning.family_box import FamilyBox
 from paniclab_vision.vision.networks import run_sync
+from scripts.scenes.artwork.styles import STYLES, lettered, restyled
 from scripts.scenes.film import RULEBOOK_RING, RULEBOOK_ROLLS
-from scripts.scenes.styles import STYLES, lettered, restyled
 from scripts.scenes.tabletops import checks, tabletop
 from tests.support import answered, box_table, index_at
 

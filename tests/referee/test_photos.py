@@ -12,10 +12,10 @@ from paniclab_vision.locales import Language
 from scripts.measure.grading import grade
 from scripts.measure.truth import true_ruling
 from scripts.scenes import laying, tabletops
+from scripts.scenes.artwork.stock import kit_stock
+from scripts.scenes.artwork.styles import other_makers_dice
 from scripts.scenes.exposure import exposed
 from scripts.scenes.film import RULEBOOK_RING, RULEBOOK_ROLLS
-from scripts.scenes.stock import kit_stock
-from scripts.scenes.styles import other_makers_dice
 from scripts.scenes.table import Prop
 from tests.support import (
     IMAGES,

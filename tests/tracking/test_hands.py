@@ -9,7 +9,7 @@ import pytest
 from paniclab_vision.game.race import Blackout, Touch
 from paniclab_vision.hosts.desktop.referee import load_referee
 from paniclab_vision.tracking.observations import DiceSettled
-from scripts.measure import races
+from scripts.races import calls
 from scripts.scenes.play.gestures import Move
 from scripts.scenes.play.limbs import Lighting
 from scripts.scenes.play.race_film import RaceFilm
@@ -236,7 +236,7 @@ def test_a_hand_of_the_tables_very_colour_is_not_missed(studio):
 def test_a_race_with_a_habit_is_called_right(seed, habit):
     film = RaceFilm(seed)
     assert film.habit == habit
-    assert races.called(film, load_referee().reader) == races.true_outcome(film)
+    assert calls.called(film, load_referee().reader) == calls.true_outcome(film)
 
 
 def test_a_doubtful_touch_is_told_once():

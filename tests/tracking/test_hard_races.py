@@ -7,7 +7,7 @@ import pytest
 
 from paniclab_vision.hosts.desktop.photos import open_picture
 from paniclab_vision.hosts.desktop.referee import load_referee
-from scripts.measure import races
+from scripts.races import calls
 from scripts.scenes.film import RULEBOOK_ROLLS
 from scripts.scenes.play.gestures import Move
 from scripts.scenes.play.limbs import Lamp, Lighting
@@ -141,5 +141,5 @@ def a_dead_heat_with_one_arm_along_the_other(race):
 )
 def test_a_hard_race_is_called_right_or_left_to_the_table(script):
     script(race := Race())
-    made = races.called(race.film(), load_referee().reader)
-    assert races.grade(made, races.true_outcome(race)) in ("right", "asked")
+    made = calls.called(race.film(), load_referee().reader)
+    assert calls.grade(made, calls.true_outcome(race)) in ("right", "asked")

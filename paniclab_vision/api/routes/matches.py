@@ -7,8 +7,8 @@ from functools import partial
 
 from paniclab_vision.api.routes.exchange import Answer, Reply, Request, Routes
 from paniclab_vision.api.routes.taps import apply
-from paniclab_vision.api.views.history import History
-from paniclab_vision.api.views.score import scoreboard
+from paniclab_vision.api.views.match.history import History
+from paniclab_vision.api.views.match.score import scoreboard
 from paniclab_vision.game.ruling import Rules
 from paniclab_vision.locales import InputError, Text, listed, sentences
 from paniclab_vision.match.match import Match

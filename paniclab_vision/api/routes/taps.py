@@ -4,11 +4,11 @@ from collections.abc import Awaitable, Callable
 from typing import get_args
 
 from paniclab_vision.api.routes.exchange import Answer, Reply, Request, Routes, picture
-from paniclab_vision.api.views.photo_finish import photo_finish
+from paniclab_vision.api.views.match.photo_finish import photo_finish
+from paniclab_vision.api.views.match.sheet import sheet_view, undo_text
 from paniclab_vision.api.views.practice import LEVELS, practice_view
 from paniclab_vision.api.views.report_preview import report_details, report_view
 from paniclab_vision.api.views.screen import View, view_of
-from paniclab_vision.api.views.sheet import sheet_view, undo_text
 from paniclab_vision.locales import Language, MissingError, Text
 from paniclab_vision.session.commands import ChangeSettings, Command, Settings, Tap, Undo
 from paniclab_vision.session.live.replay_buffer import Clip

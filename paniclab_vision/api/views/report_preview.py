@@ -2,7 +2,7 @@
 
 from typing import Any, TypedDict
 
-from paniclab_vision.api.views.score import player_numbers
+from paniclab_vision.api.views.match.score import player_numbers
 from paniclab_vision.locales import Language, Text
 from paniclab_vision.session.roll import Roll
 from paniclab_vision.session.state import State

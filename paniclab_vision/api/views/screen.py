@@ -4,9 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from typing import TypedDict, cast
 
-from paniclab_vision.api.views.awards import Award, awards
-from paniclab_vision.api.views.photo_finish import race_message, winning_margin_s
-from paniclab_vision.api.views.questions import Question, questions
+from paniclab_vision.api.views.match.awards import Award, awards
+from paniclab_vision.api.views.match.photo_finish import race_message, winning_margin_s
+from paniclab_vision.api.views.match.questions import Question, questions
+from paniclab_vision.api.views.match.score import Board, scoreboard, stakes
+from paniclab_vision.api.views.match.sheet import RoundView, round_view, sheet_view, undo_text
 from paniclab_vision.api.views.ready import ReadyView, ready_view
 from paniclab_vision.api.views.scene import (
     Scene,
@@ -17,8 +19,6 @@ from paniclab_vision.api.views.scene import (
     table_view,
     verdict_view,
 )
-from paniclab_vision.api.views.score import Board, scoreboard, stakes
-from paniclab_vision.api.views.sheet import RoundView, round_view, sheet_view, undo_text
 from paniclab_vision.game.rules import rule_set
 from paniclab_vision.locales import Language, Text
 from paniclab_vision.match.match import Match

@@ -20,7 +20,7 @@ from paniclab_vision.referee.options import JudgeOptions
 from paniclab_vision.referee.verdict import Status, Verdict
 
 if TYPE_CHECKING:
-    from paniclab_vision.api.views.score import Board
+    from paniclab_vision.api.views.match.score import Board
     from paniclab_vision.hosts.desktop.referee import Judged
     from paniclab_vision.session.commands import Command
     from paniclab_vision.store.session_store import SessionStore
@@ -46,7 +46,7 @@ def _store() -> "SessionStore":
 
 
 def _board(store: "SessionStore", lang: Language) -> "Board":
-    from paniclab_vision.api.views.score import scoreboard
+    from paniclab_vision.api.views.match.score import scoreboard
     from paniclab_vision.session.play import NO_MATCH
 
     store.check()
@@ -280,7 +280,7 @@ def list_matches(
 
     Example: paniclab match list
     """
-    from paniclab_vision.api.views.history import History
+    from paniclab_vision.api.views.match.history import History
 
     with plain_errors(lang, as_json=as_json):
         matches = _store().matches

@@ -8,7 +8,7 @@ from paniclab_vision.tracking.background.bare_table import Background, Differenc
 from paniclab_vision.tracking.background.light import gains
 from paniclab_vision.tracking.settings import SETTINGS
 from paniclab_vision.tracking.stabilise.view import TILE_PIXELS, StabilisedView
-from paniclab_vision.vision.imaging.arrays import Array
+from paniclab_vision.vision.imaging.arrays import LIKELY, Array
 from paniclab_vision.vision.imaging.masks import ConnectedComponents, box_sum, dilate
 
 _SETTINGS = SETTINGS.background
@@ -132,7 +132,7 @@ class Foreground:
             )
             change = Change(
                 still_since=latest(self.rested_at.take(places)),
-                is_on_ring=2 * np.count_nonzero(self._view.on_ring.take(places)) > len(places),
+                is_on_ring=bool(self._view.on_ring.take(places).mean() > LIKELY),
                 is_gone=before > _SETTINGS.gone_contrast_ratio * now,
             )
             found.append(change)

@@ -196,7 +196,7 @@ class Throw:
         if phase is Phase.RACING:
             rests = (die.rest for die in self._in(DieState.LYING) if die.rest)
             self.since = max(self._nothing_new_at, *(rest.since for rest in rests))
-            self._arms_at_start = places and places.foreground.arms
+            self._arms_at_start = places.foreground.arms if places else None
             held, self._held = self._held, []
             self.add([one for one in held if one.touch.time >= self.since])
             self._told = [one for one in self._told if one.touch.time >= self.since]
@@ -241,7 +241,8 @@ class Throw:
         """
         is_unsure = self.phase is Phase.LIFTED or self.is_disturbed
         is_on = self.phase is Phase.RACING and is_unsure and self._has_landed()
-        due, held = [], []
+        due: list[Landing] = []
+        held: list[Landing] = []
         for one in self._held:
             waits = is_unsure and (one.is_from_dice or not is_on)
             if is_ending:

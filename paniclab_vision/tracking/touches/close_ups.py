@@ -27,7 +27,8 @@ async def read_close_ups(
     context: Sequence[Array],
 ) -> None:
     """Note the evidence on each track's last point. `context` is the view and its background."""
-    clips, questions = [], []
+    clips: list[Array] = []
+    questions = []
     for track in tracks:
         close_up = track.last.close_up = view.close_up(picture, track.last.place, _KEPT_PIXELS, 1)
         earlier = _earlier_close_ups(track)

@@ -62,7 +62,7 @@ class Landings:
         `dice` are the places of those of the roll, in the view's pixels.
         """
         told = []
-        features = features_of(measure(tracks, ring), ring) if tracks else []
+        features = list(features_of(measure(tracks, ring), ring)) if tracks else []
         for track, row in zip(tracks, features, strict=True):
             track.last.features = row
             judge = self._judges.setdefault(track, _TrackJudge(track))

@@ -12,6 +12,8 @@ from paniclab_vision.vision.imaging.crops import Pyramid
 from paniclab_vision.vision.imaging.picture import Picture
 from scripts.measure.truth import true_ruling
 from scripts.scenes import laying, tabletops
+from scripts.scenes.artwork.printings import Printings
+from scripts.scenes.artwork.stock import box_stock
 from scripts.scenes.camera import Camera
 from scripts.scenes.paint import pick
 from scripts.scenes.play import races
@@ -19,9 +21,7 @@ from scripts.scenes.play.gestures import Gesture, Player
 from scripts.scenes.play.habits import HABITS, TIDY
 from scripts.scenes.play.limbs import any_light, any_lighting, with_arms
 from scripts.scenes.play.throws import ODD_THROWS, PLAIN, any_throw
-from scripts.scenes.printings import Printings
 from scripts.scenes.render import render
-from scripts.scenes.stock import box_stock
 from scripts.scenes.table import Die, Table
 
 FRAME_RATES = (15, 20, 24, 30, 30, 30, 30, 60)

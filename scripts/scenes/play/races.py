@@ -51,7 +51,8 @@ def any_race(
         racers, gaps = 3, rng.uniform(0.1, 0.25, 2).tolist()
     order = rng.permutation(len(players)).tolist()
     racing, idle = order[:racers], order[racers:]
-    actor, acts = racing[-1] if habit == "dithers" else racing[0], {}
+    actor = racing[-1] if habit == "dithers" else racing[0]
+    acts: dict[int, Act] = {}
     for player, delay in zip(racing, np.cumsum([0, *gaps]).tolist(), strict=False):
         miss = pick(rng, [-1, 1]) if rng.random() < 0.35 else int(rng.integers(2, len(ring) - 1))
         index = answer if rng.random() < 0.65 or habit == "pile" else (answer + miss) % len(ring)

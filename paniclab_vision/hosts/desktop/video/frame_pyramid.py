@@ -69,8 +69,15 @@ class FramePyramid(Pyramid):
         width, height = (max(side >> index, 1) for side in (frame.width, frame.height))
         if not index or 1 in (width, height) or frame.format.name not in _DEPTHS_BITS:
             scaler = VideoReformatter()
-            how = _SCALING | {"interpolation": "AREA", "src_color_range": frame.color_range}
-            made = scaler.reformat(frame, width, height, "bgr24", **how)
+            made = scaler.reformat(
+                frame,
+                width,
+                height,
+                "bgr24",
+                interpolation="AREA",
+                src_color_range=frame.color_range,
+                **_SCALING,
+            )
             return np.ascontiguousarray(made.to_ndarray())
         is_full_range = frame.color_range == _FULL_RANGE or frame.format.name == "yuvj420p"
         depth = _DEPTHS_BITS[frame.format.name]

@@ -1,0 +1,1 @@
+"""Labelled folders go in, and the thresholds of `calibration/` come out."""

@@ -1,0 +1,1 @@
+"""Generated races go in, and the grades of the calls come out."""

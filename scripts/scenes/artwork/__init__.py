@@ -1,0 +1,1 @@
+"""The pieces of a game as sprites: photographed, reprinted or drawn anew."""

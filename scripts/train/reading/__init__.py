@@ -1,0 +1,1 @@
+"""Examples and training steps for the networks that read a table."""

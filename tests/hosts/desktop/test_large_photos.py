@@ -82,7 +82,7 @@ def test_a_photo_above_pillows_limit_opens_the_same(monkeypatch, kind, lossless,
     Image.open(WEBCAM).reduce(5).save(stream := BytesIO(), kind, lossless=lossless, **options)
     usual = open_picture(stream.getvalue(), 4)
     monkeypatch.setattr(Image, "MAX_IMAGE_PIXELS", 100)
-    monkeypatch.setattr("paniclab_vision.hosts.desktop.photos._LARGE", 100)
+    monkeypatch.setattr("paniclab_vision.hosts.desktop.photos._LARGE_PIXELS", 100)
     large = open_picture(stream.getvalue(), 4)
     assert (large.size, Image.MAX_IMAGE_PIXELS) == (usual.size, 100)
     assert np.abs(large.image.astype(int) - usual.image).mean() < 1

@@ -9,7 +9,9 @@ from scripts.catalogue import LOCALES, sentences
 from scripts.scenes.film import RULEBOOK_RING
 from tests.support import paniclab
 
-pytestmark = pytest.mark.parametrize("path", LOCALES.glob("*.po"), ids=lambda path: path.name)
+pytestmark = pytest.mark.parametrize(
+    "path", sorted(LOCALES.glob("*.po")), ids=lambda path: path.name
+)
 
 
 def fields(template):

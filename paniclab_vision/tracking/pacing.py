@@ -6,6 +6,7 @@ from math import inf
 
 import numpy as np
 
+from paniclab_vision.game.race import HIDES_A_REACH_S, Blackout
 from paniclab_vision.tracking.dice.throw import Phase, Throw
 from paniclab_vision.tracking.scene import Scene
 from paniclab_vision.tracking.settings import SETTINGS
@@ -42,8 +43,8 @@ class Pacing:
         self._found_at = self._calm_at = self._thrown_at = -inf
         self._doubted: set[int] = set()
         """Tiles that were in doubt when the roll began, and so not because of an arm."""
-        self._is_hindered = False
-        """Whether arms left the last read with a doubt about a tile."""
+        self._is_outdated = False
+        """Whether arms left the last read in doubt about a tile, or a long blackout came since."""
 
     @property
     def calm_wait(self) -> float:
@@ -73,7 +74,7 @@ class Pacing:
         """Tell whether to read a table that is being followed. Tokens make it `is_eager`."""
         self._found_at, self._glance = time, None
         waited, still = time - self._reads[-1], SETTINGS.dice.still_seconds
-        is_stale = scene.view.has_drifted or self._is_hindered
+        is_stale = scene.view.has_drifted or self._is_outdated
         if is_stale and not scene.has_arms and waited >= _SETTINGS.lost_read_gap_seconds:
             return True
         may_reread = self._rereads <= _SETTINGS.rereads_in_race or not scene.has_arms
@@ -132,9 +133,13 @@ class Pacing:
 
     def note_read(self, time: float, picture: Picture, reading: Reading, *, has_arms: bool) -> None:
         """Note that the table was read in this frame."""
-        self._is_hindered = has_arms and not _doubted_tiles(reading) <= self._doubted
+        self._is_outdated = has_arms and not _doubted_tiles(reading) <= self._doubted
         self._reads.append(time)
         self._glance, self._reread_at = _glance(picture), inf
+
+    def note_blackout(self, blackout: Blackout) -> None:
+        """Note lost frames. In them a hand may have turned a die, which changes few pixels."""
+        self._is_outdated |= blackout.until - blackout.since >= HIDES_A_REACH_S
 
     def note_roll(self, time: float, reading: Reading) -> None:
         """Note that a new roll lies there, and plan a reread in case it gets no verdict."""

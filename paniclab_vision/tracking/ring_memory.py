@@ -123,7 +123,10 @@ class RingMemory:
         unwatched = Handling(nothing, nothing + 1, nothing)
         handling = self._witness(centers) if self._witness else unwatched
         covered = detected.covered(centers, np.array([tile.axes for tile in known]))
-        covered = np.maximum(covered, handling.under_arm)
+        # The arm detector may take shoved tiles for a hand. A card that is plainly read is none.
+        is_plain = [_card(tile) is not None and tile.covered < _TOUCHED_SHARE for tile in seen]
+        shows_a_card = ((distances < _SAME_PLACE_TILES) & is_plain).any(axis=1)
+        covered = np.maximum(covered, handling.under_arm * ~shows_a_card)
         merged, remembered, is_relaid = list(seen), list(seen), False
         for index, old in enumerate(known):
             place, cover = int(distances[index].argmin()), float(covered[index])

@@ -124,6 +124,7 @@ class Tracker:
     def _note_sight(self, unseen_since: float = inf) -> None:
         if blackout := self._blackouts.see(self._time, unseen_since):
             self._told.insert(0, blackout)
+            self._pacing.note_blackout(blackout)
 
     def _has_covered_tiles(self) -> bool:
         most = SETTINGS.gaps.covered_tile_share

@@ -316,6 +316,7 @@ def test_a_roll_that_was_watched_and_not_raced_is_closed_and_can_be_scored():
 def test_one_doubtful_hand_is_asked_about_by_name():
     table = seated()
     race(table, 3, chance=0.8)
+    table.wait(1)  # What may be a hover leaves the others longer to get there.
     assert table.view["questions"][0]["text"] == "Round 1: did A touch it?"
 
 

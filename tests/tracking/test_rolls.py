@@ -156,6 +156,14 @@ def test_a_die_turned_over_after_a_race_makes_a_new_roll(studio):
     assert watch(studio).story == [FIRST, "gone", FIRST.replace("slug", "tentacle")]
 
 
+def test_a_die_turned_on_its_spot_while_the_camera_was_away_is_read_anew(studio):
+    play(studio)
+    frames = [(number / 15, image) for number, image in enumerate(studio.frames())]
+    studio.table.dice[0].top = "tentacle"
+    frames += [(5 + number / 15, studio.photo()) for number in range(15)]
+    assert watch_frames(frames).story == [FIRST, "lifted", FIRST.replace("slug", "tentacle")]
+
+
 def test_a_nudged_camera_keeps_the_roll_and_the_card_ids_and_moves_the_marks(studio):
     play(studio)
     before = card_ids(studio, watch(studio).last_read.reading)
@@ -177,7 +185,7 @@ def test_a_turned_phone_and_a_pause_keep_the_roll_and_the_card_ids(studio):
     assert {tile.card_id for tile in tiles_of(first)} == {tile.card_id for tile in tiles_of(last)}
 
 
-def test_swapped_cards_get_new_tags_and_an_unreadable_one_keeps_its_own(studio):
+def test_swapped_cards_get_new_ids_and_an_unreadable_one_keeps_its_own(studio):
     studio.table.tiles[9].face_down = True
     studio.hold(0.6)
     play(studio)

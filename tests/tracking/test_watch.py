@@ -43,6 +43,24 @@ def test_one_verdict_for_each_roll_soon_after_it_lies_still(studio):
     )
 
 
+@pytest.mark.parametrize(("hidden", "answers"), [(5, [6]), (19, [6, 5])])
+def test_a_ring_that_was_whole_has_not_lost_a_tile(studio, hidden, answers):
+    """A tile lies squarely on its neighbour, and the gap is closed. Only the answer's matters."""
+    play(studio, RULEBOOK_ROLLS[1])
+    tiles = studio.table.tiles
+    places = [tile.at for tile in tiles]
+    for behind, share in enumerate((1, 0.8, 0.6, 0.4, 0.2), 1):
+        at = hidden - behind
+        tiles[at].at = places[at] + share * (places[at + 1] - places[at])
+    tiles[hidden - 1].turn, tiles[hidden - 1].layer = tiles[hidden].turn, 1
+    studio.hold(0.5)
+    play(studio)
+    studio.hold(2)
+    events = watch(studio)
+    assert [answered(studio, verdict) for verdict in only("verdict", events)] == answers
+    assert len(only("doubt", events)) == 2 - len(answers)
+
+
 def test_the_same_roll_twice_running(studio):
     play(studio)
     play(studio)

@@ -63,7 +63,7 @@ class _Decision:
     ) -> None:
         self.reading, self.deck, self.terms, self.corrections = reading, deck, terms, corrections
         self.rules = rules_for(deck, terms.rules, terms.start)
-        self.slots = slots_of(reading, deck)
+        self.slots = slots_of(reading, deck, self.rules)
         self.rings = possible_rings(self.slots, deck, self.rules, reading.earlier_count)
         self.layout = self.uncorrected = Layout.of(self.slots, self.rings[0][1])
         card_ids = enumerate((self.slots[slot].card_id for slot in self.layout.slots), 1)

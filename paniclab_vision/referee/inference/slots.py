@@ -2,11 +2,13 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 
 from paniclab_vision.game.cards import CARDS, Card, Deck, Lab, deck_of
-from paniclab_vision.game.rules import place_of
+from paniclab_vision.game.rules import place_of, rule_set
+from paniclab_vision.game.ruling import Rules
 from paniclab_vision.locales import InputError
 from paniclab_vision.vision.imaging.arrays import Array
 from paniclab_vision.vision.labels import DECK_CARDS
@@ -22,6 +24,8 @@ PossibleRing = tuple[int, ...]
 _FEWEST_CARDS = 2
 _LEAST_FIT = 1e-3
 _COVERED_SHARE = 0.25
+_STACKED_FITS = np.array([1, 4e-4])
+"""How well no tile and one tile fit under another that shows no sign of it."""
 _CLEAR_CHANCES = {Deck.BOX: 0.9999, Deck.SHAPES: 0.999}
 """Faint stripes pass for dots, so the box's tiles need more."""
 
@@ -43,22 +47,31 @@ class Slot:
     swap_chance: float = 0
 
 
-def slots_of(reading: Reading, deck: Deck) -> list[Slot]:
+def slots_of(reading: Reading, deck: Deck, rules: Rules) -> list[Slot]:
     """A slot for each of a reading's tiles, and for each tile that a gap may hide."""
     slots, card_id = [], ""
-    for entry in reading.ring:
+    # A ring that the camera saw longer may have a tile squarely on another, with no trace left.
+    is_short = len(reading.tiles) < reading.earlier_count and not rule_set(rules).removes_cards
+    for entry, following in pairwise([*reading.ring, None]):
         if isinstance(entry, Tile):
             each, card_id = [*entry.cards.tolist(), entry.absent], str(entry.card_id)
             is_in_sight = entry.covered < _COVERED_SHARE and not entry.is_overlapped
             is_clear = is_in_sight and max(each) > _CLEAR_CHANCES[deck] * sum(each)
             slot = Slot(np.array(each), entry, card_id, 0, entry.white_arrows, is_clear=is_clear)
             slots.append(replace(slot, swap_chance=entry.swap_chance))
+            if is_short and not isinstance(following, Gap):
+                slots.append(_beneath(entry, deck))
             continue
         counts = entry.counts + 1e-9
         for rank in range(int(np.flatnonzero(counts > _LEAST_FIT).max())):
             fits = np.append(np.full(len(KINDS[deck]), counts[rank + 1] / counts[rank]), 1)
             slots.append(Slot(fits, entry, f"{card_id}+{rank + 1}", rank))
     return slots
+
+
+def _beneath(tile: Tile, deck: Deck) -> Slot:
+    gap = Gap(_STACKED_FITS, [np.zeros((0, 4, 2)), tile.corners[None]], outside=False)
+    return Slot(np.append(np.full(len(KINDS[deck]), gap.counts[1]), 1), gap, f"{tile.card_id}+1")
 
 
 @dataclass(frozen=True)

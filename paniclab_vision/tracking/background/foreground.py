@@ -51,7 +51,7 @@ class Foreground:
         self.difference = self.background.compare(view.colors, view.in_frame)
         nothing = np.zeros_like(view.in_frame)
         self.arms = self.near_arms = self.things = self.handled = nothing
-        self._detected = self._bodies = self._moving = nothing
+        self._detected = self._bodies = self._moving = self._was_moving = nothing
         self.moved_at = np.full(nothing.shape, time, float)
         self.rested_at, self.arrived_at = self.moved_at.copy(), self.moved_at.copy()
         self.covered_at = np.full(nothing.shape, -np.inf)
@@ -69,7 +69,7 @@ class Foreground:
         """Compare that frame with the background and with the frame that was compared before."""
         self.difference = self.background.compare(self.colors, self._clear)
         self._clear = self._view.in_frame & ~self.difference.changed
-        self._moving = self._differs_from(self._last_contrast)
+        self._was_moving, self._moving = self._moving, self._differs_from(self._last_contrast)
         self.moved_at[self._moving] = self._time
         np.copyto(self._last_contrast, self.difference.contrast, where=dilate(self._moving))
 
@@ -104,7 +104,8 @@ class Foreground:
         things = np.where(self._bodies, in_shadow, seen.foreign | seen.sharp)
         things &= ~self.near_arms & ~view.rim & view.in_frame
         # A pale die may come or go with too little contrast to count as motion.
-        self.rested_at[things & ~dilate(self.things, margin) & ~was_near] = self._time
+        is_explained = dilate(self.things | self._was_moving, margin) | was_near
+        self.rested_at[things & ~is_explained] = self._time
         self.things = things
         self.handled = self.handled | self.arms | self.things
         self._note_times(was_near)

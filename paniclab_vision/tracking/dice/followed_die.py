@@ -195,6 +195,8 @@ class FollowedDie:
         assert die.piece is not None
         known, is_disturbed = rest.die, places.is_disturbed(die.piece)
         is_turned = _is_sure(die) and likeliest_face(die) != likeliest_face(known)
+        # A die that was turned over on its spot may change too few pixels of the stabilised view.
+        is_disturbed = is_disturbed or (is_turned and places.has_turned(die.piece, rest.close_up))
         if is_disturbed and (is_turned or not _is_sure(known)):
             self._find(die, die.piece, places, was_thrown=_is_sure(known))
             return

@@ -212,11 +212,11 @@ class Touches:
 class TileChoice:
     """Which tile a hand is on. Weights are beside 1 for fingers on a tile's very middle."""
 
-    finger_height_tiles: float = 0.3  # Of the back of a finger on a tile, or on another finger.
+    finger_height_tiles: float = 0.4  # Of the back of a finger on a tile, or on another finger.
     middle_tiles: float = 0.2  # Fingers lie anywhere so near to the centre,
     scatter_tiles: float = 0.12  # and further out by this sigma,
     sigma_share: float = 0.8  # with this share of the hand reader's own.
-    tail_degrees: float = 25  # Of Student's distribution.
+    tail_degrees: float = 10  # Of Student's distribution.
     past_tile_tiles: tuple[float, float] = (0.5, 0.8)  # Between these the palm begins to count.
     palm_shares: tuple[float, float] = (-0.15, 0.45)  # Its extent, on the way to the fingers.
     no_tile_weight: float = 0.001

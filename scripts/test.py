@@ -1,4 +1,4 @@
-"""Run the tests from a fresh clone, on every core: python scripts/test.py [pytest's options].
+"""Run the tests from a fresh clone, on up to four cores: python scripts/test.py [pytest's options].
 
 `--quick` runs those that need no browser, video or large set of pictures, in under a minute.
 """

@@ -23,14 +23,14 @@ def follow(ring: Ring, roll: Faces, start: int, *, clockwise: bool) -> Ruling:
     """Walk from the start to the first card that matches the roll."""
     route = [Step(start, Move.START)]
     for place, card in islice(walk(ring, start, clockwise=clockwise), len(ring)):
-        if _matches(card, roll):
+        if _card_matches_roll(card, roll):
             remove = tuple(step.place for step in route if step.place != place)
             return Ruling(start, clockwise, (*route, Step(place, Move.FOUND)), remove)
         route.append(Step(place, Move.PASS))
     return Ruling(start, clockwise)
 
 
-def _matches(card: Card, roll: Faces) -> bool:
+def _card_matches_roll(card: Card, roll: Faces) -> bool:
     match card:
         case Creature(shape, color):
             return color == roll["color"] and shape in (roll[die] for die in SHAPE_DICE)

@@ -21,7 +21,7 @@ def labs_of(ring: Ring, color: str) -> list[int]:
 
 def rule(ring: Ring, roll: Faces) -> Ruling:
     """Rule on a roll, from the lab that it names."""
-    start, clockwise = _leave_lab(ring, roll)
+    start, clockwise = _start_place_and_direction(ring, roll)
     return follow(ring, roll, start, clockwise=clockwise)
 
 
@@ -54,7 +54,8 @@ def follow(
     return Ruling(start, clockwise)
 
 
-def _leave_lab(ring: Ring, roll: Faces) -> tuple[int, bool]:
+def _start_place_and_direction(ring: Ring, roll: Faces) -> tuple[int, bool]:
+    """Return the rolled lab's place, and whether the amoeba leaves it clockwise."""
     labs, color = labs_of(ring, roll["lab"]), Text(roll["lab"])
     if not labs:
         raise InputError("The {color} lab was rolled, but it is not in the ring.", color=color)

@@ -43,30 +43,30 @@ def _plain(text: str) -> str:
     return joined.replace("colour", "color")
 
 
-def _words(text: str) -> list[str]:
+def _normalised_words(text: str) -> list[str]:
     return [word for part in _SEPARATORS.split(_plain(text)) if (word := part.strip("-"))]
 
 
 def _phrases(text: str) -> Iterator[deque[str]]:
-    """A name may be several words, but it never reaches across a comma."""
-    return (deque(_words(part)) for part in _CARD_ENDS.split(_plain(text)))
+    """Split typed text at its commas into runs of words. A card's name never crosses one."""
+    return (deque(_normalised_words(part)) for part in _CARD_ENDS.split(_plain(text)))
 
 
-def _nearest(word: str, known: Iterable[str]) -> str | None:
-    """A name's words may come in any order."""
+def _closest_known_name(word: str, known: Iterable[str]) -> str | None:
+    """Find the name that a misspelt word is most like. Its parts may come in any order."""
     from difflib import get_close_matches
 
     names = {"-".join(order): name for name in known for order in permutations(name.split("-"))}
     return next((names[each] for each in get_close_matches(word, names, 1, 0.5)), None)
 
 
-def _unknown(word: str, known: Collection[str]) -> InputError:
+def _unknown_word_error(word: str, known: Collection[str]) -> InputError:
     word = word[:_LONGEST_WORD]
     if re.search("[\u0621-\u06d3]", word):
         from paniclab_vision.locales.persian_spellings import in_persian
 
         known = [in_persian(each) for each in known]
-    if nearest := _nearest(word, known):
+    if nearest := _closest_known_name(word, known):
         return InputError(
             "I do not know '{word}'. Did you mean '{nearest}'?", word=word, nearest=nearest
         )
@@ -75,7 +75,7 @@ def _unknown(word: str, known: Collection[str]) -> InputError:
     )
 
 
-def _is_part_of_a_name(words: list[str]) -> bool:
+def _is_part_of_a_card_name(words: list[str]) -> bool:
     return len(set(words)) == len(words) and any(set(words) <= set(name) for name in _BY_WORDS)
 
 
@@ -88,9 +88,11 @@ def _take_card(words: deque[str]) -> Card:
             break
         name, _, suffix = re.sub("-reversed$", ":reversed", words.popleft()).partition(":")
         parts = [part for part in name.split("-") if part not in _FILLERS]
-        if not _is_part_of_a_name(parts):
-            raise _unknown(name, CARDS if "-" in name and name.isascii() else _CARD_WORDS)
-        if not _is_part_of_a_name(said + parts):
+        if not _is_part_of_a_card_name(parts):
+            raise _unknown_word_error(
+                name, CARDS if "-" in name and name.isascii() else _CARD_WORDS
+            )
+        if not _is_part_of_a_card_name(said + parts):
             break
         said += parts
     if (card := _BY_WORDS.get(tuple(sorted(said)))) is None:
@@ -107,15 +109,15 @@ def _take_card(words: deque[str]) -> Card:
     if not isinstance(card, Lab):
         raise InputError("Only a lab can be reversed, and '{word}' is not one.", word=card.name)
     if suffix != "reversed":
-        raise _unknown(f"{card.name}:{suffix}", [f"{card.name}:reversed"])
+        raise _unknown_word_error(f"{card.name}:{suffix}", [f"{card.name}:reversed"])
     return Lab(card.color, reversed=True)
 
 
 def parse_card(word: str) -> Card:
     """Read one card's name."""
-    card = _take_card(words := deque(_words(word)))
+    card = _take_card(words := deque(_normalised_words(word)))
     if words:
-        raise _unknown(word, CARDS)
+        raise _unknown_word_error(word, CARDS)
     return card
 
 
@@ -147,7 +149,7 @@ def parse_ring(text: str) -> list[Card]:
 def parse_faces(text: str, deck: Deck) -> dict[str, str]:
     """Read the faces of the dice that are named. One shape alone stands for both shape dice."""
     dice, roll = DICE[deck], dict[str, str]()
-    for word in _words(_plain(text).replace("-", " ")):
+    for word in _normalised_words(_plain(text).replace("-", " ")):
         if word in _DICE_FILLERS:
             continue
         fitting = [die for die, faces in dice.items() if word in faces]
@@ -156,7 +158,9 @@ def parse_faces(text: str, deck: Deck) -> dict[str, str]:
                 raise InputError(
                     "'{word}' is on the other deck's dice, not on this ring's.", word=word
                 )
-            raise _unknown(word, dict.fromkeys(face for faces in dice.values() for face in faces))
+            raise _unknown_word_error(
+                word, dict.fromkeys(face for faces in dice.values() for face in faces)
+            )
         free = [die for die in fitting if die not in roll]
         if not free:
             raise InputError(

@@ -133,6 +133,7 @@ class _Race:
         self.ends: float | None = None
 
     def add(self, touch: Touch, whose: tuple[str, ...]) -> None:
+        """Enter a touch as right, wrong or doubtful, and bring the race's end forward if due."""
         earliest, latest = _span(touch, self._blackouts)
         # Of two touches at once from one side, either may be the first, or a neighbour's.
         names = tuple(one for one in whose if self._landed.get(one, inf) + DEAD_HEAT_S > earliest)
@@ -156,20 +157,25 @@ class _Race:
         if is_owned and is_down:
             self._landed.setdefault(names[0], latest)
         if chance > LIKELY or right > POSSIBLE:
-            self._attempts.append(Attempt(touch, whose, _likeliest(touch), right > LIKELY))
+            self._attempts.append(
+                Attempt(touch, whose, _likeliest_touched_card_id(touch), right > LIKELY)
+            )
         if right > LIKELY:
-            self._end_by(touch.time + self._goes_on + (0 if is_right else _DOUBT_GOES_ON_S))
+            self._end_no_later_than(
+                touch.time + self._goes_on + (0 if is_right else _DOUBT_GOES_ON_S)
+            )
         elif not self._is_won and self._players and self._landed.keys() >= set(self._players):
-            self._end_by(touch.time)
+            self._end_no_later_than(touch.time)
 
     @property
     def _is_won(self) -> bool:
         return any(attempt.is_right for attempt in self._attempts)
 
-    def _end_by(self, time: float) -> None:
+    def _end_no_later_than(self, time: float) -> None:
         self.ends = time if self.ends is None else min(self.ends, time)
 
     def call(self) -> Call:
+        """Return who was first, who is too close to call, and who was wrong."""
         claims = list(self._claims)
         for each in self._blind:
             free = tuple(one for one in self._players if self._landed.get(one, inf) > each.since)
@@ -195,7 +201,7 @@ class _Race:
         )
 
 
-def _likeliest(touch: Touch) -> str:
+def _likeliest_touched_card_id(touch: Touch) -> str:
     return max(touch.tiles, key=lambda card_id: touch.tiles[card_id])
 
 
@@ -203,7 +209,7 @@ def _without_answer(owned: Sequence[tuple[Touch, tuple[str, ...]]]) -> Call:
     """Call a race with no card to find: no hand is wrong, and the first ends it."""
     for touch, whose in owned:
         if touch.chance > LIKELY:
-            attempt = Attempt(touch, whose, _likeliest(touch), is_right=False)
+            attempt = Attempt(touch, whose, _likeliest_touched_card_id(touch), is_right=False)
             return Call(attempts=(attempt,), ends=touch.time)
     return Call()
 
@@ -221,6 +227,7 @@ def _contenders(claims: Sequence[_Claim], delays: Mapping[str, float]) -> tuple[
     """Return all who may have come before every sure touch, or too soon after it to tell."""
 
     def is_beaten(name: str, claim: _Claim, by: _Claim) -> bool:
+        """Tell whether another's sure touch came clearly before this one, handicaps counted."""
         margin = max(DEAD_HEAT_S, claim.frame_time + by.frame_time)
         latest = by.latest + max((delays.get(other, 0) for other in by.names), default=0)
         return by.is_sure and claim.earliest + delays.get(name, 0) >= latest + margin

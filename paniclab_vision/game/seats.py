@@ -60,7 +60,7 @@ def is_unclaimed(owner: str) -> bool:
 
 @dataclass(frozen=True)
 class Bearing:
-    """How one clock lies on another."""
+    """A turn, and perhaps a mirroring, that takes seats' hours from one picture to another."""
 
     turn: float = 0.0
     is_flipped: bool = False
@@ -107,39 +107,44 @@ class Lineup:
     ) -> Call:
         """Call a race. `opponent` is when the referee reached the answer, if it has."""
         sides: dict[str, float] = {}
-        owners = [self._owners(touch, sides) for touch in touches]
+        owners = [self._possible_owners(touch, sides) for touch in touches]
         if self.opponent and answer and opponent is not None:
             touches = (*touches, Touch(opponent, 0, {answer: 1}, frame_time=0))
             owners.append((self.opponent,))
         return call(touches, owners, answer, self.names, self.delays, blackouts)
 
-    def _owners(self, touch: Touch, sides: dict[str, float]) -> tuple[str, ...]:
+    def _possible_owners(self, touch: Touch, sides: dict[str, float]) -> tuple[str, ...]:
+        """Return whose hand a touch may be, by its hour. An unseated one is added to `sides`."""
         if self.opponent and len(self.people) == 1:
             return self.people
         strangers = {
-            _STRANGER + _whole(hour): hour
+            _STRANGER + _whole_hour_label(hour): hour
             for hour in self.strangers
-            if all(apart(hour, seat) > _reach(len(self.people)) for seat in self.seats.values())
+            if all(
+                apart(hour, seat) > _seat_tolerance_hours(len(self.people))
+                for seat in self.seats.values()
+            )
         }
         is_full = len(self.seats) >= len(self.people) > 0
         # Until all are seated, the hand may be that of a neighbour who has no seat yet.
-        reach = _FURTHEST_HOURS if is_full else _reach(len(self.people))
+        reach = _FURTHEST_HOURS if is_full else _seat_tolerance_hours(len(self.people))
         if known := _nearest(touch, {**self.seats, **strangers}, reach):
             return () if strangers.keys() >= set(known) else known
-        reach = _reach(max(len(self.people), len(sides) + 1, _SUPPOSED_PLAYERS))
+        reach = _seat_tolerance_hours(max(len(self.people), len(sides) + 1, _SUPPOSED_PLAYERS))
         for hour, name in self.claims:
             if apart(hour, touch.hour) <= reach:
                 return (name,) if name else ()
         if not _nearest(touch, sides, reach):
-            sides[_SIDE + _whole(touch.hour)] = touch.hour
+            sides[_SIDE + _whole_hour_label(touch.hour)] = touch.hour
         return _nearest(touch, sides, reach)
 
 
-def _whole(hour: float) -> str:
+def _whole_hour_label(hour: float) -> str:
     return str(round(hour) % 12 or 12)
 
 
-def _reach(players: int) -> float:
+def _seat_tolerance_hours(players: int) -> float:
+    """Return how far from a seat a hand may come and still be that seat's."""
     return min(_SAME_SIDE_HOURS, _SHARED_HOURS / max(players, 1))
 
 

@@ -63,9 +63,11 @@ def _every_slip(ring: Ring, roll: Faces, rules: Rules, ruling: Ruling) -> Iterat
         start: int = ruling.start,
         clockwise: bool = ruling.clockwise,
     ) -> Ruling:
+        """Follow the amoeba again, with other cards, another start or the other direction."""
         return rule_set(rules).follow(cards, roll, start, clockwise=clockwise)
 
     def without(place: int) -> list[Card]:
+        """Return the ring with one card made blank, as a player who overlooks it sees it."""
         return [_PLAIN if index == place else card for index, card in enumerate(ring)]
 
     if (answer := ruling.answer) is None:
@@ -89,10 +91,10 @@ def _every_slip(ring: Ring, roll: Faces, rules: Rules, ruling: Ruling) -> Iterat
     if ruling.route[-1].move is Move.FOUND and is_twin and not is_passed:
         yield Slip(Kind.TWIN, further, answer)
     if rule_set(rules).starts_at_lab:
-        yield from _from_other_labs(ring, roll, ruling.start)
+        yield from _wrong_lab_slips(ring, roll, ruling.start)
 
 
-def _from_other_labs(ring: Ring, roll: Faces, start: int) -> Iterator[Slip]:
+def _wrong_lab_slips(ring: Ring, roll: Faces, start: int) -> Iterator[Slip]:
     for place, card in enumerate(ring):
         if isinstance(card, Lab) and card.reversed is not None and place != start:
             clockwise = (roll["arrow"] == "white") != card.reversed

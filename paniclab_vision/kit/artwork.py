@@ -55,32 +55,36 @@ def polygon(pen: Canvas, points: Points) -> PDFPathObject:
     return path
 
 
-def _fill(pen: Canvas, color: Color, points: Points) -> None:
+def _fill_polygon(pen: Canvas, color: Color, points: Points) -> None:
     pen.setFillColor(color)
     pen.drawPath(polygon(pen, points), stroke=0, fill=1)
 
 
-def _disc(pen: Canvas, color: Color, x: float, y: float, radius: float) -> None:
+def _draw_disc(pen: Canvas, color: Color, x: float, y: float, radius: float) -> None:
     pen.setFillColor(color)
     pen.circle(x, y, radius, stroke=0, fill=1)
 
 
-def _line_style(pen: Canvas, color: Color, width: float) -> None:
+def _set_line_style(pen: Canvas, color: Color, width: float) -> None:
     pen.setStrokeColor(color)
     pen.setLineWidth(width)
     pen.setLineCap(1)
     pen.setLineJoin(1)
 
 
-def _text(pen: Canvas, color: Color, x: float, y: float, size: float, text: str) -> None:
+def _draw_centred_text(
+    pen: Canvas, color: Color, x: float, y: float, size: float, text: str
+) -> None:
     pen.setFillColor(color)
     pen.setFont(font_of(Language.EN, bold=True), size)
     pen.drawCentredString(x, y, text)
 
 
-def _word(pen: Canvas, color: Color, y: float, size: float, word: str, lang: Language) -> None:
+def _draw_translated_word(
+    pen: Canvas, color: Color, y: float, size: float, word: str, lang: Language
+) -> None:
     if not catalogue(lang).is_right_to_left:
-        _text(pen, color, 50, y, size, word)
+        _draw_centred_text(pen, color, 50, y, size, word)
         return
     # Persian letters are smaller for their size, and hang further below the line.
     pen.setFillColor(color)
@@ -88,7 +92,7 @@ def _word(pen: Canvas, color: Color, y: float, size: float, word: str, lang: Lan
     pen.drawCentredString(50, y + 0.14 * size, shaped(word))
 
 
-def _polar(radius: float, degrees: float) -> tuple[float, float]:
+def _polar_to_xy(radius: float, degrees: float) -> tuple[float, float]:
     return radius * math.cos(math.radians(degrees)), radius * math.sin(math.radians(degrees))
 
 
@@ -103,7 +107,7 @@ def _outline(pen: Canvas, shape: str) -> PDFPathObject:
         case "triangle":
             path = polygon(pen, [(-37, -28), (37, -28), (0, 36)])
         case _:
-            tips = [_polar(18.5 if step % 2 else 38, 90 + 36 * step) for step in range(10)]
+            tips = [_polar_to_xy(18.5 if step % 2 else 38, 90 + 36 * step) for step in range(10)]
             path = polygon(pen, [(x, y - 2) for x, y in tips])
     return path
 
@@ -113,11 +117,11 @@ def _paint(pen: Canvas, path: PDFPathObject, color: str) -> None:
     pen.saveState()
     pen.setFillColor(PAINTS[color])
     pen.clipPath(path, stroke=0, fill=1)
-    _line_style(pen, white, 2.2)
+    _set_line_style(pen, white, 2.2)
     for row, y in enumerate(range(-48, 49, 12)):
         for x in range(-48, 49, 12):
             if color == "red":
-                _disc(pen, white, x + 6 * (row % 2), y, 2.4)
+                _draw_disc(pen, white, x + 6 * (row % 2), y, 2.4)
             elif color == "blue":
                 pen.bezier(x, y, x + 4, y + 6, x + 8, y - 6, x + 12, y)
         if color == "green":
@@ -125,24 +129,24 @@ def _paint(pen: Canvas, path: PDFPathObject, color: str) -> None:
     pen.restoreState()
 
 
-def _face(pen: Canvas, shape: str) -> None:
+def _draw_eyes_and_mouth(pen: Canvas, shape: str) -> None:
     eyes = {"circle": [-11, 11], "square": [-15, 0, 15], "triangle": [0], "star": [-8, 8]}[shape]
     radius = 9.5 if len(eyes) == 1 else 7
-    _line_style(pen, INK, 1.3)
+    _set_line_style(pen, INK, 1.3)
     for x in eyes:
         pen.setFillColor(white)
         pen.circle(x, 5, radius, stroke=1, fill=1)
-        _disc(pen, INK, x + 1.4, 4.4, radius / 2)
-        _disc(pen, white, x + 2.5, 5.8, radius / 6)
+        _draw_disc(pen, INK, x + 1.4, 4.4, radius / 2)
+        _draw_disc(pen, white, x + 2.5, 5.8, radius / 6)
     pen.setFillColor(INK)
     pen.wedge(-9, -16, 9, 2, 180, 180, stroke=1, fill=1)
-    _fill(pen, white, [(-5, -7), (-0.5, -7), (-2.7, -11.5)])
-    _disc(pen, HexColor("#ff8fa8"), 2.5, -12.6, 2.7)
+    _fill_polygon(pen, white, [(-5, -7), (-0.5, -7), (-2.7, -11.5)])
+    _draw_disc(pen, HexColor("#ff8fa8"), 2.5, -12.6, 2.7)
 
 
 def creature(pen: Canvas, card: Creature) -> None:
     """Draw the creature alone, round the origin."""
-    _line_style(pen, INK, 2.4)
+    _set_line_style(pen, INK, 2.4)
     for side in (-1, 1):
         pen.line(side * 13, -18, side * 11, -36)
         pen.setFillColor(INK)
@@ -151,33 +155,33 @@ def creature(pen: Canvas, card: Creature) -> None:
     _paint(pen, body, card.color)
     pen.drawPath(body, stroke=1, fill=0)
     with placed(pen, 0, -7 if card.shape == "triangle" else 0):
-        _face(pen, card.shape)
+        _draw_eyes_and_mouth(pen, card.shape)
 
 
 def card(pen: Canvas, which: Creature, lang: Language, *, small_ring: bool) -> None:
     """Draw a creature card. Those of the `small_ring` are marked with a 15."""
     pen.setFillColor(HexColor(TINTS[which.color]))
-    _line_style(pen, INK, 2.4)
+    _set_line_style(pen, INK, 2.4)
     pen.roundRect(2.5, 2.5, 95, 95, 5, stroke=1, fill=1)
     # The bar and the one dark corner show the camera whether its picture is mirrored.
-    _fill(pen, INK, [(3, 3), (97, 3), (97, 15), (3, 15)])
-    _fill(pen, INK, [(3, 97), (3, 66), (34, 97)])
+    _fill_polygon(pen, INK, [(3, 3), (97, 3), (97, 15), (3, 15)])
+    _fill_polygon(pen, INK, [(3, 97), (3, 66), (34, 97)])
     with placed(pen, 12.5, 87.5, 0.16):
         pen.setFillColor(white)
         pen.drawPath(_outline(pen, which.shape), stroke=0, fill=1)
     with placed(pen, 52, 55):
         creature(pen, which)
     name = Text("{color} {shape}", color=Text(which.color), shape=Text(which.shape))
-    _word(pen, white, 6, 6.5, name.say(lang), lang)
+    _draw_translated_word(pen, white, 6, 6.5, name.say(lang), lang)
     if small_ring:
-        _disc(pen, white, 90, 8.5, 4.6)
-        _text(pen, INK, 90, 6.7, 5, "15")
+        _draw_disc(pen, white, 90, 8.5, 4.6)
+        _draw_centred_text(pen, INK, 90, 6.7, 5, "15")
 
 
 def die_face(pen: Canvas, face: str, lang: Language) -> None:
     """Draw one face of a die: a direction, a shape or a colour."""
     if face in _ARROW_TURNS:
-        _direction_face(pen, face, lang)
+        _draw_direction_die_face(pen, face, lang)
     elif face in CREATURE_SHAPES:
         with placed(pen, 50, 50, 1.15):
             pen.setFillColor(INK)
@@ -189,7 +193,7 @@ def die_face(pen: Canvas, face: str, lang: Language) -> None:
             _paint(pen, patch, face)
 
 
-def _direction_face(pen: Canvas, direction: str, lang: Language) -> None:
+def _draw_direction_die_face(pen: Canvas, direction: str, lang: Language) -> None:
     # Clockwise faces are dark, so the way round survives blur and a mirror.
     clockwise = direction in ("right", "down")
     ink = white if clockwise else INK
@@ -198,35 +202,35 @@ def _direction_face(pen: Canvas, direction: str, lang: Language) -> None:
         pen.roundRect(4, 4, 92, 92, 10, stroke=0, fill=1)
     pen.setFillColor(HexColor("#ff8a1c"))
     pen.roundRect(8, 7, 84, 18, 5, stroke=0, fill=1)
-    _word(pen, INK, 11, 14, Text(direction).say(lang).upper(), lang)
+    _draw_translated_word(pen, INK, 11, 14, Text(direction).say(lang).upper(), lang)
     with placed(pen, 50, 59, turn=_ARROW_TURNS[direction]):
-        _fill(pen, ink, [(-21, -6), (0, -6), (0, -17), (23, 0), (0, 17), (0, 6), (-21, 6)])
+        _fill_polygon(pen, ink, [(-21, -6), (0, -6), (0, -17), (23, 0), (0, 17), (0, 6), (-21, 6)])
     with placed(pen, 50, 59):
         pen.scale(1 if clockwise else -1, 1)
-        _line_style(pen, ink, 3)
+        _set_line_style(pen, ink, 3)
         pen.arc(-31, -30, 31, 30, 10, 200)
-        _fill(pen, ink, [(23, 8), (39, 9), (32, -6)])
+        _fill_polygon(pen, ink, [(23, 8), (39, 9), (32, -6)])
 
 
 def token(pen: Canvas, number: int) -> None:
     """Draw a player's numbered token."""
-    _disc(pen, INK, 50, 50, 50)
-    _disc(pen, white, 50, 50, 44)
-    _disc(pen, HexColor(TOKEN_PAINTS[number - 1]), 50, 50, 40)
+    _draw_disc(pen, INK, 50, 50, 50)
+    _draw_disc(pen, white, 50, 50, 44)
+    _draw_disc(pen, HexColor(TOKEN_PAINTS[number - 1]), 50, 50, 40)
     ink = INK if number in _DARK_DIGITS else white
     size = 62 if len(str(number)) == 1 else 46
-    _text(pen, ink, 50, 50 - 0.36 * size, size, str(number))
+    _draw_centred_text(pen, ink, 50, 50 - 0.36 * size, size, str(number))
     if number in (6, 9):
-        _fill(pen, ink, [(36, 18), (64, 18), (64, 23), (36, 23)])
+        _fill_polygon(pen, ink, [(36, 18), (64, 18), (64, 23), (36, 23)])
 
 
 def start_marker(pen: Canvas, lang: Language) -> None:
     """Draw the marker that lies beside the start card."""
-    _disc(pen, INK, 50, 50, 50)
+    _draw_disc(pen, INK, 50, 50, 50)
     pen.setFillColor(white)
     for angle in range(0, 360, 45):
         pen.wedge(3, 3, 97, 97, angle, 22.5, stroke=0, fill=1)
-    _disc(pen, INK, 50, 50, 34)
-    _disc(pen, HexColor("#e0218a"), 50, 50, 31.5)
-    _fill(pen, white, [(41, 51), (41, 75), (63, 63)])
-    _word(pen, white, 35, 14, Text("START").say(lang), lang)
+    _draw_disc(pen, INK, 50, 50, 34)
+    _draw_disc(pen, HexColor("#e0218a"), 50, 50, 31.5)
+    _fill_polygon(pen, white, [(41, 51), (41, 75), (63, 63)])
+    _draw_translated_word(pen, white, 35, 14, Text("START").say(lang), lang)

@@ -25,12 +25,12 @@ class Lettering:
 
     def line(self, x: float, y: float, size: float, text: Text | str, bold: bool = False) -> None:
         """Write one line that begins at `x`."""
-        letters = self._letters(text)
+        letters = self._translated_and_shaped(text)
         self._draw(self.left_of(x, self._width(letters, size, bold)), y, size, letters, bold)
 
     def centred(self, x: float, y: float, size: float, text: Text, bold: bool = False) -> None:
         """Write one line with its middle at `x`."""
-        letters = self._letters(text)
+        letters = self._translated_and_shaped(text)
         self._draw(
             self.left_of(x, 0) - self._width(letters, size, bold) / 2, y, size, letters, bold
         )
@@ -39,14 +39,14 @@ class Lettering:
         """Break a text into lines that fit the width."""
         line, *words = text.say(self._lang).split(" ")
         for word in words:
-            if self._width(self._letters(f"{line} {word}"), size, False) > width:
+            if self._width(self._translated_and_shaped(f"{line} {word}"), size, False) > width:
                 yield line
                 line = word
             else:
                 line = f"{line} {word}"
         yield line
 
-    def _letters(self, text: Text | str) -> str:
+    def _translated_and_shaped(self, text: Text | str) -> str:
         line = text.say(self._lang) if isinstance(text, Text) else text
         return shaped(line) if self.from_the_right else line
 

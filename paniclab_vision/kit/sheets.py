@@ -14,7 +14,7 @@ from paniclab_vision.kit.lettering import Lettering
 from paniclab_vision.kit.rules_sheet import draw_rules
 from paniclab_vision.kit.typefaces import font_of
 from paniclab_vision.locales import Language, Text
-from paniclab_vision.store.disk.files import holds
+from paniclab_vision.store.disk.files import has_signature
 
 PAPERS = {"a4": A4, "letter": LETTER}
 _TITLE = "Amoeba Chase, the printable game of Panic Lab Vision"
@@ -35,7 +35,7 @@ def origin(paper: str) -> tuple[float, float]:
 
 def is_kit(path: Path) -> bool:
     """Whether a file is an earlier kit, and so may be replaced."""
-    return holds(path, _TITLE, within=2_000_000)
+    return has_signature(path, _TITLE, within=2_000_000)
 
 
 def kit_pdf(paper: str = "a4", lang: str = "en") -> bytes:

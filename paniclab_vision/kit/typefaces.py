@@ -19,7 +19,7 @@ _BRACKETS = str.maketrans("()«»", ")(»«")
 
 @cache
 def font_of(lang: Language, *, bold: bool) -> str:
-    """Embedded, so that every printer draws the letters and digits that the models know."""
+    """Register and name a language's font. It is embedded, so every printer draws it alike."""
     if catalogue(lang).is_right_to_left:
         name = "Vazirmatn-Bold" if bold else "Vazirmatn-Regular"
         pdfmetrics.registerFont(TTFont(name, str(_FONTS / f"{name}.ttf")))
@@ -30,7 +30,7 @@ def font_of(lang: Language, *, bold: bool) -> str:
 
 
 @cache
-def _joiner() -> Callable[[str], str]:
+def _arabic_letter_joiner() -> Callable[[str], str]:
     from arabic_reshaper import ArabicReshaper
 
     # The font lacks some isolated forms, which look like the plain letters anyway.
@@ -43,6 +43,6 @@ def _joiner() -> Callable[[str], str]:
 def shaped(line: str) -> str:
     """A PDF draws letters as they come, from the left: join them and put them in that order."""
     # The reshaper drops a loose hamza, but has the joined forms of the single letter.
-    joined = _joiner()(line.replace("\u0647\u0654", "\u06c0"))
+    joined = _arabic_letter_joiner()(line.replace("\u0647\u0654", "\u06c0"))
     backwards = joined.replace("\N{ZERO WIDTH NON-JOINER}", "")[::-1].translate(_BRACKETS)
     return _FROM_THE_LEFT.sub(lambda run: run[0][::-1], backwards)

@@ -9,7 +9,7 @@ ENGLISH = "en"
 _WESTERN_DIGITS = "0123456789"
 
 
-def _english_form(count: int) -> int:
+def _english_plural_index(count: int) -> int:
     return int(count != 1)
 
 
@@ -21,7 +21,7 @@ class Catalogue:
     """In the language itself."""
     is_right_to_left: bool = False
     digits: str = _WESTERN_DIGITS
-    plural_form: Callable[[int], int] = _english_form
+    plural_form: Callable[[int], int] = _english_plural_index
     phrases: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """By English template: its translation, or one for each plural form."""
 
@@ -29,7 +29,7 @@ class Catalogue:
         """Return a template in this language, or in English if it has no translation."""
         if forms := self.phrases.get(english):
             return forms[self.plural_form(count) if plural else 0]
-        return plural if plural and _english_form(count) else english
+        return plural if plural and _english_plural_index(count) else english
 
     def number(self, value: int) -> str:
         """Return a whole number in this language's digits."""

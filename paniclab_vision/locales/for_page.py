@@ -24,6 +24,7 @@ def _for_boot(code: str, boot_script: str) -> dict[str, object]:
 
 
 def _phrase_book(code: str) -> bytes:
+    """Return a language's translations and plural forms, as JSON for the page."""
     language = catalogue(code)
     forms = [language.plural_form(count) for count in range(_TABULATED_COUNTS)]
     book = {"phrases": language.phrases, "pluralForms": forms}

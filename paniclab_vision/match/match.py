@@ -224,7 +224,7 @@ class Match:
 
     def entering(self, *change: tuple[int, Entry]) -> "Match":
         """Return the match with a change written in. If it alters no result, undo passes it by."""
-        after, marks = self._writing(change)
+        after, marks = self._with_entries_appended(change)
         is_same = all(after.result(at).outcome == self.result(at).outcome for at, _ in marks)
         if is_same and after.seats == self.seats:
             return after
@@ -266,11 +266,12 @@ class Match:
         """Return the match with the last undone change put back."""
         if not self.undone:
             raise InputError("There is nothing to redo.")
-        after, marks = self._writing(self.undone[-1])
+        after, marks = self._with_entries_appended(self.undone[-1])
         history, undone = (*self.history, marks), self.undone[:-1]
         return after._replacing(None, history=history, undone=undone, revision=self.revision + 1)
 
-    def _writing(self, change: Change) -> tuple["Match", Marks]:
+    def _with_entries_appended(self, change: Change) -> tuple["Match", Marks]:
+        """Return the match with a change's entries in their rows, and where they stand."""
         rows, marks, seats = dict[int, Round](), dict[int, int](), self.seats
         for number, entry in change:
             row = rows.get(number) or self.round(number)
@@ -292,6 +293,7 @@ class Match:
         return match
 
     def _standings_from(self, standings: list[Standing]) -> list[Standing]:
+        """Extend the known standings through the remaining rounds, up to a win."""
         rules = self.rule_set
         for row in self.rounds[len(standings) - 1 :]:
             if standings[-1].winner is not None:

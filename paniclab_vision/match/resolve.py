@@ -69,7 +69,7 @@ def _seen_and_called(
         return Result(), Result()
     calls = [one for one in round_.entries if isinstance(one, Called) and not evidence.may_repeat]
     if rules.races_by_hand:
-        seen = _by_hands(evidence.race, answer, round_.lineup(players))
+        seen = _result_by_hands(evidence.race, answer, round_.lineup(players))
         return seen, seen if calls else Result()
     never_out = {*spared, *(at for at, player in enumerate(players) if player.no_fines)}
     laid = evidence.race.tokens
@@ -104,14 +104,16 @@ def _closed(result: Result, round_: Round, players: Sequence[Player], rules: Rul
 
 
 def _guess(answer: Answer, player: int, card_id: str, time: float | None) -> Guess:
+    """Return the record of a player's hand or token on a card, and whether it was right."""
     place = answer.card_ids.index(card_id)
     seconds = None if time is None else round(max(time, 0), 3)
     card, slip = answer.cards[place], answer.slips.get(place)
     return Guess(player, place + 1, card, place == answer.place, seconds, slip)
 
 
-def _by_hands(race: Race, answer: Answer, lineup: Lineup) -> Result:
+def _result_by_hands(race: Race, answer: Answer, lineup: Lineup) -> Result:
     def players(names: Sequence[str]) -> tuple[int, ...]:
+        """Turn names into players' indices, leaving out those who do not play."""
         return tuple(lineup.names.index(name) for name in names if name in lineup.names)
 
     if not race.is_over:

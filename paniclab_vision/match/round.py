@@ -74,5 +74,6 @@ class Round:
 
     @property
     def _answer_holder(self) -> Corrected | Evidence | None:
+        """The latest correction, or else the evidence: whichever has the answer that stands."""
         corrected = (one for one in reversed(self.entries) if isinstance(one, Corrected))
         return next(corrected, self.evidence)

@@ -11,7 +11,7 @@ from paniclab_vision.match.result import Player, Result
 
 @dataclass(frozen=True)
 class Standing:
-    """The state of a match after some of its rounds."""
+    """The scores, the open round and any winner, after some of a match's rounds."""
 
     scores: tuple[int, ...]
     hopes: tuple[int, ...]

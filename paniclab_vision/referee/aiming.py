@@ -66,7 +66,7 @@ def is_hard_to_read(table: Table) -> bool:
     return len(unread) > _MOST_UNREAD_CARDS
 
 
-def _check(name: str, good: bool, fine: Text, advice: Text) -> Check:
+def _check_with_praise_or_advice(name: str, good: bool, fine: Text, advice: Text) -> Check:
     return Check(name, good, fine if good else advice)
 
 
@@ -86,13 +86,13 @@ def check_aim(picture: Picture, table: Table, no_ring: Text | None) -> list[Chec
     die = round(median(np.array(dice)))
     whites, washed = blacks_and_whites(crops)[1], washed_out(crops)
     return [
-        _check(
+        _check_with_praise_or_advice(
             "ring",
             bool(((corners >= 0) & (corners <= picture.size)).all()),
             Text("The whole ring is in view: {count} cards.", count=len(corners)),
             Text("The ring touches the picture's edge. Move the camera back a little."),
         ),
-        _check(
+        _check_with_praise_or_advice(
             "dice",
             die >= _SMALLEST_DIE_PX,
             Text("The dice are large enough: {pixels} pixels.", pixels=die),
@@ -101,19 +101,19 @@ def check_aim(picture: Picture, table: Table, no_ring: Text | None) -> list[Chec
                 pixels=die,
             ),
         ),
-        _check(
+        _check_with_praise_or_advice(
             "focus",
             is_sharp(crops),
             Text("The picture is sharp."),
             Text("The picture is blurred. Focus the camera on the table, and wipe its lens."),
         ),
-        _check(
+        _check_with_praise_or_advice(
             "light",
             bool(median(whites.astype(float)) >= DARKEST),
             Text("There is enough light."),
             Text("The table is dark. Add light."),
         ),
-        _check(
+        _check_with_praise_or_advice(
             "glare",
             not washed.any(),
             Text("There is no glare."),
@@ -137,7 +137,7 @@ def check_race(table: Table, no_ring: Text | None, fps: float | None) -> list[Ch
     checks = []
     if fps:
         checks.append(
-            _check(
+            _check_with_praise_or_advice(
                 "rate",
                 round(fps) >= _RACE_FPS,
                 Text("{fps} pictures a second are enough for a race.", fps=round(fps)),
@@ -154,7 +154,7 @@ def check_race(table: Table, no_ring: Text | None, fps: float | None) -> list[Ch
         sides = length(corners[:, 1] - corners[:, 0])
         room = np.minimum(corners, np.array(table.size) - corners).min(axis=(1, 2)) / sides
         checks.append(
-            _check(
+            _check_with_praise_or_advice(
                 "room",
                 bool(room.min() >= _RACE_ROOM_CARDS),
                 Text("There is space for hands round the ring."),

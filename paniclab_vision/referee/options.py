@@ -22,7 +22,7 @@ class JudgeOptions:
 
 @dataclass(frozen=True)
 class Terms:
-    """What is agreed before the roll."""
+    """What a roll is judged by: the rules, the start, the expected ring and the players."""
 
     rules: Rules | None = None
     start: int | None = None

@@ -40,10 +40,12 @@ class Arrangement:
         """Reduce a reading to what is sure in it."""
 
         def spot(pixel: Array) -> Spot:
+            """Return where a pixel lies on the table, in tile sides."""
             x, y = reading.on_table(pixel)
             return round(float(x), 2), round(float(y), 2)
 
         def card(tile: Tile) -> str | None:
+            """Return a tile's card, or None unless it is read surely."""
             is_sure = reading.deck and tile.cards.max() > _SURE * tile.cards.sum()
             return DECK_CARDS[reading.deck or ""][tile.cards.argmax()] if is_sure else None
 
@@ -95,6 +97,7 @@ def register(old: Arrangement, new: Arrangement, said: Collection[str] = ()) -> 
         return Registration(has_same_pattern=has_same_pattern)
 
     def point(spot: Spot) -> complex:
+        """Return an old spot as a complex number, mirrored if the new picture is."""
         return complex(-spot[0] if is_flipped else spot[0], spot[1])
 
     # The least-squares turn, scale and shift, with points as complex numbers.
@@ -105,6 +108,7 @@ def register(old: Arrangement, new: Arrangement, said: Collection[str] = ()) -> 
     turn /= sum(abs(a - here) ** 2 for a in ours) or 1
 
     def is_near(before: Spot, after: Spot, reach: float) -> bool:
+        """Tell whether an old spot, carried into the new picture, is within reach of a new one."""
         return abs((point(before) - here) * turn + there - complex(*after)) < reach
 
     card_ids = {
@@ -113,14 +117,14 @@ def register(old: Arrangement, new: Arrangement, said: Collection[str] = ()) -> 
         if is_near(old.centers[before], new.centers[after], _SAME_CARD_TILES)
     }
     has_swap = len(old.cards) == len(new.cards) and any(
-        not _fits(card, shown, ()) and is_near(spot, at, _SAME_CARD_TILES)
+        not _may_be_same_name(card, shown, ()) and is_near(spot, at, _SAME_CARD_TILES)
         for shown, at, card_id in zip(new.cards, new.centers, new.card_ids, strict=True)
         if card_id not in card_ids
         for card, spot in zip(old.cards, old.centers, strict=True)
     )
     unmoved = sum(
         any(
-            is_near(spot, at, _SAME_DIE_TILES) and _fits(face, shown, said)
+            is_near(spot, at, _SAME_DIE_TILES) and _may_be_same_name(face, shown, said)
             for face, spot in old.dice
         )
         for shown, at in new.dice
@@ -136,7 +140,9 @@ def register(old: Arrangement, new: Arrangement, said: Collection[str] = ()) -> 
 
 def may_be_same_roll(old: Arrangement, new: Arrangement, said: Collection[str] = ()) -> bool:
     """Tell from the faces alone whether `register` could find the dice the same. It is quick."""
-    fitting = sum(any(_fits(face, shown, said) for face, _ in old.dice) for shown, _ in new.dice)
+    fitting = sum(
+        any(_may_be_same_name(face, shown, said) for face, _ in old.dice) for shown, _ in new.dice
+    )
     return _dice_sameness(fitting, min(len(old.dice), len(new.dice))) is not Sameness.OTHER
 
 
@@ -159,12 +165,18 @@ def _dice_sameness(unmoved: int, in_both: int) -> Sameness:
 
 
 def _has_same_pattern(old: Arrangement, new: Arrangement, said: Collection[str]) -> bool:
+    """Tell whether the dice show the same faces, and lie as far from each other as before."""
+
     def distances(one: Arrangement) -> list[float]:
+        """Return the distance between each two dice, sorted."""
         return sorted(dist(a, b) for (_, a), (_, b) in combinations(one.dice, 2))
 
     return (
         len(old.dice) == len(new.dice) >= _SURE_DICE
-        and all(any(_fits(face, shown, said) for face, _ in old.dice) for shown, _ in new.dice)
+        and all(
+            any(_may_be_same_name(face, shown, said) for face, _ in old.dice)
+            for shown, _ in new.dice
+        )
         and all(
             abs(before - after) < _SAME_DISTANCE_TILES
             for before, after in zip(distances(old), distances(new), strict=True)
@@ -172,11 +184,14 @@ def _has_same_pattern(old: Arrangement, new: Arrangement, said: Collection[str])
     )
 
 
-def _fits(before: str | None, after: str | None, said: Collection[str]) -> bool:
-    return None in (before, after) or before == after or bool(said and _is_among(after, said))
+def _may_be_same_name(before: str | None, after: str | None, said: Collection[str]) -> bool:
+    """Tell whether two readings of a card or a face agree. An unread or corrected one does."""
+    return (
+        None in (before, after) or before == after or bool(said and _is_corrected_face(after, said))
+    )
 
 
-def _is_among(face: str | None, said: Collection[str]) -> bool:
+def _is_corrected_face(face: str | None, said: Collection[str]) -> bool:
     return any(word in said for word in (face or "").split("-"))
 
 

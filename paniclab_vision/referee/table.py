@@ -68,7 +68,7 @@ class Table:
             "rules": self.rules and self.rules.value,
             "size": self.size and list(self.size),
             "mirrored": self.mirrored,
-            "ring": [self._entry(place) for place in range(len(self.ring))],
+            "ring": [self._ring_entry_json(place) for place in range(len(self.ring))],
             "dice": dice_fields(self.deck or Deck.BOX, self.dice),
             "dice_at": {
                 die: {"center": list(at.center), "size": at.size}
@@ -85,7 +85,7 @@ class Table:
             "center": center and list(center),
         }
 
-    def _entry(self, place: int) -> dict[str, Any]:
+    def _ring_entry_json(self, place: int) -> dict[str, Any]:
         here = self.ring[place]
         corners = here.corners and [list(corner) for corner in here.corners]
         entry = self.pointer(place) | {"corners": corners, "confidence": here.confidence}

@@ -42,6 +42,7 @@ def taught(box: FamilyBox, occasion: str, reading: Reading, corrections: Correct
 
 
 def _roll_lessons(occasion: str, reading: Reading, said: Mapping[str, str]) -> Iterator[RollLesson]:
+    """Yield lessons that pair the corrected faces with thumbnails of the dice that were meant."""
     if not reading.dice:
         return
     faces = {die: said[die] for die in reading.dice if die in said and die != "lab"}

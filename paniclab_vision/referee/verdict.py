@@ -68,10 +68,10 @@ class Verdict:
     @property
     def message(self) -> str:
         """What the players are told."""
-        return self._whole_text.say(self.lang)
+        return self._text_with_notes_and_correction.say(self.lang)
 
     @property
-    def _whole_text(self) -> Text:
+    def _text_with_notes_and_correction(self) -> Text:
         mend = [self.correction_text] if self.correction else []
         return sentences(self.text, *self.notes, *mend)
 
@@ -154,7 +154,7 @@ class Verdict:
             "correction": self.correction,
             "summary": self.text.say(lang),
             "notes": [note.say(lang) for note in self.notes],
-            "message": self._whole_text.say(lang),
+            "message": self._text_with_notes_and_correction.say(lang),
         }
         if rule_set(table.rules).removes_cards:
             return fields | {

@@ -131,6 +131,7 @@ class Camera:
         return has_changed
 
     def _note_fault(self, time: float) -> None:
+        """Log a failure to track a frame, and start afresh after too many in a row."""
         if time - self._fault_time > _FAULT_NOTICE_SECONDS:
             logging.getLogger(__name__).exception("A frame could not be read.")
             self._fault_time = time

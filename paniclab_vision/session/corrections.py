@@ -14,7 +14,7 @@ from paniclab_vision.vision.learning.family_box import FamilyBox
 from paniclab_vision.vision.reading import Reading
 
 
-def tapped(old: Corrections, tap: Correct) -> Corrections:
+def corrections_after_tap(old: Corrections, tap: Correct) -> Corrections:
     """Return the corrections with one card, one die or the start set or put back."""
     if tap.start:
         return replace(old, start=tap.value)
@@ -37,7 +37,9 @@ def typed(reading: Reading, terms: Terms, options: JudgeOptions) -> Corrections:
     return replace(corrections, start=ring[place_of(options.start, len(ring))].card_id)
 
 
-def learnt(box: FamilyBox, roll: Roll, before: Corrections, *, adds: bool) -> FamilyBox:
+def lessons_after_correction(
+    box: FamilyBox, roll: Roll, before: Corrections, *, adds: bool
+) -> FamilyBox:
     """Return the lessons as they follow from a change in a roll's corrections.
 
     A lesson goes by its roll, and not by the photo, so that it follows through a retake. A card
@@ -45,12 +47,16 @@ def learnt(box: FamilyBox, roll: Roll, before: Corrections, *, adds: bool) -> Fa
     lessons, it only takes away those that no longer stand.
     """
     cards, dice = roll.corrections.cards, roll.corrections.dice
-    ring = (roll.photo if roll.is_thrown or roll.is_aside else roll.id) if roll.photo else "camera"
+    ring = (
+        (roll.photo if roll.has_screen_dice or roll.is_aside else roll.id)
+        if roll.photo
+        else "camera"
+    )
     for card_id in sorted({*cards, *before.cards}):
         if cards.get(card_id) != before.cards.get(card_id):
             said = Corrections({card_id: cards.get(card_id)} if adds else {})
             box = taught(box, f"{ring} {card_id}", roll.reading, said)
-    if dice != before.dice and not roll.is_thrown:
+    if dice != before.dice and not roll.has_screen_dice:
         occasion = roll.photo if roll.is_aside and roll.photo else roll.id
         box = taught(box, occasion, roll.reading, Corrections(dice=dice if adds else {}))
     return box

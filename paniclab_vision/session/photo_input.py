@@ -42,13 +42,13 @@ _ID_DIGITS = 16  # Of a file's hash: no two of a family's photos will share them
 RING_IS_READY = Text("The ring is ready, and these are the last round's dice. Roll them.")
 
 
-async def taken_in(
+async def read_photo_to_keep(
     data: bytes,
     picture: Picture,
     reader: TableReader,
     encode: Callable[[Picture], Awaitable[bytes]],
 ) -> KeepPhoto:
-    """Read a file that was opened as that picture. The same file always gets the same ID."""
+    """Read the table in a photo, and return the command to keep it. One file has one ID."""
     name = hashlib.sha256(data).hexdigest()[:_ID_DIGITS]
     return KeepPhoto(name, await reader.read(picture), await encode(picture), len(data))
 
@@ -126,11 +126,13 @@ class PhotoInput:
         """Put a photo on the screens. Beside a live table it only settles a `dispute`."""
         play, asked = self._play, Terms(self._play.settings.photo_rules)
         if dispute or not command.counts:
-            roll = play.judge(self._aside(command.id, dispute or Terms()))
+            roll = play.judge(self._roll_outside_match(command.id, dispute or Terms()))
         elif play.settings.screen_dice:
             play.adopt_rules(self.reading(command.id))
-            roll = play.judge(replace(self._aside(command.id, asked), phase=Phase.RING_ONLY))
-        elif (match := play.match) and self.is_awaited(self._photo(command.id)):
+            roll = play.judge(
+                replace(self._roll_outside_match(command.id, asked), phase=Phase.RING_ONLY)
+            )
+        elif (match := play.match) and self.is_awaited(self._require_kept_photo(command.id)):
             # Its round may have been ended, or even won the match, while it was read.
             play.match = match.with_last_ended(is_ended=False)
             roll = self._counted(command.id, asked)
@@ -146,7 +148,9 @@ class PhotoInput:
         if command.counts:
             roll = self._counted(command.id, asked, is_live=dispute is not None)
         else:
-            roll = play.judge(self._aside(command.id, asked if options.rules else dispute or asked))
+            roll = play.judge(
+                self._roll_outside_match(command.id, asked if options.rules else dispute or asked)
+            )
         corrections = typed(roll.reading, roll.terms, options)
         if roll.verdict.status is Status.ERROR:
             raise InputError("{one}", one=roll.verdict.text)
@@ -170,14 +174,14 @@ class PhotoInput:
             return self._play.record(roll)
         table, tokens = roll.verdict.table, roll.race.tokens
         # Under the screen's dice the tokens in the photo were laid before the roll.
-        for token in () if roll.is_thrown else table.tokens:
+        for token in () if roll.has_screen_dice else table.tokens:
             laid = LaidToken(token.number, table.ring[token.place].card_id)
             tokens += (laid,) * (laid not in tokens)
         roll = replace(roll, race=replace(roll.race, tokens=tokens))
         return self._play.record(roll.after(Trigger.SETTLE))
 
     def settle_doubt(self, answer: SameRoll) -> None:
-        """Make the photo on the screens a round of its own, or a retake of an earlier one."""
+        """Take the answer to "same roll?": the photo is a round of its own, or a retake."""
         play, roll = self._play, self.roll
         match, row = play.match, roll and play.row_of(roll)
         evidence = row and row.evidence
@@ -211,7 +215,7 @@ class PhotoInput:
 
     def is_secret(self, roll: Roll) -> bool:
         """Tell whether a photo's answer is to wait until it is asked for."""
-        return roll.is_thrown or (self._play.settings.hints_first and roll.id == self.laid)
+        return roll.has_screen_dice or (self._play.settings.hints_first and roll.id == self.laid)
 
     def apply_settings(self) -> None:
         """Judge the photo on the screens by the settings as they now are."""
@@ -227,7 +231,7 @@ class PhotoInput:
     def clear(self) -> None:
         """Take the photo off the screens. With the screen's dice its ring stays."""
         roll, self.laid = self.roll, None
-        if roll and roll.is_thrown and (ring := _ring_after(roll)):
+        if roll and roll.has_screen_dice and (ring := _ring_after(roll)):
             self.laid = self._play.judge(ring).id
 
     def throw(self, last: Roll, name: str, faces: Faces) -> None:
@@ -235,19 +239,21 @@ class PhotoInput:
         if (ring := _ring_after(last)) is None:
             raise InputError("Fewer than 5 cards are left. Shuffle them all and lay a new ring.")
         corrections = replace(ring.corrections, dice=faces)
-        roll = Roll(name, ring.reading, corrections, ring.asked, photo=ring.photo, is_thrown=True)
+        roll = Roll(
+            name, ring.reading, corrections, ring.asked, photo=ring.photo, has_screen_dice=True
+        )
         self.laid = self._play.admit(roll).id
 
     def reading(self, photo: str) -> Reading:
         """Return a kept photo's reading, or raise MissingError."""
-        return self._photo(photo).reading
+        return self._require_kept_photo(photo).reading
 
-    def _photo(self, photo: str) -> KeepPhoto:
+    def _require_kept_photo(self, photo: str) -> KeepPhoto:
         if photo not in self.kept:
             raise MissingError("I no longer have that photo. Send it again.")
         return self.kept[photo]
 
-    def _aside(self, photo: str, asked: Terms) -> Roll:
+    def _roll_outside_match(self, photo: str, asked: Terms) -> Roll:
         old = self._play.rolls.get(name := f"{photo}-aside")
         corrections = old.corrections if old else Corrections()
         return Roll(name, self.reading(photo), corrections, asked, photo=photo, is_aside=True)
@@ -258,7 +264,7 @@ class PhotoInput:
         play.adopt_rules(reading)
         now, may_repeat = Arrangement.of(reading), None
         for earlier in self._earlier():
-            like = self._compare(photo, now, earlier)
+            like = self._compare_with_earlier_roll(photo, now, earlier)
             if self._has_other_ring(earlier, now, like) and earlier.is_decided:
                 ring = Roll(
                     f"{photo}-ring", reading, asked=asked, phase=Phase.RING_ONLY, photo=photo
@@ -268,7 +274,9 @@ class PhotoInput:
             if is_same or (like.has_same_pattern and self._has_other_ring(earlier, now, like)):
                 old = play.rolls.get(earlier.id)
                 if is_live and old and old.photo is None:
-                    return play.judge(self._aside(photo, old.terms))  # It is the camera's.
+                    return play.judge(
+                        self._roll_outside_match(photo, old.terms)
+                    )  # It is the camera's.
                 return self._retake(photo, asked, earlier)
             if like.dice is not Sameness.OTHER:
                 may_repeat = may_repeat or earlier.round
@@ -288,12 +296,14 @@ class PhotoInput:
                 lay = is_recent or _UNKNOWN
                 yield _Earlier(row.evidence.roll, number, lay, row.corrections, bool(row.answer))
         for roll in reversed(play.rolls.values()):
-            is_own = roll.is_aside or roll.is_thrown or roll.phase is Phase.RING_ONLY
+            is_own = roll.is_aside or roll.has_screen_dice or roll.phase is Phase.RING_ONLY
             if roll.photo and not (is_own or play.round_of(roll)):
                 lay = Arrangement.of(roll.reading)
                 yield _Earlier(roll.id, None, lay, roll.corrections, bool(roll.answer))
 
-    def _compare(self, photo: str, now: Arrangement, earlier: _Earlier) -> Registration:
+    def _compare_with_earlier_roll(
+        self, photo: str, now: Arrangement, earlier: _Earlier
+    ) -> Registration:
         said = list(earlier.corrections.dice.values())
         if earlier.id == photo:
             return Registration(Sameness.SAME, Sameness.SAME)
@@ -323,7 +333,7 @@ class PhotoInput:
             if old.match:
                 return play.judge(replace(old, reading=reading, photo=photo))
             return play.admit(roll) if len(before.dice) >= FEWEST_DICE else play.judge(roll)
-        if play.match.rounds[-1].awaited_bytes == self._photo(photo).file_bytes:
+        if play.match.rounds[-1].awaited_bytes == self._require_kept_photo(photo).file_bytes:
             play.match = _merged_into(play.match, earlier.round)
         row = play.match.round(earlier.round)
         race = row.evidence.race if row.evidence else roll.race

@@ -96,7 +96,12 @@ class Play:
     def admit(self, roll: Roll, may_repeat: int | None = None) -> Roll:
         """Judge a new roll and give it the next round, if it belongs to a running match."""
         roll, match = self.judge(roll), self._taking_rolls
-        if match is None or roll.is_aside or roll.match or self._is_other_game(roll.reading):
+        if (
+            match is None
+            or roll.is_aside
+            or roll.match
+            or self._has_deck_match_cannot_play(roll.reading)
+        ):
             return roll
         number = match.next_roll_round
         evidence = Evidence(
@@ -104,7 +109,7 @@ class Play:
             roll.answer,
             roll.corrections,
             expected=roll.terms.expected,
-            arrangement=None if roll.is_thrown else Arrangement.of(roll.reading),
+            arrangement=None if roll.has_screen_dice else Arrangement.of(roll.reading),
             may_repeat=may_repeat,
         )
         self.match = match.with_roll(number, evidence)
@@ -115,7 +120,7 @@ class Play:
         match, number = self.match, self.round_of(roll)
         if roll.match and not number:
             return roll.terms  # Its match is gone, and it is still shown as it stood then.
-        is_apart = roll.is_aside or self._is_other_game(roll.reading)
+        is_apart = roll.is_aside or self._has_deck_match_cannot_play(roll.reading)
         if match is None or is_apart or not (number or self._taking_rolls):
             return roll.asked
         expected = _fitting_ring(roll, match, number or match.next_roll_round)
@@ -136,7 +141,7 @@ class Play:
         """Return a roll with a fresh verdict. Raises InputError for a correction that cannot be."""
         terms = self.terms(roll)
         verdict = decide(roll.reading, terms, roll.corrections, self.calibration)
-        if not (roll.is_aside or roll.match) and self._is_other_game(roll.reading):
+        if not (roll.is_aside or roll.match) and self._has_deck_match_cannot_play(roll.reading):
             verdict = replace(verdict, notes=(*verdict.notes, _OTHER_GAME))
         roll = replace(roll, terms=terms, verdict=verdict)
         return roll.after(Trigger.DECIDE if verdict.decided else Trigger.DOUBT)
@@ -180,7 +185,7 @@ class Play:
                 self.judge(replace(roll, corrections=row.corrections))
 
     def _call(self, match: Match, old: Race, new: Race) -> Called | None:
-        """Call only what is news, so that a call that was undone does not come back."""
+        """Return the camera's scoring entry for what is new in a race, so undone ones stay gone."""
         if not self.settings.auto_score:
             return None
         if not match.rule_set.races_by_hand:
@@ -190,7 +195,7 @@ class Play:
         has_hands = bool(new.touches or new.blackouts) or new.opponent is not None
         return Called(counts_penalties=match.counts_penalties) if has_ended and has_hands else None
 
-    def _is_other_game(self, reading: Reading) -> bool:
+    def _has_deck_match_cannot_play(self, reading: Reading) -> bool:
         return bool(self.match and reading.deck and reading.deck not in self.match.rule_set.decks)
 
 

@@ -115,7 +115,7 @@ class FramePump(Generic[T]):
         return sum(frame.size_bytes for frame in self._waiting)
 
     def _spare_index(self) -> int | None:
-        """Find the frame that leaves the narrowest gap, if that is narrow enough."""
+        """Find the frame whose dropping leaves the narrowest gap, if that is narrow enough."""
         times = [self._taken_time, *(frame.time for frame in self._waiting)]
         gaps = [after - before for before, after in zip(times, times[2:], strict=False)]
         narrowest = min(gaps)

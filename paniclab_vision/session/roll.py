@@ -97,8 +97,8 @@ class Roll:
     """With the match's ID, its row on a sheet. It never gets a second one."""
     is_aside: bool = False
     """Whether it is judged for its own sake, whatever match is being played."""
-    is_thrown: bool = False
-    """Whether its dice are the screen's."""
+    has_screen_dice: bool = False
+    """Whether its dice were rolled on the screen, and lie nowhere on the table."""
     is_watched: bool = False
     """Whether the camera saw it thrown, and has not lost sight of it since."""
     race: Race = field(default_factory=Race)

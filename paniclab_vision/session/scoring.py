@@ -33,8 +33,8 @@ def players_of(match: Match, numbers: Sequence[int]) -> tuple[int, ...]:
     return tuple(sorted({number - 1 for number in numbers}))
 
 
-def _win(match: Match, tap: commands.Win) -> Match:
-    _check_round(match, tap.round, match.page_round)
+def _apply_win_tap(match: Match, tap: commands.Win) -> Match:
+    _check_round_is_in_play(match, tap.round, match.page_round)
     return _with_winners(match, tap.round, players_of(match, tap.players))
 
 
@@ -46,12 +46,13 @@ def _with_winners(match: Match, number: int, winners: tuple[int, ...]) -> Match:
     return match if next(said, None) == won else match.entering((number, won))
 
 
-def _penalise(match: Match, tap: commands.Penalise) -> Match:
-    _check_round(match, tap.round, match.page_round)
+def _apply_penalty_tap(match: Match, tap: commands.Penalise) -> Match:
+    _check_round_is_in_play(match, tap.round, match.page_round)
     return _with_penalty(match, tap.round, *players_of(match, [tap.player]), counts=tap.counts)
 
 
 def _with_penalty(match: Match, number: int, player: int, *, counts: bool) -> Match:
+    """Return the match with a player's penalty in a round counted, or pardoned."""
     row = match.round(number)
     said = [one for one in row.entries if isinstance(one, Penalised) and one.player == player]
     if said and bool(said[-1].count) == counts:
@@ -60,11 +61,11 @@ def _with_penalty(match: Match, number: int, player: int, *, counts: bool) -> Ma
 
 
 def _claim(match: Match, tap: commands.Claim) -> Match:
-    """Answer for every round that asks about this hand while people sat as they did."""
-    _check_round(match, tap.round, match.page_round)
+    """Say whose hand it was, in every round that asks about it while people sat as they did."""
+    _check_round_is_in_play(match, tap.round, match.page_round)
     player = None if tap.player is None else players_of(match, [tap.player])[0]
     row, seats = match.round(tap.round), match.seats
-    if not _asks(row, tap.hour):
+    if not _asks_whose_hand_at(row, tap.hour):
         claims = (one for one in row.entries if isinstance(one, Claimed) and one.player == player)
         if any(apart(one.hour, tap.hour) <= SAME_HAND_HOURS for one in claims):
             return match
@@ -76,19 +77,21 @@ def _claim(match: Match, tap: commands.Claim) -> Match:
         (number, Claimed(tap.hour, player))
         for number, other in enumerate(match.rounds, 1)
         if number != tap.round and other.seats.moves == row.seats.moves
-        if _asks(other, tap.hour) or (other.evidence and not other.evidence.race.is_over)
+        if _asks_whose_hand_at(other, tap.hour)
+        or (other.evidence and not other.evidence.race.is_over)
     )
     return match.entering((tap.round, first), *others)
 
 
-def _asks(row: Round, hour: float) -> bool:
+def _asks_whose_hand_at(row: Round, hour: float) -> bool:
     return any(apart(side, hour) <= SAME_HAND_HOURS for side in row.result.sides)
 
 
 def _readmit(match: Match, tap: commands.Readmit) -> Match:
-    """Ask again in every round that left this hand out."""
+    """Take back that a hand is no player's, so that each round which left it out asks again."""
 
     def leaves_out(row: Round) -> bool:
+        """Tell whether a round took the hand from that hour for no player's."""
         lineup = row.lineup(match.players)
         hours = (*lineup.strangers, *(hour for hour, name in lineup.claims if name is None))
         return any(apart(hour, tap.hour) <= SAME_HAND_HOURS for hour in hours)
@@ -97,7 +100,7 @@ def _readmit(match: Match, tap: commands.Readmit) -> Match:
     return match.entering(*((at, Readmitted(tap.hour)) for at in numbers)) if numbers else match
 
 
-def _relay(match: Match, tap: commands.Relay) -> Match:
+def _accept_ring_as_it_lies(match: Match, tap: commands.Relay) -> Match:
     if tap.round and (named := match.round(tap.round)).evidence and not named.answer:
         return match if named.result.relaid else match.entering((tap.round, Relaid()))
     check_open(match)
@@ -115,11 +118,12 @@ def _undo_or_redo(match: Match, tap: commands.Undo | commands.Redo) -> Match:
 
 
 def _declare_win(match: Match, command: commands.DeclareWin) -> Match:
+    """End a round with its winners, for the command line and the documented routes."""
     number, winners = _declared_round(match, command), players_of(match, command.players)
     result = match.result(number)
     if not command.replace and result.winners != winners:
         if _is_settled(match.round(number)):
-            raise _settled_error(match, number)
+            raise _round_already_decided_error(match, number)
         _check_not_out(match, number, winners)
     pardons = [(number, Penalised(one, 0)) for one in winners if one in result.wrong]
     after = _with_winners(match, number, winners)
@@ -129,6 +133,7 @@ def _declare_win(match: Match, command: commands.DeclareWin) -> Match:
 
 
 def _declare_wrong(match: Match, command: commands.DeclareWrong) -> Match:
+    """Give wrong-card penalties, for the command line and the documented routes."""
     for player_number in command.players:
         number, (player,) = _declared_round(match, command), players_of(match, [player_number])
         result = match.result(number)
@@ -139,24 +144,25 @@ def _declare_wrong(match: Match, command: commands.DeclareWrong) -> Match:
         entries: list[Entry] = [Penalised(player, result.wrong.count(player) + 1)]
         if result.winners and player in result.winners:
             if not command.replace:
-                raise _settled_error(match, number)
+                raise _round_already_decided_error(match, number)
             entries.append(Won(tuple(one for one in result.winners if one != player)))
         match = match.entering(*((number, entry) for entry in entries))
     return match
 
 
 def _declared_round(match: Match, command: commands.DeclareWin | commands.DeclareWrong) -> int:
+    """Return the round that a command means, or raise if that cannot be scored."""
     now = match.standing
     number = now.round if command.round is None else command.round
     if number >= now.round and now.winner is not None and command.match:
         raise ConflictError("That match is no longer being played.")
     if number == now.round:
         check_open(match)
-    _check_round(match, number, now.round)
+    _check_round_is_in_play(match, number, now.round)
     return number
 
 
-def _check_round(match: Match, number: int, last: int) -> None:
+def _check_round_is_in_play(match: Match, number: int, last: int) -> None:
     if number > last and match.standing.winner is not None:
         raise ConflictError("That match is no longer being played.")
     if not 1 <= number <= last:
@@ -172,6 +178,7 @@ def _is_settled(row: Round) -> bool:
 
 
 def _check_not_out(match: Match, number: int, players: Sequence[int]) -> None:
+    """Raise InputError if a wrong card has put one of these players out of the round."""
     for player in set(match.result(number).wrong).intersection(players):
         if not (match.rule_set.uses_chips or match.players[player].no_fines):
             raise InputError(
@@ -179,7 +186,7 @@ def _check_not_out(match: Match, number: int, players: Sequence[int]) -> None:
             )
 
 
-def _settled_error(match: Match, number: int) -> ConflictError:
+def _round_already_decided_error(match: Match, number: int) -> ConflictError:
     if not (winners := match.result(number).winners):
         return ConflictError("Round {round} has ended with no winner.", round=number)
     names = listed(match.names[player] for player in winners)
@@ -187,11 +194,11 @@ def _settled_error(match: Match, number: int) -> ConflictError:
 
 
 _HANDLERS: dict[type, Callable[[Match, Any], Match]] = {
-    commands.Win: _win,
-    commands.Penalise: _penalise,
+    commands.Win: _apply_win_tap,
+    commands.Penalise: _apply_penalty_tap,
     commands.Claim: _claim,
     commands.Readmit: _readmit,
-    commands.Relay: _relay,
+    commands.Relay: _accept_ring_as_it_lies,
     commands.Undo: _undo_or_redo,
     commands.Redo: _undo_or_redo,
     commands.DeclareWin: _declare_win,

@@ -14,7 +14,11 @@ from paniclab_vision.referee.inference.calibration import Calibration
 from paniclab_vision.referee.options import JudgeOptions, Terms
 from paniclab_vision.session import commands, scoring
 from paniclab_vision.session.announcer import Event
-from paniclab_vision.session.corrections import learnt, tapped, typed
+from paniclab_vision.session.corrections import (
+    corrections_after_tap,
+    lessons_after_correction,
+    typed,
+)
 from paniclab_vision.session.live.camera_input import CameraInput
 from paniclab_vision.session.live.seat_taking import SeatTaking
 from paniclab_vision.session.photo_input import PhotoInput
@@ -46,7 +50,7 @@ class Session:
         self._run, self._numbers = chance.randbytes(4).hex(), count(1)
         self._play = play = Play(calibration, snapshot.settings, self._options.rules)
         self._seating, self._photos = SeatTaking(play, seats or {}), PhotoInput(play)
-        self._camera = camera = CameraInput(play, self._seating, self._options, self._new_id)
+        self._camera = camera = CameraInput(play, self._seating, self._options, self._new_roll_id)
         self._opened: commands.OpenCamera | None = None
         self._notices: Sequence[Text] = ()
         self._fps: float | None = None
@@ -62,7 +66,7 @@ class Session:
             self._photos.laid = play.restore(roll).id
         camera.restart()
         self._seating.enter_match()
-        self._follow(len(play.match.rounds) if play.match else 0)
+        self._sync_rolls_with_sheet(len(play.match.rounds) if play.match else 0)
 
     def apply(self, command: commands.Command) -> list[Event]:
         """Carry out a command, and return the camera's events. Raises InputError if it cannot."""
@@ -86,7 +90,7 @@ class Session:
             lineup=self._seating.lineup(),
             bearing=camera.known.bearing,
             awaited=self._seating.awaited,
-            live=self._live(),
+            live=self._live_table_state(),
             photo=self._photos.roll,
             judged=self._judged,
             rolls=dict(play.rolls),
@@ -105,30 +109,30 @@ class Session:
         return Snapshot(play.id, play.match, play.settings, table, jpeg, self._box)
 
     def _handlers_by_command(self) -> dict[type, Callable[[Any], object]]:
-        return dict.fromkeys(get_args(commands.ScoreCommand), self._score) | {
+        return dict.fromkeys(get_args(commands.ScoreCommand), self._apply_score_command) | {
             commands.NextRound: self._next_round,
-            commands.Go: self._go,
-            commands.Seat: self._seat,
+            commands.Go: self._leave_lobby,
+            commands.Seat: self._move_seat,
             commands.AwaitHands: self._await_hands,
-            commands.Ready: self._ready,
-            commands.Forget: self._forget,
-            commands.Show: self._show,
-            commands.Hint: self._hint,
-            commands.Throw: self._throw,
-            commands.Correct: self._correct,
-            commands.CorrectTyped: self._correct_typed,
+            commands.Ready: self._end_ready_check,
+            commands.Forget: self._forget_lessons,
+            commands.Show: self._show_answer,
+            commands.Hint: self._give_next_hint,
+            commands.Throw: self._roll_screen_dice,
+            commands.Correct: self._apply_tapped_correction,
+            commands.CorrectTyped: self._apply_typed_corrections,
             commands.ChangeSettings: self._change_settings,
             commands.AnnouncePhoto: self._announce_photo,
             commands.WithdrawPhoto: self._photos.withdraw,
             commands.KeepPhoto: self._keep_photo,
-            commands.LayPhoto: self._lay_photo,
+            commands.LayPhoto: self._put_photo_on_screens,
             commands.SameRoll: self._photos.settle_doubt,
             commands.JudgePhoto: self._judge_photo,
             commands.OpenCamera: self._open_camera,
             commands.CloseCamera: self._close_camera,
             commands.Observe: self._observe,
-            commands.AddFrame: self._add_frame,
-            commands.OpenMatch: self._open_match,
+            commands.AddFrame: self._add_replay_frame,
+            commands.OpenMatch: self._switch_to_stored_match,
         }
 
     def _apply_and_follow(self, command: commands.Command) -> None:
@@ -141,13 +145,15 @@ class Session:
             play.id, play.match, play.rolls = match_id, match, rolls
             raise
         if play.match is not match:
-            self._follow(len(match.rounds) if match else 0)
+            self._sync_rolls_with_sheet(len(match.rounds) if match else 0)
         for name, roll in self._correctable().items():
             if (
                 name in correctable
                 and (before := correctable[name].corrections) != roll.corrections
             ):
-                self._box = learnt(self._box, roll, before, adds=isinstance(command, _TEACHING))
+                self._box = lessons_after_correction(
+                    self._box, roll, before, adds=isinstance(command, _TEACHING)
+                )
 
     def _correctable(self) -> dict[str, Roll]:
         """Return each roll, and between rolls the camera's ring."""
@@ -156,17 +162,18 @@ class Session:
             rolls[""] = Roll("", camera.reading, camera.known.corrections)
         return rolls
 
-    def _follow(self, sheet_length: int) -> None:
+    def _sync_rolls_with_sheet(self, sheet_length: int) -> None:
         self._play.follow()
         self._camera.follow()
         self._photos.follow(sheet_length)
 
     # The sheet and the seats.
 
-    def _score(self, command: commands.ScoreCommand) -> None:
+    def _apply_score_command(self, command: commands.ScoreCommand) -> None:
         self._play.match = scoring.apply(self._play.named(command.match), command)
 
     def _next_round(self, tap: commands.NextRound) -> None:
+        """End the round that the tap names, and take its photo off the screens."""
         play = self._play
         if tap.round is not None:
             match = play.named(tap.match)
@@ -179,20 +186,22 @@ class Session:
         if tap.roll and tap.roll == self._photos.laid:
             self._photos.clear()
 
-    def _go(self, tap: commands.Go) -> None:
+    def _leave_lobby(self, tap: commands.Go) -> None:
         if (match := self._play.named(tap.match)).awaits_go:
             self._play.match = replace(match, awaits_go=False)
-            self._ready(commands.Ready())
+            self._end_ready_check(commands.Ready())
 
-    def _seat(self, tap: commands.Seat) -> None:
+    def _move_seat(self, tap: commands.Seat) -> None:
         (player,) = scoring.players_of(self._play.named(tap.match), [tap.player])
         self._seating.seat(player, self._camera.known.bearing.back.of(checked_hour(tap.hour)))
 
     def _await_hands(self, tap: commands.AwaitHands) -> None:
+        """Let these players take their seats in turn, each by putting a hand on a card."""
         scoring.players_of(self._play.named(tap.match), tap.players)  # It raises for a stranger.
         self._seating.await_hands(tuple(number - 1 for number in tap.players))
 
-    def _open_match(self, command: commands.OpenMatch) -> None:
+    def _switch_to_stored_match(self, command: commands.OpenMatch) -> None:
+        """Play a stored match. For a new one, also seat its players and clear a stale photo."""
         play = self._play
         is_other, play.id, play.match = command.id != play.id, command.id, command.match
         if not is_other:
@@ -207,12 +216,12 @@ class Session:
 
     # The table's own choices.
 
-    def _ready(self, _: commands.Ready) -> None:
+    def _end_ready_check(self, _: commands.Ready) -> None:
         self._checked = Aim.of(self._camera.table) or self._checked
         self._is_check_skipped = True
         self._seating.skip()
 
-    def _forget(self, _: commands.Forget) -> None:
+    def _forget_lessons(self, _: commands.Forget) -> None:
         self._box = FamilyBox()
 
     def _change_settings(self, command: commands.ChangeSettings) -> None:
@@ -221,20 +230,20 @@ class Session:
 
     # The roll on the table.
 
-    def _on_table(self, roll_id: str) -> Roll:
+    def _require_roll_on_table(self, roll_id: str) -> Roll:
         if roll_id not in (self._camera.last, self._photos.laid) or roll_id not in self._play.rolls:
             raise ConflictError("{one}", one=_ROLLED_AGAIN)
         return self._play.rolls[roll_id]
 
-    def _show(self, tap: commands.Show) -> None:
-        if roll := self._on_table(tap.roll) if tap.roll else self._camera.roll:
+    def _show_answer(self, tap: commands.Show) -> None:
+        if roll := self._require_roll_on_table(tap.roll) if tap.roll else self._camera.roll:
             (self._photos if roll.photo else self._camera).show(roll)
 
-    def _hint(self, tap: commands.Hint) -> None:
-        if (roll := self._on_table(tap.roll)).is_secret and tap.hints == roll.hints:
+    def _give_next_hint(self, tap: commands.Hint) -> None:
+        if (roll := self._require_roll_on_table(tap.roll)).is_secret and tap.hints == roll.hints:
             self._play.put(replace(roll, hints=tap.hints + 1))
 
-    def _throw(self, tap: commands.Throw) -> None:
+    def _roll_screen_dice(self, tap: commands.Throw) -> None:
         camera, is_live = self._camera, self._opened is not None
         last = camera.roll if is_live else self._photos.roll
         if (last and last.id) != tap.after:
@@ -247,43 +256,47 @@ class Session:
             camera.begin(camera.time, faces)
             self._photos.laid = None
         elif last:
-            self._photos.throw(last, self._new_id(), faces)
+            self._photos.throw(last, self._new_roll_id(), faces)
 
-    def _correct(self, tap: commands.Correct) -> None:
-        camera, roll = self._camera, self._on_table(tap.roll) if tap.roll else None
+    def _apply_tapped_correction(self, tap: commands.Correct) -> None:
+        camera, roll = self._camera, self._require_roll_on_table(tap.roll) if tap.roll else None
         if roll and roll.photo:
-            roll = self._play.correct(roll, tapped(roll.corrections, tap))
+            roll = self._play.correct(roll, corrections_after_tap(roll.corrections, tap))
             self._photos.go_on(roll, is_secret=self._photos.is_secret(roll) and not self._opened)
             return
-        self._check_ring()
+        self._require_live_ring()
         if camera.current and not roll:
             raise ConflictError("{one}", one=_ROLLED_AGAIN)
-        camera.correct(roll, tapped(roll.corrections if roll else camera.known.corrections, tap))
+        camera.correct(
+            roll, corrections_after_tap(roll.corrections if roll else camera.known.corrections, tap)
+        )
 
-    def _correct_typed(self, command: commands.CorrectTyped) -> None:
-        self._check_ring()
+    def _apply_typed_corrections(self, command: commands.CorrectTyped) -> None:
+        self._require_live_ring()
         camera, roll = self._camera, self._camera.current
         if reading := roll.reading if roll else camera.reading:
             rules = (roll.verdict.table if roll else camera.table).rules
             corrections = typed(reading, Terms(rules), command.options)
             camera.correct(roll or camera.begin(camera.time), corrections)
 
-    def _check_ring(self) -> None:
+    def _require_live_ring(self) -> None:
         if self._opened is None or not (self._camera.table.ring or self._camera.current):
             raise InputError("There is no ring to correct yet.")
 
     # Photos.
 
     def _announce_photo(self, tap: commands.AnnouncePhoto) -> None:
+        """Open a round for a photo that is on its way, unless a camera has the table."""
         if self._opened is None and tap.file_bytes > 0:
             self._photos.announce(tap.file_bytes)
 
     def _keep_photo(self, photo: commands.KeepPhoto) -> None:
+        """Keep a photo that was read, and put it on the screens if a round waits for it."""
         self._photos.keep(photo)
         if self._photos.is_awaited(photo):
-            self._lay_photo(commands.LayPhoto(photo.id))
+            self._put_photo_on_screens(commands.LayPhoto(photo.id))
 
-    def _lay_photo(self, tap: commands.LayPhoto) -> None:
+    def _put_photo_on_screens(self, tap: commands.LayPhoto) -> None:
         self._photos.lay(tap, self._dispute_terms(tap.id))
 
     def _judge_photo(self, command: commands.JudgePhoto) -> None:
@@ -301,11 +314,13 @@ class Session:
     # The camera.
 
     def _open_camera(self, command: commands.OpenCamera) -> None:
+        """Give the table to a camera: clear the photo, and begin watching afresh."""
         self._opened, self._notices, self._photos.laid = command, (), None
         self._camera.is_away = self._is_check_skipped = False
         self._camera.restart()
 
     def _close_camera(self, command: commands.CloseCamera) -> None:
+        """Take the table from its camera. A video's last race ends with it."""
         if command.has_ended:
             self._camera.gather()
         self._opened = None
@@ -313,6 +328,7 @@ class Session:
         self._camera.restart()
 
     def _observe(self, sighting: commands.Observe) -> None:
+        """Take in what one frame showed. A new roll clears the photo from the screens."""
         camera, rolls = self._camera, self._camera.rolls
         self._opened = self._opened or commands.OpenCamera()
         self._notices, self._fps = sighting.notices, sighting.fps
@@ -321,12 +337,12 @@ class Session:
             self._photos.laid = None
         is_in_lobby = self._play.match and self._play.match.awaits_go
         if not is_in_lobby and any(one["event"] == "shown" for one in camera.announcer.events):
-            self._ready(commands.Ready())
+            self._end_ready_check(commands.Ready())
 
-    def _add_frame(self, frame: commands.AddFrame) -> None:
+    def _add_replay_frame(self, frame: commands.AddFrame) -> None:
         self._camera.replays.add(frame.time, frame.jpeg)
 
-    def _live(self) -> Live | None:
+    def _live_table_state(self) -> Live | None:
         if (opened := self._opened) is None:
             return None
         camera, aim = self._camera, Aim.of(self._camera.table)
@@ -351,5 +367,5 @@ class Session:
             skips_seats=self._seating.is_skipped,
         )
 
-    def _new_id(self) -> str:
+    def _new_roll_id(self) -> str:
         return f"{self._run}-{next(self._numbers)}"

@@ -20,7 +20,7 @@ from paniclab_vision.vision.reading import Reading
 
 @dataclass(frozen=True)
 class Live:
-    """The camera's table."""
+    """The state of the table that a camera watches: its rolls, reading, picture and notices."""
 
     roll: Roll | None
     """The one that is to be seen."""

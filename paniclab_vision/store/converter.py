@@ -31,7 +31,7 @@ def _exactly(value: object, kind: type) -> object:
     return value
 
 
-def _number(value: object, _: type) -> float:
+def _parse_finite_number(value: object, _: type) -> float:
     if isinstance(value, bool) or not isinstance(value, int | float):
         raise TypeError(value)
     if not abs(value) < _LARGEST_NUMBER:
@@ -46,18 +46,18 @@ def _words(value: object, _: object) -> tuple[object, ...]:
     return tuple(_exactly(one, str) for one in value)
 
 
-def _converter(*, forbid_extra_keys: bool) -> Converter:
+def _strict_converter(*, forbid_extra_keys: bool) -> Converter:
     converter = Converter(
         omit_if_default=True, detailed_validation=False, forbid_extra_keys=forbid_extra_keys
     )
     # By class, since cattrs's own hooks for these outrank any that is given by a predicate.
     for kind in (int, str, bool):
         converter.register_structure_hook(kind, _exactly)
-    converter.register_structure_hook(float, _number)
+    converter.register_structure_hook(float, _parse_finite_number)
     converter.register_structure_hook(StrEnum, lambda value, kind: kind(value))
     converter.register_structure_hook_func(lambda kind: kind == tuple[str, ...], _words)
     return converter
 
 
-_REQUESTS = _converter(forbid_extra_keys=False)
-_FILES = _converter(forbid_extra_keys=True)
+_REQUESTS = _strict_converter(forbid_extra_keys=False)
+_FILES = _strict_converter(forbid_extra_keys=True)

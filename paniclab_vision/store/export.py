@@ -29,7 +29,7 @@ def spreadsheet(stored: Iterable[Stored], left_out: list[tuple[str, InputError]]
         if isinstance(match, InputError):
             left_out.append((name, match))
         elif not match.is_removed:
-            csv.writer(text := StringIO()).writerows(_rows(name, match))
+            csv.writer(text := StringIO()).writerows(_csv_rows(name, match))
             yield text.getvalue()
 
 
@@ -46,9 +46,9 @@ def bundle(stored: Iterable[Stored], left_out: list[tuple[str, InputError]]) -> 
     yield "]}"
 
 
-def _rows(name: str, match: Match) -> Iterator[list[object]]:
+def _csv_rows(name: str, match: Match) -> Iterator[list[object]]:
     now, standings = match.standing, match.standings
-    name = name if re.fullmatch(r"[0-9][0-9-]+", name) else _as_text(name)
+    name = name if re.fullmatch(r"[0-9][0-9-]+", name) else _escape_for_spreadsheet(name)
     is_begun = now.winner is None and (now.round == 1 or bool(match.result(now.round).wrong))
     for number in range(1, now.round + is_begun):
         result, scores = match.result(number), standings[min(number, len(standings) - 1)].scores
@@ -58,11 +58,20 @@ def _rows(name: str, match: Match) -> Iterator[list[object]]:
             outcome = next((word for word, players in outcomes if player in players), "")
             seen = next((one for one in result.guesses if one.player == player), None)
             guess = (
-                [seen.seconds, seen.position, seen.card, _as_text(seen.slip or "")] if seen else []
+                [seen.seconds, seen.position, seen.card, _escape_for_spreadsheet(seen.slip or "")]
+                if seen
+                else []
             )
-            row = [name, match.rules.value, number, _as_text(called), player + 1, outcome]
+            row = [
+                name,
+                match.rules.value,
+                number,
+                _escape_for_spreadsheet(called),
+                player + 1,
+                outcome,
+            ]
             yield [*row, scores[player], *(guess or [""] * 4)]
 
 
-def _as_text(words: str) -> str:
+def _escape_for_spreadsheet(words: str) -> str:
     return f"'{words}" if _NOT_TEXT.match(words) else words

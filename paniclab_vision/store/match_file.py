@@ -50,33 +50,33 @@ def match_bytes(match: Match) -> bytes:
     return MatchWriter().bytes_of(match)
 
 
-def _reader(migrate: Callable[[Fields], Fields]) -> Callable[[Fields], Match]:
+def _migrating_reader(migrate: Callable[[Fields], Fields]) -> Callable[[Fields], Match]:
     return lambda fields: load_match(from_stored(stored.Match, migrate(fields)))
 
 
 _FORMATS = {
-    1: _reader(migrations.match_from_1),
-    2: _reader(migrations.match_from_2),
-    3: _reader(migrations.match_from_3),
-    FORMAT: _reader(dict),
+    1: _migrating_reader(migrations.match_from_1),
+    2: _migrating_reader(migrations.match_from_2),
+    3: _migrating_reader(migrations.match_from_3),
+    FORMAT: _migrating_reader(dict),
 }
 
 
-def parse_match(data: bytes, place: str) -> Match:
-    """Read a match's file, or raise InputError with its `place`."""
-    return parse_record(data, place, _FORMATS)
+def parse_match(data: bytes, location: str) -> Match:
+    """Read a match's file, or raise InputError with its `location`."""
+    return parse_record(data, location, _FORMATS)
 
 
-def parse_chosen(data: bytes, place: str) -> Iterator[Match]:
+def parse_chosen(data: bytes, location: str) -> Iterator[Match]:
     """Read a file that somebody picked, a match at a time: one, a bundle, or anything else."""
     try:
         for fields in _chosen_fields(data):
-            yield _with_clean_names(fields, place)
+            yield _with_clean_names(fields, location)
     except InputError:
         raise
     except MISFITS:
         if data.lstrip().startswith(b"{") and b'"players"' in data:
-            parse_match(data, place)  # It raises, and names the damage.
+            parse_match(data, location)  # It raises, and names the damage.
         raise InputError(
             'That is not a match file. Pick one that "Save to a file" made: paniclab-DATE.json.'
         ) from None
@@ -97,13 +97,13 @@ def _chosen_fields(data: bytes) -> Iterator[Fields]:
             at += 1
 
 
-def _with_clean_names(fields: Fields, place: str) -> Match:
+def _with_clean_names(fields: Fields, location: str) -> Match:
     """Read a loaded match, whose names are cleaned as typed ones are."""
     given = [one["name"] if isinstance(one, dict) else one for one in fields["players"]]
     names = [cleaned(name) for name in from_json(tuple[str, ...], given)]
     check_printable(names)
     check_distinct(names, names)
-    match = parse_fields(fields, place, _FORMATS)
+    match = parse_fields(fields, location, _FORMATS)
     players = (replace(one, name=name) for one, name in zip(match.players, names, strict=True))
     return replace(match, players=tuple(players))
 

@@ -49,11 +49,11 @@ class MatchRepository:
         """Yield each of these matches, or of all, or else why it does not open."""
         for match_id in self.ids() if ids is None else ids:
             try:
-                yield match_id, self._load_again(match_id)
+                yield match_id, self._load_cached(match_id)
             except InputError as error:
                 yield match_id, error
 
-    def _load_again(self, match_id: str) -> Match:
+    def _load_cached(self, match_id: str) -> Match:
         data = self.data(match_id)
         if (known := self._opened.get(match_id)) and known[0] == data:
             return known[1]
@@ -75,7 +75,7 @@ class MatchRepository:
             raise InputError(
                 "There is no match called {name}. See them with: paniclab match list", name=match_id
             )
-        return parse_match(data, self.storage.place(f"matches/{match_id}.json"))
+        return parse_match(data, self.storage.file_location(f"matches/{match_id}.json"))
 
     def write(self, match_id: str, data: bytes) -> None:
         """Replace a match's file."""
@@ -98,12 +98,14 @@ class MatchRepository:
 
     def current(self) -> str | None:
         """Return the ID of the match that is being played."""
-        match_id = read_record(self.storage, _POINTER, {_POINTER_FORMAT: _pointed_at})
+        match_id = read_record(self.storage, _POINTER, {_POINTER_FORMAT: _parse_current_match_id})
         return match_id if isinstance(match_id, str) else None
 
     def point_at(self, match_id: str | None) -> None:
         """Note which match is being played."""
-        write_record(self.storage, _POINTER, {_POINTER_FORMAT: _pointed_at}, {"match": match_id})
+        write_record(
+            self.storage, _POINTER, {_POINTER_FORMAT: _parse_current_match_id}, {"match": match_id}
+        )
 
 
 class Kept(StrEnum):
@@ -137,28 +139,29 @@ class Merger:
             and (one.began or _leads_to(one, match) or _leads_to(match, one))
         ]
         if not copies:
-            return self._add(replace(match, is_removed=False)), Kept.NEW
+            return self._store_as_new_match(replace(match, is_removed=False)), Kept.NEW
         match_id, stored = min(copies, key=lambda copy: copy[1].is_removed)
         later, earlier = (match, stored) if match.revision > stored.revision else (stored, match)
         others = [later, *(one for other, one in copies if other != match_id)]
         if not any(_leads_to(earlier, one) for one in others):
-            self._add(replace(earlier, is_removed=True))
+            self._store_as_new_match(replace(earlier, is_removed=True))
         if later is match or stored.is_removed:
             self._matches.store(match_id, replace(later, is_removed=False))
         if _leads_to(earlier, later) and _leads_to(later, earlier):
             return match_id, Kept.SAME
         return match_id, Kept.FILE if later is match else Kept.STORED
 
-    def _add(self, match: Match) -> str:
+    def _store_as_new_match(self, match: Match) -> str:
         self.note(match_id := self._matches.add(match), match)
         return match_id
 
 
-def _pointed_at(fields: dict[str, object]) -> object:
+def _parse_current_match_id(fields: dict[str, object]) -> object:
     return fields["match"]
 
 
 def _identity(match: Match) -> object:
+    """Return a key that is equal for copies of one match: its names, start and target."""
     return tuple(map(cleaned, match.names)), match.began, match.target
 
 

@@ -38,7 +38,7 @@ def label_of(roll: Roll, file: str) -> dict[str, Any]:
         "answer": answer
         and {"index": answer["position"] - 1, "card": answer["card"], "outcome": answer["outcome"]},
     }
-    if roll.corrections == Corrections() or roll.is_thrown:
+    if roll.corrections == Corrections() or roll.has_screen_dice:
         label = {"status": None, "ring": [], "dice": {}, "answer": None, "disputed": label}
     return {"format": FORMAT, "file": file, "kind": "reported"} | label
 

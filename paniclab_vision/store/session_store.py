@@ -66,7 +66,7 @@ class SessionStore:
             return self._session.apply(command)
         if isinstance(command, Observe):
             if command.moment.observations:
-                self._notice()
+                self._take_in_outside_changes()
             events = self._session.apply(command)
             if command.moment.observations or not self.unstored:
                 self._store_if_changed()
@@ -81,7 +81,7 @@ class SessionStore:
     def refresh(self) -> State:
         """Return the session's state, with other programs' changes."""
         self._store_if_changed()
-        self._notice()
+        self._take_in_outside_changes()
         return self.view()
 
     def check(self) -> None:
@@ -99,12 +99,14 @@ class SessionStore:
             self._raise_if_unstored()
             if rematch_of and self._stored.id not in (None, rematch_of):
                 return
-            last = self._stored.match or next(self._recent(), None)
+            last = self._stored.match or next(self._recent_matches(), None)
             seats = last.lineup().seats if last else {}
             known = {name_key(name): hour for name, hour in seats.items()}
             keys = enumerate(map(name_key, match.names))
             plan = SeatPlan({player: known[key] for player, key in keys if key in known})
-            self._play(self.matches.add(replace(match, seats=plan, began=self._now())))
+            self._set_current_match(
+                self.matches.add(replace(match, seats=plan, began=self._iso_timestamp()))
+            )
 
     def resume(self, match_id: str | None) -> None:
         """Play a stored match. None leaves the match, which stays stored."""
@@ -112,7 +114,7 @@ class SessionStore:
             self._raise_if_unstored()
             if match_id is not None and (match := self.matches.load(match_id)).is_removed:
                 self.matches.store(match_id, replace(match, is_removed=False))
-            self._play(match_id)
+            self._set_current_match(match_id)
 
     def remove(self, match_id: str, *, is_removed: bool = True) -> None:
         """Take a match out of the lists, or bring it back. Its file stays."""
@@ -122,13 +124,14 @@ class SessionStore:
                 match_id, replace(self.matches.load(match_id), is_removed=is_removed)
             )
             if is_removed and match_id == self._stored.id:
-                self._play(None)
+                self._set_current_match(None)
 
     @contextmanager
     def _changing(self) -> Iterator[None]:
+        """Hold the lock round a change: take in others' changes before it, and store it after."""
         with locked_if_possible(self._storage):
             self._store()
-            self._notice()
+            self._take_in_outside_changes()
             try:
                 yield
             finally:
@@ -138,11 +141,11 @@ class SessionStore:
         if self.unstored:
             raise InputError("The last changes are not stored. {why}", why=self.unstored)
 
-    def _play(self, match_id: str | None) -> None:
+    def _set_current_match(self, match_id: str | None) -> None:
         self.matches.point_at(match_id)
-        self._notice()
+        self._take_in_outside_changes()
 
-    def _notice(self) -> None:
+    def _take_in_outside_changes(self) -> None:
         """Take in what another program has stored, unless we have a score to store first."""
         if self._session.snapshot().match is self._stored.match and self._read_match():
             self._session.apply(OpenMatch(self._stored.id, self._stored.match))
@@ -179,6 +182,7 @@ class SessionStore:
                 self._locked_out_until = self._storage.now() + _RETRY_AFTER
 
     def _store(self) -> None:
+        """Write the match and the table, or note in `unstored` why that failed."""
         try:
             self._store_match()
             new = self._session.snapshot()
@@ -189,6 +193,7 @@ class SessionStore:
             self.unstored = error.text
 
     def _store_match(self) -> None:
+        """Write the match if it has changed, without losing what another program stored."""
         now = self._session.snapshot()
         if not (now.id and now.match) or now.match is self._stored.match:
             return
@@ -202,14 +207,14 @@ class SessionStore:
                 return
             # Another program has stored its own score while ours could not be.
             self.matches.add(replace(theirs, is_removed=True))
-        stamp = self._now() if now.match.rounds else None
+        stamp = self._iso_timestamp() if now.match.rounds else None
         data = self._writer.bytes_of(replace(now.match, last_played=stamp))
         self.matches.write(now.id, data)
         self._data, self._stored = data, replace(self._stored, match=now.match)
 
-    def _recent(self) -> Iterator[Match]:
+    def _recent_matches(self) -> Iterator[Match]:
         stored = self.matches.every(self.matches.recent_ids(_RECENT_MATCHES)[::-1])
         return (match for _, match in stored if isinstance(match, Match))
 
-    def _now(self) -> str:
+    def _iso_timestamp(self) -> str:
         return self._storage.now().isoformat(timespec="milliseconds")

@@ -41,7 +41,7 @@ class Storage(Protocol):
     def locked(self) -> AbstractContextManager[None]:
         """Keep other programs out. Raises ConflictError if one holds the lock for long."""
 
-    def place(self, name: str) -> str:
+    def file_location(self, name: str) -> str:
         """Say where a person would find a file."""
 
     def now(self) -> datetime:
@@ -75,36 +75,38 @@ def record_bytes(version: int, fields: Fields) -> bytes:
     return json_bytes({"format": version, **fields}) + b"\n"
 
 
-def damaged(place: str) -> InputError:
+def damaged(location: str) -> InputError:
     """Return the error for a file that does not open."""
-    return InputError("{path} is damaged. It is kept as it is; you can start afresh.", path=place)
+    return InputError(
+        "{path} is damaged. It is kept as it is; you can start afresh.", path=location
+    )
 
 
-def parse_fields(fields: Any, place: str, formats: Formats[T]) -> T:
-    """Read a file's JSON by its format, or raise InputError with its `place`."""
+def parse_fields(fields: Any, location: str, formats: Formats[T]) -> T:
+    """Read a file's JSON by its format, or raise InputError with its `location`."""
     try:
         if not fields["format"] > max(formats):
             return formats[fields["format"]](
                 {key: fields[key] for key in fields if key != "format"}
             )
     except MISFITS:
-        raise damaged(place) from None
-    raise InputError("{path} comes from a newer version. Upgrade to open it.", path=place)
+        raise damaged(location) from None
+    raise InputError("{path} comes from a newer version. Upgrade to open it.", path=location)
 
 
-def parse_record(data: bytes, place: str, formats: Formats[T]) -> T:
-    """Read a file by its format, or raise InputError with its `place`."""
+def parse_record(data: bytes, location: str, formats: Formats[T]) -> T:
+    """Read a file by its format, or raise InputError with its `location`."""
     try:
         fields = json.loads(data)
     except MISFITS:
-        raise damaged(place) from None
-    return parse_fields(fields, place, formats)
+        raise damaged(location) from None
+    return parse_fields(fields, location, formats)
 
 
 def read_record(storage: Storage, name: str, formats: Formats[T]) -> T | None:
     """Read a stored file, or return None if there is none."""
     data = storage.read(name)
-    return None if data is None else parse_record(data, storage.place(name), formats)
+    return None if data is None else parse_record(data, storage.file_location(name), formats)
 
 
 def write_record(storage: Storage, name: str, formats: Formats[T], fields: Fields) -> None:

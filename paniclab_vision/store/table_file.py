@@ -49,26 +49,30 @@ class TableFiles:
         """Read the family's box."""
 
         def parse(fields: Fields) -> FamilyBox:
+            """Turn the JSON of `box.json` into the family's lessons."""
             return vision_mapping.load_box(from_stored(stored.Box, fields))
 
-        return self._read(_BOX, {1: parse}) or FamilyBox()
+        return self._read_or_note_trouble(_BOX, {1: parse}) or FamilyBox()
 
     def load(self, *, with_table: bool) -> Snapshot:
         """Read the settings, and for the program that has the table also the table and the box."""
 
         def settings(fields: Fields) -> Settings:
+            """Turn the JSON of `settings.json` into the settings."""
             return table_mapping.load_settings(from_stored(stored.Settings, fields))
 
-        snapshot = Snapshot(settings=self._read(_SETTINGS, {1: settings}) or Settings())
+        snapshot = Snapshot(
+            settings=self._read_or_note_trouble(_SETTINGS, {1: settings}) or Settings()
+        )
         if not with_table:
             return snapshot
         formats = {1: lambda fields: self._table(table_from_1(fields)), 2: self._table}
-        table, jpeg = self._read(_TABLE, formats) or (TableState(), b"")
+        table, jpeg = self._read_or_note_trouble(_TABLE, formats) or (TableState(), b"")
         return replace(snapshot, table=table, jpeg=jpeg, box=self.box())
 
     def reject_table(self) -> None:
         """Report the table as damaged, since what it holds cannot be judged."""
-        self.troubles[_TABLE] = damaged(self._storage.place(_TABLE)).text
+        self.troubles[_TABLE] = damaged(self._storage.file_location(_TABLE)).text
 
     def store(self, new: Snapshot, old: Snapshot) -> None:
         """Write what has changed."""
@@ -83,6 +87,7 @@ class TableFiles:
             self._write(_TABLE, table_mapping.dump_table(new.table, time, len(new.jpeg)))
 
     def _table(self, fields: Fields) -> tuple[TableState, bytes]:
+        """Parse the stored table and read its photo. Rolls from another evening are dropped."""
         file = from_stored(stored.Table, fields)
         table, jpeg = table_mapping.load_table(file), self._storage.read(_PHOTO) or b""
         if abs(self._storage.now() - datetime.fromisoformat(file.time)) > _SAME_EVENING:
@@ -90,7 +95,7 @@ class TableFiles:
         # The photo is written first, so it may be a newer one.
         return table if len(jpeg) == file.photo_size else replace(table, photo=None), jpeg
 
-    def _read(self, name: str, formats: Formats[T]) -> T | None:
+    def _read_or_note_trouble(self, name: str, formats: Formats[T]) -> T | None:
         try:
             return read_record(self._storage, name, formats)
         except InputError as error:
@@ -98,6 +103,7 @@ class TableFiles:
             return None
 
     def _write(self, name: str, value: object) -> None:
+        """Write a file, after keeping a copy of it if it did not open."""
         if name in self.troubles and name not in self._copied:
             keep_copy(self._storage, name)
             self._copied.add(name)

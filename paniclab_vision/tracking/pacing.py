@@ -57,7 +57,7 @@ class Pacing:
         return wait * (1 + self.attention.is_behind)
 
     def follows(self, time: float) -> bool:
-        """Tell whether to follow this frame at all."""
+        """Decide whether to process this frame or skip it, and note its time if so."""
         if is_due := self.attention.hands or time - self.followed_at >= self.calm_wait:
             self.followed_at = time
         return is_due
@@ -68,7 +68,7 @@ class Pacing:
         gap = _SETTINGS.lost_read_gap_seconds if is_just_lost else _SETTINGS.search_gap_seconds
         if time - self._reads[-1] < gap:
             return False
-        return self._glance is None or differs(_glance(picture), self._glance)
+        return self._glance is None or differs(_small_picture(picture), self._glance)
 
     def is_read_due(self, time: float, scene: Scene, *, is_eager: bool) -> bool:
         """Tell whether to read a table that is being followed. Tokens make it `is_eager`."""
@@ -89,7 +89,9 @@ class Pacing:
         is_calm = scene.known_at - max(scene.moved_at, self._reads[-1]) >= _still_before_read()
         if is_calm and (self._throw.needs_read or (is_missed and not scene.has_arms)):
             return True
-        return self._was_thrown(time, scene) or self._has_settled(time, scene, is_eager=is_eager)
+        return self._was_thrown(time, scene) or self._have_changes_settled(
+            time, scene, is_eager=is_eager
+        )
 
     def _was_thrown(self, time: float, scene: Scene) -> bool:
         """Whether a hand has been in the ring, though no die shows as a change."""
@@ -98,7 +100,7 @@ class Pacing:
         self._thrown_at = time if scene.has_hand_inside else self._thrown_at
         return self._reads[-1] < self._thrown_at <= time - _SETTINGS.after_throw_seconds
 
-    def _has_settled(self, time: float, scene: Scene, *, is_eager: bool) -> bool:
+    def _have_changes_settled(self, time: float, scene: Scene, *, is_eager: bool) -> bool:
         """Whether things have come or gone, and have lain still since."""
         if not scene.changes or not (is_eager or self._cannot_wait(scene)):
             self._calm_at = time
@@ -135,7 +137,7 @@ class Pacing:
         """Note that the table was read in this frame."""
         self._is_outdated = has_arms and not _doubted_tiles(reading) <= self._doubted
         self._reads.append(time)
-        self._glance, self._reread_at = _glance(picture), inf
+        self._glance, self._reread_at = _small_picture(picture), inf
 
     def note_blackout(self, blackout: Blackout) -> None:
         """Note lost frames. In them a hand may have turned a die, which changes few pixels."""
@@ -158,7 +160,7 @@ def _still_before_read() -> float:
     return SETTINGS.dice.still_seconds - SETTINGS.dice.spin_check_seconds
 
 
-def _glance(picture: Picture) -> Array:
+def _small_picture(picture: Picture) -> Array:
     octaves = np.ceil(np.log2(max(picture.size) / _SETTINGS.glance_pixels))
     return picture.pyramid.level(max(int(octaves), 0))
 

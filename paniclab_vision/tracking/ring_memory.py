@@ -69,10 +69,12 @@ class RingMemory:
 
     def prepare(self, move: Array, witness: Witness | None) -> None:
         """Get ready for a new frame. There is no witness when the table was lost from sight."""
-        self._tiles = _carried(self._tiles if self._recalled is None else self._recalled, move)
+        self._tiles = _tiles_moved_by(
+            self._tiles if self._recalled is None else self._recalled, move
+        )
         self._recalled, self._detected, self.nudge = None, None, np.eye(3)
         self._witness = witness
-        self._is_adrift |= witness is None and _is_legible(self._tiles)
+        self._is_adrift |= witness is None and _has_enough_sure_cards(self._tiles)
         cards = sum(tile.is_read for tile in self._tiles)
         # A ring that is being laid anew may be meant to be shorter.
         is_kept = cards >= _CAMERA_MOVED_SHARE * self._most_cards
@@ -88,18 +90,22 @@ class RingMemory:
         """The tiles of this frame, with what earlier frames showed of them and of covered ones."""
         self._detected, self._recalled, self.nudge = detected, None, np.eye(3)
         seen = [replace(tile, card_id=next(self._card_ids)) for tile in seen]
-        self._is_adrift &= not _is_legible(seen)
+        self._is_adrift &= not _has_enough_sure_cards(seen)
         if len(seen) < FEWEST_TILES - 1 or self._is_adrift:
             return seen
         if self._tiles:
             side = median(np.sqrt(np.abs(np.linalg.det([tile.axes for tile in seen])))) + 1e-6
             self.nudge = self._camera_move(seen, side)
-            seen = self._merged(_carried(self._tiles, self.nudge), seen, detected, side)
+            seen = self._merged(_tiles_moved_by(self._tiles, self.nudge), seen, detected, side)
         self._recalled = [replace(tile, earlier_count=self._most_cards) for tile in seen]
         return self._recalled
 
     def _camera_move(self, seen: list[SeenTile], side: float) -> Array:
-        old_cards, cards = list(map(_card, self._tiles)), list(map(_card, seen))
+        """Return the homography from remembered tiles to seen ones, if most have moved as one."""
+        old_cards, cards = (
+            list(map(_sure_card_index, self._tiles)),
+            list(map(_sure_card_index, seen)),
+        )
         pairs = [
             (old.center, new.center)
             for old, old_card in zip(self._tiles, old_cards, strict=True)
@@ -118,13 +124,16 @@ class RingMemory:
     def _merged(
         self, known: list[SeenTile], seen: list[SeenTile], detected: DetectorOutput, side: float
     ) -> list[SeenTile]:
+        """Pair remembered tiles with seen ones, keep their IDs, and fill in the covered ones."""
         centers, nothing = _centers(known), np.zeros(len(known))
         distances = length(centers[:, None] - _centers(seen)) / side
         unwatched = Handling(nothing, nothing + 1, nothing)
         handling = self._witness(centers) if self._witness else unwatched
         covered = detected.covered(centers, np.array([tile.axes for tile in known]))
         # The arm detector may take shoved tiles for a hand. A card that is plainly read is none.
-        is_plain = [_card(tile) is not None and tile.covered < _TOUCHED_SHARE for tile in seen]
+        is_plain = [
+            _sure_card_index(tile) is not None and tile.covered < _TOUCHED_SHARE for tile in seen
+        ]
         shows_a_card = ((distances < _SAME_PLACE_TILES) & is_plain).any(axis=1)
         covered = np.maximum(covered, handling.under_arm * ~shows_a_card)
         merged, remembered, is_relaid = list(seen), list(seen), False
@@ -132,14 +141,14 @@ class RingMemory:
             place, cover = int(distances[index].argmin()), float(covered[index])
             distance, is_touched = distances[index, place], handling.touched[index] > _TOUCHED_SHARE
             if distance > _SAME_PLACE_TILES or distances[:, place].argmin() != index:
-                is_covered, is_known = cover >= _COVERED_SHARE, _card(old) is not None
+                is_covered, is_known = cover >= _COVERED_SHARE, _sure_card_index(old) is not None
                 if is_touched and not is_covered:
                     is_relaid |= is_known
                 elif distance > _OVERLAP_TILES and (is_covered or is_known):
                     remembered.append(replace(old, covered=cover))
                 continue
             new, is_changed = seen[place], handling.changed[index] > _CHANGED_SHARE
-            if is_touched and _is_another(old, new, cover, is_changed=is_changed):
+            if is_touched and _is_replaced_by_another_card(old, new, cover, is_changed=is_changed):
                 is_relaid = True
             else:
                 merged[place] = replace(new, card_id=old.card_id)
@@ -151,14 +160,18 @@ class RingMemory:
 def _updated(old: SeenTile, new: SeenTile, cover: float, *, is_changed: bool) -> SeenTile:
     """One tile that was read again where it lay."""
     if cover >= _COVERED_SHARE:
-        return new if _card(old) is None and _card(new) is not None else replace(old, covered=cover)
-    if _card(old) is not None and _card(new) != _card(old):
+        return (
+            new
+            if _sure_card_index(old) is None and _sure_card_index(new) is not None
+            else replace(old, covered=cover)
+        )
+    if _sure_card_index(old) is not None and _sure_card_index(new) != _sure_card_index(old):
         if new.names[: len(labels.CARDS)].sum() < LIKELY:
             return replace(old, covered=cover)
-        if _denies(new, old):
+        if _rules_out_old_card(new, old):
             # The card has not moved, so one of the two readings is wrong.
             return replace(old, covered=cover, names=(old.names + new.names) / 2, history=())
-    if is_changed or (_card(old) is None and old.covered >= _COVERED_SHARE):
+    if is_changed or (_sure_card_index(old) is None and old.covered >= _COVERED_SHARE):
         return new
     return _pooled(old, new)
 
@@ -177,11 +190,11 @@ def _centers(tiles: list[SeenTile]) -> Array:
     return np.array([tile.center for tile in tiles]).reshape(-1, 2)
 
 
-def _card(tile: SeenTile) -> int | None:
+def _sure_card_index(tile: SeenTile) -> int | None:
     return int(tile.names.argmax()) if tile.card_chance > _SURE_CHANCE else None
 
 
-def _carried(tiles: list[SeenTile], move: Array) -> list[SeenTile]:
+def _tiles_moved_by(tiles: list[SeenTile], move: Array) -> list[SeenTile]:
     return [
         replace(
             tile,
@@ -192,17 +205,19 @@ def _carried(tiles: list[SeenTile], move: Array) -> list[SeenTile]:
     ]
 
 
-def _is_legible(tiles: list[SeenTile]) -> bool:
-    return sum(_card(tile) is not None for tile in tiles) >= FEWEST_TILES
+def _has_enough_sure_cards(tiles: list[SeenTile]) -> bool:
+    return sum(_sure_card_index(tile) is not None for tile in tiles) >= FEWEST_TILES
 
 
-def _denies(new: SeenTile, old: SeenTile) -> bool:
+def _rules_out_old_card(new: SeenTile, old: SeenTile) -> bool:
     return bool(new.names[old.names.argmax()] < _DENIED_CHANCE)
 
 
-def _is_another(old: SeenTile, new: SeenTile, cover: float, *, is_changed: bool) -> bool:
+def _is_replaced_by_another_card(
+    old: SeenTile, new: SeenTile, cover: float, *, is_changed: bool
+) -> bool:
     if cover >= _COVERED_SHARE:
         # An arm's edge over a tile does not turn it surely into another card.
-        are_sure = None not in (_card(old), _card(new))
-        return cover < _HALF_HIDDEN_SHARE and are_sure and _denies(new, old)
-    return is_changed if _card(old) is None else _denies(new, old)
+        are_sure = None not in (_sure_card_index(old), _sure_card_index(new))
+        return cover < _HALF_HIDDEN_SHARE and are_sure and _rules_out_old_card(new, old)
+    return is_changed if _sure_card_index(old) is None else _rules_out_old_card(new, old)

@@ -48,7 +48,7 @@ class Scene:
         """Whether the background has changed since the last frame was drawn."""
 
     def place(self, reading: Reading, turned: Orientation) -> None:
-        """Take the ring from a reading of the latest frame."""
+        """Anchor the view and the ring's geometry to a reading of the latest frame."""
         assert reading.plane is not None
         view, tiles = self.view, tiles_of(reading)
         self.ring = FlatRing.of(tiles, reading.plane, np.array(reading.size), view.to_frame, turned)
@@ -69,7 +69,7 @@ class Scene:
         # A frozen frame with a hand in flight must show as one, whatever the background has learnt.
         needs_search = self._is_stale and not any(track.is_flying for track in self.tracks.all)
         if hint is None and not needs_search and self.view.is_unchanged(picture):
-            self._take_repeat(time, is_due=is_due)
+            self._take_unchanged_frame(time, is_due=is_due)
         elif self.view.follow(picture, hint):
             await self._take_frame(time, is_due=is_due)
         else:
@@ -80,14 +80,15 @@ class Scene:
         await read_close_ups(self._networks.touches, tracks, self.view, picture, context)
         return True
 
-    def _take_repeat(self, time: float, *, is_due: bool) -> None:
+    def _take_unchanged_frame(self, time: float, *, is_due: bool) -> None:
         self.tracks.see(time, None)
-        if self._is_behind and is_due:
+        if self._has_uncompared_frame and is_due:
             self.catch_up(time)
-        elif not self._is_behind and self.foreground.arms.any():
+        elif not self._has_uncompared_frame and self.foreground.arms.any():
             self._is_stale = self.foreground.learn_light(time, self._calm_wait)
 
     async def _take_frame(self, time: float, *, is_due: bool) -> None:
+        """Find and follow the hands in a new frame, and compare it with the background if due."""
         foreground, in_frame = self.foreground, self.view.in_frame
         self._is_stale, self._drawn_at = False, time
         foreground.relight(time)
@@ -103,15 +104,15 @@ class Scene:
             poses, self._detected = [], np.zeros_like(in_frame)
         self.tracks.see(time, poses)
         if is_due:
-            self._sort(time)
+            self._update_arms_and_changes(time)
 
     def catch_up(self, time: float) -> None:
         """Compare the latest frame with the background, unless that has been done."""
-        if self._is_behind:
+        if self._has_uncompared_frame:
             self.foreground.compare()
-            self._sort(time)
+            self._update_arms_and_changes(time)
 
-    def _sort(self, time: float) -> None:
+    def _update_arms_and_changes(self, time: float) -> None:
         foreground = self.foreground
         foreground.sort(self._detected)
         moved = (foreground.moved_at > self.compared_at) & self._in_play
@@ -138,22 +139,22 @@ class Scene:
         self.changes, self._is_stale = [], True
 
     @property
-    def _is_behind(self) -> bool:
+    def _has_uncompared_frame(self) -> bool:
         return self._drawn_at > self.compared_at
 
     @property
     def known_at(self) -> float:
         """Until when it is known what has moved."""
-        return self.compared_at if self._is_behind else self._followed_at
+        return self.compared_at if self._has_uncompared_frame else self._followed_at
 
     @property
     def has_hands(self) -> bool:
-        """Whether any is in view, or was a moment ago."""
+        """Whether any hand is in view, or was a moment ago."""
         return bool(self.tracks.all) or self.landings.until < inf
 
     @property
     def has_arms(self) -> bool:
-        """Whether any reaches onto the ring or into it."""
+        """Whether any arm reaches onto the ring or into it."""
         return bool((self.foreground.arms & self._inside).any())
 
     @property

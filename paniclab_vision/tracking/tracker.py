@@ -81,12 +81,14 @@ class Tracker:
         return self._moment()
 
     def _moment(self) -> Moment:
+        """Return this frame's observations, with the time up to which all touches are told."""
         waiting = self._scene.landings.until if self._scene else inf
         until = min(self._blackouts.seen_at, waiting, self._throw.held_since)
         turned = self._turned
         return Moment(self._time, tuple(self._told), until, turned.turn, turned.is_flipped)
 
     async def _wait_out_damage(self) -> None:
+        """Skip a damaged frame. If the damage lasts, end the race with a blackout."""
         seen_at = self._blackouts.seen_at
         is_long = self._time - seen_at > SETTINGS.gaps.longest_damage_seconds
         if is_long and self._throw.phase is Phase.RACING:
@@ -94,6 +96,7 @@ class Tracker:
             await self._end_roll()
 
     async def _follow(self, picture: Picture) -> None:
+        """Process one frame: stabilise it, follow dice and hands, and read the table if due."""
         time, scene, known = self._time, self._scene, self._scene
         has_stopped = False
         if scene and await scene.follow(time, picture, calm_wait=self._pacing.calm_wait):
@@ -122,6 +125,7 @@ class Tracker:
         self._was_restless = is_restless
 
     def _note_sight(self, unseen_since: float = inf) -> None:
+        """Note that the table was seen now, and tell of the blackout that this ends, if any."""
         if blackout := self._blackouts.see(self._time, unseen_since):
             self._told.insert(0, blackout)
             self._pacing.note_blackout(blackout)
@@ -137,6 +141,7 @@ class Tracker:
         return np.asarray(self._scene.view.to_frame @ np.linalg.inv(self._read_from))
 
     def _die_places(self, scene: Scene, picture: Picture) -> DiePlaces:
+        """Return this frame in the form in which the followed dice inspect their places."""
         to_view = np.linalg.inv(self._read_from)
         return DiePlaces(self._time, picture, scene.view, scene.foreground, to_view)
 
@@ -206,11 +211,13 @@ class Tracker:
             self._marked_at = self._time
 
     async def _take_table(self, picture: Picture, scene: Scene, *, is_new: bool) -> None:
+        """Update the dice from the reading that was just made, and tell the session of it."""
         throw, reading, places = self._throw, self._reading, self._die_places(scene, picture)
         tiles = tiles_of(reading)
         self._middle = np.mean([tile.center for tile in tiles], axis=0)
 
         def is_bare(piece: Piece) -> bool:
+            """Tell whether a die's place is in plain sight, and has changed."""
             covered = self._memory.covered(piece.center, SETTINGS.dice.by_hand_sides * piece.size)
             is_hidden = covered > SETTINGS.dice.by_hand_share or places.is_hidden(piece)
             return not is_hidden and (is_new or places.is_disturbed(piece))
@@ -222,13 +229,14 @@ class Tracker:
             self._pacing.plan_reread(self._time)
         if is_new:
             self._focus.admits(self._time, picture, np.array([tile.corners for tile in tiles]))
-        self._tell_reading()
+        self._emit_table_read()
 
-    def _tell_reading(self) -> None:
+    def _emit_table_read(self) -> None:
         has_roll = self._throw.phase is Phase.RACING and bool(self._reading.dice)
         self._told.append(TableRead(self._present_reading(), has_roll))
 
     def _present_reading(self) -> Reading:
+        """Return the last reading with the roll's dice, in the latest frame's pixels."""
         return carry_reading(self._throw.with_dice(self._reading), self._since_read())
 
     async def _advance_throw(self, scene: Scene, picture: Picture, *, has_stopped: bool) -> None:
@@ -248,10 +256,11 @@ class Tracker:
             throw.enter(phase, self._die_places(scene, picture))
             self._told.append(DiceLifted() if phase is Phase.LIFTED else self._begin_roll())
         if has_stopped and throw.phase is Phase.RACING:
-            self._tell_reading()
+            self._emit_table_read()
         self._told += throw.release(self._time)
 
     def _begin_roll(self) -> DiceSettled:
+        """Return the observation that the dice have settled, with the time at which they did."""
         since, gap = self._throw.since, self._blackouts.last
         since = min(since, self._focus.waited_since(since))
         # Dice that were first seen at the end of a blackout may have lain there all through it.
@@ -260,11 +269,13 @@ class Tracker:
         return DiceSettled(since, self._present_reading())
 
     async def _end_roll(self) -> None:
+        """Tell the touches that still wait, and then that the dice are gone."""
         await self._flush_touches()
         self._told += [*self._throw.release(self._time, is_ending=True), DiceGone()]
         self._throw.enter(Phase.WAITING, None)
 
     async def _flush_touches(self) -> None:
+        """Decide the touches that still wait for more frames, and hand them to the throw."""
         if scene := self._scene:
             self._throw.add(await scene.landings.flush(scene.ring, self._dice_in_view()))
 
@@ -280,4 +291,4 @@ class Tracker:
         if length(slips).max() > max(SETTINGS.pace.marks_slip_tiles * tile_side(tiles), 1):
             self._marked_at, self._marked_from = self._time, now
             self._turned = self._orientation.after(self._since_read(), self._middle)
-            self._tell_reading()
+            self._emit_table_read()

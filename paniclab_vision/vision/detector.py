@@ -52,7 +52,7 @@ class Detections:
         return np.asarray(np.maximum(within[..., 0], within[..., 1]) < 0.5 + margin)
 
     def plus(self, more: "Detections") -> "Detections":
-        """These and those, the likeliest first."""
+        """Return these detections together with more, the likeliest first."""
         parts = zip(vars(self).values(), vars(more).values(), strict=True)
         both = Detections(*map(np.concatenate, parts))
         return both.where(np.argsort(-both.scores))
@@ -79,16 +79,18 @@ class DetectorOutput:
 
     def covered(self, centers: Array, axes: Array) -> Array:
         """The share of each square that lies under a hand or another thing."""
-        return self._shares(self.cover_logits, centers, axes)
+        return self._mean_chance_in_squares(self.cover_logits, centers, axes)
 
     def card_shown(self, centers: Array, axes: Array) -> Array:
         """The share of each square in which any card shows."""
-        return self._shares(self.card_logits, centers, axes)
+        return self._mean_chance_in_squares(self.card_logits, centers, axes)
 
-    def _shares(self, logits: Array, centers: Array, axes: Array) -> Array:
-        return np.asarray(self._chances(logits, _samples(centers, axes)).mean(axis=1))
+    def _mean_chance_in_squares(self, logits: Array, centers: Array, axes: Array) -> Array:
+        return np.asarray(
+            self._chances_at_points(logits, _sample_points_in_squares(centers, axes)).mean(axis=1)
+        )
 
-    def _chances(self, logits: Array, points: Array) -> Array:
+    def _chances_at_points(self, logits: Array, points: Array) -> Array:
         cells = ((points - self.origin) * self.scale / labels.STRIDE).astype(int)
         cells = np.clip(cells, 0, np.array(logits.shape[::-1]) - 1)
         return sigmoid(logits[cells[..., 1], cells[..., 0]])
@@ -96,9 +98,9 @@ class DetectorOutput:
     def needed_tiles(self, tiles: Detections, is_suspect: Array) -> Array:
         """Which tiles to keep. A suspect one must explain some card that no other tile does."""
         is_kept, suspects = np.ones(len(is_suspect), bool), np.flatnonzero(is_suspect)
-        points = _samples(tiles.centers[suspects], tiles.axes[suspects])
-        shown = self._chances(self.card_logits, points)
-        shown += _COVERED_WEIGHT * self._chances(self.cover_logits, points)
+        points = _sample_points_in_squares(tiles.centers[suspects], tiles.axes[suspects])
+        shown = self._chances_at_points(self.card_logits, points)
+        shown += _COVERED_WEIGHT * self._chances_at_points(self.cover_logits, points)
         inside = tiles.contain(points.reshape(-1, 2), _OUTLINE_MARGIN_SIDES)
         inside = inside.reshape(len(is_kept), *shown.shape)
         for row, index in reversed(list(enumerate(suspects))):
@@ -129,7 +131,7 @@ async def detect(
     scale = min(scale, (_MOST_PIXELS / area) ** 0.5, _MOST_ZOOM)
     small, origin = _reduced(picture, low, high, scale)
     rows, columns = -(-np.array(small.shape[:2]) // labels.STRIDE)
-    maps = (await network(_padded(small)[None]))[0, :, :rows, :columns]
+    maps = (await network(_padded_to_whole_blocks(small)[None]))[0, :, :rows, :columns]
     tiles, dice, discs = (
         _detections(maps, kind, origin, scale, least_score) for kind in _MOST_DETECTIONS
     )
@@ -137,7 +139,7 @@ async def detect(
     return DetectorOutput(tiles, dice, discs, cover, cards, origin, scale)
 
 
-def _samples(centers: Array, axes: Array) -> Array:
+def _sample_points_in_squares(centers: Array, axes: Array) -> Array:
     return np.asarray(centers[:, None] + _SQUARE_SAMPLES @ axes.transpose(0, 2, 1))
 
 
@@ -154,7 +156,7 @@ def _reduced(picture: Picture, low: Array, high: Array, scale: float) -> tuple[A
     return brightened(small, pixels), np.array([left, top]) * 2**level
 
 
-def _padded(image: Array) -> Array:
+def _padded_to_whole_blocks(image: Array) -> Array:
     height, width = image.shape[:2]
     shape = (height + -height % _BLOCK_PIXELS, width + -width % _BLOCK_PIXELS, 3)
     padded = np.empty(shape, np.uint8)

@@ -63,7 +63,7 @@ def explained(picture: Picture, detected: DetectorOutput, reading: Reading) -> R
 def _without_cards(picture: Picture, detected: DetectorOutput, reading: Reading) -> Reading:
     """If the detector sees a ring of tiles and the reader none, the picture is at fault."""
     found = detected.tiles.where(detected.tiles.scores > _CLEAR_SCORE)
-    if not _make_a_ring(found.centers, found.axes):
+    if not _tiles_form_a_ring(found.centers, found.axes):
         return replace(reading, flaw="dark" if is_dark(picture) else None)
     corners = picture.in_photo(found.centers[:, None] + UNIT_SQUARE @ found.axes.transpose(0, 2, 1))
     if not (is_dark(picture) or is_colorful(card_crops(picture, corners)).any()):
@@ -71,7 +71,7 @@ def _without_cards(picture: Picture, detected: DetectorOutput, reading: Reading)
     return replace(reading, flaw=flaw_of(picture, corners))
 
 
-def _make_a_ring(centers: Array, axes: Array) -> bool:
+def _tiles_form_a_ring(centers: Array, axes: Array) -> bool:
     if len(centers) < _FEWEST_IN_A_RING or (plane := Plane.fit(centers, axes)) is None:
         return False
     points = plane.on_table(centers)
@@ -101,7 +101,7 @@ def _blurred(grey: Array, sigma: float) -> Array:
 
 
 def _is_shaken(picture: Picture, corners: Array) -> bool:
-    """Cards lie every way round, so their edges do too, unless the camera moved along some."""
+    """Tell motion blur: cards' edges lie every way round, unless the camera moved along some."""
     grey = _blurred(card_crops(picture, corners).astype("f") @ np.full(3, 1 / 3, "f"), 0.7)
     slopes = np.stack([np.gradient(grey, axis=axis) for axis in (2, 1)], -1).reshape(
         len(grey), -1, 2

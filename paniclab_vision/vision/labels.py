@@ -5,7 +5,7 @@ from itertools import product
 import numpy as np
 
 
-def _names(*parts: tuple[str, ...]) -> tuple[str, ...]:
+def _hyphenated_combinations(*parts: tuple[str, ...]) -> tuple[str, ...]:
     return tuple("-".join(words) for words in product(*parts))
 
 
@@ -15,12 +15,14 @@ _COLORS = ("red", "blue", "green", "yellow")
 
 DECK_CARDS = {
     "box": (
-        *_names(("tentacle", "slug"), ("orange", "purple"), ("striped", "dotted")),
-        *_names(("lab",), _LABS),
+        *_hyphenated_combinations(
+            ("tentacle", "slug"), ("orange", "purple"), ("striped", "dotted")
+        ),
+        *_hyphenated_combinations(("lab",), _LABS),
         "vent",
-        *_names(("mutation",), ("shape", "color", "pattern")),
+        *_hyphenated_combinations(("mutation",), ("shape", "color", "pattern")),
     ),
-    "shapes": _names(_SHAPES, _COLORS),
+    "shapes": _hyphenated_combinations(_SHAPES, _COLORS),
 }
 CARDS = (*DECK_CARDS["box"], *DECK_CARDS["shapes"])
 TILES = (*CARDS, "back", "strange", "covered", "table")
@@ -39,7 +41,7 @@ DECK_DICE: dict[str, dict[str, tuple[str, ...]]] = {
         "shape": ("tentacle", "slug"),
         "color": ("orange", "purple"),
         "pattern": ("striped", "dotted"),
-        "lab": _names(_LABS, ("white", "black")),
+        "lab": _hyphenated_combinations(_LABS, ("white", "black")),
     },
     "shapes": {
         "shape-1": _SHAPES,

@@ -59,9 +59,9 @@ class TableReader:
     ) -> Reading:
         """Read a table. If `thorough`, what seems to be missing is searched for more closely."""
         detected = await detect(self.networks.detector, picture)
-        if _tile_side(detected) is None and thorough:
+        if _median_tile_side_pixels(detected) is None and thorough:
             detected = await detect(self.networks.detector, picture, 2 * detected.scale)
-        side = _tile_side(detected)
+        side = _median_tile_side_pixels(detected)
         if side and side < _SHARP_TILE_PIXELS and picture.at_reduction:
             sharper = picture.at_reduction(picture.reduction // 2)
             return await self.read(sharper, recall, thorough=thorough)
@@ -73,7 +73,7 @@ class TableReader:
             return reading
         if side < _SHARP_IN_DOUBT_PIXELS and picture.at_reduction:
             return await self.read(picture.at_reduction(picture.reduction // 2), recall)
-        if not (_may_lack_tiles(reading) or _may_lack_pieces(reading)):
+        if not (_may_lack_tiles(reading) or _may_lack_dice_or_marker(reading)):
             return reading
         closer = await self._detect_again(picture, detected, side, _CLOSE_SIDE_PIXELS)
         # Either pass may miss a small thing that the other finds.
@@ -85,6 +85,7 @@ class TableReader:
     async def _detect_again(
         self, picture: Picture, first: DetectorOutput, side: float, wanted_side: float
     ) -> DetectorOutput:
+        """Run the detector on the tiles' part of the picture, scaled to the wanted tile side."""
         centers = first.tiles.centers[first.tiles.scores > _CLEAR_SCORE].reshape(-1, 2)
         margin, within = _MARGIN_TILES * side, None
         if len(centers):
@@ -101,6 +102,7 @@ class TableReader:
     async def _read_table(
         self, picture: Picture, detected: DetectorOutput, tiles: list[SeenTile]
     ) -> Reading:
+        """Fit rings to the tiles, read the one that is played, and name the picture's flaws."""
         rings = rings_among(tiles)
         readings = [
             await self._read_ring(picture, detected, ring, is_alone=len(rings) == 1)
@@ -112,6 +114,7 @@ class TableReader:
     async def _read_ring(
         self, picture: Picture, detected: DetectorOutput, ring: FittedRing, *, is_alone: bool
     ) -> Reading:
+        """Read one ring with its dice, tokens and markers, and apply the family's lessons."""
         reading = await arrange(self.networks.tiles, picture, detected, ring)
         if (deck := reading.deck) is None:
             return reading
@@ -137,7 +140,7 @@ class TableReader:
 def _played(readings: list[Reading]) -> Reading:
     """Of the rings in view, the one that has the dice."""
     whole = [reading for reading in readings if not reading.problem]
-    played = [reading for reading in whole if sum(map(_is_seen, reading.dice.values())) > 1]
+    played = [reading for reading in whole if sum(map(_is_die_seen, reading.dice.values())) > 1]
     if len(played) == 1:
         return played[0]
     if len(whole) > 1:
@@ -148,7 +151,7 @@ def _played(readings: list[Reading]) -> Reading:
     return (*whole, *readings)[0]
 
 
-def _is_seen(die: Die) -> bool:
+def _is_die_seen(die: Die) -> bool:
     return sum(die.faces.values()) > LIKELY
 
 
@@ -157,29 +160,29 @@ def _may_lack_tiles(reading: Reading) -> bool:
     return (
         reading.problem is not None
         or any(isinstance(entry, Gap) for entry in reading.ring)
-        or any(tile.is_overlapped and not _is_sure(tile) for tile in reading.tiles)
+        or any(tile.is_overlapped and not _is_tile_read_surely(tile) for tile in reading.tiles)
     )
 
 
-def _may_lack_pieces(reading: Reading) -> bool:
+def _may_lack_dice_or_marker(reading: Reading) -> bool:
     lacks_marker = reading.deck == "shapes" and len(reading.markers) != 1
     presences = (sum(die.faces.values()) for die in reading.dice.values())
     return lacks_marker or any(presence < _SURE_DIE_CHANCE for presence in presences)
 
 
-def _is_sure(tile: Tile) -> bool:
+def _is_tile_read_surely(tile: Tile) -> bool:
     return bool(tile.cards.max() > _SURE_TILE_CHANCE * (tile.cards.sum() + tile.absent))
 
 
 def _leaves_doubts(reading: Reading) -> bool:
     return (
         _may_lack_tiles(reading)
-        or _may_lack_pieces(reading)
+        or _may_lack_dice_or_marker(reading)
         or any(max(die.faces.values()) < _SURE_DIE_CHANCE for die in reading.dice.values())
-        or not all(map(_is_sure, reading.tiles))
+        or not all(map(_is_tile_read_surely, reading.tiles))
     )
 
 
-def _tile_side(detected: DetectorOutput) -> float | None:
+def _median_tile_side_pixels(detected: DetectorOutput) -> float | None:
     sizes = detected.tiles.sizes[detected.tiles.scores > _CLEAR_SCORE]
     return median(sizes[:_MOST_CARDS]) if len(sizes) >= _FEWEST_TO_MEASURE else None

@@ -10,13 +10,13 @@ from pathlib import Path
 import segno
 
 from paniclab_vision.locales import InputError
-from paniclab_vision.store.disk.files import check_replaceable, holds, write_atomically
+from paniclab_vision.store.disk.files import check_replaceable, has_signature, write_atomically
 from scripts.web_app.site import MARK, site_files
 
 
 def build(folder: Path, changed: dict[str, bytes] | None = None) -> int:
     """Write the app over at most an earlier build, and return how many bytes that took."""
-    check_replaceable(folder / "index.html", lambda path: holds(path, MARK, within=1000))
+    check_replaceable(folder / "index.html", lambda path: has_signature(path, MARK, within=1000))
     files = site_files(changed or {})
     for name, data in files.items():
         write_atomically(folder / name, data)

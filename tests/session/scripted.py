@@ -29,7 +29,7 @@ CALIBRATION = load_calibration()
 class Memory:
     def __init__(self):
         self.files, self.is_full, self.time = {}, False, datetime(2026, 12, 25, 20)
-        self.read, self.locked, self.place = self.files.get, nullcontext, str
+        self.read, self.locked, self.file_location = self.files.get, nullcontext, str
 
     def write(self, name, data):
         if self.is_full:

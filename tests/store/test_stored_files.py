@@ -7,7 +7,7 @@ import pytest
 
 from paniclab_vision.hosts.desktop.session_thread import open_store
 from paniclab_vision.session.commands import Claim, Settings, Undo
-from paniclab_vision.store.disk.profiles import Profile, stored_profile
+from paniclab_vision.store.disk.profiles import CameraProfile, stored_camera_profile
 from tests.support import ROOT, paniclab
 
 SCORER = """
@@ -28,7 +28,7 @@ def test_format_1_opens_whole(home):
     assert players == [("سارا", 1, False), ("Omid", 2, False), ("Mina", 0, True)]
     assert (board["rules"], board["target"], board["round"]) == ("guide", 7, 4)
     assert board["ring"] == ["circle-blue", "star-red", None, "square-green", "star-blue"]
-    assert stored_profile() == Profile("HD Webcam", 1280, 720, 30, True)
+    assert stored_camera_profile() == CameraProfile("HD Webcam", 1280, 720, 30, True)
 
 
 @pytest.mark.parametrize("rounds", [1, 4, 9])

@@ -111,7 +111,7 @@ class Reply:
         return cls.of(verdict.to_dict(), 400 if verdict.status is Status.ERROR else 200)
 
 
-def refusal(error: InputError | RefusedError, lang: str | None) -> Reply:
+def error_reply(error: InputError | RefusedError, lang: str | None) -> Reply:
     """Return a refusal, which has the form of a verdict whose status is `error`."""
     status = (
         409 if isinstance(error, ConflictError) else 404 if isinstance(error, MissingError) else 400
@@ -122,7 +122,7 @@ def refusal(error: InputError | RefusedError, lang: str | None) -> Reply:
     return Reply.of(verdict.to_dict() | in_all, getattr(error, "status", status))
 
 
-def picture(jpeg: bytes | None) -> Reply:
+def jpeg_reply(jpeg: bytes | None) -> Reply:
     """Return a JPEG as a reply, or raise MissingError."""
     if jpeg is None:
         raise MissingError("There is no such picture.")

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from paniclab_vision.api.routes.exchange import Answer, Request, Routes, picture
+from paniclab_vision.api.routes.exchange import Answer, Request, Routes, jpeg_reply
 from paniclab_vision.api.routes.taps import Encode, frame_of, jpeg_of
 from paniclab_vision.api.views.live_state import live_view
 from paniclab_vision.locales import InputError, MissingError
@@ -25,39 +25,41 @@ class LiveRoutes:
         self._store, self._encode, self._save_report = store, encode, save_report
         self._saved: dict[str, tuple[Corrections, str]] = {}
         self.routes: Routes = {
-            "GET live": self._state,
-            "POST live/show": lambda request: self._state(request, Show()),
-            "POST live/timer": self._timer,
-            "POST live/correct": lambda request: self._state(
+            "GET live": self._apply_and_show_live_state,
+            "POST live/show": lambda request: self._apply_and_show_live_state(request, Show()),
+            "POST live/timer": self._set_answer_timer,
+            "POST live/correct": lambda request: self._apply_and_show_live_state(
                 request, CorrectTyped(request.options)
             ),
-            "GET live/picture": lambda _: picture(self._live().frame),
-            "GET live/replay": lambda _: {"times": sorted(self._replay())},
-            "GET live/replay/*": lambda _, index: frame_of(self._replay(), index),
-            "POST live/report": lambda _: self._report(self._live().last),
-            "POST photos/*/verdict": self._verdict,
-            "POST photos/*/report": self._report_photo,
+            "GET live/picture": lambda _: jpeg_reply(self._require_live_table().frame),
+            "GET live/replay": lambda _: {"times": sorted(self._last_shown_replay_clip())},
+            "GET live/replay/*": lambda _, index: frame_of(self._last_shown_replay_clip(), index),
+            "POST live/report": lambda _: self._report(self._require_live_table().last),
+            "POST photos/*/verdict": self._photo_verdict,
+            "POST photos/*/report": self._report_misjudged_photo,
         }
 
-    def _live(self) -> Live:
+    def _require_live_table(self) -> Live:
         if (watched := self._store.refresh().live) is None:
             raise MissingError("No camera is watching the table.")
         return watched
 
-    def _state(self, request: Request, command: Command | None = None) -> Answer:
-        if self._live() and command:
+    def _apply_and_show_live_state(
+        self, request: Request, command: Command | None = None
+    ) -> Answer:
+        if self._require_live_table() and command:
             self._store.apply(command)
-        live = self._live()
+        live = self._require_live_table()
         return live_view(self._store.view(), live, request.lang)
 
-    def _timer(self, request: Request) -> Answer:
+    def _set_answer_timer(self, request: Request) -> Answer:
         if (seconds := request.value("seconds", float)) is None:
             raise InputError("'{word}' is not a value that {name} takes.", word="", name="seconds")
         settings = replace(self._store.view().settings, timer=seconds)
-        return self._state(request, ChangeSettings(settings))
+        return self._apply_and_show_live_state(request, ChangeSettings(settings))
 
-    def _replay(self) -> Clip:
-        self._live()
+    def _last_shown_replay_clip(self) -> Clip:
+        self._require_live_table()
         now = self._store.view()
         shown = (
             name
@@ -66,17 +68,17 @@ class LiveRoutes:
         )
         return now.clips.get(next(shown, ""), {})
 
-    def _judged(self, photo: str, options: JudgeOptions, *, counts: bool) -> Roll:
+    def _judge_kept_photo(self, photo: str, options: JudgeOptions, *, counts: bool) -> Roll:
         self._store.apply(JudgePhoto(photo, options, counts))
         now = self._store.view()
         return now.rolls[now.judged or ""]
 
-    def _verdict(self, request: Request, photo: str) -> Answer:
-        roll = self._judged(photo, request.options, counts=request.flag("in_match"))
+    def _photo_verdict(self, request: Request, photo: str) -> Answer:
+        roll = self._judge_kept_photo(photo, request.options, counts=request.flag("in_match"))
         return roll.verdict.to_dict(request.lang)
 
     async def _report(self, roll: Roll | None) -> Answer:
-        """Save a report. Asking again saves nothing more, until something is corrected."""
+        """Save a roll as misjudged. Asking again saves nothing, until something is corrected."""
         if roll is None:
             raise InputError("There has been no roll yet.")
         name = roll.photo or roll.id
@@ -85,8 +87,10 @@ class LiveRoutes:
             self._saved[name] = roll.corrections, self._save_report(jpeg, roll)
         return {"saved": self._saved[name][1]}
 
-    async def _report_photo(self, _: Request, photo: str) -> Answer:
+    async def _report_misjudged_photo(self, _: Request, photo: str) -> Answer:
         now = self._store.view()
         rolls = (now.rolls.get(now.judged or ""), *list(now.rolls.values())[::-1])
         roll = next((one for one in rolls if one and one.photo == photo), None)
-        return await self._report(roll or self._judged(photo, JudgeOptions(), counts=False))
+        return await self._report(
+            roll or self._judge_kept_photo(photo, JudgeOptions(), counts=False)
+        )

@@ -30,6 +30,8 @@ _MOST_HELD_BYTES = 10_000_000  # A larger file is opened twice, rather than held
 
 @dataclass(frozen=True)
 class _Handicap:
+    """One player's handicaps, in the request that begins a match."""
+
     target: int | None = None
     no_fines: bool = False
     delay: float = 0.0
@@ -37,7 +39,7 @@ class _Handicap:
 
 
 @dataclass(frozen=True)
-class _NewMatch:
+class _NewMatchBody:
     players: tuple[str, ...]
     rules: Rules = Rules.OFFICIAL
     target: int = USUAL_TARGET
@@ -49,12 +51,12 @@ class _NewMatch:
 
 
 @dataclass(frozen=True)
-class _Choice:
+class _ResumeBody:
     id: str | None
 
 
 @dataclass(frozen=True)
-class _Won:
+class _RoundWonBody:
     tokens: tuple[int, ...]
     match: str | None
     round: int | None
@@ -62,7 +64,7 @@ class _Won:
 
 
 @dataclass(frozen=True)
-class _Wrong:
+class _WrongCardBody:
     token: int
     match: str | None
     round: int | None
@@ -75,20 +77,20 @@ class MatchRoutes:
     def __init__(self, store: SessionStore) -> None:
         self._store = store
         self.routes: Routes = {
-            "GET match": self._current,
-            "POST match": self._begin,
-            "POST match/resume": self._resume,
-            "POST match/won": self._won,
-            "POST match/wrong": self._wrong,
-            "POST match/relay": partial(self._plain, Relay),
-            "POST match/undo": partial(self._plain, Undo),
-            "POST match/redo": partial(self._plain, Redo),
-            "GET matches/*/file": self._file,
-            "POST matches/*/remove": partial(self._remove, is_removed=True),
-            "POST matches/*/restore": partial(self._remove, is_removed=False),
+            "GET match": self._current_scoreboard,
+            "POST match": self._begin_match,
+            "POST match/resume": self._resume_match,
+            "POST match/won": self._declare_round_winners,
+            "POST match/wrong": self._declare_wrong_card,
+            "POST match/relay": partial(self._parse_and_apply_command, Relay),
+            "POST match/undo": partial(self._parse_and_apply_command, Undo),
+            "POST match/redo": partial(self._parse_and_apply_command, Redo),
+            "GET matches/*/file": self._download_match_file,
+            "POST matches/*/remove": partial(self._remove_or_restore_match, is_removed=True),
+            "POST matches/*/restore": partial(self._remove_or_restore_match, is_removed=False),
         }
 
-    def _current(self, request: Request) -> dict[str, object]:
+    def _current_scoreboard(self, request: Request) -> dict[str, object]:
         now = self._store.refresh()
         if self._store.unopened:
             raise InputError("{one}", one=self._store.unopened)
@@ -96,49 +98,51 @@ class MatchRoutes:
             "match": scoreboard(now.id, now.match, request.lang) if now.id and now.match else None
         }
 
-    def _begin(self, request: Request) -> Answer:
-        new = request.json(_NewMatch)
+    def _begin_match(self, request: Request) -> Answer:
+        new = request.json(_NewMatchBody)
         pairs = zip(new.players, (*new.handicaps, *[_Handicap()] * len(new.players)), strict=False)
         players = [Player(name, **vars(own)) for name, own in pairs]
         match = Match.begin(players, None if new.by_deck else new.rules, new.target)
         match = replace(match, counts_penalties=new.counts_penalties, awaits_go=new.awaits_go)
         self._store.begin(match, new.rematch_of)
-        return self._current(request)
+        return self._current_scoreboard(request)
 
-    def _resume(self, request: Request) -> Answer:
-        self._store.resume(request.json(_Choice).id)
-        return self._current(request)
+    def _resume_match(self, request: Request) -> Answer:
+        self._store.resume(request.json(_ResumeBody).id)
+        return self._current_scoreboard(request)
 
-    def _won(self, request: Request) -> Answer:
-        said = request.json(_Won, **_named_in_query(request))
-        return self._apply(
+    def _declare_round_winners(self, request: Request) -> Answer:
+        said = request.json(_RoundWonBody, **_command_fields_from_query(request))
+        return self._apply_and_show_score(
             request, DeclareWin(said.tokens, said.round, said.replace, match=said.match)
         )
 
-    def _wrong(self, request: Request) -> Answer:
-        said = request.json(_Wrong, **_named_in_query(request))
+    def _declare_wrong_card(self, request: Request) -> Answer:
+        said = request.json(_WrongCardBody, **_command_fields_from_query(request))
         command = DeclareWrong((said.token,), said.round, said.replace, match=said.match)
-        return self._apply(request, command)
+        return self._apply_and_show_score(request, command)
 
-    def _plain(self, kind: type[Command], request: Request) -> Answer:
-        return self._apply(request, request.json(kind, **_named_in_query(request)))
+    def _parse_and_apply_command(self, kind: type[Command], request: Request) -> Answer:
+        return self._apply_and_show_score(
+            request, request.json(kind, **_command_fields_from_query(request))
+        )
 
-    def _apply(self, request: Request, command: Command) -> Answer:
-        return apply(self._store, command, request.lang) | self._current(request)
+    def _apply_and_show_score(self, request: Request, command: Command) -> Answer:
+        return apply(self._store, command, request.lang) | self._current_scoreboard(request)
 
-    def _file(self, _: Request, match_id: str) -> Answer:
+    def _download_match_file(self, _: Request, match_id: str) -> Answer:
         now = self._store.refresh()
         match = (
             now.match if now.match and match_id == now.id else self._store.matches.load(match_id)
         )
         return Reply(match_bytes(without_secret(match)))
 
-    def _remove(self, _: Request, match_id: str, *, is_removed: bool) -> Answer:
+    def _remove_or_restore_match(self, _: Request, match_id: str, *, is_removed: bool) -> Answer:
         self._store.remove(match_id, is_removed=is_removed)
         return {}
 
 
-def _named_in_query(request: Request) -> dict[str, object]:
+def _command_fields_from_query(request: Request) -> dict[str, object]:
     return {
         "match": request.value("match", str),
         "round": request.value("round", int),
@@ -152,31 +156,33 @@ class StoredMatchRoutes:
     def __init__(self, matches: MatchRepository, pause: Pause) -> None:
         self._matches, self._pause = matches, pause
         self.routes: Routes = {
-            "GET matches": self._listing,
+            "GET matches": self._list_matches,
             "POST matches": self._load,
-            "GET history": self._record,
-            "GET regulars": self._regulars,
-            "GET export/csv": partial(self._export, spreadsheet),
-            "GET export/json": partial(self._export, bundle),
+            "GET history": self._history_view,
+            "GET regulars": self._recent_players_and_last_match,
+            "GET export/csv": partial(self._export_matches, spreadsheet),
+            "GET export/json": partial(self._export_matches, bundle),
         }
 
-    async def _history(self, request: Request, ids: list[str] | None = None) -> History:
+    async def _gather_history(self, request: Request, ids: list[str] | None = None) -> History:
         history = History(request.lang, self._matches.storage.now())
         for match_id, match in self._matches.every(ids):
             history.add(match_id, match)
             await self._pause()
         return history
 
-    async def _listing(self, request: Request) -> Answer:
-        return {"matches": (await self._history(request)).listing()}
+    async def _list_matches(self, request: Request) -> Answer:
+        return {"matches": (await self._gather_history(request)).listing()}
 
-    async def _record(self, request: Request) -> Answer:
-        return (await self._history(request)).view()
+    async def _history_view(self, request: Request) -> Answer:
+        return (await self._gather_history(request)).view()
 
-    async def _regulars(self, request: Request) -> Answer:
-        return (await self._history(request, self._matches.recent_ids(_RECENT_MATCHES))).regulars()
+    async def _recent_players_and_last_match(self, request: Request) -> Answer:
+        return (
+            await self._gather_history(request, self._matches.recent_ids(_RECENT_MATCHES))
+        ).recent_players_and_last_match()
 
-    async def _export(self, write: Export, _: Request) -> Answer:
+    async def _export_matches(self, write: Export, _: Request) -> Answer:
         parts, left_out = [], list[tuple[str, InputError]]()
         for part in write(self._matches.every(), left_out):
             parts.append(part)
@@ -205,6 +211,7 @@ class StoredMatchRoutes:
 
 
 def _loaded_text(kept: dict[Kept, list[str]]) -> Text:
+    """Say how many of a file's matches were new, and which copy of the others was kept."""
     told = [Text("New matches: {count}.", count=len(kept[Kept.NEW]))]
     if same := kept[Kept.SAME]:
         told.append(Text("Here already: {count}.", count=len(same)))

@@ -13,7 +13,7 @@ _PAUSED = Text("The device with the camera is asleep or out of reach. Wake it; t
 
 
 @dataclass(frozen=True)
-class _Camera:
+class _CameraOffBody:
     camera: int
 
 
@@ -27,21 +27,21 @@ class PageCamera:
     @property
     def routes(self) -> Routes:
         """The two routes, by method and path."""
-        return {"POST camera/on": self._on, "POST camera/off": self._off}
+        return {"POST camera/on": self._switch_on, "POST camera/off": self._switch_off}
 
     def check(self, number: int | None) -> None:
         """Refuse a frame from a camera that no longer has the table."""
         if number is None or number != self.number:
             raise ConflictError("Another camera is watching the game now.")
 
-    def _on(self, _: Request) -> Answer:
+    def _switch_on(self, _: Request) -> Answer:
         self.number = next(self._numbers)
         self._switch(True)
         self._store.apply(OpenCamera(_PAUSED))
         return {"camera": self.number}
 
-    def _off(self, request: Request) -> Answer:
-        if request.json(_Camera).camera == self.number:
+    def _switch_off(self, request: Request) -> Answer:
+        if request.json(_CameraOffBody).camera == self.number:
             self.number = None
             self._store.apply(CloseCamera())
             self._switch(False)

@@ -9,7 +9,7 @@ from paniclab_vision.api.routes.exchange import (
     Reply,
     Request,
     Routes,
-    refusal,
+    error_reply,
 )
 from paniclab_vision.api.routes.live_table import LiveRoutes, SaveReport
 from paniclab_vision.api.routes.matches import MatchRoutes, Pause, StoredMatchRoutes
@@ -24,7 +24,7 @@ _LONGEST_ADDRESS = 500  # Characters. Even of four bytes each, they fit a QR cod
 
 @dataclass(frozen=True)
 class Ports:
-    """What differs between a computer and a browser."""
+    """The services that a host gives the routes, which differ between a computer and a browser."""
 
     lang: Language
     encode: Encode
@@ -36,14 +36,14 @@ class Ports:
 
 
 @dataclass(frozen=True)
-class _Address:
+class _QrCodeBody:
     text: str
 
 
 def _qr_code(request: Request) -> Answer:
     import segno
 
-    text = request.json(_Address).text[:_LONGEST_ADDRESS]
+    text = request.json(_QrCodeBody).text[:_LONGEST_ADDRESS]
     if not (text and text.isprintable()):
         raise InputError("A QR code needs an address of printable characters.")
     code = segno.make(text, micro=False)
@@ -59,7 +59,7 @@ class Router:
         self._slow = StoredMatchRoutes(store.matches, ports.pause).routes
         self._routes: Routes = {
             "POST qr-code": _qr_code,
-            "GET setup": self._setup,
+            "GET setup": self._page_setup_view,
             **MatchRoutes(store).routes,
             **PageRoutes(store, ports.encode).routes,
             **self._slow,
@@ -78,13 +78,13 @@ class Router:
     async def answer(self, request: Request) -> Reply:
         """Answer a request, or refuse it."""
         try:
-            answer = self._routed(request)
+            answer = self._dispatch(request)
             answer = await answer if isinstance(answer, Awaitable) else answer
         except (InputError, RefusedError) as error:
-            return refusal(error, request.value("lang", str))
+            return error_reply(error, request.value("lang", str))
         return answer if isinstance(answer, Reply) else Reply.of(answer)
 
-    def _routed(self, request: Request) -> Answer | Awaitable[Answer]:
+    def _dispatch(self, request: Request) -> Answer | Awaitable[Answer]:
         request.lang  # noqa: B018  A bad one is refused before anything is changed.
         parts = f"{request.method} {request.path}".split("/")
         for pattern, route in self._routes.items():
@@ -94,6 +94,6 @@ class Router:
                 return route(request, *(other for one, other in pairs if one == "*"))
         raise MissingError("There is no such route.")
 
-    def _setup(self, request: Request) -> Answer:
+    def _page_setup_view(self, request: Request) -> Answer:
         lang = request.value("lang", Language) or self._lang
         return setup_view(lang, is_live=self._store.view().live is not None)

@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable
 from typing import get_args
 
-from paniclab_vision.api.routes.exchange import Answer, Reply, Request, Routes, picture
+from paniclab_vision.api.routes.exchange import Answer, Reply, Request, Routes, jpeg_reply
 from paniclab_vision.api.views.match.photo_finish import photo_finish
 from paniclab_vision.api.views.match.sheet import sheet_view, undo_text
 from paniclab_vision.api.views.practice import LEVELS, practice_view
@@ -46,7 +46,7 @@ def apply(store: SessionStore, command: Command, lang: Language) -> dict[str, st
 
 def frame_of(clip: Clip, index: str) -> Reply:
     """Return a clip's frame, by its index as a path gives it."""
-    return picture({str(at): clip[time] for at, time in enumerate(sorted(clip))}.get(index))
+    return jpeg_reply({str(at): clip[time] for at, time in enumerate(sorted(clip))}.get(index))
 
 
 async def jpeg_of(now: State, roll: Roll, encode: Encode) -> bytes:
@@ -65,21 +65,21 @@ class PageRoutes:
         self._store, self._encode = store, encode
         self.routes: Routes = {
             "GET table": lambda request: view(store, request.lang),
-            "POST table/*": self._tap,
+            "POST table/*": self._apply_tap,
             "GET sheet": lambda request: sheet_view(store.refresh(), request.lang),
             "POST settings": self._change_settings,
             "GET finish/*": lambda request, roll: photo_finish(store.view(), roll, request.lang),
-            "GET finish/*/*": self._frame,
+            "GET finish/*/*": self._replay_frame,
             "GET photos/*/picture": self._photo_picture,
-            "GET practice": _practice,
+            "GET practice": _practice_table_view,
             "GET report/*": lambda request, roll: report_view(
-                store.view(), self._kept(roll), request.lang
+                store.view(), self._require_kept_roll(roll), request.lang
             ),
             "GET rolls/*/picture": self._roll_picture,
-            "GET report/*/file": self._report,
+            "GET report/*/file": self._download_misjudged_report,
         }
 
-    def _tap(self, request: Request, name: str) -> Answer:
+    def _apply_tap(self, request: Request, name: str) -> Answer:
         if name not in TAPS:
             raise MissingError("There is no such route.")
         return apply(self._store, request.json(TAPS[name]), request.lang)
@@ -90,31 +90,33 @@ class PageRoutes:
         )
         return {}
 
-    def _frame(self, _: Request, roll: str, index: str) -> Answer:
+    def _replay_frame(self, _: Request, roll: str, index: str) -> Answer:
         now = self._store.view()
         is_shown = roll in now.rolls and now.rolls[roll].is_shown
         return frame_of(now.clips.get(roll, {}) if is_shown else {}, index)
 
     def _photo_picture(self, _: Request, photo: str) -> Answer:
         kept = self._store.view().photos.get(photo)
-        return picture(kept.jpeg if kept else None)
+        return jpeg_reply(kept.jpeg if kept else None)
 
-    def _kept(self, roll_id: str) -> Roll:
+    def _require_kept_roll(self, roll_id: str) -> Roll:
         if (roll := self._store.view().rolls.get(roll_id)) is None or roll.is_secret:
             raise MissingError("That round's pictures are no longer kept.")
         return roll
 
     async def _roll_picture(self, _: Request, roll_id: str) -> Answer:
-        return picture(await jpeg_of(self._store.view(), self._kept(roll_id), self._encode))
+        return jpeg_reply(
+            await jpeg_of(self._store.view(), self._require_kept_roll(roll_id), self._encode)
+        )
 
-    async def _report(self, _: Request, roll_id: str) -> Answer:
-        now, roll = self._store.view(), self._kept(roll_id)
+    async def _download_misjudged_report(self, _: Request, roll_id: str) -> Answer:
+        now, roll = self._store.view(), self._require_kept_roll(roll_id)
         jpeg, details = await jpeg_of(now, roll, self._encode), report_details(now, roll)
         return Reply(
             report_file(roll, jpeg, now.clips.get(roll_id, {}), details), "application/zip"
         )
 
 
-def _practice(request: Request) -> Answer:
+def _practice_table_view(request: Request) -> Answer:
     level = request.value("level", lambda name: {one: one for one in LEVELS}[name]) or "junior"
     return practice_view(level, request.value("seed", int) or 0, request.lang)

@@ -20,12 +20,12 @@ def live_view(now: State, live: Live, lang: Language) -> dict[str, Any]:
         "verdict": scene.told and scene.told.to_dict(lang),
         "roll": live.rolls or None,
         "table": scene.table and scene.table.to_dict(),
-        "corrections": live.last and _as_typed(live.last),
+        "corrections": live.last and _corrections_as_typed_options(live.last),
         "timer": now.settings.timer or None,
     }
 
 
-def _as_typed(roll: Roll) -> dict[str, Any]:
+def _corrections_as_typed_options(roll: Roll) -> dict[str, Any]:
     corrections, table = roll.corrections, roll.verdict.table
     start = table.place_of(corrections.start or "")
     ring = as_read(roll.reading, table).ring if corrections.cards else ()

@@ -68,9 +68,11 @@ def ready_view(now: State, no_ring: Text | None, lang: Language) -> ReadyView | 
 
 
 def _remedy(live: Live, no_ring: Text | None) -> Text | None:
-    """Say what would stop play, if anything."""
+    """Give the advice for whatever in the camera's picture would stop play, if anything."""
     if no_ring or is_hard_to_read(live.table):
-        flaw = _flaw(_Frame(id(live.picture), live.picture, live.table), no_ring)
+        flaw = _advice_for_worst_flaw(
+            _FrameCacheKey(id(live.picture), live.picture, live.table), no_ring
+        )
         return flaw or no_ring or _UNREAD
     if live.roll and not live.roll.verdict.decided:
         return live.roll.verdict.text
@@ -78,8 +80,8 @@ def _remedy(live: Live, no_ring: Text | None) -> Text | None:
 
 
 @dataclass(frozen=True)
-class _Frame:
-    """Checking a picture takes longer than a view may, so the last result is kept."""
+class _FrameCacheKey:
+    """A frame as the key of a cached check, which takes longer than a view may."""
 
     picture_id: int
     picture: Picture | None = field(compare=False)
@@ -87,7 +89,7 @@ class _Frame:
 
 
 @lru_cache(1)
-def _flaw(frame: _Frame, no_ring: Text | None) -> Text | None:
+def _advice_for_worst_flaw(frame: _FrameCacheKey, no_ring: Text | None) -> Text | None:
     checks = check_aim(frame.picture, frame.table, no_ring) if frame.picture else []
     failed = {check.name: check.text for check in checks if not check.good}
     return next((failed[name] for name in _FLAWS if name in failed), None)

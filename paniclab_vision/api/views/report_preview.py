@@ -19,7 +19,7 @@ class ReportView(TypedDict):
 def report_view(now: State, roll: Roll, lang: Language) -> ReportView:
     """List what a roll's report will hold."""
     said, frames = roll.corrections, len(now.clips.get(roll.id, ()))
-    dice = () if roll.is_thrown else said.dice.keys() - {"arrow"}
+    dice = () if roll.has_screen_dice else said.dice.keys() - {"arrow"}
     count = len(said.cards) + len(dice) + (said.start is not None)
     contents = [Text("This picture"), Text("The verdict: {verdict}", verdict=roll.verdict.text)]
     if frames:

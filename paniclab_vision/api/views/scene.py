@@ -207,7 +207,7 @@ def table_view(table: Table, corrections: Corrections, reading: Reading | None) 
         "corrected_dice": list(corrections.dice),
         "chosen_start": corrections.start,
     }
-    return cast("TableView", _only(TableView, fields))
+    return cast("TableView", _keep_declared_fields(TableView, fields))
 
 
 def verdict_view(verdict: Verdict, lang: Language) -> VerdictView:
@@ -223,8 +223,8 @@ def verdict_view(verdict: Verdict, lang: Language) -> VerdictView:
         geometry = RingGeometry(verdict.table)
         fields["route"] = route_view(geometry.route(coach.ruling))
         fields["why_not"] = why_not_views(coach, geometry, lang)
-    return cast("VerdictView", _only(VerdictView, fields))
+    return cast("VerdictView", _keep_declared_fields(VerdictView, fields))
 
 
-def _only(view: type, fields: dict[str, Any]) -> dict[str, Any]:
+def _keep_declared_fields(view: type, fields: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in fields.items() if name in view.__annotations__}

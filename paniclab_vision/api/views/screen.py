@@ -143,9 +143,11 @@ def view_of(now: State, lang: Language, troubles: Sequence[Text] = ()) -> View:
         "roll": roll.id if roll else None,
         "last_roll": last.id if last else None,
         "secret": bool(roll and roll.is_secret),
-        "table": _table(scene),
+        "table": _scene_table_view(scene),
         "verdict": verdict_view(told, lang) if told else None,
-        "hints": [hint.say(lang) for hint in _hints(roll)] if scene.state == "rolled" else [],
+        "hints": [hint.say(lang) for hint in _hints_given_so_far(roll)]
+        if scene.state == "rolled"
+        else [],
         "settings": cast("SettingsView", asdict(now.settings)),
         "match": scoreboard(now.id, match, lang) if now.id and match else None,
         "match_rules": _match_rules(match),
@@ -171,6 +173,7 @@ def view_of(now: State, lang: Language, troubles: Sequence[Text] = ()) -> View:
 
 
 def _notices(now: State, scene: Scene) -> Iterator[Text]:
+    """Yield the notes that a roll does not count in the match, or that a photo is mirrored."""
     roll = scene.roll
     is_judged = scene.state in ("rolled", "shown")
     if roll and now.match and roll.id not in now.rounds and is_judged:
@@ -183,11 +186,11 @@ def _notices(now: State, scene: Scene) -> Iterator[Text]:
         yield Text("The picture is mirrored. That's fine.")
 
 
-def _table(scene: Scene) -> TableView | None:
+def _scene_table_view(scene: Scene) -> TableView | None:
     if not (scene.table and scene.table.ring):
         return None
     view = table_view(scene.table, scene.corrections, scene.reading)
-    if scene.roll and scene.roll.is_thrown:
+    if scene.roll and scene.roll.has_screen_dice:
         # The screen's dice lie nowhere in the picture, and nobody has corrected them.
         view["dice_at"], view["corrected_dice"] = {}, []
     return view
@@ -208,7 +211,7 @@ def _shown_round(now: State, match: Match) -> int:
     return min(number or match.page_round, match.page_round)
 
 
-def _hints(roll: Roll | None) -> list[Text]:
+def _hints_given_so_far(roll: Roll | None) -> list[Text]:
     if roll is None or roll.verdict.ruling is None or not roll.hints:
         return []
     return Coach(roll.verdict.table, roll.verdict.ruling).hints()[: roll.hints]

@@ -19,7 +19,7 @@ Js = Any
 """A proxy of a JavaScript object. `page/hosts/app/engine.js` says what each one has."""
 
 
-def _array(typed: Js, dtype: type[np.generic], shape: tuple[int, ...]) -> Array:
+def _copy_js_array_to_numpy(typed: Js, dtype: type[np.generic], shape: tuple[int, ...]) -> Array:
     typed.assign_to((array := np.empty(shape, dtype)).reshape(-1).data)
     return array
 
@@ -67,7 +67,7 @@ def networks_of(run: Callable[..., Js]) -> Networks:
 
     async def network(name: str, images: Array) -> Array:
         output = await run(name, np.ascontiguousarray(images).reshape(-1).data, *images.shape)
-        return _array(output.data, np.float32, tuple(output.dims))
+        return _copy_js_array_to_numpy(output.data, np.float32, tuple(output.dims))
 
     return Networks(*(partial(network, one.name) for one in fields(Networks)))
 
@@ -96,7 +96,7 @@ class BrowserStorage:
         """Lock nothing, since only one tab has the table."""
         return nullcontext()
 
-    def place(self, name: str) -> str:
+    def file_location(self, name: str) -> str:
         """Return a file's name for a message."""
         return name
 

@@ -5,7 +5,7 @@ import json
 import time
 from random import Random
 
-from paniclab_vision.api.routes.exchange import RefusedError, Reply, Request, refusal
+from paniclab_vision.api.routes.exchange import RefusedError, Reply, Request, error_reply
 from paniclab_vision.api.routes.router import Ports, Router
 from paniclab_vision.api.routes.taps import view
 from paniclab_vision.hosts.browser.bridge import (
@@ -21,7 +21,7 @@ from paniclab_vision.locales import InputError, Language, Text
 from paniclab_vision.referee.inference.calibration import parse_calibration
 from paniclab_vision.referee.options import JudgeOptions
 from paniclab_vision.referee.photo import Referee
-from paniclab_vision.session.photo_input import taken_in
+from paniclab_vision.session.photo_input import read_photo_to_keep
 from paniclab_vision.session.session import Session
 from paniclab_vision.store.session_store import SessionStore
 from paniclab_vision.vision.imaging.picture import check_pixels, usual_reduction
@@ -49,7 +49,9 @@ class Host:
         )
         self._reader, self._pixels = self._referee.reader, ScriptPixels(bridge.pixels)
         self._live: LiveTask | None = None
-        self._router = Router(self._store, Ports(lang, encoded, self._pause, self._switch_camera))
+        self._router = Router(
+            self._store, Ports(lang, encoded, self._yield_to_event_loop_if_due, self._switch_camera)
+        )
         self._paused_at, self._is_stored = 0.0, True
 
     async def answer(self, method: str, path: str, query: str, body: Js, photo: Js) -> Reply:
@@ -62,10 +64,12 @@ class Host:
             picture = photo_picture(photo, self._pixels, _reduction(request.body, photo))
             if path == "judge":
                 return Reply.of_verdict((await self._referee.judge(picture, request.options))[1])
-            self._store.apply(kept := await taken_in(request.body, picture, self._reader, encoded))
+            self._store.apply(
+                kept := await read_photo_to_keep(request.body, picture, self._reader, encoded)
+            )
             return Reply.of({"id": kept.id})
         except (InputError, RefusedError) as error:
-            return refusal(error, request.value("lang", str))
+            return error_reply(error, request.value("lang", str))
 
     def view(self, lang: str, is_stored: bool) -> bytes:
         """Return the screen's view as JSON."""
@@ -90,7 +94,7 @@ class Host:
             self._live.wake()
         return bool(self._live) or not self._is_stored
 
-    async def _pause(self) -> None:
+    async def _yield_to_event_loop_if_due(self) -> None:
         if time.monotonic() - self._paused_at > _LONGEST_TURN_SECONDS:
             await asyncio.sleep(0)
             self._paused_at = time.monotonic()
@@ -100,7 +104,13 @@ class Host:
             self._live.stop()
         self._live = None
         if is_on:
-            self._live = LiveTask(self._store, self._reader, self._pixels, self._pause, self._push)
+            self._live = LiveTask(
+                self._store,
+                self._reader,
+                self._pixels,
+                self._yield_to_event_loop_if_due,
+                self._push,
+            )
 
 
 def _reduction(data: bytes, photo: Js) -> int:

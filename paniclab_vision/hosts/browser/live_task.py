@@ -37,7 +37,7 @@ class LiveTask:
         if after_drops:
             self._pump.note_loss(monotonic())
         for dropped in self._pump.put(Queued(time, image, image.bytes), monotonic()):
-            _give_back(dropped.content)
+            _return_frame_to_javascript(dropped.content)
         self.wake()
 
     def keep_for_replay(self, time: float, jpeg: bytes) -> None:
@@ -45,23 +45,23 @@ class LiveTask:
         self._store.apply(AddFrame(time, jpeg))
 
     def wake(self) -> None:
-        """Empty the pump, which is also how a camera's silence is noticed."""
+        """Start tracking the waiting frames, unless that runs. It also notices a silent camera."""
         if self._task is None or self._task.done():
-            self._task = asyncio.ensure_future(self._see_all())
+            self._task = asyncio.ensure_future(self._track_waiting_frames())
 
     def stop(self) -> None:
         """Tell the session of no further frame."""
         self._is_on = False
 
-    async def _see_all(self) -> None:
+    async def _track_waiting_frames(self) -> None:
         while frame := self._pump.take(monotonic()):
             if self._is_on:
-                await self._see(frame.time, frame.content)
+                await self._track_frame(frame.time, frame.content)
                 await self._pause()
             else:
-                _give_back(frame.content)
+                _return_frame_to_javascript(frame.content)
 
-    async def _see(self, time: float, image: Js) -> None:
+    async def _track_frame(self, time: float, image: Js) -> None:
         camera, pump = self._camera, self._pump
         picture = frame_picture(image, self._pixels) if image else None
         notices = pump.notices(monotonic())
@@ -72,9 +72,13 @@ class LiveTask:
                 self._on_change()
             camera.attend(self._store.view())
         is_filmed = camera.should_film(time)
-        _give_back(image, is_free=picture is not camera.last_read_frame, is_filmed=is_filmed)
+        _return_frame_to_javascript(
+            image, is_free=picture is not camera.last_read_frame, is_filmed=is_filmed
+        )
 
 
-def _give_back(image: Js, *, is_free: bool = True, is_filmed: bool = False) -> None:
+def _return_frame_to_javascript(
+    image: Js, *, is_free: bool = True, is_filmed: bool = False
+) -> None:
     if image:
         image.giveBack(is_free, is_filmed)

@@ -16,7 +16,7 @@ class ScriptPixels:
 
     def halved(self, image: Array) -> Array:
         """Average each two by two pixels."""
-        return self._made("halved", image, (image.shape[0] // 2, image.shape[1] // 2))
+        return self._run_operation("halved", image, (image.shape[0] // 2, image.shape[1] // 2))
 
     def resized(self, image: Array, scale: float) -> Array:
         """Scale a picture, with linear interpolation."""
@@ -26,21 +26,25 @@ class ScriptPixels:
 
     def amplified(self, image: Array, gain: float) -> Array:
         """Multiply every value, up to white."""
-        return self._made("amplified", image, image.shape[:2], float(gain))
+        return self._run_operation("amplified", image, image.shape[:2], float(gain))
 
     def cut(self, image: Array, warps: Array, side: int) -> Array:
         """Cut a square for each affine map into the picture. Outside it is black."""
         shape = len(warps), side, side
-        return self._made("warped", image, shape, side, side, True, *warps.ravel().tolist())
+        return self._run_operation(
+            "warped", image, shape, side, side, True, *warps.ravel().tolist()
+        )
 
     def warped(self, image: Array, warp: Array, size: tuple[int, int]) -> Array:
         """Sample by an affine map into the picture. Outside it the edge goes on."""
         width, height = map(int, size)
-        return self._made(
+        return self._run_operation(
             "warped", image, (height, width), width, height, False, *warp.ravel().tolist()
         )
 
-    def _made(self, name: str, image: Array, shape: tuple[int, ...], *numbers: float) -> Array:
+    def _run_operation(
+        self, name: str, image: Array, shape: tuple[int, ...], *numbers: float
+    ) -> Array:
         height, width = image.shape[:2]
         made, source = np.empty((*shape, 3), np.uint8), np.ascontiguousarray(image)
         self._run(

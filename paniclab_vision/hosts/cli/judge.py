@@ -49,7 +49,9 @@ def judge(
     request = JudgeOptions(rules, start, lang, dice, tuple(cards or ()))
     names = [name for photo in photos for name in _photos_in(photo)]
     reporter = Reporter(as_json, out, several=len(names) > 1)
-    exit_with([reporter.report(judge_photo(name, request), name) for name in _with_progress(names)])
+    exit_with(
+        [reporter.report(judge_photo(name, request), name) for name in _with_progress_bar(names)]
+    )
 
 
 def demo(
@@ -80,7 +82,7 @@ def _photos_in(name: str) -> list[str]:
     return [str(path) for path in photos if not is_marked(path)] or [name]
 
 
-def _with_progress(names: list[str]) -> Iterator[str]:
+def _with_progress_bar(names: list[str]) -> Iterator[str]:
     if len(names) == 1:
         yield from names
         return

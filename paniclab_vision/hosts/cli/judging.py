@@ -28,7 +28,7 @@ class Reporter:
         verdict, status = judged.verdict, judged.verdict.status
         marked = None
         try:
-            marked = self._save(judged, Path(name).stem[:_LONGEST_STEM_CHARACTERS])
+            marked = self._save_marked_picture(judged, Path(name).stem[:_LONGEST_STEM_CHARACTERS])
         except InputError as error:
             say(error.text, verdict.lang, aside=True)
             status = Status.ERROR
@@ -42,7 +42,7 @@ class Reporter:
             say(Text("Marked picture: {path}", path=str(marked)), verdict.lang)
         return status
 
-    def _save(self, judged: "Judged", stem: str) -> Path | None:
+    def _save_marked_picture(self, judged: "Judged", stem: str) -> Path | None:
         if (
             judged.picture is None
             or judged.verdict.status is Status.ERROR

@@ -19,24 +19,25 @@ def __getattr__(name: str) -> object:
     return app
 
 
-def _quit(*_: object) -> None:
+def _exit_at_once(*_: object) -> None:
     os._exit(_INTERRUPTED)
 
 
 def _interrupt(_signal: int, frame: FrameType | None) -> None:
     """Let the command tidy up after a first Ctrl+C. A second does not wait for it."""
-    signal.signal(signal.SIGINT, _quit)
+    signal.signal(signal.SIGINT, _exit_at_once)
     # Raised inside a finalizer, the exception would be printed and then ignored.
-    sys.unraisablehook = _quit
+    sys.unraisablehook = _exit_at_once
     while frame:
         # Compiled libraries turn an interrupted import into other errors, and print them.
         if "importlib._bootstrap" in frame.f_code.co_filename:
-            _quit()
+            _exit_at_once()
         frame = frame.f_back
     raise KeyboardInterrupt
 
 
 def _run() -> None:
+    """Set up the output, run the command, and turn a failure to start into one message."""
     # Persian and odd file names must print under any locale.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
@@ -73,7 +74,7 @@ def main() -> None:
             _run()
         finally:
             if listens:
-                signal.signal(signal.SIGINT, _quit)
+                signal.signal(signal.SIGINT, _exit_at_once)
             gc.freeze()
     except KeyboardInterrupt:
         sys.exit(_INTERRUPTED)

@@ -39,13 +39,13 @@ Numbers = tuple[int, ...]
 Stored = Annotated[str, Argument(metavar="ID", help="As the list shows it.")]
 
 
-def _store() -> "SessionStore":
+def _open_session_store() -> "SessionStore":
     from paniclab_vision.hosts.desktop.session_thread import open_store
 
     return open_store()
 
 
-def _board(store: "SessionStore", lang: Language) -> "Board":
+def _current_scoreboard(store: "SessionStore", lang: Language) -> "Board":
     from paniclab_vision.api.views.match.score import scoreboard
     from paniclab_vision.session.play import NO_MATCH
 
@@ -55,7 +55,7 @@ def _board(store: "SessionStore", lang: Language) -> "Board":
     return scoreboard(now.id, now.match, lang)
 
 
-def _show(board: "Board", lang: Language) -> None:
+def _print_scoreboard(board: "Board", lang: Language) -> None:
     for player in board["players"]:
         score, out = player["score"], Text("(wrong card)").say(lang) if player["out"] else ""
         pips = "*" * score + "." * (player["target"] - score)
@@ -67,9 +67,9 @@ def _show(board: "Board", lang: Language) -> None:
 def _scoring(as_json: bool, lang: Language) -> Iterator["SessionStore"]:
     """Open the match for a command, and show the score after it."""
     with plain_errors(lang, as_json=as_json):
-        yield (store := _store())
-        board = _board(store, lang)
-        say_json(board) if as_json else _show(board, lang)
+        yield (store := _open_session_store())
+        board = _current_scoreboard(store, lang)
+        say_json(board) if as_json else _print_scoreboard(board, lang)
 
 
 def _apply(
@@ -82,7 +82,7 @@ def _apply(
     from paniclab_vision.api.routes.taps import apply
 
     with _scoring(as_json, lang) as store:
-        names = [player["name"] for player in _board(store, lang)["players"]]
+        names = [player["name"] for player in _current_scoreboard(store, lang)["players"]]
         numbers = tuple(find_player(player, names) + 1 for player in players)
         for said in apply(store, command(numbers), lang).values():
             say(said, aside=as_json)
@@ -139,14 +139,18 @@ def judge(
     from paniclab_vision.session.scoring import check_open
 
     with plain_errors(lang, as_json=as_json):
-        _board(store := _store(), lang)  # It raises if no match is being played.
+        _current_scoreboard(
+            store := _open_session_store(), lang
+        )  # It raises if no match is being played.
         if match := store.view().match:
             check_open(match)
-        judged = _judged(store, photo, JudgeOptions(None, start, lang, dice, tuple(cards or ())))
-        board = _board(store, lang)
+        judged = _judge_photo_in_match(
+            store, photo, JudgeOptions(None, start, lang, dice, tuple(cards or ()))
+        )
+        board = _current_scoreboard(store, lang)
         status = Reporter(as_json, out).report(judged, photo, match=board)
         if not as_json:
-            _show(board, lang)
+            _print_scoreboard(board, lang)
             now = store.view()
             is_open = now.rounds.get(now.judged or "") == board["round"]
             if any(doubt.cause == "ring-differs" for doubt in judged.verdict.doubts):
@@ -163,16 +167,18 @@ def judge(
     exit_with([status])
 
 
-def _judged(store: "SessionStore", photo: str, asked: JudgeOptions) -> "Judged":
+def _judge_photo_in_match(store: "SessionStore", photo: str, asked: JudgeOptions) -> "Judged":
     from paniclab_vision.hosts.desktop.photos import encoded, open_picture, read_photo
     from paniclab_vision.hosts.desktop.referee import Judged, family_referee
     from paniclab_vision.session.commands import JudgePhoto
-    from paniclab_vision.session.photo_input import taken_in
+    from paniclab_vision.session.photo_input import read_photo_to_keep
     from paniclab_vision.vision.networks import run_sync
 
     try:
         picture = open_picture(data := read_photo(photo))
-        store.apply(kept := run_sync(taken_in(data, picture, family_referee().reader, encoded)))
+        store.apply(
+            kept := run_sync(read_photo_to_keep(data, picture, family_referee().reader, encoded))
+        )
         store.apply(JudgePhoto(kept.id, asked, counts=True))
     except InputError as error:
         return Judged(Verdict(Status.ERROR, error.text, asked.lang, photo))
@@ -283,7 +289,7 @@ def list_matches(
     from paniclab_vision.api.views.match.history import History
 
     with plain_errors(lang, as_json=as_json):
-        matches = _store().matches
+        matches = _open_session_store().matches
         history = History(lang, matches.storage.now())
         for name, match in matches.every():
             history.add(name, match)
@@ -305,7 +311,7 @@ def remove(name: Stored, lang: options.Lang = Language.EN) -> None:
     Example: paniclab match remove 2026-12-25
     """
     with plain_errors(lang):
-        _store().remove(name)
+        _open_session_store().remove(name)
     say(Text("To bring it back: paniclab match restore {name}", name=name), lang)
 
 
@@ -316,7 +322,7 @@ def restore(name: Stored, lang: options.Lang = Language.EN) -> None:
     Example: paniclab match restore 2026-12-25
     """
     with plain_errors(lang):
-        _store().remove(name, is_removed=False)
+        _open_session_store().remove(name, is_removed=False)
 
 
 @app.command()
@@ -330,14 +336,14 @@ def export(
 
     Example: paniclab match export --out matches.csv
     """
-    from paniclab_vision.store.disk.files import check_replaceable, holds, write_atomically
+    from paniclab_vision.store.disk.files import check_replaceable, has_signature, write_atomically
     from paniclab_vision.store.export import HEADING, spreadsheet
 
     with plain_errors(lang):
         damaged = list[tuple[str, InputError]]()
-        text = "".join(spreadsheet(_store().matches.every(), damaged))
+        text = "".join(spreadsheet(_open_session_store().matches.every(), damaged))
         if out:
-            check_replaceable(out, lambda path: holds(path, HEADING, within=200))
+            check_replaceable(out, lambda path: has_signature(path, HEADING, within=200))
             write_atomically(out, text.encode())
         else:
             sys.stdout.write(text.removeprefix("\ufeff").replace("\r\n", "\n"))
@@ -367,5 +373,5 @@ def leave(lang: options.Lang = Language.EN) -> None:
     Example: paniclab match leave
     """
     with plain_errors(lang):
-        _store().resume(None)
+        _open_session_store().resume(None)
     say(Text("No match is being played. Start a new one, or resume one."), lang)

@@ -41,17 +41,17 @@ def watch(
     Example: paniclab watch --source game.mp4
     """
     with plain_errors(lang), suppress(KeyboardInterrupt):
-        seats, asked = _seats(seat or [], lang), JudgeOptions(rules, start, lang)
+        seats, asked = _parse_seat_options(seat or [], lang), JudgeOptions(rules, start, lang)
         if as_json:
             _print_events(open_feed(source, lang), asked, seats)
         else:
             # Before the camera is opened, which the program that has the table may hold.
-            server = _server(port, lan=lan)
+            server = _new_page_server(port, lan=lan)
             server.open(open_feed(source, lang), asked, seats)
             _run_page(server, lang, lan=lan, browser=not no_browser)
 
 
-def _seats(typed: list[str], lang: Language) -> Seats:
+def _parse_seat_options(typed: list[str], lang: Language) -> Seats:
     try:
         return parse_seats(typed)
     except InputError as error:
@@ -69,12 +69,13 @@ def serve(
     Example: paniclab serve --lan
     """
     with plain_errors(lang), suppress(KeyboardInterrupt):
-        server = _server(port, lan=lan)
+        server = _new_page_server(port, lan=lan)
         server.open(None, JudgeOptions(lang=lang), None)
         _run_page(server, lang, lan=lan, browser=not no_browser)
 
 
 def _print_events(feed: "Feed", asked: JudgeOptions, seats: Seats) -> None:
+    """Referee a video or a camera with no page, and print each event as a line of JSON."""
     from paniclab_vision.hosts.desktop.referee import family_referee
     from paniclab_vision.hosts.desktop.session_thread import new_session
     from paniclab_vision.hosts.desktop.video.live_runner import events_of
@@ -93,13 +94,14 @@ def _print_events(feed: "Feed", asked: JudgeOptions, seats: Seats) -> None:
     raise Exit(int(feed.damaged))
 
 
-def _server(port: int | None, *, lan: bool) -> "PageServer":
+def _new_page_server(port: int | None, *, lan: bool) -> "PageServer":
     from paniclab_vision.hosts.server.server import PageServer
 
     return PageServer(port, lan=lan)
 
 
 def _run_page(server: "PageServer", lang: Language, *, lan: bool, browser: bool) -> None:
+    """Print the page's addresses, open a browser if wanted, and serve until Ctrl+C."""
     import webbrowser
 
     import segno

@@ -21,10 +21,10 @@ def open_feed(typed: str | None, lang: Language, *, as_it_is: bool = False) -> "
     from paniclab_vision.hosts.desktop.video import macos
     from paniclab_vision.hosts.desktop.video.cameras import Kind, parse_source
     from paniclab_vision.hosts.desktop.video.feed import Feed
-    from paniclab_vision.store.disk.profiles import default_profile, stored_profile
+    from paniclab_vision.store.disk.profiles import default_camera_profile, stored_camera_profile
 
     try:
-        stored = stored_profile()
+        stored = stored_camera_profile()
     except InputError as error:
         say(error.text, lang, aside=True)
         stored = None
@@ -33,7 +33,7 @@ def open_feed(typed: str | None, lang: Language, *, as_it_is: bool = False) -> "
         say(Text("macOS is asking whether I may use the camera. Answer it."), lang, aside=True)
     if stored and stored.source == source.address and not as_it_is:
         return Feed(source, stored)
-    return Feed(source, default_profile())
+    return Feed(source, default_camera_profile())
 
 
 def cameras(as_json: options.Json = False, lang: options.Lang = Language.EN) -> None:
@@ -95,7 +95,7 @@ def calibrate(
     from paniclab_vision.hosts.desktop.referee import judge_photo
     from paniclab_vision.hosts.desktop.video.feed import settled_picture
     from paniclab_vision.referee.aiming import Check, check_aim, check_race
-    from paniclab_vision.store.disk.profiles import default_profile, store_profile
+    from paniclab_vision.store.disk.profiles import default_camera_profile, store_camera_profile
 
     with plain_errors(lang, as_json=as_json):
         judged = judge_photo(
@@ -113,9 +113,9 @@ def calibrate(
         advice = check_race(verdict.table, no_ring, feed.fps)
         width, height = feed.size
         mirrored = verdict.table.mirrored
-        path = store_profile(
+        path = store_camera_profile(
             replace(
-                default_profile(),
+                default_camera_profile(),
                 source=feed.source.address,
                 width=width,
                 height=height,

@@ -47,12 +47,12 @@ def _line(image: Array, points: Array, color: Color, width: float, *, closed: bo
         cv2.polylines(image, pixels, closed, paint, max(int(width), 1) + extra, cv2.LINE_AA)
 
 
-def _shape(image: Array, points: Array, color: Color) -> None:
+def _draw_filled_polygon(image: Array, points: Array, color: Color) -> None:
     _line(image, points, color, 1, closed=True)
     cv2.fillPoly(image, [points.round().astype(np.int32)], color, cv2.LINE_AA)
 
 
-def _text(image: Array, text: str, center: Array, height: float, color: Color) -> None:
+def _draw_centred_text(image: Array, text: str, center: Array, height: float, color: Color) -> None:
     weight = 2
     scale = height / cv2.getTextSize("8", _FONT, 1, weight)[0][1]
     width = cv2.getTextSize(text, _FONT, scale, weight)[0][0]
@@ -60,14 +60,14 @@ def _text(image: Array, text: str, center: Array, height: float, color: Color) -
     cv2.putText(image, text, origin, _FONT, scale, color, weight, cv2.LINE_AA)
 
 
-def _star(center: Array, radius: float, points: int, inner_share: float) -> Array:
+def _star_points(center: Array, radius: float, points: int, inner_share: float) -> Array:
     angles = np.arange(2 * points) * np.pi / points
     radii = np.tile([radius, radius * inner_share], points)[:, None]
     return np.asarray(center + radii * np.stack([np.sin(angles), -np.cos(angles)], 1))
 
 
-def _circle(center: Array, radius: float) -> Array:
-    return _star(center, radius, 16, 1)
+def _circle_points(center: Array, radius: float) -> Array:
+    return _star_points(center, radius, 16, 1)
 
 
 class _Marks:
@@ -79,27 +79,27 @@ class _Marks:
         self._unit = float(np.clip(self._geometry.card_side * scale, *_UNIT_RANGE_PX))
         self.image = cv2.convertScaleAbs(photo, alpha=0.62 if verdict.answer is not None else 0.85)
 
-    def _scaled(self, points: object) -> Array:
+    def _to_marked_pixels(self, points: object) -> Array:
         return np.asarray(np.array(points) * self._scale)
 
     def _frame(self, place: int, margin: float) -> Array:
         """Return a card's outline, grown by that many units."""
-        corners = self._scaled(self._verdict.table.ring[place].corners)
+        corners = self._to_marked_pixels(self._verdict.table.ring[place].corners)
         edges = np.roll(corners, -1, 0) - corners
         edges /= length(edges)[:, None] + 1e-6
         return np.asarray(corners + (np.roll(edges, 1, 0) - edges) * margin * self._unit)
 
-    def _badge(self, text: str, center: Array, radius: float, color: Color) -> None:
-        _shape(self.image, _circle(center, radius), color)
-        _text(self.image, text, center, radius * 1.15, _INK_BGR)
+    def _draw_text_badge(self, text: str, center: Array, radius: float, color: Color) -> None:
+        _draw_filled_polygon(self.image, _circle_points(center, radius), color)
+        _draw_centred_text(self.image, text, center, radius * 1.15, _INK_BGR)
 
     def draw_numbers(self) -> None:
         """Number the cards, for typed corrections, and circle the tokens."""
         for place in range(len(self._verdict.table.ring)):
-            center = self._scaled(self._geometry.label_point(place))
-            self._badge(str(place + 1), center, 0.19 * self._unit, _WHITE_BGR)
+            center = self._to_marked_pixels(self._geometry.label_point(place))
+            self._draw_text_badge(str(place + 1), center, 0.19 * self._unit, _WHITE_BGR)
         for token in self._verdict.table.tokens:
-            circle = _circle(self._scaled(token.center), 0.27 * self._unit)
+            circle = _circle_points(self._to_marked_pixels(token.center), 0.27 * self._unit)
             _line(self.image, circle, _WHITE_BGR, 2, closed=True)
 
     def draw_route(self, ruling: Ruling) -> None:
@@ -109,31 +109,39 @@ class _Marks:
                 _line(self.image, self._frame(place, -0.1)[diagonal], _PINK_BGR, 0.05 * self._unit)
         route = self._geometry.route(ruling)
         for leg in route.legs:
-            self._draw_leg(leg)
+            self._draw_route_arrow(leg)
         for step, stop in zip(ruling.route, route.stops, strict=True):
             if step.move is Move.MUTATE:
-                _shape(self.image, _star(self._scaled(stop), 0.16 * self._unit, 2, 1), _SKY_BGR)
+                _draw_filled_polygon(
+                    self.image,
+                    _star_points(self._to_marked_pixels(stop), 0.16 * self._unit, 2, 1),
+                    _SKY_BGR,
+                )
         _line(self.image, self._frame(ruling.start, 0.04), _SKY_BGR, 0.05 * self._unit, closed=True)
         if route.stops:
-            _shape(self.image, self._scaled(route.stops[0]) + _FLAG * self._unit, _SKY_BGR)
+            _draw_filled_polygon(
+                self.image, self._to_marked_pixels(route.stops[0]) + _FLAG * self._unit, _SKY_BGR
+            )
 
-    def _draw_leg(self, leg: Leg) -> None:
-        start, end = self._scaled([leg.start, leg.end])
+    def _draw_route_arrow(self, leg: Leg) -> None:
+        start, end = self._to_marked_pixels([leg.start, leg.end])
         dashes = max(int(float(length(end - start)) / (0.33 * self._unit)), 1) if leg.is_duct else 1
         for dash in np.linspace(start, end, 2 * dashes).reshape(-1, 2, 2):
             _line(self.image, dash, _WHITE_BGR, 0.045 * self._unit)
-        _shape(self.image, self._scaled(leg.arrowhead), _WHITE_BGR)
+        _draw_filled_polygon(self.image, self._to_marked_pixels(leg.arrowhead), _WHITE_BGR)
 
     def draw_answer(self, place: int) -> None:
         """Light the answer up, frame it, and point to it with a star."""
         lit = np.zeros(self.image.shape[:2], np.uint8)
         cv2.fillPoly(lit, [self._frame(place, 0.12).astype(np.int32)], (255,))
         self.image[lit > 0] = self._photo[lit > 0]
-        stem = self._scaled([self._geometry.inside(place, cards) for cards in (0.2, 0.8)])
+        stem = self._to_marked_pixels([self._geometry.inside(place, cards) for cards in (0.2, 0.8)])
         _line(self.image, stem, _GOLD_BGR, 0.13 * self._unit)
         _line(self.image, self._frame(place, 0.13), _GOLD_BGR, 0.13 * self._unit, closed=True)
-        _shape(self.image, _star(stem[1], 0.66 * self._unit, 5, 0.55), _GOLD_BGR)
-        _text(self.image, str(place + 1), stem[1], 0.4 * self._unit, _INK_BGR)
+        _draw_filled_polygon(
+            self.image, _star_points(stem[1], 0.66 * self._unit, 5, 0.55), _GOLD_BGR
+        )
+        _draw_centred_text(self.image, str(place + 1), stem[1], 0.4 * self._unit, _INK_BGR)
 
     def draw_doubts(self) -> None:
         """Frame each card and die that is in doubt."""
@@ -142,11 +150,11 @@ class _Marks:
             if doubt.place is not None:
                 frame = self._frame(doubt.place, 0.08)
             elif die:
-                frame = self._scaled(die.center + UNIT_SQUARE * 2.4 * die.size)
+                frame = self._to_marked_pixels(die.center + UNIT_SQUARE * 2.4 * die.size)
             else:
                 continue
             _line(self.image, frame, _PINK_BGR, 0.09 * self._unit, closed=True)
-            self._badge("?", frame[frame[:, 1].argmin()], 0.27 * self._unit, _PINK_BGR)
+            self._draw_text_badge("?", frame[frame[:, 1].argmin()], 0.27 * self._unit, _PINK_BGR)
 
     def dice_strip(self) -> Array:
         """Return a strip with each die enlarged, beside the face that was read."""
@@ -161,10 +169,10 @@ class _Marks:
             left = index * cell + 12
             if (spot := table.dice_at.get(die)) and left + side < width:
                 reach = max(int(2 * spot.size * self._scale), 2)
-                center = self._scaled(spot.center).tolist()
+                center = self._to_marked_pixels(spot.center).tolist()
                 crop = cv2.getRectSubPix(self._photo, (reach, reach), center)
                 enlarged = cv2.resize(crop, (side, side), interpolation=cv2.INTER_CUBIC)
                 strip[12:-12, left : left + side] = enlarged
             middle = np.array([left + (side + cell - 12) / 2, 12 + side / 2])
-            _text(strip, face or "?", middle, side * 0.3, _WHITE_BGR)
+            _draw_centred_text(strip, face or "?", middle, side * 0.3, _WHITE_BGR)
         return strip

@@ -14,7 +14,7 @@ _MOST_THREADS = 4
 
 
 @cache
-def _runtime() -> Any:
+def _import_onnxruntime() -> Any:
     # onnxruntime's official builds send telemetry unless this is set before the import.
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     try:
@@ -29,7 +29,7 @@ class OnnxNetwork:
     """One model file, ready to run."""
 
     def __init__(self, path: Path, threads: int | None = None) -> None:
-        onnxruntime = _runtime()
+        onnxruntime = _import_onnxruntime()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = threads or min(os.cpu_count() or 1, _MOST_THREADS)
         # Idle threads would spin, and a memory plan would be kept for every size of input.
@@ -57,6 +57,7 @@ def load_networks(folder: Path, threads: int | None) -> Networks:
 
     @cache
     def network(name: str, threads: int | None = threads) -> OnnxNetwork:
+        """Load the network of that name, once."""
         return OnnxNetwork(folder / f"{name}.onnx", threads)
 
     # An easy photo has no use for the last four, and should not wait for them to load.

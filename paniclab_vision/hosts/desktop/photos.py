@@ -50,7 +50,7 @@ def open_picture(photo: Photo, reduction: int | None = None) -> Picture:
         return _decode(BytesIO(photo), photo, reduction)
     if not isinstance(photo, str | os.PathLike):
         raise InputError("A photo is a path, the bytes of a file, or a BGR array.")
-    with _opened(photo) as stream:
+    with _open_photo_file(photo) as stream:
         return (
             _decode(stream, photo, reduction) if stream.seekable() else open_picture(stream.read())
         )
@@ -58,12 +58,12 @@ def open_picture(photo: Photo, reduction: int | None = None) -> Picture:
 
 def read_photo(path: str) -> bytes:
     """Return a photo's bytes, or raise InputError with the reason."""
-    with _opened(path) as stream:
+    with _open_photo_file(path) as stream:
         return stream.read()
 
 
 @contextmanager
-def _opened(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
+def _open_photo_file(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     try:
         if os.path.isdir(path):
             raise InputError("This is a folder with no photo in it.")
@@ -100,8 +100,8 @@ def _from_array(image: Array) -> Picture:
 def is_photo(path: str) -> bool:
     """Whether a file is a still. A GIF may move, and a bare MJPEG video begins like a photo."""
     try:
-        with _opened(path) as stream, _of_any_size():
-            return _identified(stream).format != "GIF" and not path.lower().endswith(
+        with _open_photo_file(path) as stream, _without_pillow_size_limit():
+            return _open_image_header(stream).format != "GIF" and not path.lower().endswith(
                 (".mjpg", ".mjpeg")
             )
     except InputError:
@@ -109,8 +109,8 @@ def is_photo(path: str) -> bool:
 
 
 @contextmanager
-def _of_any_size() -> Iterator[None]:
-    """Pillow refuses the largest phone photos. The calling program gets its limit back."""
+def _without_pillow_size_limit() -> Iterator[None]:
+    """Let Pillow open the largest phone photos. The calling program gets its limit back."""
     with _PILLOW, warnings.catch_warnings(action="ignore"):
         limit, Image.MAX_IMAGE_PIXELS = Image.MAX_IMAGE_PIXELS, None
         try:
@@ -119,15 +119,16 @@ def _of_any_size() -> Iterator[None]:
             Image.MAX_IMAGE_PIXELS = limit
 
 
-def _identified(stream: BinaryIO) -> Image.Image:
+def _open_image_header(stream: BinaryIO) -> Image.Image:
+    """Open an image without decoding it, or raise InputError for a file that is none."""
     head = stream.read(12)
     stream.seek(0)
     if not head:
         raise InputError("The file is empty. Copy or take the photo again.")
     if any(head.startswith(signature, at) for at, signature in _RAW_SIGNATURES):
-        raise _raw_file()
+        raise _raw_file_error()
     try:
-        return _not_raw(Image.open(stream, formats=_FORMATS))
+        return _refuse_raw_tiff(Image.open(stream, formats=_FORMATS))
     except UnidentifiedImageError:
         # Registering the plug-in would change the calling program's Pillow.
         if head[4:8] == b"ftyp" and head[8:12] in _HEIF_BRANDS:
@@ -139,31 +140,35 @@ def _identified(stream: BinaryIO) -> Image.Image:
     raise InputError("The file is not a picture. Use JPEG, HEIC, AVIF, PNG, WebP, TIFF or BMP.")
 
 
-def _not_raw(opened: Image.Image) -> Image.Image:
+def _refuse_raw_tiff(opened: Image.Image) -> Image.Image:
     """Most raw files are TIFFs whose first picture is a small preview."""
     tags = getattr(opened, "tag_v2", {})
     if _DNG_VERSION_TAG in tags or (_SUB_PICTURES_TAG in tags and tags.get(_SUBFILE_TYPE_TAG)):
-        raise _raw_file()
+        raise _raw_file_error()
     return opened
 
 
-def _raw_file() -> InputError:
+def _raw_file_error() -> InputError:
     return InputError("This is a camera's raw file, which I cannot read. Export it as a JPEG.")
 
 
 def _decode(stream: BinaryIO, photo: Photo, reduction: int | None) -> Picture:
     width = height = 0
     try:
-        with _of_any_size():
-            width, height = (opened := _identified(stream)).size
+        with _without_pillow_size_limit():
+            width, height = (opened := _open_image_header(stream)).size
             check_size(width, height)
             reduction, kind = reduction or usual_reduction(width * height), opened.format
             is_plain_jpeg = kind in ("JPEG", "MPO") and opened.mode == "RGB"
             is_large = width * height > _LARGE_PIXELS and kind in ("PNG", "WEBP", "TIFF", "BMP")
-            image = None if is_plain_jpeg or is_large else _by_pillow(opened, reduction)
+            image = None if is_plain_jpeg or is_large else _decode_with_pillow(opened, reduction)
             del opened
         if image is None:
-            image = _jpeg(stream, reduction) if is_plain_jpeg else _large(stream, reduction, kind)
+            image = (
+                _decode_jpeg(stream, reduction)
+                if is_plain_jpeg
+                else _decode_large_image(stream, reduction, kind)
+            )
     except InputError:
         raise
     except ImportError as error:
@@ -177,7 +182,7 @@ def _decode(stream: BinaryIO, photo: Photo, reduction: int | None) -> Picture:
 
 
 def _why_not_decoded(error: Exception, pixels: int) -> InputError:
-    """Most decoders report a failed allocation as they do a broken file, so we try one too."""
+    """Return the error for a failed decode: too little memory, or else a damaged file."""
     try:
         np.empty(pixels * _MOST_BYTES_PER_PIXEL, np.uint8)
     except MemoryError as failure:
@@ -189,37 +194,37 @@ def _why_not_decoded(error: Exception, pixels: int) -> InputError:
     return InputError("The picture is cut off or damaged. Copy or take the photo again.")
 
 
-def _jpeg(stream: BinaryIO, reduction: int) -> Array:
-    """OpenCV is quicker than Pillow, but some versions paint a cut-off file's rest grey."""
+def _decode_jpeg(stream: BinaryIO, reduction: int) -> Array:
+    """Decode with OpenCV, or with Pillow if it may be cut off: OpenCV would paint the rest grey."""
     scan = stream.tell()
     stream.seek(0)
     data = stream.read()
     if data.rfind(_END_OF_JPEG, scan) >= 0:
-        return _by_opencv(data, reduction)
+        return _decode_with_opencv(data, reduction)
     # Pillow's decoder tells whether every row is there, if it may read a little past the last.
-    with _of_any_size():
-        return _by_pillow(Image.open(BytesIO(data + _DECODERS_LOOKAHEAD)), reduction)
+    with _without_pillow_size_limit():
+        return _decode_with_pillow(Image.open(BytesIO(data + _DECODERS_LOOKAHEAD)), reduction)
 
 
-def _large(stream: BinaryIO, reduction: int, kind: str | None) -> Array:
+def _decode_large_image(stream: BinaryIO, reduction: int, kind: str | None) -> Array:
     # OpenCV reduces these formats by skipping pixels, so the last halving is ours.
     # It squeezes a TIFF that it has turned into the shape that it had before.
     done = 1 if kind == "TIFF" else max(reduction // 2, min(reduction, 2))
     stream.seek(0)
-    image = _by_opencv(stream.read(), done)
+    image = _decode_with_opencv(stream.read(), done)
     while done < reduction:
         image, done = OPENCV.halved(image), 2 * done
     return image
 
 
-def _by_opencv(data: bytes, reduction: int) -> Array:
+def _decode_with_opencv(data: bytes, reduction: int) -> Array:
     image = cv2.imdecode(np.frombuffer(data, np.uint8), _OPENCV_FLAGS[reduction])
     if image is None:
         raise OSError
     return image
 
 
-def _by_pillow(opened: Image.Image, reduction: int) -> Array:
+def _decode_with_pillow(opened: Image.Image, reduction: int) -> Array:
     opened.load()
     with suppress(Exception):  # Broken EXIF data does not spoil the picture.
         ImageOps.exif_transpose(opened, in_place=True)

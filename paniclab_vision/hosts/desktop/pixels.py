@@ -7,7 +7,7 @@ from paniclab_vision.vision.imaging.arrays import Array
 
 
 class OpenCvPixels:
-    """`Pixels`, on a computer."""
+    """The engine's `Pixels` operations, done by OpenCV on a computer."""
 
     def halved(self, image: Array) -> Array:
         """Take the mean of each two by two."""

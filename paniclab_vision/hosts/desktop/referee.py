@@ -44,14 +44,16 @@ def family_referee() -> Referee:
 
 
 def _stored_box() -> FamilyBox:
+    """Return what was learnt of the family's own cards and dice, or nothing if none is stored."""
     with suppress(InputError, OSError):
         path = data_folder() / "box.json"
-        return _box_at(path, (stored := path.stat()).st_mtime_ns, stored.st_ino)
+        return _load_box_cached(path, (stored := path.stat()).st_mtime_ns, stored.st_ino)
     return FamilyBox()
 
 
 @lru_cache(1)
-def _box_at(*_: object) -> FamilyBox:
+def _load_box_cached(*_: object) -> FamilyBox:
+    """Load the family's lessons. The arguments only key the cache to the file's version."""
     # Late, since it slows a cold start, and most have no such file.
     from paniclab_vision.store.disk.folder import Folder
     from paniclab_vision.store.table_file import load_box

@@ -6,7 +6,7 @@ from pathlib import Path
 from PIL import Image, PngImagePlugin
 
 from paniclab_vision.locales import InputError
-from paniclab_vision.store.disk.files import check_replaceable, holds, write_atomically
+from paniclab_vision.store.disk.files import check_replaceable, has_signature, write_atomically
 from paniclab_vision.vision.imaging.arrays import Array
 
 SUFFIXES = (".jpg", ".jpeg", ".png")
@@ -15,7 +15,7 @@ _SIGNATURE = "Marked by Panic Lab Vision"
 
 def is_marked(path: Path) -> bool:
     """Return whether a file is a marked picture of ours, which may be replaced."""
-    return holds(path, _SIGNATURE, within=200)
+    return has_signature(path, _SIGNATURE, within=200)
 
 
 def save_marked(image: Array, path: Path) -> None:

@@ -50,14 +50,14 @@ class SessionThread:
     def tell(self, job: Callable[[], object]) -> None:
         """Queue a job whose result nobody takes, and log it if it fails."""
         with suppress(RuntimeError):  # The program is ending.
-            self._thread.submit(_logged, job)
+            self._thread.submit(_run_and_log_failure, job)
 
     def close(self) -> None:
         """Drop the jobs that wait. A score that is being stored is finished first."""
         self._thread.shutdown(cancel_futures=True)
 
 
-def _logged(job: Callable[[], object]) -> None:
+def _run_and_log_failure(job: Callable[[], object]) -> None:
     try:
         job()
     except Exception:

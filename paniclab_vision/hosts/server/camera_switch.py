@@ -40,6 +40,6 @@ class CameraSwitch:
             runner.stop()
 
     def join(self) -> None:
-        """Wait until they have."""
+        """Wait until both cameras' threads have ended."""
         for runner in filter(None, (self._own, self._pages)):
             runner.join()

@@ -64,6 +64,7 @@ class PostedFrames:
 
 
 def _checked_size(jpeg: bytes) -> tuple[int, int]:
+    """Return a posted JPEG's width and height, or refuse one that is broken or too large."""
     try:
         size = JpegImageFile(BytesIO(jpeg)).size
     except (SyntaxError, OSError, ValueError):

@@ -10,7 +10,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from paniclab_vision.api.routes.exchange import RefusedError, Reply, refusal
+from paniclab_vision.api.routes.exchange import RefusedError, Reply, error_reply
 from paniclab_vision.locales import Text
 
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
@@ -30,8 +30,8 @@ def response(reply: Reply) -> Response:
     return Response(reply.body, reply.status, headers, reply.kind)
 
 
-def _refused(request: Request, status: int, text: Text) -> Response:
-    return response(refusal(RefusedError(status, text), request.query_params.get("lang")))
+def _refusal_response(request: Request, status: int, text: Text) -> Response:
+    return response(error_reply(RefusedError(status, text), request.query_params.get("lang")))
 
 
 class Guard:
@@ -50,10 +50,11 @@ class Guard:
         cookie = f"paniclab-{scope['server'][1]}"
 
         async def send_guarded(message: Message) -> None:
+            """Send a message, with the security headers and the token's cookie added."""
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
                 headers.update(_HEADERS)
-                if self._is_token(request.query_params.get("token")):
+                if self._is_valid_token(request.query_params.get("token")):
                     secure = "; Secure" * (scope["scheme"] == "https")
                     terms = f"HttpOnly; SameSite=Lax; Path=/{secure}"
                     headers.append("Set-Cookie", f"{cookie}={self._token}; {terms}")
@@ -62,22 +63,24 @@ class Guard:
         bearer = request.headers.get("authorization", "").removeprefix("Bearer ")
         offered = request.query_params.get("token"), request.cookies.get(cookie), bearer
         answer: ASGIApp = self._app
-        if not self._is_from_here(request):
-            answer = _refused(request, 403, Text("Only the referee's own page may ask this."))
-        elif self._token and not any(map(self._is_token, offered)):
-            answer = _refused(
+        if not self._has_trusted_host_and_origin(request):
+            answer = _refusal_response(
+                request, 403, Text("Only the referee's own page may ask this.")
+            )
+        elif self._token and not any(map(self._is_valid_token, offered)):
+            answer = _refusal_response(
                 request, 401, Text("Open the address that the computer shows, or scan its QR code.")
             )
         await answer(scope, receive, send_guarded)
 
-    def _is_token(self, offered: str | None) -> bool:
+    def _is_valid_token(self, offered: str | None) -> bool:
         return bool(
             self._token
             and offered
             and secrets.compare_digest(offered.encode(), self._token.encode())
         )
 
-    def _is_from_here(self, request: Request) -> bool:
+    def _has_trusted_host_and_origin(self, request: Request) -> bool:
         host, headers = request.headers.get("host", ""), request.headers
         try:
             name = urlsplit(f"//{host}").hostname

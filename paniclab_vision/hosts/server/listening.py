@@ -53,7 +53,7 @@ def network_addresses() -> list[str]:
 
 
 def _rank(address: IPv4Address, adapter_name: str) -> tuple[bool, ...]:
-    """Each True counts against an address, the first most."""
+    """Return a sort key that puts first the address that a phone most likely reaches."""
     is_virtual = bool(_VIRTUAL_ADAPTER.search(adapter_name))
     # At home the router is number 1. A computer is so only on a network that it made itself.
     is_gateway = address.packed[-1] == 1

@@ -14,7 +14,7 @@ from paniclab_vision.hosts.server.listening import listen, network_addresses, se
 _USUAL_PORT = 8766
 
 
-class Phones:
+class PhoneServer:
     """A second server for the same application, on every address and with its own token."""
 
     def __init__(self) -> None:

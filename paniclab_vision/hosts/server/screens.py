@@ -25,14 +25,15 @@ class _Tagged:
     def __init__(self, body: bytes, kind: str, tag: str) -> None:
         self._body, self._kind, self._tag = body, kind, tag
 
-    def unless(self, known: str | None) -> Response:
+    def response_unless_known(self, known: str | None) -> Response:
+        """Return the body, or an empty 204 if the screen has this tag already."""
         if known == self._tag or not self._body:
             return Response(status_code=204)
         return Response(self._body, headers={"ETag": self._tag}, media_type=self._kind)
 
 
 @dataclass(frozen=True)
-class _Made:
+class _CachedView:
     view: "asyncio.Future[_Tagged]"
     changes: int
     time: float
@@ -44,9 +45,12 @@ class Screens:
     def __init__(self, session: SessionThread) -> None:
         self._session = session
         self._changes = 0
-        self._views: dict[Language, _Made] = {}
+        self._views: dict[Language, _CachedView] = {}
         self._picture = _Tagged(b"", "image/jpeg", "")
-        session.on_change, session.on_picture = self._note_change, self._note_picture
+        session.on_change, session.on_picture = (
+            self._invalidate_cached_views,
+            self._set_live_picture,
+        )
 
     async def view(self, lang: Language, known: str | None) -> Response:
         """Answer with the view, or with nothing if its tag is still the `known` one."""
@@ -54,19 +58,19 @@ class Screens:
         if not made or made.changes != self._changes or now - made.time > _FRESH_SECONDS:
             changes = self._changes
             making = asyncio.wrap_future(self._session.ask(lambda: self._make_view(lang)))
-            made = self._views[lang] = _Made(making, changes, now)
-        return (await asyncio.shield(made.view)).unless(known)
+            made = self._views[lang] = _CachedView(making, changes, now)
+        return (await asyncio.shield(made.view)).response_unless_known(known)
 
     def picture(self, known: str | None) -> Response:
         """Answer with the camera's picture, or with nothing if its tag is still the `known` one."""
-        return self._picture.unless(known)
+        return self._picture.response_unless_known(known)
 
     def _make_view(self, lang: Language) -> _Tagged:
         reply = Reply.of(view(self._session.store, lang))
         return _Tagged(reply.body, reply.kind, f'"{blake2b(reply.body).hexdigest()[:16]}"')
 
-    def _note_change(self) -> None:
+    def _invalidate_cached_views(self) -> None:
         self._changes += 1
 
-    def _note_picture(self, jpeg: bytes) -> None:
+    def _set_live_picture(self, jpeg: bytes) -> None:
         self._picture = _Tagged(jpeg, "image/jpeg", f'"{time.perf_counter_ns()}"')

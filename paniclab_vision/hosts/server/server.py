@@ -17,7 +17,7 @@ from paniclab_vision.hosts.server.guard import Guard
 from paniclab_vision.hosts.server.listening import listen, network_addresses, server_of
 from paniclab_vision.referee.options import JudgeOptions
 from paniclab_vision.session.commands import OpenCamera
-from paniclab_vision.store.disk.files import take_table
+from paniclab_vision.store.disk.files import lock_out_second_referee
 
 USUAL_PORT = 8765
 _TURN_SECONDS = 0.2  # Windows delivers Ctrl+C only between waits.
@@ -34,7 +34,7 @@ class PageServer:
         rest = address + (f"?token={self._token}" if lan else "")
         self.url = f"http://127.0.0.1{rest}"
         self.phone_urls = [f"http://{host}{rest}" for host in self._hosts]
-        self._lock = take_table(f"http://127.0.0.1{address}")
+        self._lock = lock_out_second_referee(f"http://127.0.0.1{address}")
 
     def open(self, feed: Feed | None, options: JudgeOptions, seats: Seats | None) -> None:
         """Open the stored match and the networks, with `feed` as the computer's own camera."""

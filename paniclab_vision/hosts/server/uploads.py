@@ -22,7 +22,7 @@ def _check_length(request: Request, most: int, too_large: Text) -> None:
         raise RefusedError(413, too_large)
 
 
-async def _copy(
+async def _copy_body_within_limits(
     request: Request, write: Callable[[bytes], int], most: int, too_large: Text
 ) -> None:
     size = 0
@@ -41,7 +41,7 @@ async def _copy(
 async def small_body(request: Request, most: int) -> bytes:
     """Read a body into memory, or refuse one of more than `most` bytes."""
     _check_length(request, most, too_large := Text("The request is too large."))
-    await _copy(request, (body := BytesIO()).write, most, too_large)
+    await _copy_body_within_limits(request, (body := BytesIO()).write, most, too_large)
     return body.getvalue()
 
 
@@ -64,7 +64,7 @@ class Uploads:
         self._count += 1
         try:
             with SpooledTemporaryFile(_IN_MEMORY_BYTES) as spool:
-                await _copy(request, spool.write, MOST_PHOTO_BYTES, too_large)
+                await _copy_body_within_limits(request, spool.write, MOST_PHOTO_BYTES, too_large)
                 spool.seek(0)
                 yield spool.read
         finally:

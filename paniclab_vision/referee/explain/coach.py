@@ -75,7 +75,7 @@ class Coach:
         """Say why the amoeba does not stop on a card."""
         if visits := [step for step in self.ruling.route if step.place == place]:
             return self.reason(visits[-1])
-        if place in self._skipped:
+        if place in self._places_skipped_in_vents:
             return Text("The amoeba is inside the vents as it passes this card.")
         return Text("The amoeba stops before it gets here.")
 
@@ -84,7 +84,7 @@ class Coach:
         return sentences(self.why_passed(place), *map(self._slip_text, self.slips.get(place, ())))
 
     def nudge(self, place: int) -> Text:
-        """Say why not, to a player who is still looking. The twin would give the answer away."""
+        """Say why a card is wrong, without giving the answer away to a player who still looks."""
         named = (slip for slip in self.slips.get(place, ()) if slip.kind is not Kind.TWIN)
         return sentences(self.why_passed(place), *map(self._slip_text, named))
 
@@ -109,10 +109,10 @@ class Coach:
             position=ruling.start + 1,
             way=way_text(table, ruling),
         )
-        sought = Text("Look for the {card}.", card=self._sought())
+        sought = Text("Look for the {card}.", card=self._sought_card_text())
         if any(step.move is Move.MUTATE for step in ruling.route):
             sought = Text(
-                "It starts as the {card}, but it changes on the way.", card=self._sought()
+                "It starts as the {card}, but it changes on the way.", card=self._sought_card_text()
             )
         if met := detours(ruling):
             return [sought, start, Text("Careful: it goes through {detours}.", detours=listed(met))]
@@ -121,7 +121,7 @@ class Coach:
         return [sought, start, Text("It stops before it is halfway round.")]
 
     @cached_property
-    def _skipped(self) -> set[int]:
+    def _places_skipped_in_vents(self) -> set[int]:
         count, way = len(self.table.ring), 1 if self.ruling.clockwise else -1
         return {
             (before.place + way * steps) % count
@@ -129,27 +129,28 @@ class Coach:
             for steps in range(1, (after.place - before.place) * way % count)
         }
 
-    def _rolled(self) -> Amoeba | None:
+    def _rolled_amoeba(self) -> Amoeba | None:
         shape, color, pattern = map(self.table.dice.get, ("shape", "color", "pattern"))
         return Amoeba(shape, color, pattern) if shape and color and pattern else None
 
-    def _shapes(self) -> Text:
+    def _rolled_shapes_text(self) -> Text:
         one, other = (Text(self.table.dice.get(die) or "?") for die in SHAPE_DICE)
         return one if one == other else Text("{one} or {other}", one=one, other=other)
 
-    def _sought(self) -> Text:
+    def _sought_card_text(self) -> Text:
         if "pattern" in self.table.dice:
-            return card_text(self._rolled())
+            return card_text(self._rolled_amoeba())
         color = Text(self.table.dice.get("color") or "?")
-        return Text("{color} {shape}", color=color, shape=self._shapes())
+        return Text("{color} {shape}", color=color, shape=self._rolled_shapes_text())
 
     def _differences(self, step: Step) -> list[Text]:
+        """Say how the card at this step differs from the one that is sought."""
         card, dice = self.table.ring[step.place].card, self.table.dice
         found = []
         if isinstance(card, Creature):
             has_shape = card.shape in map(dice.get, SHAPE_DICE)
-            shape, color = self._shapes(), dice.get("color")
-        elif isinstance(card, Amoeba) and (ours := step.amoeba or self._rolled()):
+            shape, color = self._rolled_shapes_text(), dice.get("color")
+        elif isinstance(card, Amoeba) and (ours := step.amoeba or self._rolled_amoeba()):
             has_shape = card.shape == ours.shape
             shape, color = Text(ours.shape), ours.color
             if card.pattern != ours.pattern:

@@ -96,21 +96,25 @@ def unsure(
 
 
 def _sentences(doubts: Sequence[Doubt], flaw: str | None) -> list[Text]:
+    """Say the first two causes of doubt, with their advice or the picture's remedy."""
     if flaw and doubts[0].cause == "no-game":
         return [Text("I cannot make out a ring of cards."), REMEDIES[flaw]]
     causes = list(dict.fromkeys(doubt.cause for doubt in doubts))[:_MOST_TOLD]
-    told = [_told(cause, [doubt for doubt in doubts if doubt.cause == cause]) for cause in causes]
+    told = [
+        _problem_and_advice(cause, [doubt for doubt in doubts if doubt.cause == cause])
+        for cause in causes
+    ]
     if flaw:
         return [*(parts[0] for parts in told), REMEDIES[flaw]]
     return list(dict.fromkeys(text for parts in told for text in parts))
 
 
-def _told(cause: str, doubts: Sequence[Doubt]) -> list[Text]:
+def _problem_and_advice(cause: str, doubts: Sequence[Doubt]) -> list[Text]:
     """What is wrong, and then any advice that a remedy would replace."""
     if cause in WHOLE_TABLE_ADVICE:
         return [WHOLE_TABLE_ADVICE[cause]]
     if cause.startswith("die-"):
-        return _told_of_dice(cause, doubts)
+        return _unread_dice_problem_and_advice(cause, doubts)
     numbers = sorted(doubt.place + 1 for doubt in doubts if doubt.place is not None)
     positions = listed(Text("number {position}", position=number) for number in numbers)
     if cause == "gap":
@@ -134,7 +138,7 @@ def _told(cause: str, doubts: Sequence[Doubt]) -> list[Text]:
     return [text, _CARD_ADVICE[trouble]]
 
 
-def _told_of_dice(cause: str, doubts: Sequence[Doubt]) -> list[Text]:
+def _unread_dice_problem_and_advice(cause: str, doubts: Sequence[Doubt]) -> list[Text]:
     names = dict.fromkeys(_DIE_NAMES.get(str(doubt.die), str(doubt.die)) for doubt in doubts)
     if len(names) > _MOST_NAMED_DICE:
         return [Text("I cannot read the dice."), Text("Roll all four in plain view.")]

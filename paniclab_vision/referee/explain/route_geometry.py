@@ -57,16 +57,16 @@ class RingGeometry:
     def inside(self, place: int, clearance_cards: float) -> Point:
         """Return the point that lies so many card sides past a card's inner edge."""
         center = self._centers[place]
-        way = _direction(self._middle - center)
+        way = _unit_vector(self._middle - center)
         reach = max(((at - center) / way).real for at in self._corners[place])
         # A leaning camera shortens the far cards, and the space beside them.
         clearance = clearance_cards * min(2 * reach, self.card_side)
         deepest = _DEEPEST_SHARE * abs(self._middle - center)
-        return _point(center + way * min(_EDGE_SHARE * reach + clearance, deepest))
+        return _rounded_point(center + way * min(_EDGE_SHARE * reach + clearance, deepest))
 
     def route(self, ruling: Ruling) -> RouteShape:
         """Return the true route."""
-        return self._shape(ruling, self._stops(ruling, _LANE_CLEARANCE_CARDS), 0)
+        return self._join_stops_with_arrows(ruling, self._stops(ruling, _LANE_CLEARANCE_CARDS), 0)
 
     def mistaken_route(self, astray: Ruling, ruling: Ruling, fork_step: int) -> RouteShape:
         """Return a mistaken route from its fork on, in a lane inside the true one."""
@@ -74,7 +74,7 @@ class RingGeometry:
         stops = self._stops(astray, lane)[fork_step:]
         if astray.start == ruling.start:
             stops[0] = self.route(ruling).stops[fork_step]
-        return self._shape(astray, stops, fork_step)
+        return self._join_stops_with_arrows(astray, stops, fork_step)
 
     def _depths(self, ruling: Ruling) -> list[float]:
         """Return how far each step lies inside the first, in card sides."""
@@ -87,10 +87,13 @@ class RingGeometry:
         return [spacing * lap for lap in laps]
 
     def _stops(self, ruling: Ruling, lane_cards: float) -> list[Point]:
+        """Return the point beside each card of a route, in a lane that far inside the ring."""
         steps = zip(ruling.route, self._depths(ruling), strict=False)
         return [self.inside(step.place, lane_cards + depth) for step, depth in steps]
 
-    def _shape(self, ruling: Ruling, stops: Sequence[Point], first_step: int) -> RouteShape:
+    def _join_stops_with_arrows(
+        self, ruling: Ruling, stops: Sequence[Point], first_step: int
+    ) -> RouteShape:
         arrivals = zip(pairwise(stops), ruling.route[first_step + 1 :], strict=True)
         legs = (
             Leg(start, end, self._arrowhead(start, end), step.move is Move.OUT_OF_VENT)
@@ -99,19 +102,23 @@ class RingGeometry:
         return RouteShape(tuple(stops), tuple(legs))
 
     def _arrowhead(self, start: Point, end: Point) -> tuple[Point, Point, Point]:
-        along = _direction(complex(*end) - complex(*start)) * _ARROWHEAD_CARDS * self.card_side
+        along = _unit_vector(complex(*end) - complex(*start)) * _ARROWHEAD_CARDS * self.card_side
         base = (complex(*start) + complex(*end) - along) / 2
         across = along * 0.55j
-        return _point(base + along), _point(base + across), _point(base - across)
+        return (
+            _rounded_point(base + along),
+            _rounded_point(base + across),
+            _rounded_point(base - across),
+        )
 
 
 def _mean(points: Sequence[complex]) -> complex:
     return sum(points) / len(points)
 
 
-def _direction(vector: complex) -> complex:
+def _unit_vector(vector: complex) -> complex:
     return vector / abs(vector) if vector else 1
 
 
-def _point(at: complex) -> Point:
+def _rounded_point(at: complex) -> Point:
     return round(at.real, 1), round(at.imag, 1)

@@ -81,7 +81,11 @@ def ruling_text(table: Table, ruling: Ruling) -> Text:
 
 def ruling_notes(table: Table, ruling: Ruling) -> list[Text]:
     """What follows from the answer: whose tokens are right, and which cards leave."""
-    return [*_tokens(table, ruling), *_removal(ruling)] if ruling.route else []
+    return (
+        [*_right_and_wrong_token_notes(table, ruling), *_cards_to_remove_notes(ruling)]
+        if ruling.route
+        else []
+    )
 
 
 def short_ring_text(missing: list[Card]) -> Text:
@@ -93,10 +97,10 @@ def short_ring_text(missing: list[Card]) -> Text:
 def step_texts(table: Table, ruling: Ruling) -> list[Text]:
     """A line for each step of the route."""
     way = way_text(table, ruling)
-    return [_step(table, step, way) for step in ruling.route]
+    return [_step_text(table, step, way) for step in ruling.route]
 
 
-def _step(table: Table, step: Step, way: Text) -> Text:
+def _step_text(table: Table, step: Step, way: Text) -> Text:
     card = table.ring[step.place].card
     match step.move:
         case Move.START:
@@ -121,7 +125,7 @@ def _step(table: Table, step: Step, way: Text) -> Text:
     return Text("Past the {card}.", card=card_text(card))
 
 
-def _tokens(table: Table, ruling: Ruling) -> list[Text]:
+def _right_and_wrong_token_notes(table: Table, ruling: Ruling) -> list[Text]:
     right, wrong = (
         [
             token.player or Text("token {number}", number=token.number)
@@ -136,7 +140,7 @@ def _tokens(table: Table, ruling: Ruling) -> list[Text]:
     )
 
 
-def _removal(ruling: Ruling) -> list[Text]:
+def _cards_to_remove_notes(ruling: Ruling) -> list[Text]:
     if not ruling.remove:
         return []
     if len(ruling.remove) == 1:

@@ -42,10 +42,12 @@ class Blame:
             unknowns = [Unknown("tile", self.layout.slots[weakest])]
         sources = [self.slots[it.which].source for it in unknowns if isinstance(it.which, int)]
         is_cut = any(isinstance(source, Gap) and source.outside for source in sources)
-        return [Doubt("ring-cut")] * is_cut + list(dict.fromkeys(map(self._doubt, unknowns)))
+        return [Doubt("ring-cut")] * is_cut + list(
+            dict.fromkeys(map(self._doubt_for_unknown, unknowns))
+        )
 
     def die(self, die: str) -> Doubt:
-        """The doubt about one die."""
+        """Return the doubt that says why one die cannot be read."""
         seen = self.reading.dice["lab" if die == "arrow" else die]
         if seen.has_rival:
             return Doubt("extra-dice", die=die)
@@ -92,7 +94,7 @@ class Blame:
                 guesses[doubt] = f"{uncorrected.slots.index(slot) + 1}={card.name}{turned}"
         return guesses
 
-    def _doubt(self, unknown: Unknown) -> Doubt:
+    def _doubt_for_unknown(self, unknown: Unknown) -> Doubt:
         if isinstance(unknown.which, str):
             return self.die(unknown.which)
         if unknown.which is None:

@@ -41,7 +41,7 @@ def decide(
     # The deck's counts can make a reading sure that no one tile is sure of.
     ring = [(isinstance(each, Tile) and each.before_lessons) or each for each in reading.ring]
     untaught = decide(replace(reading, ring=ring), terms, corrections, calibration)
-    if untaught.decided and _gist(untaught) != _gist(verdict):
+    if untaught.decided and _answer_card_id(untaught) != _answer_card_id(verdict):
         return decision.questioned(untaught)
     return verdict
 
@@ -53,11 +53,13 @@ def table_of(reading: Reading, terms: Terms, corrections: Corrections) -> Table:
     return _Decision(reading, Deck(reading.deck), terms, corrections).table
 
 
-def _gist(verdict: Verdict) -> str | None:
+def _answer_card_id(verdict: Verdict) -> str | None:
     return None if verdict.answer is None else verdict.table.ring[verdict.answer].card_id
 
 
 class _Decision:
+    """One reading while it is judged: its plausible rings, its dice, and the table to show."""
+
     def __init__(
         self, reading: Reading, deck: Deck, terms: Terms, corrections: Corrections
     ) -> None:
@@ -91,27 +93,28 @@ class _Decision:
         self.blame = Blame(reading, self.table, self.slots, self.layout)
 
     def verdict(self, calibration: Calibration) -> Verdict:
+        """Rule on every plausible reading, and return the agreed verdict or else the doubts."""
         if self.reading.problem:
-            return self._unsure([Doubt(self.reading.problem)])
+            return self._unsure_verdict([Doubt(self.reading.problem)])
         dice = {die: self.dice[die] for die in dice_needed(self.deck, self.rules)}
         doubts = [self.blame.die(die) for die in dice if dice[die].get(None, 0) > LIKELY]
         expected, notes = self._compare_with_match()
         starts = {} if rule_set(self.rules).starts_at_lab else self._starts(expected)
         if isinstance(starts, Doubt):
-            return self._unsure([*doubts, starts], notes)
+            return self._unsure_verdict([*doubts, starts], notes)
         if doubts:
-            return self._unsure(doubts, notes)
+            return self._unsure_verdict(doubts, notes)
         by_slot = {self.layout.slots[place]: chance for place, chance in starts.items()}
         scenarios = Scenarios(
             KINDS[self.deck], self.slots, self.rules, dice, by_slot, self.reading.mirrored
         ).of(self.rings)
         outcome, agreement = next(iter(tally(scenarios)), (None, 0))
-        if missing := missing_cards(self._likeliest_cards(), self.deck, self.rules):
+        if missing := missing_cards(self._card_counts_of_likeliest_ring(), self.deck, self.rules):
             agreement *= 1 - _SHORT_RING_RISK
         agreeing = [one for one in scenarios if one.outcome == outcome and self._is_as_shown(one)]
         best = max(agreeing, key=lambda scenario: scenario.weight, default=None)
         if not (best and best.ruling and agreement >= calibration.least_agreement):
-            return self._unsure(self.blame.doubts(scenarios), notes)
+            return self._unsure_verdict(self.blame.doubts(scenarios), notes)
         notes += (short_ring_text(missing),) if missing else ()
         confidence = calibration.confidence(agreement)
         return Verdict.ruled(self.table, self._renumbered(best.ruling), confidence, notes)
@@ -122,9 +125,9 @@ class _Decision:
         places = [
             at for at, place in enumerate(self.table.ring) if place.card != read.get(place.card_id)
         ]
-        return self._unsure([Doubt("tile-disputed", place) for place in places or [0]])
+        return self._unsure_verdict([Doubt("tile-disputed", place) for place in places or [0]])
 
-    def _likeliest_cards(self) -> Counter[Card]:
+    def _card_counts_of_likeliest_ring(self) -> Counter[Card]:
         return Counter(KINDS[self.deck][kind] for kind in self.rings[0][1] if kind != EMPTY)
 
     def _compare_with_match(self) -> tuple[list[int] | None, tuple[Text, ...]]:
@@ -154,6 +157,7 @@ class _Decision:
         return dict.fromkeys(agreed, 1 / len(agreed)) if agreed else Doubt("start-conflict")
 
     def _is_as_shown(self, scenario: Scenario) -> bool:
+        """Tell whether a scenario has its cards in the same slots as the table that is shown."""
         return scenario.held == sorted(self.layout.slots)
 
     def _renumbered(self, ruling: Ruling) -> Ruling:
@@ -163,7 +167,7 @@ class _Decision:
         remove = tuple(places[place] for place in ruling.remove)
         return Ruling(places[ruling.start], ruling.clockwise, route, remove)
 
-    def _unsure(self, doubts: list[Doubt], notes: tuple[Text, ...] = ()) -> Verdict:
+    def _unsure_verdict(self, doubts: list[Doubt], notes: tuple[Text, ...] = ()) -> Verdict:
         doubts = self.blame.with_twin_dice(doubts)
         guesses = self.blame.guesses(doubts, self.dice, self.rings[0][1], self.uncorrected)
         verdict = unsure(self.table, doubts, guesses, self.blame.flaw(doubts[0]))

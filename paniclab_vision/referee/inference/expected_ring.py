@@ -17,18 +17,19 @@ def _on_the_table(table: Table, first: int = 0) -> list[int]:
     return [(first + (-step if table.mirrored else step)) % count for step in range(count)]
 
 
-def _names(table: Table, places: Sequence[int]) -> Names:
+def _card_names_at(table: Table, places: Sequence[int]) -> Names:
     return tuple(card.name if (card := table.ring[place].card) else None for place in places)
 
 
 def names_on_table(table: Table) -> Names:
     """Return the cards' names, clockwise on the real table."""
-    return _names(table, _on_the_table(table))
+    return _card_names_at(table, _on_the_table(table))
 
 
 def _misplaced(table: Table, expected: Names, first: int) -> list[int]:
+    """Return the places whose cards differ from the expected ring, if that begins at `first`."""
     places = _on_the_table(table, first)
-    pairs = zip(places, _names(table, places), expected, strict=True)
+    pairs = zip(places, _card_names_at(table, places), expected, strict=True)
     return [place for place, seen, wanted in pairs if seen and wanted and seen != wanted]
 
 
@@ -80,4 +81,4 @@ def left_by(table: Table, ruling: Ruling) -> Names:
     """Return the ring once the round is over. If cards leave, it begins at the next start."""
     first = ruling.start if ruling.answer is None else ruling.answer
     places = _on_the_table(table, first if rule_set(table.rules).removes_cards else 0)
-    return _names(table, [place for place in places if place not in ruling.remove])
+    return _card_names_at(table, [place for place in places if place not in ruling.remove])

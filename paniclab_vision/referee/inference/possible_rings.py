@@ -69,9 +69,9 @@ def possible_rings(
         rings[:, index] = chosen
         copies = copies[parents] + (chosen[:, None] == np.arange(kinds))
         if len(rings) > _MOST_RINGS:
-            kept, boost = _sample(_shares(priors, copies, evidence), index)
+            kept, boost = _sample(_posterior_ring_chances(priors, copies, evidence), index)
             rings, copies, evidence = rings[kept], copies[kept], evidence[kept] + boost
-    shares = _shares(priors, copies, evidence)
+    shares = _posterior_ring_chances(priors, copies, evidence)
     return [
         (float(shares[index]), tuple(rings[index].tolist()))
         for index in np.argsort(-shares)
@@ -98,6 +98,7 @@ def _sets(deck: Deck, rules: Rules) -> list[tuple[float, Sequence[Card]]]:
 
 @cache
 def _priors(deck: Deck, rules: Rules, surplus: float, earlier_count: int) -> list[_Prior]:
+    """Return, for each set of cards that may be in play, its prior over rings."""
     priors = []
     for share, dealt in _sets(deck, rules):
         stock = np.array([dealt.count(kind) for kind in KINDS[deck]])
@@ -115,13 +116,14 @@ def _priors(deck: Deck, rules: Rules, surplus: float, earlier_count: int) -> lis
 
 
 def _length_chance(lost: int, rules: Rules, *, was_whole: bool) -> float:
+    """Return the prior chance of a ring that is `lost` cards short of its whole set."""
     if rule_set(rules).removes_cards:
         return _SHRUNKEN_CHANCE if lost else _WHOLE_CHANCE
     chance = _LOST_CHANCES[lost] if lost < len(_LOST_CHANCES) else _MORE_LOST_CHANCE
     return chance * _LOST_SINCE_SEEN if lost and was_whole else chance
 
 
-def _shares(priors: Sequence[_Prior], copies: Array, evidence: Array) -> Array:
+def _posterior_ring_chances(priors: Sequence[_Prior], copies: Array, evidence: Array) -> Array:
     count, kinds = copies.sum(axis=1), np.arange(copies.shape[1])
     dealings = [it.by_copies[kinds, copies].sum(axis=1) + it.by_length[count] for it in priors]
     logs = evidence + np.logaddexp.reduce(dealings)

@@ -69,14 +69,16 @@ class Scenarios:
         """The weightiest scenarios with those rings."""
         cases = [
             (weight, possible, roll, swapped)
-            for (chance, roll), (order_chance, swapped) in product(self._rolls(), self._orders())
+            for (chance, roll), (order_chance, swapped) in product(
+                self._plausible_rolls(), self._orders()
+            )
             for share, possible in rings
             if (weight := share * chance * order_chance) > _NEGLIGIBLE
         ]
         cases.sort(key=lambda case: -case[0])
         return [scenario for case in cases[:_MOST_SCENARIOS] for scenario in self._play(*case)]
 
-    def _rolls(self) -> Iterator[tuple[float, dict[str, str | None]]]:
+    def _plausible_rolls(self) -> Iterator[tuple[float, dict[str, str | None]]]:
         faces = (
             [item for item in chances.items() if item[1] > _NEGLIGIBLE]
             for chances in self.dice.values()
@@ -94,21 +96,24 @@ class Scenarios:
         ]
 
     def _orders(self) -> Iterator[tuple[float, dict[int, bool]]]:
+        """Yield each way in which doubtful neighbours may be swapped, with its chance."""
         for choice in product((False, True), repeat=len(self._swappable)):
             swapped = dict(zip(self._swappable, choice, strict=True))
             chances = ((self.slots[at].swap_chance, is_so) for at, is_so in swapped.items())
             yield math.prod(chance if is_so else 1 - chance for chance, is_so in chances), swapped
 
-    def _held(self, possible: PossibleRing, swapped: Mapping[int, bool]) -> list[int]:
+    def _occupied_slots_in_order(
+        self, possible: PossibleRing, swapped: Mapping[int, bool]
+    ) -> list[int]:
         held = [index for index, kind in enumerate(possible) if kind != EMPTY]
         for slot in (slot for slot, is_so in swapped.items() if is_so):
-            following = self._next_tile(slot)
+            following = self._next_seen_tile_slot(slot)
             if slot in held and following in held:
                 one, other = held.index(slot), held.index(following)
                 held[one], held[other] = following, slot
         return held
 
-    def _next_tile(self, slot: int) -> int:
+    def _next_seen_tile_slot(self, slot: int) -> int:
         later = (index % len(self.slots) for index in range(slot + 1, slot + len(self.slots) + 1))
         return next(index for index in later if not isinstance(self.slots[index].source, Gap))
 
@@ -119,7 +124,8 @@ class Scenarios:
         faces: Mapping[str, str | None],
         swapped: Mapping[int, bool],
     ) -> Iterator[Scenario]:
-        held = self._held(possible, swapped)
+        """Run the rules on one possible ring, roll and order, and yield its scenarios."""
+        held = self._occupied_slots_in_order(possible, swapped)
         ring = [self.kinds[possible[index]] for index in held]
         facts: dict[Unknown, Hashable] = {Unknown("die", die): face for die, face in faces.items()}
         facts |= {Unknown("order", slot): is_so for slot, is_so in swapped.items()}
@@ -139,6 +145,7 @@ class Scenarios:
     def _from_start(
         self, ring: list[Card], roll: Mapping[str, str], held: list[int]
     ) -> Iterator[_Branch]:
+        """Yield the guide's ruling for each plausible start card and mirroring."""
         for (start, share), mirrored in product(self.starts.items(), (False, True)):
             chance = share * (self.mirrored if mirrored else 1 - self.mirrored)
             if chance > _NEGLIGIBLE and start in held:
@@ -148,6 +155,7 @@ class Scenarios:
     def _from_lab(
         self, ring: list[Card], roll: Mapping[str, str], held: list[int]
     ) -> Iterator[_Branch]:
+        """Yield the official ruling for each way that the rolled lab's arrows may point."""
         if len(labs := official.labs_of(ring, roll["lab"])) != 1:
             yield 1, Unknown("lab-twice" if labs else "lab-missing"), {}
             return
@@ -158,6 +166,7 @@ class Scenarios:
                 yield chance, lab if turned is None else official.rule(ring, roll), {lab: turned}
 
     def _outcome(self, ruling: Ruling, held: Sequence[int]) -> Hashable:
+        """Return a key that is equal for rulings which players would call the same."""
         if ruling.answer is None:
             return "no match"
         slot = self.slots[index := held[ruling.answer]]

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
 
 import numpy as np
 
@@ -52,7 +51,7 @@ def slots_of(reading: Reading, deck: Deck, rules: Rules) -> list[Slot]:
     slots, card_id = [], ""
     # A ring that the camera saw longer may have a tile squarely on another, with no trace left.
     is_short = len(reading.tiles) < reading.earlier_count and not rule_set(rules).removes_cards
-    for entry, following in pairwise([*reading.ring, None]):
+    for entry, following in zip(reading.ring, [*reading.ring[1:], None], strict=False):
         if isinstance(entry, Tile):
             each, card_id = [*entry.cards.tolist(), entry.absent], str(entry.card_id)
             is_in_sight = entry.covered < _COVERED_SHARE and not entry.is_overlapped
@@ -60,7 +59,7 @@ def slots_of(reading: Reading, deck: Deck, rules: Rules) -> list[Slot]:
             slot = Slot(np.array(each), entry, card_id, 0, entry.white_arrows, is_clear=is_clear)
             slots.append(replace(slot, swap_chance=entry.swap_chance))
             if is_short and not isinstance(following, Gap):
-                slots.append(_beneath(entry, deck))
+                slots.append(_slot_hidden_beneath(entry, deck))
             continue
         counts = entry.counts + 1e-9
         for rank in range(int(np.flatnonzero(counts > _LEAST_FIT).max())):
@@ -69,7 +68,7 @@ def slots_of(reading: Reading, deck: Deck, rules: Rules) -> list[Slot]:
     return slots
 
 
-def _beneath(tile: Tile, deck: Deck) -> Slot:
+def _slot_hidden_beneath(tile: Tile, deck: Deck) -> Slot:
     gap = Gap(_STACKED_FITS, [np.zeros((0, 4, 2)), tile.corners[None]], outside=False)
     return Slot(np.append(np.full(len(KINDS[deck]), gap.counts[1]), 1), gap, f"{tile.card_id}+1")
 

@@ -23,7 +23,7 @@ _MARKER_REACH_TILES = 1.8
 _MARKER_SIGMA_TILES = 0.035
 
 
-def _point(pixel: Array) -> Point:
+def _rounded_point(pixel: Array) -> Point:
     x, y = pixel.round(1).tolist()
     return x, y
 
@@ -53,7 +53,7 @@ def places(
             Place(
                 card,
                 round(chance, 4),
-                _point(center),
+                _rounded_point(center),
                 tuple(map(tuple, corners)),
                 covered,
                 slots[index].card_id,
@@ -92,7 +92,7 @@ def faces(dice: Mapping[str, Chances]) -> dict[str, str | None]:
 def dice_spots(reading: Reading) -> dict[str, Spot]:
     """Where each die that was seen lies."""
     return {
-        name: Spot(_point(die.piece.center), round(die.piece.size, 1))
+        name: Spot(_rounded_point(die.piece.center), round(die.piece.size, 1))
         for name, die in reading.dice.items()
         if die.piece
     }
@@ -106,7 +106,7 @@ def tokens(reading: Reading, layout: Layout, players: Sequence[str]) -> tuple[To
         nearest, second = np.sort(reach)[:2]
         if nearest < _TOKEN_REACH_TILES and second - nearest > _TOKEN_MARGIN_TILES:
             player = players[number - 1] if number <= len(players) else None
-            laid.append(Token(number, _point(piece.center), int(reach.argmin()), player))
+            laid.append(Token(number, _rounded_point(piece.center), int(reach.argmin()), player))
     return tuple(laid)
 
 

@@ -85,7 +85,8 @@ class CameraInput:
         if (roll := self.roll) is None or self._is_adrift or roll.phase is Phase.LIFTED:
             return None
         is_recent = (
-            roll.shown_at is not None and self._age(roll) - roll.shown_at <= _LEAST_SHOWING_S
+            roll.shown_at is not None
+            and self._seconds_since_roll(roll) - roll.shown_at <= _LEAST_SHOWING_S
         )
         return roll if is_recent or not roll.is_gathered else None
 
@@ -104,7 +105,7 @@ class CameraInput:
             self._has_seen_no_dice = False
             self._lose_sight()
         for seen in moment.observations:
-            self._observe(seen, moment)
+            self._handle_observation(seen, moment)
         bearing = self._sight.bearing.then(Bearing(round(moment.turn, 1), moment.is_flipped))
         if bearing != self.known.bearing:
             self.known = replace(self.known, bearing=bearing)
@@ -119,15 +120,15 @@ class CameraInput:
             raise InputError("There is no ring to correct yet.")
         play, was_lifted = self._play, self._withdraw()
         self.gather()
-        is_thrown = bool(faces) and play.settings.screen_dice
-        is_watched = is_thrown or was_lifted or self._has_seen_no_dice
+        has_screen_dice = bool(faces) and play.settings.screen_dice
+        is_watched = has_screen_dice or was_lifted or self._has_seen_no_dice
         roll = Roll(
             self._new_id(),
             self.reading,
             replace(self.known.corrections, dice=faces or {}),
             Terms(self._options.rules, self._options.start),
             began=began,
-            is_thrown=is_thrown,
+            has_screen_dice=has_screen_dice,
             is_watched=is_watched,
             picture=self.picture,
         )
@@ -141,7 +142,7 @@ class CameraInput:
         return play.admit(roll)
 
     def gather(self) -> None:
-        """End the roll, since its dice have left the table."""
+        """End the roll, since its dice have been picked up from the table."""
         self._end_race()
         self.is_restless = False
         if (roll := self.roll) is None or roll.is_gathered:
@@ -155,7 +156,10 @@ class CameraInput:
 
     def show(self, roll: Roll, why: str = "asked") -> None:
         """Show a roll's answer. Hands that were down before still count."""
-        if roll.answer and (shown := roll.after(Trigger.SHOW, self._age(roll))) is not roll:
+        if (
+            roll.answer
+            and (shown := roll.after(Trigger.SHOW, self._seconds_since_roll(roll))) is not roll
+        ):
             self._why = why
             self._play.put(shown)
             self.advance_race()
@@ -170,13 +174,13 @@ class CameraInput:
             if roll.is_secret and play.is_over(roll):
                 self.show(roll)
         if self.reading:
-            self._lay_out(self.reading)
+            self._rebuild_shown_table(self.reading)
         if (roll := self.current) and roll.phase is Phase.UNDECIDED:
             play.judge(roll)
         if roll := self.roll:
             play.record(roll)  # Another program's sheet may lack the newest of what was seen.
 
-    def _observe(self, seen: Observation, moment: Moment) -> None:
+    def _handle_observation(self, seen: Observation, moment: Moment) -> None:
         has_dice = not self._play.settings.screen_dice
         match seen:
             case TableRead(reading, has_roll):
@@ -184,7 +188,7 @@ class CameraInput:
                     self._sight.reading(reading, moment), has_roll=has_roll and has_dice
                 )
             case DiceSettled(since, reading):
-                self._take_in(self._sight.reading(reading, moment))
+                self._update_ring_and_tokens(self._sight.reading(reading, moment))
                 if has_dice and self.table.ring and not self._resume():
                     self.begin(since)
             case DiceLifted() if has_dice:
@@ -231,6 +235,7 @@ class CameraInput:
         return True
 
     def _is_scored(self, roll: Roll) -> bool:
+        """Tell whether the roll's row has any entry other than a correction."""
         row = self._play.row_of(roll)
         return bool(row and any(not isinstance(entry, Corrected) for entry in row.entries))
 
@@ -257,7 +262,7 @@ class CameraInput:
             race = racing.interrupted(roll) if roll.race.is_begun else roll.race
             self._play.put(replace(roll, race=race, is_watched=False))
         elif roll.closed_at is None:
-            self._play.put(replace(roll, closed_at=self._age(roll)))
+            self._play.put(replace(roll, closed_at=self._seconds_since_roll(roll)))
         self.advance_race(has_ended=True)
 
     def correct(self, roll: Roll | None, corrections: Corrections) -> None:
@@ -268,7 +273,7 @@ class CameraInput:
             table_of(self.reading, Terms(), corrections)  # It raises for those that cannot be.
         self.known = replace(self.known, corrections=replace(corrections, dice={}))
         if self.reading:
-            self._lay_out(self.reading)
+            self._rebuild_shown_table(self.reading)
         if corrections.dice and not roll:
             self.begin(self.time, corrections.dice)
         self.advance_race()
@@ -279,10 +284,13 @@ class CameraInput:
             return
         if self._is_adrift and not (has_ended or roll.is_shown):
             return
-        roll, now = self._with_news(roll), self._age(roll)
+        roll, now = self._with_news(roll), self._seconds_since_roll(roll)
         if roll.answer is None:
             return
-        call, told = racing.call_of(roll, self._lineup(roll)), self._told_until - roll.began
+        call, told = (
+            racing.call_of(roll, self._players_and_seats_for(roll)),
+            self._told_until - roll.began,
+        )
         ends = min(inf if end is None else end for end in (call.ends, roll.closed_at))
         is_due = has_ended or self._is_adrift or ends <= told
         if is_due and (roll.is_shown or call.attempts or call.close or roll.race.has_hands):
@@ -292,11 +300,12 @@ class CameraInput:
         elif roll.is_secret and 0 < self._play.settings.timer <= now:
             self.show(roll, "timer")
 
-    def _lineup(self, roll: Roll) -> Lineup:
+    def _players_and_seats_for(self, roll: Roll) -> Lineup:
         return self._seating.lineup(self._play.round_of(roll))
 
     def _with_news(self, old: Roll) -> Roll:
-        play, roll, now = self._play, old, self._age(old)
+        """Add new touches, tokens and the referee's move to a roll, and announce and record it."""
+        play, roll, now = self._play, old, self._seconds_since_roll(old)
         if roll.answer and roll.decided_at is None:
             roll = replace(roll, decided_at=now)
         if rule_set(self.table.rules).races_by_hand:
@@ -318,16 +327,18 @@ class CameraInput:
         return play.record(roll)
 
     def _tell_and_film(self, roll: Roll, old: Roll) -> None:
+        """Keep replay frames round each new touch or token, and announce the new tokens."""
         tokens = roll.race.tokens[len(old.race.tokens) :]
         touches = roll.race.touches[len(old.race.touches) :]
         for time in (*(one.time for one in touches), *(one.time or 0 for one in tokens)):
-            self._film(roll, time - _BEFORE_TOUCH_S, time + _AFTER_TOUCH_S)
+            self._keep_replay_frames(roll, time - _BEFORE_TOUCH_S, time + _AFTER_TOUCH_S)
         if tokens and roll.answer and (answer := roll.answer.card_id):
             right = [token.number for token in tokens if token.card_id == answer]
             wrong = [token.number for token in tokens if token.card_id != answer]
             self.announcer.tell("tokens", right=right, wrong=wrong)
 
     def _ended_by_tokens(self, roll: Roll) -> str | None:
+        """Return why the laid tokens end the race, `token` or `all-out`, or None."""
         play, answer = self._play, roll.answer and roll.answer.card_id
         if not roll.race.tokens:
             return None
@@ -338,9 +349,13 @@ class CameraInput:
         return None
 
     def _settle(self, roll: Roll, why: str) -> None:
-        call, now = racing.call_of(roll, self._lineup(roll)), self._age(roll)
+        """End the race: show the answer, record the call, keep a replay and announce it all."""
+        call, now = (
+            racing.call_of(roll, self._players_and_seats_for(roll)),
+            self._seconds_since_roll(roll),
+        )
         if not self.replays.has(roll.id):
-            self._film(roll, max(now - _BEFORE_SHOWING_S, 0), now + _AFTER_TOUCH_S)
+            self._keep_replay_frames(roll, max(now - _BEFORE_SHOWING_S, 0), now + _AFTER_TOUCH_S)
         roll = self._play.record(roll.after(Trigger.SETTLE, now))
         if call.attempts or call.close:
             self.announcer.tell("race", **racing.race_fields(roll, call, self._sight.bearing.of))
@@ -357,19 +372,21 @@ class CameraInput:
         said = list(roll.corrections.dice.values())
         like = register(Arrangement.of(roll.reading), Arrangement.of(self.reading), said)
         # Nobody saw a throw, so one die that lies otherwise was knocked or misread.
-        if (like.ring if roll.is_thrown else like.dice) is Sameness.OTHER:
+        if (like.ring if roll.has_screen_dice else like.dice) is Sameness.OTHER:
             return False
         if self._is_adrift:
             began = self.time - racing.age_of(roll) - racing.UNWATCHED_S
             race = racing.interrupted(roll)
             self._play.record(replace(roll, began=began, race=race, is_watched=False))
         self._is_adrift, self._pending = False, []
-        self._follow_picture(self.reading, has_roll=not roll.is_thrown, has_changed=True)
+        self._rejudge_roll_on_new_reading(
+            self.reading, has_roll=not roll.has_screen_dice, has_changed=True
+        )
         return True
 
-    def _take_in(self, reading: Reading) -> None:
+    def _update_ring_and_tokens(self, reading: Reading) -> None:
         self._play.adopt_rules(reading)
-        self._lay_out(reading)
+        self._rebuild_shown_table(reading)
         if self.table.ring:
             self._tokens.see(self.time, self.table, reading.tokens)
         if self.table.ring and not reading.problem:
@@ -377,7 +394,7 @@ class CameraInput:
             now = Arrangement.of(reading)
             self.known = replace(self.known, arrangement=now, card_ids=tuple(sorted(now.card_ids)))
 
-    def _lay_out(self, reading: Reading) -> None:
+    def _rebuild_shown_table(self, reading: Reading) -> None:
         match = self._play.running
         rules = match.rules if match else self._options.rules
         # Rules that cannot play these cards give way to the deck's own.
@@ -390,20 +407,23 @@ class CameraInput:
         self.reading = reading
 
     def _take_reading(self, reading: Reading, *, has_roll: bool) -> None:
-        self._take_in(reading)
+        """Take in a fresh reading: announce its ring, and resume, end or rejudge the roll."""
+        self._update_ring_and_tokens(reading)
         has_changed, roll = self.announcer.ring(self.table), self.roll
         is_plain = not reading.problem and all(
             place.covered < HALF_COVERED for place in self.table.ring
         )
         self._has_seen_no_dice |= is_plain and not self.table.dice_at
-        if roll and self._is_adrift and roll.is_thrown:
+        if roll and self._is_adrift and roll.has_screen_dice:
             self._resume()
         elif self._is_adrift and self._has_seen_no_dice:
             self.gather()
         elif not self._is_adrift:
-            self._follow_picture(reading, has_roll=has_roll, has_changed=has_changed)
+            self._rejudge_roll_on_new_reading(reading, has_roll=has_roll, has_changed=has_changed)
 
-    def _follow_picture(self, reading: Reading, *, has_roll: bool, has_changed: bool) -> None:
+    def _rejudge_roll_on_new_reading(
+        self, reading: Reading, *, has_roll: bool, has_changed: bool
+    ) -> None:
         old = self.roll
         if (
             old is None
@@ -427,17 +447,17 @@ class CameraInput:
             return
         # Once cards have moved, the old answer must not be shown.
         card_ids = {place.card_id for place in roll.verdict.table.ring}
-        has_moved = not reading.problem and not _route(old.verdict) <= card_ids
+        has_moved = not reading.problem and not _card_ids_on_route(old.verdict) <= card_ids
         if roll.verdict.decided or not old.verdict.decided or has_changed or has_moved:
             self._play.record(roll)
 
-    def _film(self, roll: Roll, since: float, until: float) -> None:
+    def _keep_replay_frames(self, roll: Roll, since: float, until: float) -> None:
         self.replays.keep(roll.id, roll.began, since, until)
 
-    def _age(self, roll: Roll) -> float:
+    def _seconds_since_roll(self, roll: Roll) -> float:
         return max(self.time - roll.began, 0)
 
 
-def _route(verdict: Verdict) -> set[str]:
+def _card_ids_on_route(verdict: Verdict) -> set[str]:
     steps = verdict.ruling.route if verdict.ruling else ()
     return {verdict.table.ring[step.place].card_id for step in steps}

@@ -19,7 +19,7 @@ _MOST_TOUCHES = 60  # Bounds a round's record, however restless the hands.
 
 
 def joined(roll: Roll, seen: Sequence[Touch | Blackout]) -> Race:
-    """Return a roll's race with what was seen since the roll, and before it was closed."""
+    """Return a roll's race with the touches and blackouts from its start to its close."""
     touches, blackouts = list(roll.race.touches), {one.since: one for one in roll.race.blackouts}
     closed = inf if roll.closed_at is None else roll.closed_at
     for one in seen:
@@ -65,6 +65,7 @@ def opposed(roll: Roll, match: Match, now: float) -> Race:
 
 
 def _races(match: Match, opponent: int) -> Iterator[tuple[int, float | None]]:
+    """Yield each won round's steps, and the seconds of a person who found the card, if any."""
     for row in match.rounds:
         if row.answer and row.result.winners:
             times = (
@@ -83,6 +84,7 @@ def race_fields(roll: Roll, call: Call, hour_of: Callable[[float], float]) -> Ev
     """Return the fields of the `race` event."""
 
     def name(owner: str) -> str:
+        """Return a player's name, or for an unknown hand its hour in the picture."""
         return owner if (side := side_of(owner)) is None else str(round(hour_of(side)) % 12 or 12)
 
     table = roll.verdict.table

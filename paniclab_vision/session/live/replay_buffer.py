@@ -15,11 +15,14 @@ _MOST_BYTES = 60_000_000  # What a phone can spare.
 
 @dataclass
 class _Recording:
+    """One roll's replay: its frames, and until when it takes more."""
+
     began: float
     until: float = -inf
     frames: dict[float, bytes] = field(default_factory=dict)
 
     def add(self, time: float, jpeg: bytes) -> None:
+        """Keep a frame, if it falls within the wanted stretch and there is room."""
         if time - self.began <= self.until and len(self.frames) < _MOST_FRAMES:
             self.frames[round(time - self.began, 3)] = jpeg
 
@@ -48,7 +51,9 @@ class ReplayBuffer:
         for time, jpeg in self._recent:
             if time - began >= since:
                 recording.add(time, jpeg)
-        while len(self._recordings) > _MOST_CLIPS or (len(self._recordings) > 1 and self._is_full):
+        while len(self._recordings) > _MOST_CLIPS or (
+            len(self._recordings) > 1 and self._is_over_byte_budget
+        ):
             del self._recordings[next(iter(self._recordings))]
 
     def cut(self) -> None:
@@ -71,7 +76,7 @@ class ReplayBuffer:
         return roll in self._recordings
 
     @property
-    def _is_full(self) -> bool:
+    def _is_over_byte_budget(self) -> bool:
         recordings = self._recordings.values()
         return (
             sum(len(jpeg) for recording in recordings for jpeg in recording.frames.values())

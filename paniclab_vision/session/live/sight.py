@@ -24,7 +24,7 @@ class KnownRing:
 
 
 class Sight:
-    """One run of watching, which numbers its tiles and counts its hours afresh."""
+    """Maps one run of a camera's own card IDs and hours onto those that were known before."""
 
     def __init__(self, known: KnownRing, carries_seats: bool) -> None:
         self._known, self._carries_seats = known, carries_seats

@@ -14,6 +14,8 @@ _UNCOVERED_SHARE = 0.1  # A card that is covered less would show its token.
 
 @dataclass
 class _Resting:
+    """A token on a card: since when, and how many reads have missed it."""
+
     card_id: str
     since: float
     missed: int = 0

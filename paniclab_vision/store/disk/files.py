@@ -59,7 +59,7 @@ def _sweep(folder: Path) -> None:
                     (folder / name).unlink()
 
 
-def _cannot_write(path: Path, error: OSError) -> InputError:
+def _cannot_write_error(path: Path, error: OSError) -> InputError:
     return InputError(
         "I cannot write {path}: {reason}.", path=str(path), reason=error.strerror or str(error)
     )
@@ -78,14 +78,14 @@ def write_atomically(path: Path, data: bytes, *, private: bool = False) -> None:
             os.fsync(stream.fileno())
         _patiently(lambda: part.replace(path))
     except OSError as error:
-        raise _cannot_write(path, error) from None
+        raise _cannot_write_error(path, error) from None
     finally:
         with suppress(OSError):
             part.unlink()
     _sweep(path.parent)
 
 
-def holds(path: Path, signature: str, within: int) -> bool:
+def has_signature(path: Path, signature: str, within: int) -> bool:
     """Tell whether a file has that text in its first `within` bytes."""
     try:
         with path.open("rb") as stream:
@@ -127,15 +127,15 @@ def locked(folder: Path) -> Iterator[None]:
             folder=str(folder),
         ) from None
     except OSError as error:
-        raise _cannot_write(folder, error) from None
+        raise _cannot_write_error(folder, error) from None
     try:
         yield
     finally:
         lock.release()
 
 
-def take_table(page: str) -> object:
-    """Take the table for as long as the result is held. Two programs would score twice."""
+def lock_out_second_referee(page: str) -> object:
+    """Lock the table for as long as the result is held. Two programs would score twice."""
     from filelock import FileLock, Timeout
 
     folder = data_folder()

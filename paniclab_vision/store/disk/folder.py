@@ -40,7 +40,7 @@ class Folder:
         """Keep other programs out. Raises ConflictError if one holds the lock for long."""
         return locked(self.path / "matches")
 
-    def place(self, name: str) -> str:
+    def file_location(self, name: str) -> str:
         """Say where a person would find a file."""
         return str(self.path / name)
 

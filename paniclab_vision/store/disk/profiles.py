@@ -14,7 +14,7 @@ _FILE = "camera.json"
 
 
 @dataclass(frozen=True)
-class Profile:
+class CameraProfile:
     """How to open the family's camera. It is also `camera.json`'s stored type."""
 
     source: str | None
@@ -25,7 +25,7 @@ class Profile:
     mirrored: bool
 
 
-def _parse(fields: dict[str, Any]) -> Profile:
+def _parse_camera_profile(fields: dict[str, Any]) -> CameraProfile:
     match fields:
         case {
             "source": str() | None as source,
@@ -34,22 +34,22 @@ def _parse(fields: dict[str, Any]) -> Profile:
             "fps": int(fps),
             "mirrored": bool(mirrored),
         }:
-            return Profile(source, width, height, fps, mirrored)
+            return CameraProfile(source, width, height, fps, mirrored)
     raise ValueError(fields)
 
 
-def default_profile() -> Profile:
+def default_camera_profile() -> CameraProfile:
     """Return the profile that ships with the package."""
     path = CALIBRATION / _FILE
-    return parse_record(read_bytes(path) or b"", str(path), {FORMAT: _parse})
+    return parse_record(read_bytes(path) or b"", str(path), {FORMAT: _parse_camera_profile})
 
 
-def stored_profile() -> Profile | None:
+def stored_camera_profile() -> CameraProfile | None:
     """Return the family's profile, if `calibrate` has stored one."""
-    return read_record(Folder(), _FILE, {FORMAT: _parse})
+    return read_record(Folder(), _FILE, {FORMAT: _parse_camera_profile})
 
 
-def store_profile(profile: Profile) -> Path:
+def store_camera_profile(profile: CameraProfile) -> Path:
     """Store a profile, and return its path."""
-    write_record(folder := Folder(), _FILE, {FORMAT: _parse}, asdict(profile))
+    write_record(folder := Folder(), _FILE, {FORMAT: _parse_camera_profile}, asdict(profile))
     return folder.path / _FILE

@@ -55,7 +55,7 @@ def dump_round(row: Round) -> stored.Round:
 
 def load_match(file: stored.Match) -> Match:
     """Return a stored match as the engine takes it. No round is scored anew."""
-    _check_references(file)
+    _check_consistent(file)
     match = Match(
         players=tuple(
             Player(
@@ -191,8 +191,8 @@ def _load_entry(entry: stored.Entry) -> Entry:
             return entries.Recorded(_load_result(entry.result))
 
 
-def _check_references(file: stored.Match) -> None:
-    """Raise ValueError unless every player, round, entry and token that is named exists."""
+def _check_consistent(file: stored.Match) -> None:
+    """Raise ValueError if a stored match names what does not exist, or its history is unsound."""
     rows = dict(enumerate(file.rounds, 1))
     undone = [pair for change in file.undone for pair in change]
     written = [(number, entry) for number, row in rows.items() for entry in row.entries]
@@ -201,28 +201,28 @@ def _check_references(file: stored.Match) -> None:
     for number, entry in (*written, *undone):
         seen = rows[number].evidence if number in rows else None
         named.update(entry.players)
-        _check_within(entry.tokens, len(seen.race.tokens) if seen else 0)
-        _check_within([entry.count], _MOST_PENALTIES)
-        _check_within([number - 1], len(rows) + len(undone))
+        _check_indices_in_range(entry.tokens, len(seen.race.tokens) if seen else 0)
+        _check_indices_in_range([entry.count], _MOST_PENALTIES)
+        _check_indices_in_range([number - 1], len(rows) + len(undone))
     for result in (
         *(row.result for row in file.rounds),
         *(one.result for _, one in written + undone),
     ):
         named.update(result.winners or (), result.wrong, result.proposed, result.close)
         named.update(result.claimants, (guess.player for guess in result.guesses))
-    _check_within(named, len(file.players))
+    _check_indices_in_range(named, len(file.players))
     lengths = {number: len(row.entries) for number, row in rows.items()}
     for marks in reversed(file.history):
         for number, index in marks:
-            _check_within([index], lengths[number])
+            _check_indices_in_range([index], lengths[number])
             lengths[number] = index
     for number, row in rows.items():
-        _check_within([(row.evidence and row.evidence.may_repeat) or 0], number)
+        _check_indices_in_range([(row.evidence and row.evidence.may_repeat) or 0], number)
     has_open_row = any(row.result.winners is None for row in file.rounds[:-1])
     if has_open_row or not all(file.history) or not all(file.undone):
         raise ValueError(file)
 
 
-def _check_within(indices: Iterable[int], count: int) -> None:
+def _check_indices_in_range(indices: Iterable[int], count: int) -> None:
     if not all(0 <= index < count for index in indices):
         raise ValueError(indices)

@@ -36,10 +36,13 @@ def match_from_1(fields: Fields) -> Fields:
         raise TypeError(players)
     revision = sum(not step["is_quiet"] for step in steps)
     named = {"players": [{"name": name} for name in players], "revision": revision}
-    return match_from_3(fields | named | {"steps": steps, "resolved": _last_results(steps)})
+    return match_from_3(
+        fields | named | {"steps": steps, "resolved": _final_result_of_each_round(steps)}
+    )
 
 
 def _after_event(result: Fields, event: Fields) -> Fields:
+    """Return a round's result with one event of format 1 applied."""
     match event:
         case {"event": "rolled", "left": [_, *_] as left}:
             return result | {"left": left}
@@ -56,6 +59,7 @@ def match_from_2(fields: Fields) -> Fields:
     """Migrate a match that kept each round's results, and none of their evidence."""
 
     def step(entry: Fields) -> Fields:
+        """Turn an entry of format 2 into a step of format 3."""
         result, played = entry["result"], entry["result"].get("played") or {}
         left = played.get("left")
         # No card fitted, so the winner found one that was not seen, and the ring is not known.
@@ -80,10 +84,10 @@ def match_from_2(fields: Fields) -> Fields:
     ]
     undone = [list(map(step, change)) for change in fields.get("undone", ())]
     kept = {"steps": steps, "evidence": evidence, "undone": undone}
-    return match_from_3(fields | kept | {"resolved": _last_results(steps)})
+    return match_from_3(fields | kept | {"resolved": _final_result_of_each_round(steps)})
 
 
-def _last_results(steps: Sequence[Fields]) -> list[Fields]:
+def _final_result_of_each_round(steps: Sequence[Fields]) -> list[Fields]:
     results = {step["round"]: step["result"] for step in steps}
     if max(results, default=0) > len(steps):
         raise ValueError(results)
@@ -147,14 +151,14 @@ class _Sheet:
 
     def row(self, number: int) -> Fields:
         """Return a row, with its result as it was stored."""
-        result, roll = _result(self._results[number - 1]), self._rolls.get(number)
+        result, roll = _result_from_3(self._results[number - 1]), self._rolls.get(number)
         is_over = result.get("winners") is not None
         if not is_over and number < len(self._results):
             result |= {"winners": [], "is_unscored": True}
         evidence = roll and {
             **{key: roll[key] for key in roll if key != "round"},
-            "answer": _answer(roll.get("answer")),
-            "expected": self._expected(number),
+            "answer": _answer_from_3(roll.get("answer")),
+            "expected": self._expected_ring(number),
         }
         is_ended = is_over or number < len(self._results)
         return {
@@ -164,26 +168,27 @@ class _Sheet:
             "is_ended": is_ended,
         }
 
-    def _expected(self, number: int) -> str | None:
+    def _expected_ring(self, number: int) -> str | None:
         left = self._results[number - 2].get("left") if number > 1 else None
         is_any = not left or len(left) < _FEWEST_CARDS or self._results[number - 1].get("relaid")
         return None if is_any else dump_ring(left or ())
 
     def _entries_of(self, step: Fields) -> Iterator[Fields]:
+        """Yield the present format's entries for one step of format 3."""
         kind, number = step["step"], step["round"]
         is_last_roll = step.get("roll") == self._rolls.get(number, {}).get("roll")
         if kind in ("won", "fined", "pardoned"):
-            yield from self._said(step)
+            yield from self._entries_of_win_or_penalty(step)
         elif kind == "recorded":
             self._penalties[number] = Counter(step["result"].get("wrong", ()))
-            yield {"kind": kind, "result": _result(step["result"])}
+            yield {"kind": kind, "result": _result_from_3(step["result"])}
         elif kind == "relaid":
             yield {"kind": kind}
         elif kind == "corrected" and is_last_roll:
             yield {
                 "kind": kind,
                 "corrections": step["corrections"],
-                "answer": _answer(step["answer"]),
+                "answer": _answer_from_3(step["answer"]),
             }
         elif kind == "called" and is_last_roll:
             yield {"kind": kind, "tokens": step.get("tokens", ()), "counts_penalties": True}
@@ -194,7 +199,7 @@ class _Sheet:
         elif kind not in ("corrected", "called", "seated", "begun"):
             raise ValueError(step)
 
-    def _said(self, step: Fields) -> Iterator[Fields]:
+    def _entries_of_win_or_penalty(self, step: Fields) -> Iterator[Fields]:
         number = step["round"]
         penalties = self._penalties[number]
         if step["step"] == "won":
@@ -234,7 +239,7 @@ def _seats_by_round(fields: Fields, count: int) -> Iterator[Fields]:
         yield {"hours": list(hours.items()), "strangers": list(strangers), "moves": moves}
 
 
-def _result(old: Fields) -> Fields:
+def _result_from_3(old: Fields) -> Fields:
     left = old.get("left")
     return {name: old[name] for name in _RESULT if name in old} | {
         "guesses": old.get("placings", ()),
@@ -243,7 +248,7 @@ def _result(old: Fields) -> Fields:
     }
 
 
-def _answer(old: Fields | None) -> Fields | None:
+def _answer_from_3(old: Fields | None) -> Fields | None:
     if old is None:
         return None
     rings = {"cards": dump_ring(old["cards"]), "left": dump_ring(old["left"])}
@@ -260,11 +265,12 @@ def table_from_1(fields: Fields) -> Fields:
     lying = dict(table.pop("lying"))
     for name in ("live", "photo"):
         if lying.get(name):
-            lying[name] = _roll(dict(lying[name]))
+            lying[name] = _roll_from_1(dict(lying[name]))
     return table | lying
 
 
-def _roll(roll: Fields) -> Fields:
+def _roll_from_1(roll: Fields) -> Fields:
+    """Migrate a stored roll's flags to a phase."""
     roll.pop("is_opposed", None)
     roll.pop("is_gathered", None)
     phase = "undecided"

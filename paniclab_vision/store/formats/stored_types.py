@@ -199,7 +199,7 @@ class Round:
 
 @dataclass(frozen=True)
 class Match:
-    """`matches/ID.json`."""
+    """A whole match, as `matches/ID.json` holds it."""
 
     players: tuple[Player, ...]
     rules: str
@@ -219,7 +219,7 @@ class Match:
 
 @dataclass(frozen=True)
 class Settings:
-    """`settings.json`."""
+    """The settings that every screen shares, as `settings.json` holds them."""
 
     timer: float = 0
     auto_score: bool = True
@@ -250,7 +250,7 @@ class RollLesson:
 
 @dataclass(frozen=True)
 class Box:
-    """`box.json`."""
+    """The lessons about the family's own cards and dice, as `box.json` holds them."""
 
     cards: tuple[CardLesson, ...] = ()
     rolls: tuple[RollLesson, ...] = ()
@@ -404,7 +404,7 @@ class Framing:
 
 @dataclass(frozen=True)
 class Table:
-    """`table.json`."""
+    """What lies on the table, kept in `table.json` for a restart."""
 
     time: str
     photo_size: int

@@ -39,7 +39,7 @@ def dump_reading(reading: Reading) -> stored.Reading:
         size=reading.size,
         problem=reading.problem,
         deck=reading.deck,
-        ring=tuple(map(_dump_entry, reading.ring)),
+        ring=tuple(map(_dump_tile_or_gap, reading.ring)),
         dice={
             name: stored.Die(
                 _dump_piece(die.piece) if die.piece else None, die.faces, die.has_rival
@@ -49,14 +49,14 @@ def dump_reading(reading: Reading) -> stored.Reading:
         tokens={str(number): _dump_piece(piece) for number, piece in reading.tokens.items()},
         markers=tuple(map(_dump_piece, reading.markers)),
         mirrored=reading.mirrored,
-        plane=stored.Plane(_pack(reading.plane.flatten)) if reading.plane else None,
+        plane=stored.Plane(_pack_array(reading.plane.flatten)) if reading.plane else None,
         reduction=reading.reduction,
         flaw=reading.flaw,
         has_burnt_die=reading.has_burnt_die,
         finds=tuple(
             stored.Find(
                 _dump_piece(one.piece),
-                _pack(one.odds),
+                _pack_array(one.odds),
                 _pack_thumbnail(one.thumbnail),
                 one.is_burnt,
                 one.is_leaning,
@@ -74,7 +74,7 @@ def load_reading(reading: stored.Reading) -> Reading:
         size=reading.size,
         problem=reading.problem,
         deck=reading.deck,
-        ring=list(map(_load_entry, reading.ring)),
+        ring=list(map(_load_tile_or_gap, reading.ring)),
         dice={
             name: Die(_load_piece(die.piece) if die.piece else None, die.faces, die.has_rival)
             for name, die in reading.dice.items()
@@ -82,14 +82,14 @@ def load_reading(reading: stored.Reading) -> Reading:
         tokens={int(number): _load_piece(piece) for number, piece in reading.tokens.items()},
         markers=list(map(_load_piece, reading.markers)),
         mirrored=reading.mirrored,
-        plane=Plane(_unpack(reading.plane.flatten)) if reading.plane else None,
+        plane=Plane(_unpack_array(reading.plane.flatten)) if reading.plane else None,
         reduction=reading.reduction,
         flaw=reading.flaw,
         has_burnt_die=reading.has_burnt_die,
         die_candidates=[
             DieCandidate(
                 _load_piece(one.piece),
-                _unpack(one.odds),
+                _unpack_array(one.odds),
                 one.is_burnt,
                 thumbnail=_unpack_thumbnail(one.look),
                 is_leaning=one.is_leaning,
@@ -101,12 +101,12 @@ def load_reading(reading: stored.Reading) -> Reading:
     )
 
 
-def _dump_entry(entry: Tile | Gap) -> stored.Tile | stored.Gap:
+def _dump_tile_or_gap(entry: Tile | Gap) -> stored.Tile | stored.Gap:
     if isinstance(entry, Gap):
         return stored.Gap(
             "gap",
-            _pack(entry.counts),
-            tuple(map(_pack, entry.corners)),
+            _pack_array(entry.counts),
+            tuple(map(_pack_array, entry.corners)),
             entry.outside,
             entry.located_counts,
         )
@@ -116,9 +116,9 @@ def _dump_entry(entry: Tile | Gap) -> stored.Tile | stored.Gap:
 def _dump_tile(entry: Tile) -> stored.Tile:
     return stored.Tile(
         kind="tile",
-        center=_pack(entry.center),
-        corners=_pack(entry.corners),
-        cards=_pack(entry.cards),
+        center=_pack_array(entry.center),
+        corners=_pack_array(entry.corners),
+        cards=_pack_array(entry.cards),
         absent=entry.absent,
         white_arrows=entry.white_arrows,
         covered=entry.covered,
@@ -132,22 +132,22 @@ def _dump_tile(entry: Tile) -> stored.Tile:
     )
 
 
-def _load_entry(entry: stored.Tile | stored.Gap) -> Tile | Gap:
+def _load_tile_or_gap(entry: stored.Tile | stored.Gap) -> Tile | Gap:
     if isinstance(entry, stored.Gap):
-        counts = _unpack(entry.counts)
+        counts = _unpack_array(entry.counts)
         # Format 1 kept only gaps that something covered.
         located = (
             tuple(range(len(counts))) if entry.located_counts is None else entry.located_counts
         )
-        return Gap(counts, list(map(_unpack, entry.corners)), entry.outside, located)
+        return Gap(counts, list(map(_unpack_array, entry.corners)), entry.outside, located)
     return _load_tile(entry)
 
 
 def _load_tile(entry: stored.Tile) -> Tile:
     return Tile(
-        center=_unpack(entry.center),
-        corners=_unpack(entry.corners),
-        cards=_unpack(entry.cards),
+        center=_unpack_array(entry.center),
+        corners=_unpack_array(entry.corners),
+        cards=_unpack_array(entry.cards),
         absent=entry.absent,
         white_arrows=entry.white_arrows,
         covered=entry.covered,
@@ -162,18 +162,18 @@ def _load_tile(entry: stored.Tile) -> Tile:
 
 
 def _dump_piece(piece: Piece) -> stored.Piece:
-    return stored.Piece(_pack(piece.center), piece.size)
+    return stored.Piece(_pack_array(piece.center), piece.size)
 
 
 def _load_piece(piece: stored.Piece) -> Piece:
-    return Piece(_unpack(piece.center), piece.size)
+    return Piece(_unpack_array(piece.center), piece.size)
 
 
-def _pack(array: Array) -> stored.PackedArray:
+def _pack_array(array: Array) -> stored.PackedArray:
     return array.dtype.str, array.shape, b64encode(array.tobytes()).decode()
 
 
-def _unpack(packed: stored.PackedArray) -> Array:
+def _unpack_array(packed: stored.PackedArray) -> Array:
     kind, shape, data = packed
     array = np.frombuffer(b64decode(data, validate=True), kind).reshape(shape).copy()
     if not np.isfinite(array).all():
@@ -182,8 +182,8 @@ def _unpack(packed: stored.PackedArray) -> Array:
 
 
 def _pack_thumbnail(thumbnail: Array | None) -> stored.PackedArray | None:
-    return None if thumbnail is None else _pack(thumbnail)
+    return None if thumbnail is None else _pack_array(thumbnail)
 
 
 def _unpack_thumbnail(thumbnail: stored.PackedArray | None) -> Array | None:
-    return None if thumbnail is None else _unpack(thumbnail)
+    return None if thumbnail is None else _unpack_array(thumbnail)

@@ -37,21 +37,21 @@ class Background:
 
     def __init__(self, colors: Array) -> None:
         self.colors = colors.copy()
-        self._prepare()
+        self._precompute_brightness_and_edges()
 
     def learn(self, colors: Array, shares: Array) -> None:
         """Move each pixel by its share of the way to these colours."""
         # Not in place: the hand detector knows a changed background by its being another array.
         self.colors = self.colors + (colors - self.colors) * shares.astype(np.float32)
-        self._prepare()
+        self._precompute_brightness_and_edges()
 
-    def _prepare(self) -> None:
-        self._squares = _dot(self.colors, self.colors) + 1
+    def _precompute_brightness_and_edges(self) -> None:
+        self._squares = _dot_over_channels(self.colors, self.colors) + 1
         self._brightness = np.sqrt(self._squares)
         self.contrast = _local_contrast(self._brightness)
         levels = np.clip(self.colors, 0, 255).astype(np.uint8)
         steps = (dilate(levels) - ~dilate(~levels)) * np.float32(0.5)
-        self._edges = np.sqrt(_dot(steps, steps))
+        self._edges = np.sqrt(_dot_over_channels(steps, steps))
         self._relative_edges = self._edges / (self._brightness + _SETTINGS.dim_levels)
         # Samples of the flattest half and of the steepest sixteenth measure each frame's errors.
         order = np.argsort(self._edges.ravel()[::11]) * 11
@@ -59,7 +59,7 @@ class Background:
 
     def compare(self, colors: Array, clear: Array) -> Difference:
         """Compare a frame in the background's light. `clear` is where the table last showed."""
-        squares, along = _dot(colors, colors), _dot(colors, self.colors)
+        squares, along = _dot_over_channels(colors, colors), _dot_over_channels(colors, self.colors)
         brightness = np.sqrt(squares)
         off_hue = np.sqrt(np.maximum(squares - along * along / self._squares, 0))
         contrast = _local_contrast(brightness)
@@ -90,7 +90,7 @@ class Background:
         )
 
 
-def _dot(one: Array, other: Array) -> Array:
+def _dot_over_channels(one: Array, other: Array) -> Array:
     return np.asarray(one[0] * other[0] + one[1] * other[1] + one[2] * other[2])
 
 

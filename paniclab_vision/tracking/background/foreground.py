@@ -79,6 +79,7 @@ class Foreground:
         return self.background.compare(relit, self._clear)
 
     def _differs_from(self, earlier: Array) -> Array:
+        """Return the mask of where the contrast differs from an earlier one, trembling aside."""
         contrast = self.difference.contrast
         # An edge that was there and still is may only have trembled with the camera. Sizes keep
         # their order as whole numbers, which a browser compares several times faster.
@@ -111,6 +112,7 @@ class Foreground:
         self._note_times(was_near)
 
     def _note_times(self, was_near: Array) -> None:
+        """Update when each pixel last moved, was covered, and had a thing arrive."""
         moving = self._moving
         if was_near.any():
             moving = np.where(was_near, self._differs_from(self._uncovered_contrast), moving)

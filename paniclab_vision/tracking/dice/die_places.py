@@ -36,47 +36,47 @@ class DiePlaces:
     foreground: Foreground
     to_view: Array
 
-    def _square(self, image: Array, piece: Piece, reach: int | None = None) -> Array:
+    def _patch_around_die(self, image: Array, piece: Piece, reach: int | None = None) -> Array:
         point = perspective_transform(piece.center, self.to_view)
         return square_at(image, point, _SETTINGS.reach_pixels if reach is None else reach)
 
     def is_hidden(self, piece: Piece, arms: Array | None = None) -> bool:
         """Tell whether an arm may hide the place, now or in an earlier mask of the `arms`."""
         arms = self.foreground.arms if arms is None else arms
-        return bool(self._square(arms, piece, _SETTINGS.arm_reach_pixels).any())
+        return bool(self._patch_around_die(arms, piece, _SETTINGS.arm_reach_pixels).any())
 
     def is_disturbed(self, piece: Piece) -> bool:
         """Tell whether the place looks other than the background has it."""
         seen = self.foreground.difference
-        return any(self._square(each, piece).any() for each in (seen.foreign, seen.sharp))
+        return any(self._patch_around_die(each, piece).any() for each in (seen.foreign, seen.sharp))
 
     def is_clear_around(self, piece: Piece) -> bool:
         """Tell whether the table shows round the place, if perhaps in a shadow."""
         seen, reach = self.foreground.difference, _SETTINGS.surround_pixels
-        around = self._square(seen.foreign, piece, reach)
+        around = self._patch_around_die(seen.foreign, piece, reach)
         return bool(around.size and around.mean() < _SETTINGS.surround_share)
 
     def pattern(self, piece: Piece) -> Array:
         """Return the local contrast at the place."""
-        return self._square(self.foreground.difference.contrast, piece).copy()
+        return self._patch_around_die(self.foreground.difference.contrast, piece).copy()
 
     def shows(self, piece: Piece, pattern: Array) -> bool:
         """Tell whether the place still has most of that local contrast."""
-        now = self._square(self.foreground.difference.contrast, piece)
+        now = self._patch_around_die(self.foreground.difference.contrast, piece)
         kept = (now * pattern).sum() if now.shape == pattern.shape else np.inf
         return bool(kept >= _SETTINGS.same_pattern_share * (pattern**2).sum())
 
     def rested_at(self, piece: Piece) -> float:
         """Return when what lies there last moved."""
-        return latest(self._square(self.foreground.rested_at, piece))
+        return latest(self._patch_around_die(self.foreground.rested_at, piece))
 
     def arrived_at(self, piece: Piece) -> float:
         """Return when a thing that was not part of the table last came to rest there."""
-        return latest(self._square(self.foreground.arrived_at, piece))
+        return latest(self._patch_around_die(self.foreground.arrived_at, piece))
 
     def covered_at(self, piece: Piece) -> float:
         """Return when an arm was last over the place."""
-        return latest(self._square(self.foreground.covered_at, piece))
+        return latest(self._patch_around_die(self.foreground.covered_at, piece))
 
     def close_ups(self, piece: Piece) -> Array:
         """Return the die from close by, free of the light: in place, and nudged every way."""

@@ -38,7 +38,7 @@ def likeliest_face(die: Die) -> str:
     return max(die.faces, key=die.faces.__getitem__)
 
 
-def _is_sure(die: Die) -> bool:
+def _has_sure_face(die: Die) -> bool:
     return max(die.faces.values()) > _SETTINGS.sure_chance
 
 
@@ -107,7 +107,7 @@ class FollowedDie:
         return self._found is not None
 
     def count(self) -> None:
-        """Make it part of a new roll, if it lies."""
+        """Make this die part of a new roll, if it lies still."""
         self.rest = self.counted = self.rest if self.state is DieState.LYING else None
         self.left_at = inf
 
@@ -140,10 +140,12 @@ class FollowedDie:
         if places.shows(rest.piece, rest.pattern):
             # After a read has missed it, only a read can find it again.
             if self.state is DieState.IN_HAND and not places.is_disturbed(rest.piece):
-                self._lie(rest)
+                self._mark_lying(rest)
         elif self.state is DieState.LYING and _is_vacated(rest.piece, places):
             was_handled = places.covered_at(rest.piece) > rest.read_at
-            self._leave(DieState.IN_HAND if was_handled else DieState.ROLLING, places.time)
+            self._mark_left_its_place(
+                DieState.IN_HAND if was_handled else DieState.ROLLING, places.time
+            )
 
     def check_stillness(self, places: DiePlaces) -> bool:
         """Learn from a frame whether it has stopped rolling, and tell whether it just did."""
@@ -159,13 +161,13 @@ class FollowedDie:
         is_checked = places.time - found.read_at >= _SETTINGS.spin_check_seconds
         if not is_checked or places.time - found.since < _SETTINGS.still_seconds:
             return False
-        if not found.was_thrown and self.rest and _is_sure(self.rest.die):
+        if not found.was_thrown and self.rest and _has_sure_face(self.rest.die):
             # A slid die shows what it showed.
             self.rest.reads[-1] = replace(self.rest.reads[-1], piece=found.piece)
             found.reads = self.rest.reads
         if not found.was_thrown and self.rest is self.counted:
             self.counted = found
-        self._lie(found)
+        self._mark_lying(found)
         return True
 
     def read(self, die: Die, places: DiePlaces, *, is_place_bare: bool, lay_unseen: bool) -> None:
@@ -183,59 +185,67 @@ class FollowedDie:
         if piece and rest and is_at(rest.piece, piece):
             self._read_again(rest, die, places)
         elif piece and self._is_believed(die, piece, places):
-            if rest and not (lay_unseen and not _is_sure(rest.die)):
-                self._find(die, piece, places, was_thrown=not _was_slid(rest, die, piece, places))
+            if rest and not (lay_unseen and not _has_sure_face(rest.die)):
+                self._note_found_at_new_place(
+                    die, piece, places, was_thrown=not _was_slid(rest, die, piece, places)
+                )
             else:
-                self._find(die, piece, places, was_thrown=not lay_unseen)
+                self._note_found_at_new_place(die, piece, places, was_thrown=not lay_unseen)
         elif is_place_bare or self.state is not DieState.LYING:
             is_held = places.foreground.arms[places.view.beyond < 0].any()
-            self._leave(DieState.IN_HAND if is_held else DieState.OUT_OF_VIEW, places.time)
+            self._mark_left_its_place(
+                DieState.IN_HAND if is_held else DieState.OUT_OF_VIEW, places.time
+            )
 
     def _read_again(self, rest: Rest, die: Die, places: DiePlaces) -> None:
+        """Take in a read that finds the die where it lay: more evidence, or a turn on the spot."""
         assert die.piece is not None
         known, is_disturbed = rest.die, places.is_disturbed(die.piece)
-        is_turned = _is_sure(die) and likeliest_face(die) != likeliest_face(known)
+        is_turned = _has_sure_face(die) and likeliest_face(die) != likeliest_face(known)
         # A die that was turned over on its spot may change too few pixels of the stabilised view.
         is_disturbed = is_disturbed or (is_turned and places.has_turned(die.piece, rest.close_up))
-        if is_disturbed and (is_turned or not _is_sure(known)):
-            self._find(die, die.piece, places, was_thrown=_is_sure(known))
+        if is_disturbed and (is_turned or not _has_sure_face(known)):
+            self._note_found_at_new_place(die, die.piece, places, was_thrown=_has_sure_face(known))
             return
         if not is_disturbed:
             rest.reads = [*rest.reads, die][-_SETTINGS.most_reads :]
         if not places.is_hidden(die.piece):
             rest.pattern = places.pattern(die.piece)
-        self._lie(rest)
+        self._mark_lying(rest)
 
     def _is_believed(self, die: Die, piece: Piece, places: DiePlaces) -> bool:
-        """A read that cannot see a die may take a fingernail or a print for it."""
-        if self.rest is None or not _is_sure(self.rest.die):
+        """Tell whether to trust a read that finds the die elsewhere. It may be a fingernail."""
+        if self.rest is None or not _has_sure_face(self.rest.die):
             return True
         may_lie_there = self.state is DieState.LYING and places.is_hidden(self.rest.piece)
         has_arrived = places.arrived_at(piece) > self.rest.read_at and not places.is_hidden(piece)
-        return has_arrived or (_is_sure(die) and not may_lie_there)
+        return has_arrived or (_has_sure_face(die) and not may_lie_there)
 
-    def _find(self, die: Die, piece: Piece, places: DiePlaces, *, was_thrown: bool) -> None:
+    def _note_found_at_new_place(
+        self, die: Die, piece: Piece, places: DiePlaces, *, was_thrown: bool
+    ) -> None:
         since = max(places.rested_at(piece), self._spun_at)
         # A pale die shows no motion, so it is only known to have left by now.
         was_seen_to_move = self.rest is not None and since > self.rest.read_at
-        self._leave(DieState.ROLLING, since if was_seen_to_move else places.time)
+        self._mark_left_its_place(DieState.ROLLING, since if was_seen_to_move else places.time)
         close_up, pattern = places.close_ups(piece)[0], places.pattern(piece)
         self._found = Rest([die], since, places.time, close_up, pattern, was_thrown)
 
-    def _lie(self, rest: Rest) -> None:
+    def _mark_lying(self, rest: Rest) -> None:
         self.state, self.rest, self._found = DieState.LYING, rest, None
         self.left_at = inf if rest is self.counted else self.left_at
 
-    def _leave(self, state: DieState, time: float) -> None:
+    def _mark_left_its_place(self, state: DieState, time: float) -> None:
         self.state, self.left_at, self._found = state, min(self.left_at, time), None
 
 
 def _is_vacated(piece: Piece, places: DiePlaces) -> bool:
+    """Tell whether a die's place has changed, and bare table shows round it."""
     return places.is_disturbed(piece) and places.is_clear_around(piece)
 
 
 def _was_slid(rest: Rest, die: Die, piece: Piece, places: DiePlaces) -> bool:
     """A slid die keeps its face, and does not move once the hand has left it."""
-    has_turned = _is_sure(rest.die) and likeliest_face(die) != likeliest_face(rest.die)
+    has_turned = _has_sure_face(rest.die) and likeliest_face(die) != likeliest_face(rest.die)
     left_behind = places.rested_at(piece) - places.covered_at(piece)
     return not has_turned and left_behind < _SETTINGS.slid_seconds

@@ -76,9 +76,9 @@ class Throw:
     @property
     def needs_read(self) -> bool:
         """Whether a die has rolled on from where the last read found it."""
-        return any(not die.is_stopping for die in self._in(DieState.ROLLING))
+        return any(not die.is_stopping for die in self._dice_in_state(DieState.ROLLING))
 
-    def _in(self, state: DieState) -> list[FollowedDie]:
+    def _dice_in_state(self, state: DieState) -> list[FollowedDie]:
         return [die for die in self._dice.values() if die.state is state]
 
     def with_dice(self, reading: Reading) -> Reading:
@@ -86,7 +86,7 @@ class Throw:
         if self.phase is not Phase.RACING or reading.dice.keys() != self._dice.keys():
             return reading
         dice = {
-            name: die.counted.die if die.counted else _unseen(reading.dice[name])
+            name: die.counted.die if die.counted else _die_marked_unseen(reading.dice[name])
             for name, die in self._dice.items()
         }
         return replace(reading, dice=dice)
@@ -112,7 +112,7 @@ class Throw:
         for die in self._dice.values() if is_compared else ():
             die.check_place(places)
         stopped = [die for die in self._dice.values() if die.check_stillness(places)]
-        self._rolling_since = self._rolling_since if self._in(DieState.ROLLING) else inf
+        self._rolling_since = self._rolling_since if self._dice_in_state(DieState.ROLLING) else inf
         return bool(stopped)
 
     def is_other_deck(self, reading: Reading) -> bool:
@@ -131,7 +131,7 @@ class Throw:
                 is_place_bare=bool(die.rest and is_bare(die.rest.piece)),
                 lay_unseen=bool(piece and self._lay_unseen(piece, places)),
             )
-        rolling = len(self._in(DieState.ROLLING))
+        rolling = len(self._dice_in_state(DieState.ROLLING))
         if not rolling and not any(die.is_thrown for die in self._dice.values()):
             self._nothing_new_at = places.time
         is_most = 2 * rolling > len(self._dice)
@@ -147,7 +147,7 @@ class Throw:
         return places.arrived_at(piece) <= self.since + _SETTINGS.still_seconds
 
     def _in_order(self, dice: dict[str, Die]) -> dict[str, Die]:
-        """A read may name two dice that are alike either way round."""
+        """Swap a read's two alike shape dice, if they then fit the followed dice better."""
         if not dice.keys() >= set(_TWINS):
             return dice
         swapped = dice | {
@@ -155,6 +155,7 @@ class Throw:
         }
 
         def fit(name: str, seen: Die) -> int:
+            """Score how well a die that was read fits the followed one, by place and face."""
             if (rest := self._dice[name].rest) is None or seen.piece is None:
                 return 0
             is_same_face = likeliest_face(rest.die) == likeliest_face(seen)
@@ -169,9 +170,9 @@ class Throw:
     def next_phase(self, *, has_arms: bool) -> Phase:
         """Return the phase that the dice, and the touches so far, call for."""
         dice = list(self._dice.values())
-        is_still = not self._in(DieState.ROLLING)
+        is_still = not self._dice_in_state(DieState.ROLLING)
         thrown = [die for die in dice if die.is_thrown] if is_still else []
-        all_lie = len(self._in(DieState.LYING)) == len(dice)
+        all_lie = len(self._dice_in_state(DieState.LYING)) == len(dice)
         if self.phase is Phase.WAITING:
             is_roll = len(thrown) >= (1 if all_lie else _SETTINGS.fewest_thrown)
             return Phase.RACING if is_roll else Phase.WAITING
@@ -187,14 +188,14 @@ class Throw:
             # A die that is knocked over in the race does not undo the race.
             is_new_roll = len(thrown) >= (_SETTINGS.fewest_thrown if has_arms else 1)
             return Phase.WAITING if is_new_roll or 2 * gone > len(dice) else Phase.RACING
-        is_lost = any(die.counted for die in self._in(DieState.OUT_OF_VIEW))
+        is_lost = any(die.counted for die in self._dice_in_state(DieState.OUT_OF_VIEW))
         return Phase.LIFTED if thrown or is_lost else Phase.RACING
 
     def enter(self, phase: Phase, places: DiePlaces | None) -> None:
         """Go on to a phase. A race begins from a frame's `places`."""
         dice = self._dice.values()
         if phase is Phase.RACING:
-            rests = (die.rest for die in self._in(DieState.LYING) if die.rest)
+            rests = (die.rest for die in self._dice_in_state(DieState.LYING) if die.rest)
             self.since = max(self._nothing_new_at, *(rest.since for rest in rests))
             self._arms_at_start = places.foreground.arms if places else None
             held, self._held = self._held, []
@@ -210,14 +211,15 @@ class Throw:
             self._held, self._told = self._told + self._held, []
         self.phase = phase
 
-    def _left_at(self) -> float:
+    def _first_die_left_at(self) -> float:
         return min((die.left_at for die in self._dice.values() if die.counted), default=inf)
 
     def _has_landed(self) -> bool:
         """Whether anybody landed before a die left its place, or knocked it on the way."""
-        left_at = self._left_at()
+        left_at = self._first_die_left_at()
 
         def counts(touch: Touch) -> bool:
+            """Tell whether a touch is likely enough, and early enough, to be a landing."""
             if touch.time <= left_at:
                 return touch.time >= self.since and touch.chance > LIKELY
             is_soon = touch.time < left_at + _SETTINGS.knocked_seconds
@@ -246,7 +248,7 @@ class Throw:
         for one in self._held:
             waits = is_unsure and (one.is_from_dice or not is_on)
             if is_ending:
-                waits &= one.is_from_dice or one.touch.time > self._left_at()
+                waits &= one.is_from_dice or one.touch.time > self._first_die_left_at()
             (held if waits and time - one.touch.time < _SETTINGS.hold_seconds else due).append(one)
         self._held = held
         self._told = (self._told + due)[-_SETTINGS.most_touches :]
@@ -263,5 +265,5 @@ def _is_read(die: FollowedDie) -> bool:
     return bool(die.counted and max(die.counted.die.faces.values()) > _SETTINGS.read_chance)
 
 
-def _unseen(die: Die) -> Die:
+def _die_marked_unseen(die: Die) -> Die:
     return replace(die, piece=None, faces=dict.fromkeys(die.faces, 0.0))

@@ -49,7 +49,7 @@ class HandDetector:
             self._background = _as_bytes(background, in_frame)
             self._background_source = background, in_frame
         frames, (height, width) = (self._frame, self._background, before), in_frame.shape
-        self._halves = [(each, self._halved(each)) for each in frames]
+        self._halves = [(each, self._halved_cached(each)) for each in frames]
         halves = np.concatenate([half for _, half in self._halves], axis=2)
         maps = (await self._networks.arms(halves[None]))[0]
         cells = maps[outputs.ARM] > _SETTINGS.arm_log_odds
@@ -61,16 +61,17 @@ class HandDetector:
                 square_at(arms, point, 1)[:] = True
         return poses, arms[:height, :width] & in_frame
 
-    def _halved(self, image: Array) -> Array:
+    def _halved_cached(self, image: Array) -> Array:
         known = [half for whole, half in self._halves if whole is image]
         return known[0] if known else self._pixels.halved(image)
 
     async def _read(self, frames: Sequence[Array], found: list[HandDetection]) -> list[Pose]:
+        """Run the hand reader on each detection, and return the likely poses, each hand once."""
         if not found:
             return []
         axes = np.array([hand_axes(one.palm, one.forearm) for one in found])
         crops = hand_crops(frames, np.array([one.palm for one in found]), axes, self._pixels)
-        read = map(_pose, found, axes, await self._networks.hands(crops))
+        read = map(_decode_pose, found, axes, await self._networks.hands(crops))
         poses: list[Pose] = []
         for pose in sorted(read, key=lambda pose: pose.palm_sigma / (pose.chance + 1e-6)):
             is_new = not any(_is_same_hand(pose, other) for other in poses)
@@ -105,7 +106,7 @@ def _with_resting(found: list[HandDetection], resting: list[Pose]) -> list[HandD
     return kept + found
 
 
-def _pose(found: HandDetection, axes: Array, read: Array) -> Pose:
+def _decode_pose(found: HandDetection, axes: Array, read: Array) -> Pose:
     vectors = outputs.UNIT_PIXELS * read[outputs.HAND_VECTORS].reshape(4, 2) @ axes
     fingers, palm, forearm, step = vectors
     sigmas = outputs.UNIT_PIXELS * sigmas_of(read[outputs.HAND_SIGMAS])

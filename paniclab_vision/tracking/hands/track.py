@@ -61,7 +61,7 @@ class Track:
         self.points = deque([first], maxlen=_SETTINGS.history_frames)
         self.stride, self.speed = pose.step, step / wait
         self._variance = pose.fingers_sigma**2
-        self._plain_frames = int(_is_plain(pose))
+        self._plain_frames = int(_is_clearly_seen(pose))
 
     @property
     def last(self) -> TrackPoint:
@@ -80,7 +80,7 @@ class Track:
 
     @property
     def is_confirmed(self) -> bool:
-        """Whether it was seen well, and seen to move."""
+        """Whether the hand was seen well and seen to move, and so is taken for real."""
         has_moved = self.last.travel > _SETTINGS.confirming_pixels
         return has_moved and self._plain_frames >= _SETTINGS.confirming_frames
 
@@ -125,32 +125,34 @@ class Track:
         gain = variance / (variance + pose.fingers_sigma**2)
         self._variance = variance * (1 - gain)
         stepped = step * (step > max(pose.step_sigma, 1))
-        self._add(time, pose, expected + gain * (pose.fingers - expected), stepped)
+        self._append_point(time, pose, expected + gain * (pose.fingers - expected), stepped)
         self.stride, self.speed = pose.step, step / self.last.wait
 
     def repeat(self, time: float) -> None:
         """Add a frame in which nothing has moved."""
-        self._add(time, replace(self.pose, step=np.zeros(2), step_sigma=0), self.last.place)
+        self._append_point(
+            time, replace(self.pose, step=np.zeros(2), step_sigma=0), self.last.place
+        )
         self.last.is_repeat = True
 
     def miss(self, time: float) -> None:
         """Add a frame that does not show the hand."""
-        self._add(time, replace(self.pose, step=np.zeros(2), chance=0), self.last.place)
+        self._append_point(time, replace(self.pose, step=np.zeros(2), chance=0), self.last.place)
 
     def forget_repeats(self) -> None:
         """Take back the newest frames in which nothing moved: it was the camera that froze."""
         while len(self.points) > 1 and self.last.is_repeat:
             self.points.pop()
 
-    def _add(self, time: float, pose: Pose, place: Array, stepped: float = 0) -> None:
+    def _append_point(self, time: float, pose: Pose, place: Array, stepped: float = 0) -> None:
         wait = max(time - self.last.time, _SHORTEST_WAIT_SECONDS)
         self.points.append(TrackPoint(time, wait, pose, place, self.last.travel + stepped))
-        self._plain_frames += _is_plain(pose)
+        self._plain_frames += _is_clearly_seen(pose)
         if pose.chance:
             self.read_at = time
             self.detected_at = time if pose.cells else self.detected_at
 
 
-def _is_plain(pose: Pose) -> bool:
+def _is_clearly_seen(pose: Pose) -> bool:
     is_shown = pose.cells > _SETTINGS.plain_cells and pose.chance > _SETTINGS.plain_chance
     return is_shown and pose.fingers_sigma < _SETTINGS.plain_sigma_pixels

@@ -47,6 +47,7 @@ class Tracks:
         self._time = time
 
     def _assign(self, time: float, poses: list[Pose]) -> None:
+        """Extend each track with its pose or a miss, and begin a track for each new hand."""
         partners = self._partners(poses)
         self.frozen_since = self._changed_at if self._was_frozen(time, partners, poses) else inf
         for track in self.all:
@@ -61,7 +62,7 @@ class Tracks:
         self._changed_at = time
 
     def _partners(self, poses: list[Pose]) -> dict[Track, int]:
-        """Pair them greedily, the best fit and the surest hands first."""
+        """Pair tracks with poses greedily, the best fit and the surest hands first."""
         pairs = sorted(
             (track.misfit(pose) + track.is_hidden + 2 - pose.chance - track.pose.chance, at, number)
             for at, track in enumerate(self.all)
@@ -76,9 +77,10 @@ class Tracks:
         return partners
 
     def _was_frozen(self, time: float, partners: dict[Track, int], poses: list[Pose]) -> bool:
-        """A hand that stopped dead in full flight, with all else, and then flies on, never did."""
+        """Tell whether the camera froze: every flying hand stopped dead, and now flies on."""
 
         def flies_on(track: Track) -> bool:
+            """Tell whether a hand goes on moving as it did before the repeated frames."""
             if track not in partners:
                 return track.is_confirmed
             stride = track.stride

@@ -27,10 +27,12 @@ def detect_hands(maps: Array) -> list[HandDetection]:
     weights, alike = chances[:, None] / sigmas**2, _SETTINGS.alike_sigmas
 
     def mean(values: Array, chosen: Array) -> Array:
+        """Average the chosen cells' values, each weighted by how sure it is."""
         shares = weights[chosen] / weights[chosen].sum(axis=0)
         return np.asarray(np.einsum("nk,nk...->k...", shares, values[chosen]))
 
     def misfits(chosen: Array) -> Array:
+        """Return how far each cell's vote is from the chosen cells' mean, in likely errors."""
         slack = sigmas + mean(sigmas, chosen) + _SETTINGS.vote_slack_pixels
         apart = length(votes - mean(votes, chosen)) / slack
         return np.asarray(apart[:, 0] + apart[:, 1])

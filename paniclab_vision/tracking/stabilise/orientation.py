@@ -18,7 +18,7 @@ class Orientation:
     """From a direction at the ring's middle in the first picture, to the same in this one."""
 
     def after(self, homography: Array, middle: Array) -> "Orientation":
-        """Return it after the picture has moved. `middle` is the ring's, before the move."""
+        """Return the orientation after a move of the picture. `middle` is the ring's, before it."""
         slopes = affine_at(homography, middle)[:2, :2] @ self.from_first
         return Orientation(slopes / np.sqrt(abs(np.linalg.det(slopes))))
 

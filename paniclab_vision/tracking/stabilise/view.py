@@ -60,7 +60,7 @@ class StabilisedView:
         self._calm_frames = _SETTINGS.calm_frames
         self._image = picture.pyramid.level(self._level)
         self._drawn_by = np.zeros((2, 3))
-        self._draw(picture)
+        self._warp_frame_into_view(picture)
 
     def from_frame(self, points: Array) -> Array:
         """Return where points of the latest frame lie in the view."""
@@ -105,7 +105,7 @@ class StabilisedView:
     ) -> tuple[Array, Array]:
         """Return the frame round a point of the view, so many octaves finer, and the map to it."""
         level = max(self._level - octaves, 0)
-        to_level = _to_level(level) @ self.to_frame
+        to_level = _frame_to_level_homography(level) @ self.to_frame
         middle = perspective_transform(point, to_level)
         reach *= float(length(to_level[:2, 0]))
         size = np.array(picture.size) >> level
@@ -127,7 +127,7 @@ class StabilisedView:
         is_same = hint is None and picture.size == self._frame_size
         expected = (resizing if hint is None else hint) @ self.to_frame
         level = self._level if is_same else _level_for(expected)
-        image, guess = picture.pyramid.level(level), _to_level(level) @ expected
+        image, guess = picture.pyramid.level(level), _frame_to_level_homography(level) @ expected
         if (warp := self._stabiliser.follow(image, guess)) is None:
             return False
         is_calm = is_same and warp is guess
@@ -135,18 +135,18 @@ class StabilisedView:
         self.to_frame = self.to_frame if is_calm else scaling(2**level) @ warp
         self._first_to_frame = resizing @ self._first_to_frame
         self._frame_size, self._level, self._image = picture.size, level, image
-        self._draw(picture)
+        self._warp_frame_into_view(picture)
         return True
 
-    def _draw(self, picture: Picture) -> None:
-        warp = (_to_level(self._level) @ self.to_frame)[:2]
+    def _warp_frame_into_view(self, picture: Picture) -> None:
+        warp = (_frame_to_level_homography(self._level) @ self.to_frame)[:2]
         image = picture.pyramid.pixels.warped(self._image, warp, self.size)
         self.colors = np.ascontiguousarray(image.transpose(2, 0, 1), np.float32)
         if not np.array_equal(warp, self._drawn_by):
             self._drawn_by = warp
-            self._find_edges(warp)
+            self._update_in_frame_and_rim_masks(warp)
 
-    def _find_edges(self, warp: Array) -> None:
+    def _update_in_frame_and_rim_masks(self, warp: Array) -> None:
         x, y = (np.arange(count, dtype=np.float32) for count in self.size)
         self.in_frame = np.ones(self.size[::-1], bool)
         for (a, b, c), count in zip(warp.tolist(), self._image.shape[1::-1], strict=True):
@@ -163,7 +163,7 @@ def _level_for(to_frame: Array) -> int:
     return int(octaves + _LEVEL_SLACK_OCTAVES)
 
 
-def _to_level(level: int) -> Array:
+def _frame_to_level_homography(level: int) -> Array:
     return scaling(0.5**level)
 
 

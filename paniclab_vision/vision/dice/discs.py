@@ -33,19 +33,19 @@ class Discs:
 
     def tokens(self) -> dict[int, Piece]:
         """The tokens in sight, by their numbers."""
-        found = enumerate(map(self._likely, labels.TOKENS if self.pieces else ()), 1)
+        found = enumerate(map(self._pieces_likely_to_be, labels.TOKENS if self.pieces else ()), 1)
         return {number: pieces[0] for number, pieces in found if pieces}
 
     def markers(self) -> list[Piece]:
         """The start markers in sight. One that was detected twice counts once."""
-        found = self._likely(labels.MARKER)
+        found = self._pieces_likely_to_be(labels.MARKER)
         return [
             piece
             for index, piece in enumerate(found)
             if all(length(piece.center - other.center) > piece.size for other in found[:index])
         ]
 
-    def _likely(self, name: str) -> list[Piece]:
+    def _pieces_likely_to_be(self, name: str) -> list[Piece]:
         odds = self.odds[:, labels.PIECES.index(name)]
         is_likely = odds > _LIKELY_ODDS * (1 + self.odds.sum(axis=1) - odds)
         return [self.pieces[index] for index in np.argsort(-odds) if is_likely[index]]

@@ -66,6 +66,7 @@ class DiceReader:
         return self._candidates(sites, *self.calibration.odds(evidence), covered)
 
     async def _read(self, sites: Sites, views: tuple[View, ...] = VIEWS[:1]) -> tuple[Array, Array]:
+        """Run the piece reader on the sites: its logits, and the offset to each die's top."""
         zooms = np.exp(_DETECTED_SIZE_SHARE * sites.size_errors)
         logits, offsets = await self.table.read(
             self.network, sites.zoomed(zooms), views, is_die=True
@@ -93,6 +94,7 @@ class DiceReader:
     def _candidates(
         self, sites: Sites, odds: Array, leaning: Array, covered: Array
     ) -> list[DieCandidate]:
+        """Make a candidate of each site that may be a die, with its thumbnail, glare and lean."""
         # At the usual width, so that one box's dice are always of one size.
         crops = self.table.picture.pyramid.pieces(sites.tops, sites.axes, is_die=True)
         thumbnails, totals = crops[:, _THUMBNAIL, _THUMBNAIL], odds.sum(axis=1)

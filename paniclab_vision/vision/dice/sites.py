@@ -108,6 +108,7 @@ class Tabletop:
 
     @cached_property
     def _rises(self) -> Callable[[Array], Array]:
+        """The function that gives how a pixel shifts when its point rises from the table."""
         return self.plane.rises(np.array(self.picture.image.shape[1::-1]))
 
 

@@ -70,6 +70,7 @@ class Pyramid:
         return self._cut(tops, axes * (DIE_MARGIN if is_die else DISC_MARGIN), PIECE_CROP)
 
     def _cut(self, centers: Array, axes: Array, side: int) -> Array:
+        """Cut a square crop for each centre and axes, from the level that suits its size."""
         steps = axes / side
         reach = np.sqrt(np.abs(np.linalg.det(steps))) + 1e-9
         levels = np.minimum(np.log2(np.maximum(reach, 1)) + 0.1, 6).astype(int)

@@ -55,12 +55,12 @@ def find_homography(before: Array, after: Array, unit: float) -> tuple[Array, in
     for tolerance in tighter:
         if inliers.sum() < _FEWEST_PAIRS:
             return np.eye(3), 0
-        homography = _least_squares(before[inliers], after[inliers])
+        homography = _least_squares_homography(before[inliers], after[inliers])
         inliers = length(perspective_transform(before, homography) - after) < tolerance * unit
     return homography, int(inliers.sum())
 
 
-def _least_squares(before: Array, after: Array) -> Array:
+def _least_squares_homography(before: Array, after: Array) -> Array:
     middle = before.mean(axis=0)
     terms = np.column_stack([before - middle, np.ones(len(before))])
     rows = [

@@ -28,6 +28,7 @@ def dilate(mask: Array, reach: int = 1) -> Array:
 
 
 def _strides(reach: int) -> Iterator[int]:
+    """Yield growing steps of dilation that add up to `reach`."""
     done = 0
     while step := min(done + 1, reach - done):
         yield step

@@ -13,7 +13,7 @@ USUAL_PIECE = 10.0
 
 
 def encode(axes: Array) -> Array:
-    """The code of one square's axes."""
+    """Turn one square's axes into the five numbers that the detector predicts."""
     left, stretches, right = np.linalg.svd(axes)
     log = left @ np.diag(np.log(stretches / USUAL_SIDE)) @ left.T
     turn = left @ right
@@ -23,7 +23,7 @@ def encode(axes: Array) -> Array:
 
 
 def decode(codes: Array) -> Array:
-    """The axes of each code, up to a quarter turn."""
+    """Turn the detector's five numbers for each square into its axes, up to a quarter turn."""
     size, squash, shear, cos, sin = codes.astype(np.float64).T
     skew = np.hypot(squash, shear) + 1e-9
     traceless = np.stack([squash, shear, shear, -squash], -1).reshape(-1, 2, 2)

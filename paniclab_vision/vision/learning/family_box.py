@@ -30,7 +30,9 @@ class CardLesson:
     """Whether a lab's white arrows point to the thumbnail's left."""
 
     def __post_init__(self) -> None:
-        _check([self.card], labels.CARDS, [self.thumbnail], matcher.CARDS.side)
+        _check_names_and_thumbnail_sizes(
+            [self.card], labels.CARDS, [self.thumbnail], matcher.CARDS.side
+        )
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -50,7 +52,9 @@ class RollLesson:
     thumbnails: tuple[str, ...]
 
     def __post_init__(self) -> None:
-        _check(self.names, labels.FACES, self.thumbnails, matcher.FACES.side)
+        _check_names_and_thumbnail_sizes(
+            self.names, labels.FACES, self.thumbnails, matcher.FACES.side
+        )
         if not 0 < len(self.names) <= len(self.thumbnails) <= len(labels.DECK_DICE["box"]):
             raise ValueError("A roll has a thumbnail for each corrected die.")
 
@@ -72,15 +76,15 @@ class FamilyBox:
     def plus(self, cards: Iterable[CardLesson], rolls: Iterable[RollLesson]) -> "FamilyBox":
         """The box with those lessons, and without the oldest of any name that has too many."""
         return FamilyBox(
-            _latest([*self.cards, *cards], _MOST_OF_A_CARD),
-            _latest([*self.rolls, *rolls], _MOST_OF_A_FACE),
+            _newest_lessons_per_name([*self.cards, *cards], _MOST_OF_A_CARD),
+            _newest_lessons_per_name([*self.rolls, *rolls], _MOST_OF_A_FACE),
         )
 
 
 _Lesson = TypeVar("_Lesson", CardLesson, RollLesson)
 
 
-def _latest(lessons: list[_Lesson], most: int) -> tuple[_Lesson, ...]:
+def _newest_lessons_per_name(lessons: list[_Lesson], most: int) -> tuple[_Lesson, ...]:
     kept, counts = [], Counter[str]()
     for lesson in reversed(lessons):
         counts.update(lesson.names)
@@ -99,7 +103,7 @@ def unpacked(thumbnails: Iterable[str], side: int) -> Array:
     return np.frombuffer(b"".join(map(b64decode, thumbnails)), np.uint8).reshape(-1, side, side, 3)
 
 
-def _check(
+def _check_names_and_thumbnail_sizes(
     names: Sequence[str], known: Sequence[str], thumbnails: Sequence[str], side: int
 ) -> None:
     if not set(names) <= set(known):

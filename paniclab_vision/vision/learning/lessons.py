@@ -26,7 +26,7 @@ _SPREADS = 3
 
 @dataclass(frozen=True)
 class Distances:
-    """What distances mean for one kind of print."""
+    """The thresholds by which two thumbnails count as alike or unlike, for cards or for dice."""
 
     alike: float
     """Two thumbnails of one print are usually nearer."""
@@ -62,12 +62,15 @@ class Lessons:
 
     @cached_property
     def _templates(self) -> Templates:
+        """The lessons' thumbnails, prepared for comparing."""
         return self._matcher.templates(self._thumbnails)
 
     def distances_from(self, lesson: int) -> Array:
         """From one lesson's thumbnail to each. To itself it counts as 1."""
         if lesson not in self._known_distances:
-            rough = self._compare(self._thumbnails[[lesson]], np.zeros(1, bool))
+            rough = self._compare_roughly_with_lessons(
+                self._thumbnails[[lesson]], np.zeros(1, bool)
+            )
             pairs = _nearest(rough.distances, 2 * _MOST_ALIGNED)
             distances = self._matcher.align(rough, self._templates, pairs)[0].min(axis=1)
             distances[lesson] = 1
@@ -75,9 +78,11 @@ class Lessons:
         return self._known_distances[lesson]
 
     def recognise(self, thumbnails: Array, read: Array) -> list[Recognition | None]:
-        """What they say of each piece of a table, given the chances that the networks `read`."""
+        """Say what the lessons take each thumbnail for, given the chances that networks `read`."""
         is_sure = read[:, : len(self._kin)].max(axis=1) > SURE_CHANCE
-        rough = self._compare(thumbnails, read[:, : len(self._kin)].max(axis=1) > _CENTERED_CHANCE)
+        rough = self._compare_roughly_with_lessons(
+            thumbnails, read[:, : len(self._kin)].max(axis=1) > _CENTERED_CHANCE
+        )
         is_open = ~is_sure | self._is_contested(rough.distances, read, is_sure)
         if not is_open.any():
             return [None] * len(read)
@@ -89,7 +94,7 @@ class Lessons:
             for turns, chances, is_wanted in zip(by_turn, read, is_open, strict=True)
         ]
 
-    def _compare(self, thumbnails: Array, is_centered: Array) -> Comparison:
+    def _compare_roughly_with_lessons(self, thumbnails: Array, is_centered: Array) -> Comparison:
         return self._matcher.compare(thumbnails, self._templates, is_centered)
 
     def _is_contested(self, distances: Array, read: Array, is_sure: Array) -> Array:
@@ -104,6 +109,7 @@ class Lessons:
     def _recognise(
         self, by_turn: Array, read: Array, untaught_distance: Callable[[int], float]
     ) -> Recognition | None:
+        """Name one piece by its two nearest lessons, or cast doubt by one, or return None."""
         limits, distances = self._limits, by_turn.min(axis=1)
         read, guess = read[: len(self._kin)], int(read[: len(self._kin)].argmax())
         is_sure = read[guess] > SURE_CHANCE

@@ -73,8 +73,8 @@ class Matcher:
     def templates(self, thumbnails: Array) -> Templates:
         """Prepare thumbnails that will be compared with many others."""
         images, every = self._prepared(thumbnails), np.arange(len(thumbnails))
-        points = (self._sparse @ self._turns.transpose(0, 2, 1)).reshape(-1, 2)
-        turned = self._sampled(images, every, points).reshape(-1, len(self._sparse), 3)
+        points = (self._sparse @ self._rotation_matrices.transpose(0, 2, 1)).reshape(-1, 2)
+        turned = self._sample_bilinearly(images, every, points).reshape(-1, len(self._sparse), 3)
         return Templates(_normalized(turned), self._changes(images), self._inks(thumbnails))
 
     def compare(self, thumbnails: Array, known: Templates, is_centered: Array) -> Comparison:
@@ -106,7 +106,7 @@ class Matcher:
         pair, turns = np.nonzero(by_turn <= np.minimum(second, best + _RIVAL_TURN_MARGIN)[:, None])
         if len(pair):
             at = images[pair], templates[pair], turns
-            warps = np.concatenate([self._turns[turns], rough.shifts[at][:, None]], 1)
+            warps = np.concatenate([self._rotation_matrices[turns], rough.shifts[at][:, None]], 1)
             left = self._unexplained(rough.images, at[0], warps, known.changes, at[1])
             distances[at] = np.minimum(left, distances[at])
         return np.asarray(np.minimum(distances + rough.hue_distances[..., None], 1))
@@ -131,7 +131,7 @@ class Matcher:
         return np.asarray(self._points[self._points.sum(axis=1) % 2 == 0, :2])
 
     @cached_property
-    def _turns(self) -> Array:
+    def _rotation_matrices(self) -> Array:
         return rotation(-np.arange(TURNS) * 2 * np.pi / TURNS).astype(np.float32)
 
     def _prepared(self, thumbnails: Array) -> Array:
@@ -150,7 +150,7 @@ class Matcher:
         planes[:, 0] -= self.shading * coarse @ planes[:, 0] @ coarse.T
         return np.ascontiguousarray(planes.transpose(0, 2, 3, 1), np.float32)
 
-    def _sampled(self, images: Array, which: Array, points: Array) -> Array:
+    def _sample_bilinearly(self, images: Array, which: Array, points: Array) -> Array:
         places = np.clip(points + (self.side - 1) / 2, 0, self.side - 1.001)
         whole = np.floor(places)
         right, down = np.moveaxis(places - whole, -1, 0)[..., None]
@@ -161,8 +161,9 @@ class Matcher:
         return np.asarray(upper + down * (c + right * (d - c) - upper))
 
     def _changes(self, images: Array) -> Array:
+        """Return each template, with what a blur and each of a warp's six numbers add to it."""
         middle, right, left, below, above = (
-            self._sampled(images, np.arange(len(images)), self._points[:, :2] + step)
+            self._sample_bilinearly(images, np.arange(len(images)), self._points[:, :2] + step)
             for step in (_NO_SHIFT, *_SIDEWAYS)
         )
         slopes = (right - left) / 2, (below - above) / 2
@@ -180,7 +181,8 @@ class Matcher:
         inverses = np.linalg.inv(products * (1 + 0.01 * np.eye(8)) + 1e-6 * np.eye(8))
 
         def projected(warps: Array) -> Array:
-            seen = _normalized(self._sampled(images, which, self._points @ warps))
+            """Sample the images under these warps, and project them on the templates' changes."""
+            seen = _normalized(self._sample_bilinearly(images, which, self._points @ warps))
             return np.asarray(changes @ seen[..., None])
 
         for _ in range(_ALIGNING_STEPS):
@@ -198,6 +200,7 @@ def sameness(distance: Array | float, other: Array | float) -> Array:
 
 
 def _normalized(samples: Array) -> Array:
+    """Return each sample as a unit vector, with the light's level taken out."""
     means = np.full(samples.shape[1], 1 / samples.shape[1], np.float32) @ samples
     flat = (samples - means[:, None] * _LEVELLED).reshape(len(samples), -1)
     return np.asarray(flat / (np.sqrt(np.einsum("ij,ij->i", flat, flat))[:, None] + 1e-6))

@@ -64,6 +64,7 @@ def _with_card_lessons(reading: Reading, deck: str, taught: tuple[CardLesson, ..
 
 @lru_cache(maxsize=1)
 def _card_lessons(taught: tuple[CardLesson, ...], deck: str) -> Lessons:
+    """Build the recogniser of cards from the stored lessons."""
     names = labels.DECK_CARDS[deck]
     thumbnails = unpacked((lesson.thumbnail for lesson in taught), CARDS.side)
     lessons = Lessons(CARDS, _CARD_DISTANCES, thumbnails, np.ones((len(names),) * 2, bool))
@@ -75,6 +76,7 @@ def _card_lessons(taught: tuple[CardLesson, ...], deck: str) -> Lessons:
 def _learnt_tile(
     tile: Tile, known: Recognition, lessons: Lessons, taught: Sequence[CardLesson]
 ) -> Tile:
+    """Return a tile with the chances and the lab's direction that the lessons give it."""
     read = tile.cards / tile.cards.sum()
     chances = known.chances + _LEAST_CARD_SHARE * bool(known.odds)
     chances, arrows = chances / chances.sum(), tile.white_arrows
@@ -120,6 +122,7 @@ def _with_face_lessons(reading: Reading, deck: str, taught: tuple[RollLesson, ..
 
 
 def _learnt_candidate(candidate: DieCandidate, known: Recognition) -> DieCandidate:
+    """Return a possible die with the odds that the lessons give it."""
     total, odds = candidate.odds.sum(), candidate.odds.copy()
     if known.odds:
         is_die = max(known.odds * min(total, _LENT_ODDS), total)
@@ -131,12 +134,14 @@ def _learnt_candidate(candidate: DieCandidate, known: Recognition) -> DieCandida
 
 
 def _learnt_die(read: Die, learnt: Die) -> Die:
+    """Return a die with its learnt faces, which never overrule a sure reading."""
     chances = _never_overruled(*(np.array([*die.faces.values()]) for die in (read, learnt)))
     return replace(learnt, faces=dict(zip(learnt.faces, chances.tolist(), strict=True)))
 
 
 @lru_cache(maxsize=1)
 def _face_lessons(taught: tuple[RollLesson, ...], deck: str) -> Lessons:
+    """Build the recogniser of die faces, working out which thumbnail each correction meant."""
     kinds = labels.DIE_KINDS[deck][:, : labels.UNREAD]
     thumbnails = unpacked(
         (thumbnail for lesson in taught for thumbnail in lesson.thumbnails), FACES.side

@@ -90,7 +90,9 @@ async def arrange(
 def without_ring(picture: Picture, tiles: list[SeenTile]) -> Reading:
     """The reading of tiles that make no ring. The game's cards at the edge are one cut off."""
     cards = [tile for tile in tiles if tile.card_chance > _SURE_CHANCE]
-    is_cut = len(cards) >= max(_FEWEST_AT_EDGE, len(tiles) / 2) and _touch_edge(picture, cards)
+    is_cut = len(cards) >= max(_FEWEST_AT_EDGE, len(tiles) / 2) and _any_tile_at_picture_edge(
+        picture, cards
+    )
     return Reading(picture.size, "ring-cut" if is_cut else "no-game")
 
 
@@ -102,15 +104,16 @@ def _deck_of(tiles: list[SeenTile]) -> str | None:
 
 
 def _problem(picture: Picture, ring: FittedRing, gaps: list[Gap]) -> str | None:
+    """Return `ring-cut`, `ring-open` or `no-color`, if the ring has that fault."""
     tiles, steps = [ring.tiles[index] for index in ring.in_line], length(ring.loop.steps)
     if sum(int(gap.counts.argmax()) for gap in gaps if gap.outside) > _MOST_OUTSIDE:
         return "ring-cut"
     if steps.max() - ring.spacing > _WIDEST_GAP_SHARE * steps.sum():
-        return "ring-cut" if _touch_edge(picture, tiles) else "ring-open"
+        return "ring-cut" if _any_tile_at_picture_edge(picture, tiles) else "ring-open"
     return None if any(tile.colorful for tile in tiles) else "no-color"
 
 
-def _touch_edge(picture: Picture, tiles: list[SeenTile]) -> bool:
+def _any_tile_at_picture_edge(picture: Picture, tiles: list[SeenTile]) -> bool:
     size = np.array(picture.image.shape[1::-1])
     return any(
         np.minimum(tile.center, size - tile.center).min()
@@ -120,6 +123,7 @@ def _touch_edge(picture: Picture, tiles: list[SeenTile]) -> bool:
 
 
 def _tiles(picture: Picture, ring: FittedRing, deck: str, poses: Poses) -> Iterator[Tile]:
+    """Yield the reading's tiles in order, with their card fits, arrows and thumbnails."""
     seen, places = [ring.tiles[index] for index in ring.order], ring.points[ring.order]
     lines, names = _lines(ring), np.array([tile.names for tile in seen])
     cards = names[:, _DECK_COLUMNS[deck]]

@@ -78,6 +78,7 @@ class GapReader:
         return [self._gap(step, spaces.get(step), fit) for step, fit in enumerate(buried.tolist())]
 
     def _gap(self, step: int, space: Gap | None, buried: float) -> Gap | None:
+        """Return a step's gap, from its open space and the fit of a tile buried under another."""
         if not buried:
             return space
         if space is None:
@@ -91,7 +92,7 @@ class GapReader:
         # The space may hold one more than it has room for, or a tile where it seems to hold none.
         counts = np.append(space.counts, 0)
         counts[1:] = np.maximum(counts[1:], min(buried, 1) * space.counts)
-        corners = [*space.corners, self._evenly(step, len(space.counts))]
+        corners = [*space.corners, self._corners_of_evenly_spaced_tiles(step, len(space.counts))]
         return Gap(counts, corners, space.outside, space.located_counts)
 
     async def _space(self, step: int) -> Gap | None:
@@ -123,7 +124,7 @@ class GapReader:
         counts[likeliest - in_sight : likeliest] = counts[likeliest]
         return Gap(
             counts / counts.max(),
-            [self._evenly(step, count) for count in range(len(counts))],
+            [self._corners_of_evenly_spaced_tiles(step, count) for count in range(len(counts))],
             bool(is_outside.any()),
             tuple(np.flatnonzero(located).tolist()),
         )
@@ -175,8 +176,10 @@ class GapReader:
         areas, x, y = (np.bincount(steps, shares * by, len(self._lengths)) for by in (1, *points.T))
         return areas, np.stack([x, y], 1) / (areas[:, None] + 1e-9)
 
-    def _evenly(self, step: int, count: int) -> Array:
-        return self._corners(*self._loop.arc(step, np.arange(1, count + 1) / (count + 1)))
+    def _corners_of_evenly_spaced_tiles(self, step: int, count: int) -> Array:
+        return self._tile_corners_in_photo(
+            *self._loop.arc(step, np.arange(1, count + 1) / (count + 1))
+        )
 
     def _beneath(self, step: int, count: int) -> Array:
         """Tiles under the end of a step that a sliver sticks out from, or else its start."""
@@ -188,8 +191,8 @@ class GapReader:
         # A square that is shifted by some share of its side shows that share of its area.
         offset = unit(middle - cover) * min(area + _OUTLINE_MARGIN_TILES, 1)
         places = cover + offset * np.linspace(1, 0.5, count)[:, None]
-        return self._corners(places, self._loop.arc(step, np.full(count, 0.5))[1])
+        return self._tile_corners_in_photo(places, self._loop.arc(step, np.full(count, 0.5))[1])
 
-    def _corners(self, places: Array, angles: Array) -> Array:
+    def _tile_corners_in_photo(self, places: Array, angles: Array) -> Array:
         corners = places[:, None] + UNIT_SQUARE @ rotation(angles).transpose(0, 2, 1)
         return self._picture.in_photo(self._ring.plane.in_picture(corners))

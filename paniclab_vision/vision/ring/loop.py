@@ -56,7 +56,9 @@ class Loop:
     def contains(self, points: Array) -> Array:
         """Whether each point lies inside the loop."""
         rays = self.points - points[:, None]
-        return np.asarray(np.abs(_angles(rays, np.roll(rays, -1, 1)).sum(axis=1)) > np.pi)
+        return np.asarray(
+            np.abs(_signed_angles_between(rays, np.roll(rays, -1, 1)).sum(axis=1)) > np.pi
+        )
 
     def distance_outside(self, points: Array) -> Array:
         """How far each point lies outside the loop; 0 for one within it."""
@@ -76,7 +78,7 @@ class Loop:
         chord = self.steps[step]
         behind = -self._baselines(-1)[step]
         ahead = self._baselines(1)[(step + 1) % len(self.points)]
-        turns = _angles(np.array([behind, chord]), np.array([chord, ahead]))
+        turns = _signed_angles_between(np.array([behind, chord]), np.array([chord, ahead]))
         own_shares = length(chord) / (length(chord) + length(np.array([behind, ahead])) + 1e-9)
         bend = np.clip((turns * own_shares).mean(), -_WIDEST_BEND_RADIANS, _WIDEST_BEND_RADIANS)
         reach = shares * np.sinc(bend * shares / np.pi) / np.sinc(bend / np.pi)
@@ -108,7 +110,7 @@ def loop_order(points: Array) -> list[int]:
         order = _shortened(np.delete(order, spur), distances)
 
 
-def _angles(first: Array, second: Array) -> Array:
+def _signed_angles_between(first: Array, second: Array) -> Array:
     return np.asarray(np.arctan2(cross(first, second), (first * second).sum(axis=-1)))
 
 
@@ -139,7 +141,7 @@ def _worst_spur(loop: Loop) -> Array:
     The tight end of an oval is a long way round too, but the loop has no dent there.
     """
     count, steps = len(loop.points), loop.steps
-    is_dent = _angles(np.roll(steps, 1, 0), steps) < -_SHARP_DENT_RADIANS
+    is_dent = _signed_angles_between(np.roll(steps, 1, 0), steps) < -_SHARP_DENT_RADIANS
     longest = min(count // 2, count - FEWEST_TILES)
     if longest < 1 or not is_dent.any():
         return np.zeros(0, int)

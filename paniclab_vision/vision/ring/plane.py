@@ -19,14 +19,16 @@ _FLATTEST = 12
 """The most by which one side of a tile may look longer than the other."""
 
 
-def _apply(matrix: Array, points: Array) -> Array:
+def _apply_homography(matrix: Array, points: Array) -> Array:
     mapped = points @ matrix[:, :2].T + matrix[:, 2]
     return np.asarray(mapped[..., :2] / np.maximum(mapped[..., 2:], 1e-3))
 
 
-def _slopes(matrix: Array, points: Array) -> Array:
+def _homography_jacobians(matrix: Array, points: Array) -> Array:
     depth = np.maximum(points @ matrix[2, :2] + matrix[2, 2], 1e-3)[:, None, None]
-    return np.asarray((matrix[:2, :2] - _apply(matrix, points)[:, :, None] * matrix[2, :2]) / depth)
+    return np.asarray(
+        (matrix[:2, :2] - _apply_homography(matrix, points)[:, :, None] * matrix[2, :2]) / depth
+    )
 
 
 @dataclass(frozen=True)
@@ -54,7 +56,7 @@ class Plane:
         upright = upright @ np.array([[1, 0, -middle[0]], [0, 1, -middle[1]], [0, 0, 1]])
         if (centers @ upright[2, :2] + upright[2, 2] < _HORIZON).mean() > _MOST_BEYOND_SHARE:
             return None
-        level = _slopes(upright, centers) @ axes
+        level = _homography_jacobians(upright, centers) @ axes
         shapes = (level @ level.transpose(0, 2, 1)).T @ weights / weights.sum()
         values, vectors = np.linalg.eigh(shapes)
         if not 0 < values[1] < values[0] * _FLATTEST**2:
@@ -64,24 +66,24 @@ class Plane:
         return cls(square @ upright)
 
     @cached_property
-    def _view(self) -> Array:
+    def _table_to_picture_homography(self) -> Array:
         return np.linalg.inv(self.flatten)
 
     def on_table(self, pixels: Array) -> Array:
         """Where pixels lie on the table."""
-        return _apply(self.flatten, pixels)
+        return _apply_homography(self.flatten, pixels)
 
     def in_picture(self, points: Array) -> Array:
         """Where points of the table lie in the picture."""
-        return _apply(self._view, points)
+        return _apply_homography(self._table_to_picture_homography, points)
 
     def axes_at(self, points: Array) -> Array:
         """Pixels per tile side, round points on the table."""
-        return _slopes(self._view, points)
+        return _homography_jacobians(self._table_to_picture_homography, points)
 
     def rises(self, size: Array) -> Callable[[Array], Array]:
         """How far a point moves in the picture when it rises from the table by a tile's side."""
-        columns = self._view[:, :2].copy()
+        columns = self._table_to_picture_homography[:, :2].copy()
         columns[:2] -= np.outer(size / 2, columns[2])
         focals = _FOCALS * size.max()
         rays = columns / np.stack([focals, focals, np.ones_like(focals)], 1)[:, :, None]
@@ -93,6 +95,7 @@ class Plane:
         normal /= np.sqrt(np.linalg.norm(normal))
 
         def at(pixels: Array) -> Array:
+            """Return how far each of these pixels shifts when it rises by a tile's side."""
             nearness = pixels @ self.flatten[2, :2] + self.flatten[2, 2]
             ways = (pixels - size / 2) * normal[2] - focals[best] * normal[:2]
             return np.asarray(ways * nearness[:, None])

@@ -24,13 +24,15 @@ def looks_like_table(picture: Picture, ring: FittedRing, points: Array) -> Array
     sideways = _BESIDE_TILES * loop.lines()[near, ::-1] * (-1, 1)
     places = np.vstack([points, loop.points[near] + sideways, loop.points[near] - sideways])
     axes = _PATCH_TILES * ring.plane.axes_at(places)
-    features = _features(picture.pyramid.thumbnails(ring.plane.in_picture(places), axes))
+    features = _color_and_contrast_features(
+        picture.pyramid.thumbnails(ring.plane.in_picture(places), axes)
+    )
     own, table = features[: len(points)], features[len(points) :]
     is_alike = (np.abs(own[:, None] - table) < _TOLERANCES).all(axis=2)
     return np.asarray(is_alike.sum(axis=1) >= _FEWEST_ALIKE)
 
 
-def _features(patches: Array) -> Array:
+def _color_and_contrast_features(patches: Array) -> Array:
     blue, green, red = np.log(patches.mean(axis=(1, 2)) + 20).T
     grey = patches[..., 1] / np.exp(green)[:, None, None]
     count, side = grey.shape[:2]

@@ -78,9 +78,9 @@ async def read_tiles(
         return []
     crops = picture.pyramid.tiles(found.centers, found.axes)
     logits = await network(crops)
-    if (is_doubtful := _is_doubtful(*_chances(logits, temperature))).any():
+    if (is_doubtful := _is_doubtful(*_card_and_pose_chances(logits, temperature))).any():
         logits[is_doubtful] = await _read_turned(network, picture, found.where(is_doubtful))
-    names, poses = _chances(logits, temperature)
+    names, poses = _card_and_pose_chances(logits, temperature)
     covered = detected.covered(found.centers, found.axes)
     # The map of cards is a second witness, against a square in the cloth.
     shown = detected.card_shown(found.centers, found.axes)
@@ -141,7 +141,7 @@ def _not_repeated(detected: DetectorOutput, found: Detections, names: Array) -> 
 
 async def bareness(network: Network, crops: Array) -> Array:
     """For each crop, the chance that it shows the table, and perhaps corners of nearby tiles."""
-    covered, table = _chances(await network(crops), 1)[0][:, _NO_TILE].T
+    covered, table = _card_and_pose_chances(await network(crops), 1)[0][:, _NO_TILE].T
     return np.asarray(table + covered * (covered < _SURELY_NO_TILE_CHANCE))
 
 
@@ -151,12 +151,13 @@ def is_colorful(crops: Array) -> Array:
     return np.asarray((sample[:2] - sample[1:]).std(axis=2).max(axis=0) > _COLORFUL_LEVELS)
 
 
-def _chances(logits: Array, temperature: float) -> tuple[Array, Array]:
+def _card_and_pose_chances(logits: Array, temperature: float) -> tuple[Array, Array]:
     logits = logits / temperature
     return softmax(logits[:, : -labels.POSES]), softmax(logits[:, -labels.POSES :])
 
 
 def _is_doubtful(names: Array, poses: Array) -> Array:
+    """Whether each tile's card, or a lab's direction, is unsure enough to read it again."""
     facing = (poses[:, :4] + poses[:, 4:]).max(axis=1)
     is_lab = names[:, labels.LABS].sum(axis=1) > LIKELY
     sureness = names.max(axis=1) * np.where(is_lab, facing, 1)

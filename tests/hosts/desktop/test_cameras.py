@@ -16,7 +16,7 @@ from paniclab_vision import judge
 from paniclab_vision.hosts.desktop.photos import jpeg
 from paniclab_vision.hosts.desktop.video import cameras
 from paniclab_vision.hosts.desktop.video.feed import Feed
-from paniclab_vision.store.disk.profiles import default_profile
+from paniclab_vision.store.disk.profiles import default_camera_profile
 from scripts.scenes.film import RULEBOOK_ROLLS
 from tests.support import PANICLAB, box_table, paniclab
 
@@ -86,7 +86,7 @@ def test_a_silent_stream_is_named_without_its_password(camera):
 
 def test_a_slow_stream_is_not_sent_to_another_usb_port(camera):
     camera.picture, camera.pause = jpeg(np.zeros((720, 720, 3), np.uint8), 50), 0.25
-    feed = Feed(cameras.parse_source(camera.url), default_profile())
+    feed = Feed(cameras.parse_source(camera.url), default_camera_profile())
     with closing(feed.frames()) as frames:
         (complaint,) = next(filter(None, (feed.complaints() for _ in islice(frames, 60))))
     assert not feed.has_end

@@ -14,7 +14,7 @@ import pytest
 from paniclab_vision.hosts.desktop.video.cameras import parse_source
 from paniclab_vision.hosts.desktop.video.feed import Feed
 from paniclab_vision.locales import InputError
-from paniclab_vision.store.disk.profiles import default_profile
+from paniclab_vision.store.disk.profiles import default_camera_profile
 from tests.support import IMAGES, WEBCAM, paniclab
 
 CODECS = {"mp4": "mp4v", "avi": "MJPG", "mkv": "mp4v", "ts": "mpg2"}
@@ -31,7 +31,7 @@ def video(kind="mp4", fps=25):
 
 
 def played(source):
-    feed = Feed(parse_source(str(source)), default_profile())
+    feed = Feed(parse_source(str(source)), default_camera_profile())
     assert feed.has_end
     return feed, [frame.time for frame in feed.frames()]
 
@@ -129,7 +129,7 @@ def encoded(codec, images, options=(), stamps=None, **colors):
 
 
 def frames_of(path):
-    return list(Feed(parse_source(str(path)), default_profile()).frames())
+    return list(Feed(parse_source(str(path)), default_camera_profile()).frames())
 
 
 def drifting(count):
@@ -216,7 +216,7 @@ def test_a_link_to_a_video_is_played_once_by_its_own_clock(link, kind):
 
 def test_a_few_stated_frames_with_no_size_are_a_live_streams_first_fragment(link, monkeypatch):
     monkeypatch.setattr(SimpleHTTPRequestHandler, "send_header", lambda *_: None)
-    assert not Feed(parse_source(link(video("mkv"))), default_profile()).has_end
+    assert not Feed(parse_source(link(video("mkv"))), default_camera_profile()).has_end
 
 
 def test_a_link_to_a_cut_off_video(link):

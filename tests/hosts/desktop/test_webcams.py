@@ -21,7 +21,7 @@ from paniclab_vision.hosts.desktop.session_thread import SessionThread, open_sto
 from paniclab_vision.hosts.desktop.video import cameras, capture, macos, streaming
 from paniclab_vision.hosts.server.camera_switch import CameraSwitch
 from paniclab_vision.locales import InputError, Language
-from paniclab_vision.store.disk.profiles import default_profile
+from paniclab_vision.store.disk.profiles import default_camera_profile
 from tests.support import WEBCAM, paniclab
 
 MJPG, YUYV = (cv2.VideoWriter.fourcc(*name) for name in ("MJPG", "YUYV"))
@@ -143,7 +143,7 @@ def finish(feed, frames, webcam):
 @pytest.mark.parametrize("driver", [V4l2, DirectShow])
 def test_a_webcam_gives_1080p_at_its_full_rate(listed, monkeypatch, driver):
     monkeypatch.setattr(cv2, "VideoCapture", driver)
-    opened, _ = capture.open_capture(cameras.parse_source(None), default_profile())
+    opened, _ = capture.open_capture(cameras.parse_source(None), default_camera_profile())
     assert (opened.height, opened.granted()) == (1080, 30)
 
 

@@ -30,6 +30,7 @@ def awards(match: Match, lang: Language) -> list[Award]:
 
 
 def _earned(match: Match) -> Iterator[tuple[int, Text, Text]]:
+    """Yield every award that anybody has earned, the best first: player, title and reason."""
     now, players = match.standing, range(len(match.players))
     results = [row.result for row in match.counted_rounds]
     guesses = [one for result in results for one in result.guesses]
@@ -46,7 +47,7 @@ def _earned(match: Match) -> Iterator[tuple[int, Text, Text]]:
         _, player, number = min(timed)
         yield player, Text("Lightning"), Text("The quickest find, in round {round}", round=number)
     streaks = [max((len(list(run)) for won, run in groupby(own) if won), default=0) for own in wins]
-    for player in _best(streaks, least=2):
+    for player in _players_with_highest_count(streaks, least=2):
         yield (
             player,
             Text("On a roll"),
@@ -57,10 +58,10 @@ def _earned(match: Match) -> Iterator[tuple[int, Text, Text]]:
         has_erred = any(not one.right for one in guesses if one.player == player)
         if has_tried and not has_erred and not any(player in one.wrong for one in results):
             yield player, Text("Steady hand"), Text("Never on a wrong card")
-    yield from _consolations(results, wins)
+    yield from _consolation_awards(results, wins)
 
 
-def _consolations(
+def _consolation_awards(
     results: Sequence[Result], wins: Sequence[list[bool]]
 ) -> Iterator[tuple[int, Text, Text]]:
     guesses = [one for result in results for one in result.guesses]
@@ -76,5 +77,5 @@ def _consolations(
         yield player, Text("Good sport"), Text("Rounds played: {count}", count=len(results))
 
 
-def _best(counts: Sequence[int], least: int) -> list[int]:
+def _players_with_highest_count(counts: Sequence[int], least: int) -> list[int]:
     return [player for player, count in enumerate(counts) if count == max(*counts, least)]

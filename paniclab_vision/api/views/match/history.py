@@ -58,7 +58,7 @@ class Regulars(TypedDict):
 
 
 @dataclass
-class _Totals:
+class _PlayerTotals:
     name: str
     matches: int = 0
     wins: int = 0
@@ -68,14 +68,14 @@ class _Totals:
 
 
 class History:
-    """The record, gathered a match at a time so that a long one holds nothing up."""
+    """Past matches and standings, gathered a match at a time so that nothing is held up."""
 
     def __init__(self, lang: Language, now: datetime) -> None:
         self._lang, self._today = lang, str(now.date())
         self._boards: list[Board] = []
         self._unopened: list[Unopened] = []
-        self._ever: dict[str, _Totals] = {}
-        self._evenings: dict[str, dict[str, _Totals]] = {}
+        self._ever: dict[str, _PlayerTotals] = {}
+        self._evenings: dict[str, dict[str, _PlayerTotals]] = {}
 
     def add(self, name: str, match: Match | InputError) -> None:
         """Take in a match. One with no round counts in no standings."""
@@ -84,11 +84,11 @@ class History:
             return
         self._boards.append(scoreboard(name, match, self._lang))
         if not match.is_removed and any(row.entries or row.result.winners for row in match.rounds):
-            _count(self._ever, match)
-            _count(self._evenings.setdefault(_evening(name, match), {}), match)
+            _add_match_to_totals(self._ever, match)
+            _add_match_to_totals(self._evenings.setdefault(_evening(name, match), {}), match)
 
     def view(self) -> HistoryView:
-        """Return the whole record."""
+        """Return every match, the last evening's standings, and each player's form."""
         # An evening that is yet to come was played with a clock that ran ahead.
         last = max(self._evenings, key=lambda day: (day <= self._today, day), default=None)
         slips = {kind.value: text.say(self._lang) for kind, text in SLIP_NAMES.items()}
@@ -98,7 +98,7 @@ class History:
             "evening": last,
             "standings": [
                 {"name": one.name, "matches": one.matches, "wins": one.wins, "points": one.points}
-                for one in _ranked(self._evenings.get(last or "", {}))
+                for one in _ranked_by_wins_and_points(self._evenings.get(last or "", {}))
             ],
             "players": [
                 {
@@ -106,7 +106,7 @@ class History:
                     "times": one.times[-_CHARTED_TIMES:],
                     "slip": next((slips.get(slip) for slip, _ in one.slips.most_common(1)), None),
                 }
-                for one in _ranked(self._ever)
+                for one in _ranked_by_wins_and_points(self._ever)
             ],
         }
 
@@ -118,7 +118,7 @@ class History:
         ]
         return sorted(both, key=lambda one: in_order(one["id"]))
 
-    def regulars(self) -> Regulars:
+    def recent_players_and_last_match(self) -> Regulars:
         """Return those who have played before, and the last match."""
         boards = [board for board in self._boards[::-1] if not board["removed"]]
         players: dict[str, PlayerView] = {}
@@ -136,9 +136,9 @@ def _evening(name: str, match: Match) -> str:
         return name[:10]
 
 
-def _count(totals: dict[str, _Totals], match: Match) -> None:
+def _add_match_to_totals(totals: dict[str, _PlayerTotals], match: Match) -> None:
     now = match.standing
-    own = [totals.setdefault(name_key(name), _Totals(name)) for name in match.names]
+    own = [totals.setdefault(name_key(name), _PlayerTotals(name)) for name in match.names]
     for player, one in enumerate(own):
         one.matches += 1
         one.wins += player == now.winner
@@ -151,5 +151,5 @@ def _count(totals: dict[str, _Totals], match: Match) -> None:
                 own[guess.player].slips[guess.slip] += 1
 
 
-def _ranked(totals: dict[str, _Totals]) -> list[_Totals]:
+def _ranked_by_wins_and_points(totals: dict[str, _PlayerTotals]) -> list[_PlayerTotals]:
     return sorted(totals.values(), key=lambda one: (-one.wins, -one.points))

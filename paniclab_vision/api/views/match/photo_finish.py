@@ -45,6 +45,8 @@ class Finish(TypedDict):
 
 
 class _Landing(NamedTuple):
+    """A hand or a token on a card: when it came down, and whose it is."""
+
     seconds: float
     name: Text
     player: int | None
@@ -90,10 +92,11 @@ def hands(now: State, roll: Roll, lang: Language) -> list[HandView]:
 
 
 def _landings(now: State, roll: Roll) -> Iterator[_Landing]:
+    """Yield each hand and token that came down on a card in a roll's race."""
     lineup = _lineup(now, roll)
     numbers = {name: number for number, name in enumerate(lineup.names, 1)}
     for one in call_of(roll, lineup).attempts:
-        name = _either(now, one.owners)
+        name = _possible_owners_text(now, one.owners)
         player = numbers.get(one.owners[0]) if len(one.owners) == 1 else None
         yield _Landing(one.touch.time, name, player, one.card_id, one.touch.hour or None)
     for token in roll.race.tokens:
@@ -126,28 +129,31 @@ def race_message(now: State, roll: Roll, lang: Language) -> str | None:
 
 
 def _lineup(now: State, roll: Roll) -> Lineup:
+    """Return the players and seats of a roll's round, or else the present ones."""
     number = now.rounds.get(roll.id)
     return now.match.lineup(number) if now.match and number else now.lineup
 
 
-def _who(now: State, owner: str) -> Text:
+def _hand_owner_text(now: State, owner: str) -> Text:
     if (side := side_of(owner)) is None:
         return listed([owner])
     return Text("the hand from {hour} o'clock", hour=round(now.bearing.of(side)) % 12 or 12)
 
 
-def _either(now: State, owners: tuple[str, ...]) -> Text:
-    first, *others = (_who(now, owner) for owner in owners)
+def _possible_owners_text(now: State, owners: tuple[str, ...]) -> Text:
+    first, *others = (_hand_owner_text(now, owner) for owner in owners)
     return Text("{one} or {other}", one=first, other=others[0]) if others else first
 
 
 def _call_text(now: State, call: Call) -> Text | None:
+    """Say who the camera saw first on the right card, or that it cannot tell."""
     if call.first:
-        return Text("First on the card: {name}.", name=_who(now, call.first))
+        return Text("First on the card: {name}.", name=_hand_owner_text(now, call.first))
     if len(call.close) == 1:
-        return Text("Did {name} touch it?", name=_who(now, call.close[0]))
+        return Text("Did {name} touch it?", name=_hand_owner_text(now, call.close[0]))
     if call.close:
         return Text(
-            "Too close to call: {names}.", names=listed(_who(now, one) for one in call.close)
+            "Too close to call: {names}.",
+            names=listed(_hand_owner_text(now, one) for one in call.close),
         )
     return Text("No hand is on the right card.") if call.attempts else None

@@ -31,7 +31,7 @@ class Question(TypedDict):
     """The roll's ID, while its frames are kept."""
 
 
-class _Asked(NamedTuple):
+class _UntranslatedQuestion(NamedTuple):
     kind: Kind
     round: int
     text: Text
@@ -60,11 +60,11 @@ def questions(now: State, lang: Language) -> list[Question]:
             "position": one.position,
             "replay": filmed.get(one.round),
         }
-        for one in (*_undecided_rounds(now, match), *_about_last_roll(now, match))
+        for one in (*_questions_about_undecided_rounds(now, match), *_about_last_roll(now, match))
     ]
 
 
-def _undecided_rounds(now: State, match: Match) -> Iterator[_Asked]:
+def _questions_about_undecided_rounds(now: State, match: Match) -> Iterator[_UntranslatedQuestion]:
     asked: list[tuple[int, float]] = []
     rows = [
         (at, row)
@@ -85,18 +85,18 @@ def _undecided_rounds(now: State, match: Match) -> Iterator[_Asked]:
                 )
                 people = [one for one in range(len(match.players)) if one != match.opponent]
                 people.sort(key=row.seats.hours.__contains__)
-                yield _Asked("seat", number, text, tuple(people), side)
+                yield _UntranslatedQuestion("seat", number, text, tuple(people), side)
         if len(result.close) == 1:
             text = Text(
                 "Round {round}: did {name} touch it?", round=number, name=named(match, result.close)
             )
-            yield _Asked("touched", number, text, result.close)
+            yield _UntranslatedQuestion("touched", number, text, result.close)
         elif result.close:
             text = Text("Round {round} is too close to call. Who was first?", round=number)
-            yield _Asked("close", number, text, result.close)
+            yield _UntranslatedQuestion("close", number, text, result.close)
 
 
-def _about_last_roll(now: State, match: Match) -> Iterator[_Asked]:
+def _about_last_roll(now: State, match: Match) -> Iterator[_UntranslatedQuestion]:
     """Yield the questions that leave the screen at the next roll."""
     roll = now.live.last if now.live else now.photo
     number = now.rounds.get(roll.id) if roll else None
@@ -104,7 +104,7 @@ def _about_last_roll(now: State, match: Match) -> Iterator[_Asked]:
         return
     row = match.round(number)
     if row.evidence and (earlier := row.evidence.may_repeat):
-        yield _Asked(
+        yield _UntranslatedQuestion(
             "same-roll", number, Text("Is this the same roll as in round {round}?", round=earlier)
         )
     for player in row.result.proposed:
@@ -113,4 +113,4 @@ def _about_last_roll(now: State, match: Match) -> Iterator[_Asked]:
             None,
         )
         text = Text("Did {name} touch a wrong card?", name=match.names[player])
-        yield _Asked("penalty", number, text, (player,), position=position)
+        yield _UntranslatedQuestion("penalty", number, text, (player,), position=position)

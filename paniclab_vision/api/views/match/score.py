@@ -95,7 +95,7 @@ def scoreboard(name: str, match: Match, lang: Language) -> Board:
         "unscored": [
             at for at, row in enumerate(match.counted_rounds, 1) if row.result.is_unscored
         ],
-        "message": (_news(match, ring) or _round_text(match)).say(lang),
+        "message": (_news(match, ring) or _round_and_target_text(match)).say(lang),
     }
 
 
@@ -118,6 +118,7 @@ def stakes(match: Match) -> Text | None:
 
 
 def _news(match: Match, ring: Names | None) -> Text | None:
+    """Announce a win, a tie, a round that must be decided, or the ring to lay next."""
     now = match.standing
     if now.winner is not None:
         return Text("{name} wins the match!", name=match.names[now.winner])
@@ -140,7 +141,7 @@ def _news(match: Match, ring: Names | None) -> Text | None:
     return None
 
 
-def _round_text(match: Match) -> Text:
+def _round_and_target_text(match: Match) -> Text:
     number = match.standing.round
     if any(player.target for player in match.players):
         return Text("Round {round}. Each player has their own points to win.", round=number)

@@ -10,7 +10,7 @@ from paniclab_vision.hosts.desktop.photos import open_picture
 from paniclab_vision.hosts.desktop.video import macos
 from paniclab_vision.hosts.desktop.video.cameras import Source, backend, find_camera, why_not_open
 from paniclab_vision.locales import InputError
-from paniclab_vision.store.disk.profiles import Profile
+from paniclab_vision.store.disk.profiles import CameraProfile
 from paniclab_vision.vision.imaging.arrays import Array
 from paniclab_vision.vision.imaging.picture import Picture
 
@@ -51,7 +51,7 @@ def _next_image(capture: cv2.VideoCapture) -> Array | None:
     return None
 
 
-def open_capture(source: Source, profile: Profile) -> tuple[cv2.VideoCapture, InputError]:
+def open_capture(source: Source, profile: CameraProfile) -> tuple[cv2.VideoCapture, InputError]:
     """Open a camera in the profile's mode. The error is to be raised if it gives no picture."""
     # Its own complaints would drown ours. The function moved in OpenCV 4.13.
     getattr(cv2.utils, "logging", cv2).setLogLevel(_LOG_LEVEL_SILENT)

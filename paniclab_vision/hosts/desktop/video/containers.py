@@ -29,7 +29,7 @@ def open_video(source: Source) -> Video:
         problem = InputError(
             "{name} is not a video that I can play. Try an MP4 file.", name=source.name
         )
-    return Video(_decoder(f"file:{source.address}", problem), problem)
+    return Video(_open_decoder(f"file:{source.address}", problem), problem)
 
 
 def open_link(source: Source) -> Video | Stream:
@@ -42,18 +42,21 @@ def open_link(source: Source) -> Video | Stream:
     has_stamps = not source.address.lower().startswith("http")
 
     def streamed(decoder: Decoder) -> Stamped:
+        """Yield a stream's pictures, each with its time if the stream's stamps can be trusted."""
         for stamp, picture in decoder.pictures():
             yield stamp if has_stamps else None, picture
 
     def connect() -> Decoder:
-        return _decoder(source.address, problem)
+        return _open_decoder(source.address, problem)
 
     if not (decoder := connect()).has_end:
         return Stream(streamed(decoder), lambda: streamed(connect()), problem)
     with suppress(InputError):
         return Video(decoder, problem)
     # Most MP4 files end with their index, and a plain server cannot go back from there.
-    return Video(_decoder(_download(source.address, TemporaryFile(), problem), problem), problem)
+    return Video(
+        _open_decoder(_download(source.address, TemporaryFile(), problem), problem), problem
+    )
 
 
 def _download(address: str, copy: IO[bytes], problem: InputError) -> IO[bytes]:
@@ -66,7 +69,7 @@ def _download(address: str, copy: IO[bytes], problem: InputError) -> IO[bytes]:
     return copy
 
 
-def _decoder(address: str | IO[bytes], problem: InputError) -> Decoder:
+def _open_decoder(address: str | IO[bytes], problem: InputError) -> Decoder:
     try:
         return Decoder(address)
     except av.error.ProtocolNotFoundError:  # Which ones there are differs from wheel to wheel.

@@ -78,11 +78,13 @@ class Decoder:
                             spoilt_at = None
                         # A fault shows only when its own frame does, which may be a few later.
                         self._faults += spoilt_at is not None and shown <= spoilt_at
-                        picture = self._picture(each, is_damaged=spoilt_at is not None)
+                        picture = self._wrap_frame_as_picture(
+                            each, is_damaged=spoilt_at is not None
+                        )
                         yield None if each.time is None else each.time - start, picture
                     group = []
             for each in group:  # A trimmed or cut-off file can end in B-frames.
-                picture = self._picture(each, is_damaged=spoilt_at is not None)
+                picture = self._wrap_frame_as_picture(each, is_damaged=spoilt_at is not None)
                 yield None if each.time is None else each.time - start, picture
         finally:
             self.close()
@@ -130,7 +132,7 @@ class Decoder:
         )
         self.is_damaged |= is_torn or end + slack < self.seconds
 
-    def _picture(self, frame: av.VideoFrame, *, is_damaged: bool) -> Picture:
+    def _wrap_frame_as_picture(self, frame: av.VideoFrame, *, is_damaged: bool) -> Picture:
         check_pixels(frame.width * frame.height)
         pyramid = FramePyramid(frame, self._video and self._video.codec_context)
         return Picture(pyramid, pyramid.size, is_damaged=is_damaged, faults=self._faults)

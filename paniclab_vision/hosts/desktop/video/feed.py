@@ -18,7 +18,7 @@ from paniclab_vision.hosts.desktop.video.streaming import Stream
 from paniclab_vision.hosts.desktop.video.threaded_pump import Frame
 from paniclab_vision.locales import InputError, Text
 from paniclab_vision.session.pump import FrameRate
-from paniclab_vision.store.disk.profiles import Profile
+from paniclab_vision.store.disk.profiles import CameraProfile
 from paniclab_vision.vision.imaging.arrays import Array
 
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ _LEAST_FPS = 9.5  # Ten frames a second, less the jitter in measuring them.
 _EXPOSURE_SECONDS = 1.5  # A webcam's first frames are dark.
 
 
-def _open(source: Source, profile: Profile) -> "Still | Video | Stream":
+def _open_source(source: Source, profile: CameraProfile) -> "Still | Video | Stream":
     if source.kind is Kind.CAMERA:
         capture, problem = open_capture(source, profile)
         return Stream(
@@ -48,9 +48,9 @@ def _open(source: Source, profile: Profile) -> "Still | Video | Stream":
 class Feed:
     """An open source of frames. A bad source is an error at once, and not a silent wait."""
 
-    def __init__(self, source: Source, profile: Profile) -> None:
+    def __init__(self, source: Source, profile: CameraProfile) -> None:
         self.source, self._profile = source, profile
-        self._reader = _open(source, profile)
+        self._reader = _open_source(source, profile)
         self.size = self._reader.first.size
         self._played_rate = FrameRate()
         self._closing = threading.Event()
@@ -105,7 +105,7 @@ class Feed:
                 )
             )
         if (fps := self._measured_fps()) and fps < _LEAST_FPS:
-            complaints.append(self._too_slow(round(fps)))
+            complaints.append(self._low_frame_rate_text(round(fps)))
         if self.damaged:
             complaints.append(
                 Text("The video is damaged or cut off, so rolls may be missed or misread.")
@@ -114,7 +114,7 @@ class Feed:
             complaints += self._reader.pump.notices()
         return complaints
 
-    def _too_slow(self, fps: int) -> Text:
+    def _low_frame_rate_text(self, fps: int) -> Text:
         if self.has_end:
             return Text("The video has only {fps} pictures a second. Record with more.", fps=fps)
         if self.source.kind is Kind.URL:
@@ -130,6 +130,7 @@ class Feed:
         return self._reader.pump.fps if isinstance(self._reader, Stream) else self._played_rate.fps
 
     def _play(self, recording: "Still | Video", paced: bool) -> Generator[Frame, None, None]:
+        """Yield a file's frames, at its own speed if `paced`, and measure their rate."""
         began = None
         with closing(recording.frames()) as frames:
             for moment, picture in frames:

@@ -54,7 +54,7 @@ class FramePyramid(Pyramid):
     def level(self, index: int) -> Array:
         """Return the frame as BGR, halved so many times."""
         if index not in self._made:
-            frame, image = self._frame, self._converted(index)
+            frame, image = self._frame, self._bgr_at_level(index)
             # FFmpeg's own tone mapping takes longer than three frames last.
             if self._is_pq:
                 image = cv2.LUT(image, _FROM_PQ)
@@ -64,7 +64,7 @@ class FramePyramid(Pyramid):
             self._made[index] = image if turn is None else cv2.rotate(image, turn)
         return self._made[index]
 
-    def _converted(self, index: int) -> Array:
+    def _bgr_at_level(self, index: int) -> Array:
         frame = self._frame
         width, height = (max(side >> index, 1) for side in (frame.width, frame.height))
         if not index or 1 in (width, height) or frame.format.name not in _DEPTHS_BITS:
@@ -82,13 +82,15 @@ class FramePyramid(Pyramid):
         is_full_range = frame.color_range == _FULL_RANGE or frame.format.name == "yuvj420p"
         depth = _DEPTHS_BITS[frame.format.name]
         matrix = _to_bgr(frame.colorspace, is_full_range=is_full_range, depth=depth)
-        return cv2.convertScaleAbs(cv2.transform(cv2.merge(self._halved(index)), matrix))
+        return cv2.convertScaleAbs(
+            cv2.transform(cv2.merge(self._yuv_planes_at_level(index)), matrix)
+        )
 
-    def _halved(self, index: int) -> list[Array]:
+    def _yuv_planes_at_level(self, index: int) -> list[Array]:
         """Y, U and V at one size. This is three times as fast as FFmpeg's scaler."""
         if index not in self._planes:
             if index > 1:
-                planes = [_halve(plane) for plane in self._halved(index - 1)]
+                planes = [_halve(plane) for plane in self._yuv_planes_at_level(index - 1)]
             else:
                 luma, *colors = map(self._array_of, self._frame.planes)
                 luma = _halve(luma)

@@ -70,7 +70,7 @@ class LiveRunner:
         self._source, self._session = source, session
         self._camera = Camera(reader)
         self._stopping = threading.Event()
-        self._thread = threading.Thread(target=self._run, daemon=True)
+        self._thread = threading.Thread(target=self._track_until_source_ends, daemon=True)
         self._encoder = ThreadPoolExecutor(1, "encoder")
         self._encoder_room = threading.Semaphore(_MOST_ENCODING_FRAMES)
 
@@ -88,14 +88,14 @@ class LiveRunner:
         """Wait for the thread to end."""
         self._thread.join(_STOP_SECONDS)
 
-    def _run(self) -> None:
+    def _track_until_source_ends(self) -> None:
         frame, seen = Frame(0, None), None
         ending = Text("The video has ended.")
         try:
             for frame in self._source.frames(paced=True):
-                seen = self._see(frame) or seen
+                seen = self._track_frame(frame) or seen
                 if frame.picture and self.is_wanted and self._encoder_room.acquire(blocking=False):
-                    self._encoder.submit(self._encode, frame.time, frame.picture)
+                    self._encoder.submit(self._encode_frame_for_screens, frame.time, frame.picture)
         except Exception:
             logging.getLogger(__name__).exception("The camera failed.")
             ending = Text("A fault in the program has stopped the camera. Start it again.")
@@ -109,15 +109,15 @@ class LiveRunner:
         while not self._stopping.wait(_TICK_SECONDS):
             now = time.monotonic() - began
             if now < last.time + _LAST_PICTURE_SECONDS:
-                seen = self._see(replace(last, time=now), ending) or seen
+                seen = self._track_frame(replace(last, time=now), ending) or seen
             elif seen:
                 moment = replace(seen.moment, time=now, observations=(), touches_until=now)
                 notices = [*self._source.complaints(), ending]
                 tick = Observe(moment, has_ended=is_race_open, notices=notices, fps=seen.fps)
-                self._session.tell(partial(self._report, tick))
+                self._session.tell(partial(self._apply_observation_to_session, tick))
                 is_race_open = False
 
-    def _see(self, frame: Frame, *notices: Text) -> Observe | None:
+    def _track_frame(self, frame: Frame, *notices: Text) -> Observe | None:
         if not self.is_wanted:
             self._camera.forget()
             return None
@@ -125,27 +125,29 @@ class LiveRunner:
         fps, is_behind = self._source.fps, frame.is_behind
         seen = run_sync(self._camera.see(frame.time, frame.picture, said, fps, is_behind=is_behind))
         if self._camera.should_report(seen):
-            self._session.tell(partial(self._report, seen))
+            self._session.tell(partial(self._apply_observation_to_session, seen))
         return seen
 
-    def _report(self, seen: Observe) -> None:
+    def _apply_observation_to_session(self, seen: Observe) -> None:
         if self.is_wanted:
             events = self._session.store.apply(seen)
             self._camera.attend(self._session.store.view())
             if events or seen.moment.observations:
                 self._session.on_change()
 
-    def _encode(self, captured: float, picture: Picture) -> None:
+    def _encode_frame_for_screens(self, captured: float, picture: Picture) -> None:
         try:
             image = picture.image
             while image.shape[1] > _SHOWN_WIDTH_PIXELS:
                 scale = max(_SHOWN_WIDTH_PIXELS / image.shape[1], 0.5)  # More at once would alias.
                 image = cv2.resize(image, None, fx=scale, fy=scale)
-            self._session.tell(partial(self._keep, AddFrame(captured, jpeg(image, _SHOWN_QUALITY))))
+            self._session.tell(
+                partial(self._hand_jpeg_to_session, AddFrame(captured, jpeg(image, _SHOWN_QUALITY)))
+            )
         finally:
             self._encoder_room.release()
 
-    def _keep(self, frame: AddFrame) -> None:
+    def _hand_jpeg_to_session(self, frame: AddFrame) -> None:
         if self.is_wanted:
             self._session.store.apply(frame)
             self._session.on_picture(frame.jpeg)

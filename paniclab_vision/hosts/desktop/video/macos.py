@@ -37,19 +37,19 @@ def without_loader_warnings() -> Iterator[None]:
         os.close(stderr)
 
 
-def _framework() -> Any:
+def _import_avfoundation() -> Any:
     # PyObjC comes with cv2-enumerate-cameras.
     return import_module("AVFoundation") if sys.platform == "darwin" else None
 
 
 def attend_to_cameras() -> None:
     """Turn the main thread's run loop, or a replugged camera is never listed again."""
-    if (av := _framework()) and threading.current_thread() is threading.main_thread():
+    if (av := _import_avfoundation()) and threading.current_thread() is threading.main_thread():
         av.NSRunLoop.mainRunLoop().runUntilDate_(av.NSDate.dateWithTimeIntervalSinceNow_(0.01))
 
 
-def _permission() -> int:
-    av = _framework()
+def _camera_permission_status() -> int:
+    av = _import_avfoundation()
     return (
         av.AVCaptureDevice.authorizationStatusForMediaType_(av.AVMediaTypeVideo) if av else _ALLOWED
     )
@@ -57,20 +57,20 @@ def _permission() -> int:
 
 def will_ask_permission() -> bool:
     """Return whether opening a camera will bring up the system's prompt."""
-    return _permission() == _NOT_ASKED
+    return _camera_permission_status() == _NOT_ASKED
 
 
 def get_permission() -> None:
     """Ask for the camera and wait for the answer, which OpenCV does for a tenth of a second."""
     if will_ask_permission():
-        av, deadline = _framework(), time.monotonic() + _ANSWER_SECONDS
+        av, deadline = _import_avfoundation(), time.monotonic() + _ANSWER_SECONDS
         av.AVCaptureDevice.requestAccessForMediaType_completionHandler_(
             av.AVMediaTypeVideo, lambda _granted: None
         )
         while will_ask_permission() and time.monotonic() < deadline:
             attend_to_cameras()
             time.sleep(0.1)
-    if _permission() != _ALLOWED:
+    if _camera_permission_status() != _ALLOWED:
         raise InputError(
             "macOS does not let me use the camera. "
             "Allow your terminal in System Settings, Privacy & Security, Camera."

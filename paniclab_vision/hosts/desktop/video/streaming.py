@@ -56,7 +56,9 @@ class Stream:
         """Yield the frames, timed from now, until `closing` is set."""
         self._began = time.monotonic()
         self.pump.put(0.0, self.first, self.first.size)
-        reader = threading.Thread(target=self._read, args=(closing,), daemon=True)
+        reader = threading.Thread(
+            target=self._read_and_reconnect_until_closed, args=(closing,), daemon=True
+        )
         reader.start()
         try:
             while not closing.is_set():
@@ -68,22 +70,24 @@ class Stream:
             closing.set()
             reader.join(_CLOSE_SECONDS)
 
-    def _read(self, closing: threading.Event) -> None:
+    def _read_and_reconnect_until_closed(self, closing: threading.Event) -> None:
         while not closing.is_set():
             clock = CaptureClock()
             for stamp, picture in self._pictures:
                 arrived = time.monotonic()
-                self._put(arrived if stamp is None else clock.taken(arrived, stamp), picture)
+                self._queue_frame(
+                    arrived if stamp is None else clock.taken(arrived, stamp), picture
+                )
                 if closing.is_set() or self.is_paused:
                     break
             self._pictures.close()
-            self._put(time.monotonic(), None)
+            self._queue_frame(time.monotonic(), None)
             if not closing.wait(_RETRY_SECONDS) and not self.is_paused:
                 with suppress(InputError):
                     self._pictures = self._reopen()
                     next(self._pictures, None)  # The first may be an old one.
         self._pictures.close()
 
-    def _put(self, captured: float, picture: Picture | None) -> None:
+    def _queue_frame(self, captured: float, picture: Picture | None) -> None:
         self._newest = max(captured - self._began, self._newest + _LEAST_GAP_SECONDS)
         self.pump.put(self._newest, picture, picture.size if picture else (0, 0))

@@ -1,4 +1,4 @@
-"""The race: who was first on the answer, who was wrong, and when the table must decide."""
+"""The race: who was first on the answer, who was wrong, and when the players must decide."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
@@ -64,12 +64,12 @@ class Call:
 
     first: str | None = None
     close: tuple[str, ...] = ()
-    """Those whom the table must choose between. It may choose nobody."""
+    """Those whom the players must choose between. They may choose nobody."""
     wrong: tuple[str, ...] = ()
     attempts: tuple[Attempt, ...] = ()
     """Each player's first touch, in order."""
     ends: float | None = None
-    """When the race is over; None while only the table can end it."""
+    """When the race is over; None while only the players can end it."""
 
 
 @dataclass(frozen=True)

@@ -91,7 +91,7 @@ class Lineup:
     opponent: str | None = None
     """The one of the `names` that is the referee."""
     claims: tuple[tuple[float, str | None], ...] = ()
-    """The table's answers to "whose hand?": an hour, and a name or None for no player."""
+    """The players' answers to "whose hand?": an hour, and a name or None for no player."""
 
     @property
     def people(self) -> tuple[str, ...]:

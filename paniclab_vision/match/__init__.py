@@ -1,4 +1,4 @@
 """The score sheet, with a row for each roll.
 
-What was seen of a round and what the table said of it go in; results and standings come out.
+What was seen of a round and what the players said of it go in; results and standings come out.
 """

@@ -32,7 +32,7 @@ class Relaid:
 
 @dataclass(frozen=True)
 class Corrected:
-    """The cards and dice are as the table says, and give this answer."""
+    """The cards and dice are as the players say, and give this answer."""
 
     corrections: Corrections
     answer: Answer | None

@@ -1,4 +1,4 @@
-"""A round's result, from its evidence and its entries. What the table has said stands."""
+"""A round's result, from its evidence and its entries. What the players have said stands."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
@@ -164,7 +164,7 @@ def _by_tokens(
             right.append(guess)
         elif player not in wrong:
             wrong.append(player)
-    # A photo cannot show which of two right tokens came first, so it leaves that to the table.
+    # A photo cannot show which of two right tokens came first, so the players must say.
     is_told = len(right) == 1 or bool(right and right[0].seconds is not None)
     winners = tuple(sorted(guess.player for guess in right)) if is_told else None
     return Result(winners, tuple(wrong), guesses=tuple(guesses))

@@ -62,7 +62,7 @@ class Result:
     is_unscored: bool = False
     """Whether play went on before anybody said who had won."""
     is_disputed: bool = False
-    """Whether the camera saw another winner than the table named."""
+    """Whether the camera saw another winner than the players named."""
 
     @property
     def is_over(self) -> bool:

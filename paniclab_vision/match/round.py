@@ -54,7 +54,7 @@ class Round:
         )
 
     def lineup(self, players: Sequence[Player]) -> Lineup:
-        """Return who raced from where, with the table's answers to "whose hand?"."""
+        """Return who raced from where, with the players' answers to "whose hand?"."""
         names, seats = tuple(player.name for player in players), self.seats
         claims: list[tuple[float, str | None]] = []
         for entry in self.entries:

@@ -1,4 +1,4 @@
-"""What the players ask of the referee, besides the table itself."""
+"""A verdict's inputs besides the reading: typed options, the match's terms, and corrections."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field

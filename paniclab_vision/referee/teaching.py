@@ -1,4 +1,4 @@
-"""Turn what the table corrected into lessons about the family's box."""
+"""Turn what the players corrected into lessons about the family's box."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import permutations

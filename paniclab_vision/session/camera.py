@@ -103,8 +103,8 @@ class Camera:
         """Tell the touches that were waiting for more frames when the video ended."""
         return Observe(await self._tracker.finish() if self._tracker else self._last)
 
-    def should_report(self, seen: Observe) -> bool:
-        """Decide whether a live session hears of this frame. Most show nothing new."""
+    def take_report_turn(self, seen: Observe) -> bool:
+        """Tell whether this frame is reported, for news or as a heartbeat, and note it if so."""
         has_news = bool(seen.moment.observations) or seen.is_fresh or seen.is_away
         if is_due := has_news or seen.moment.time - self._reported_time > _REPORT_SECONDS:
             self._reported_time = seen.moment.time

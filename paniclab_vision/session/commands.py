@@ -55,7 +55,7 @@ class Claim(InMatch):
 
 @dataclass(frozen=True)
 class Relay(InMatch):
-    """Take the ring as it lies."""
+    """Accept a ring that was laid anew (re-laid), as it lies."""
 
     round: int | None = None
     """If that round's roll is undecided, it is meant. Otherwise the open round is."""

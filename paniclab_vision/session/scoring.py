@@ -1,4 +1,4 @@
-"""Turn what the table says into entries on the sheet. Saying it again changes nothing."""
+"""Turn what the players say into entries on the sheet. Saying it again changes nothing."""
 
 from collections.abc import Callable, Sequence
 from typing import Any

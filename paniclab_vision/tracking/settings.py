@@ -38,7 +38,7 @@ class Gaps:
     shortest_seconds: float = 0.12  # A shorter gap cannot hide a slap.
     shortest_waits: float = 2.5  # In usual waits between frames, so a slow camera has none.
     usual_of_frames: int = 15
-    longest_damage_seconds: float = 1.5  # After this the race is left to the table.
+    longest_damage_seconds: float = 1.5  # After this the race is left to the players.
     check_gap_seconds: float = 0.09  # Damaged frames are checked so often for a smear,
     smear_on_ring_pixels: int = 24  # which is more than this on the tiles,
     smear_inside_pixels: int = 250  # or more inside the ring than eight dice and their shadows.

@@ -51,7 +51,7 @@ class DieAt(TypedDict):
 
 
 class TakenOut(TypedDict):
-    """A place where the table has said that no card lies."""
+    """A place where the players have said that no card lies."""
 
     card_id: str
     corners: list[Point]

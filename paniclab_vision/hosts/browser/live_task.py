@@ -67,7 +67,7 @@ class LiveTask:
         notices = pump.notices(monotonic())
         seen = await camera.see(time, picture, notices, pump.fps, is_behind=pump.is_behind)
         # The camera may have been switched while the networks ran.
-        if self._is_on and camera.should_report(seen):
+        if self._is_on and camera.take_report_turn(seen):
             if self._store.apply(seen) or seen.moment.observations:
                 self._on_change()
             camera.attend(self._store.view())

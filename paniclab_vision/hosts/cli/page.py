@@ -64,7 +64,7 @@ def serve(
     no_browser: options.NoBrowser = False,
     lang: options.Lang = Language.EN,
 ) -> None:
-    """Open the page without a camera, for photos and the score.
+    """Open the page. Unlike `watch`, it starts no webcam itself.
 
     Example: paniclab serve --lan
     """

@@ -20,7 +20,7 @@ from paniclab_vision.api.routes.router import Ports, Router
 from paniclab_vision.hosts.desktop.photos import encoded, open_picture
 from paniclab_vision.hosts.desktop.referee import judge_photo
 from paniclab_vision.hosts.desktop.session_thread import SessionThread
-from paniclab_vision.hosts.server.camera_switch import CameraSwitch
+from paniclab_vision.hosts.server.camera_switch import OwnOrPageCamera
 from paniclab_vision.hosts.server.frames import MOST_FRAME_BYTES
 from paniclab_vision.hosts.server.guard import LOOPBACK, response
 from paniclab_vision.hosts.server.phones import PhoneServer
@@ -45,7 +45,7 @@ class App:
     """The web application: the page's files, the shared routes, and the computer's own."""
 
     def __init__(
-        self, session: SessionThread, reader: TableReader, cameras: CameraSwitch, lang: Language
+        self, session: SessionThread, reader: TableReader, cameras: OwnOrPageCamera, lang: Language
     ) -> None:
         self._session, self._reader, self._cameras = session, reader, cameras
         self._router = Router(

@@ -7,7 +7,7 @@ from paniclab_vision.hosts.server.frames import PostedFrames
 from paniclab_vision.vision.table_reader import TableReader
 
 
-class CameraSwitch:
+class OwnOrPageCamera:
     """The computer's camera and a page's, of which at most one runs."""
 
     def __init__(self, feed: Feed | None, reader: TableReader, session: SessionThread) -> None:

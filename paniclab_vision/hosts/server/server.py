@@ -12,7 +12,7 @@ from paniclab_vision.hosts.desktop.session_thread import SessionThread, open_sto
 from paniclab_vision.hosts.desktop.video.feed import Feed
 from paniclab_vision.hosts.desktop.video.macos import attend_to_cameras
 from paniclab_vision.hosts.server.app import App
-from paniclab_vision.hosts.server.camera_switch import CameraSwitch
+from paniclab_vision.hosts.server.camera_switch import OwnOrPageCamera
 from paniclab_vision.hosts.server.guard import Guard
 from paniclab_vision.hosts.server.listening import listen, network_addresses, server_of
 from paniclab_vision.referee.options import JudgeOptions
@@ -41,7 +41,7 @@ class PageServer:
         store = open_store(options, seats, has_table=True)
         reader = family_referee().reader
         self._session = SessionThread(store)
-        self._cameras = CameraSwitch(feed, reader, self._session)
+        self._cameras = OwnOrPageCamera(feed, reader, self._session)
         self._app = App(self._session, reader, self._cameras, options.lang)
         if feed:
             store.apply(OpenCamera())

@@ -96,12 +96,12 @@ class RingGeometry:
     ) -> RouteShape:
         arrivals = zip(pairwise(stops), ruling.route[first_step + 1 :], strict=True)
         legs = (
-            Leg(start, end, self._arrowhead(start, end), step.move is Move.OUT_OF_VENT)
+            Leg(start, end, self._midway_arrowhead(start, end), step.move is Move.OUT_OF_VENT)
             for (start, end), step in arrivals
         )
         return RouteShape(tuple(stops), tuple(legs))
 
-    def _arrowhead(self, start: Point, end: Point) -> tuple[Point, Point, Point]:
+    def _midway_arrowhead(self, start: Point, end: Point) -> tuple[Point, Point, Point]:
         along = _unit_vector(complex(*end) - complex(*start)) * _ARROWHEAD_CARDS * self.card_side
         base = (complex(*start) + complex(*end) - along) / 2
         across = along * 0.55j

@@ -250,7 +250,7 @@ class CameraInput:
         return like.dice is Sameness.SAME or (is_relaid and like.has_same_pattern)
 
     def _lose_sight(self) -> None:
-        """Stop the opponent, and leave a race that goes on unseen to the table."""
+        """Stop the opponent, and leave a race that goes on unseen to the players."""
         if (roll := self.roll) and roll.is_watched and not roll.is_gathered:
             self._play.put(replace(roll, is_watched=False))
 

@@ -17,7 +17,7 @@ _FEWEST_CARDS = 5  # With fewer, the ring was laid out again.
 
 
 def match_from_1(fields: Fields) -> Fields:
-    """Migrate a match that listed what happened, and left the rounds to be counted."""
+    """Bring format 1, a list of events with no rounds, to the present format."""
     players, steps = fields["players"], []
     number, result, has_just_ended = 1, dict[str, Any](), False
     for event in fields["events"]:
@@ -56,7 +56,7 @@ def _after_event(result: Fields, event: Fields) -> Fields:
 
 
 def match_from_2(fields: Fields) -> Fields:
-    """Migrate a match that kept each round's results, and none of their evidence."""
+    """Bring format 2, with each round's results and no evidence, to the present format."""
 
     def step(entry: Fields) -> Fields:
         """Turn an entry of format 2 into a step of format 3."""
@@ -95,7 +95,7 @@ def _final_result_of_each_round(steps: Sequence[Fields]) -> list[Fields]:
 
 
 def match_from_3(fields: Fields) -> Fields:
-    """Migrate a match with one list of steps, in which a round could have several rolls."""
+    """Bring format 3, one list of steps with several rolls in a round, to the present format."""
     steps, results = fields.get("steps", ()), list(fields.get("resolved", ()))
     last_begun = max((one["round"] for one in steps if one["step"] != "seated"), default=0)
     if last_begun > len(results):

@@ -19,7 +19,7 @@ from paniclab_vision.hosts.cli.webcam import open_feed
 from paniclab_vision.hosts.desktop.referee import load_referee
 from paniclab_vision.hosts.desktop.session_thread import SessionThread, open_store
 from paniclab_vision.hosts.desktop.video import cameras, capture, macos, streaming
-from paniclab_vision.hosts.server.camera_switch import CameraSwitch
+from paniclab_vision.hosts.server.camera_switch import OwnOrPageCamera
 from paniclab_vision.locales import InputError, Language
 from paniclab_vision.store.disk.profiles import default_camera_profile
 from tests.support import WEBCAM, paniclab
@@ -208,7 +208,7 @@ def test_a_mac_that_is_slow_over_a_frame_has_not_lost_its_camera(listed, monkeyp
 def test_the_webcam_is_let_go_while_a_page_has_the_table(webcam):
     """Windows gives a camera to one program at a time."""
     with closing(session := SessionThread(open_store())):
-        switch = CameraSwitch(open_feed(None, Language.EN), load_referee().reader, session)
+        switch = OwnOrPageCamera(open_feed(None, Language.EN), load_referee().reader, session)
         switch.start()
         switch.switch(True)
         webcam.shots.put(1)

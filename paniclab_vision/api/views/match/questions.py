@@ -1,4 +1,4 @@
-"""What the referee leaves to the table. Each question names its round, and can be answered late."""
+"""What the referee leaves to the players. Each question names its round, and can wait."""
 
 from collections.abc import Iterator
 from typing import Literal, NamedTuple, TypedDict

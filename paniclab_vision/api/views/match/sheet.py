@@ -24,7 +24,7 @@ class RoundView(TypedDict):
     """Why the row wants a look."""
     message: str | None
     seen: str | None
-    """What the camera saw, where the table has said otherwise."""
+    """What the camera saw, where the players have said otherwise."""
     picture: str | None
     """The ID of its roll, while the picture that was read is kept."""
     replay: str | None

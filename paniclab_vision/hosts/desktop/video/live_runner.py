@@ -124,7 +124,7 @@ class LiveRunner:
         said = [*self._source.complaints(), *notices]
         fps, is_behind = self._source.fps, frame.is_behind
         seen = run_sync(self._camera.see(frame.time, frame.picture, said, fps, is_behind=is_behind))
-        if self._camera.should_report(seen):
+        if self._camera.take_report_turn(seen):
             self._session.tell(partial(self._apply_observation_to_session, seen))
         return seen
 

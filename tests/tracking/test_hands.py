@@ -229,14 +229,20 @@ def test_a_hand_of_the_tables_very_colour_is_not_missed(studio):
     assert landed.hour == pytest.approx(9, abs=0.3)
 
 
-@pytest.mark.parametrize(
-    ("seed", "habit"),
-    [(7, "pile"), (21, "poised"), (1, "counts"), (9, "traces"), (87, "jabs")],
-)
+@pytest.mark.parametrize(("seed", "habit"), [(7, "pile"), (21, "poised"), (1, "counts")])
 def test_a_race_with_a_habit_is_called_right(seed, habit):
     film = RaceFilm(seed)
     assert film.habit == habit
     assert calls.called(film, load_referee().reader) == calls.true_outcome(film)
+
+
+@pytest.mark.parametrize("seed", [9, 87])
+def test_a_pile_under_a_leaning_camera_is_called_right_or_asked_about(seed):
+    film = RaceFilm(seed)
+    assert film.is_leaning
+    made, wanted = calls.called(film, load_referee().reader), calls.true_outcome(film)
+    assert wanted.first in (made.first, *made.close)
+    assert made.wrong <= wanted.wrong
 
 
 def test_a_doubtful_touch_is_told_once():

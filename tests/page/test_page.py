@@ -163,8 +163,9 @@ def test_a_number_on_a_tilted_photo_opens_its_own_card(serve, visit):
     page = visit(serve(), PHONE)
     set_up(page, "Keep a photo's answer secret")
     choose(page, IMAGES / "phone.jpg")
-    for _ in range(2):
+    for given in (1, 2):
         page.locator("#hint").click(delay=500)
+        expect(page.locator("#notes > *")).to_have_count(given)
     expect(page.locator("#marks .badge")).to_have_count(25)
     opened = page.evaluate("""[...document.querySelectorAll("#marks .badge + text")].map(badge => {
       const { x, y, width, height } = badge.getBoundingClientRect();
@@ -255,6 +256,7 @@ def test_dice_on_the_screen(serve, visit):
     choose(page, save(studio, Path("ring.jpg")))
     says(page, "The ring is ready")
     press(page, "Roll the dice")
+    expect(page.locator("#hint")).to_be_visible()
     expect(page.locator("#dice")).not_to_contain_text("not seen")
     page.locator("#hint").press("Space")
     expect(page.locator("#notes")).to_contain_text(re.compile("Look for|It starts as"))

@@ -229,17 +229,20 @@ def test_a_hand_of_the_tables_very_colour_is_not_missed(studio):
     assert landed.hour == pytest.approx(9, abs=0.3)
 
 
-@pytest.mark.parametrize(("seed", "habit"), [(7, "pile"), (21, "poised"), (1, "counts")])
+@pytest.mark.parametrize(
+    ("seed", "habit"),
+    [(7, "pile"), (21, "poised"), (127, "counts"), (61, "traces"), (195, "dithers")],
+)
 def test_a_race_with_a_habit_is_called_right(seed, habit):
     film = RaceFilm(seed)
     assert film.habit == habit
     assert calls.called(film, load_referee().reader) == calls.true_outcome(film)
 
 
-@pytest.mark.parametrize("seed", [9, 87])
-def test_a_pile_under_a_leaning_camera_is_called_right_or_asked_about(seed):
+@pytest.mark.parametrize("seed", [1, 9, 87])
+def test_a_hand_that_lands_on_another_is_called_right_or_asked_about(seed):
     film = RaceFilm(seed)
-    assert film.is_leaning
+    assert len({each.index for each in film.landings}) < len(film.landings)
     made, wanted = calls.called(film, load_referee().reader), calls.true_outcome(film)
     assert wanted.first in (made.first, *made.close)
     assert made.wrong <= wanted.wrong

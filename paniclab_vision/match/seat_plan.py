@@ -33,7 +33,7 @@ class SeatPlan:
         return replace(self, hours=hours)
 
     def without_stranger(self, hour: float) -> "SeatPlan":
-        """Return the plan with no stranger at that hour."""
+        """Return the plan without the mark that hands from that side are no player's."""
         others = (one for one in self.strangers if apart(one, hour) > SAME_HAND_HOURS)
         return replace(self, strangers=tuple(others))
 

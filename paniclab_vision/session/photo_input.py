@@ -139,10 +139,14 @@ class PhotoInput:
         else:
             roll = self._counted(command.id, asked)
         self.laid = roll.id
-        self.go_on(roll, is_secret=play.settings.hints_first and not dispute)
+        self.record_and_reveal(roll, is_secret=play.settings.hints_first and not dispute)
 
     def judge(self, command: JudgePhoto, dispute: Terms | None) -> Roll:
-        """Judge a photo for a program. Raises InputError for options that cannot be."""
+        """Judge a photo for the command line or a route, with any typed corrections.
+
+        It joins the match only if the command `counts`. Beside a live table, `dispute` holds the
+        terms on which that is played. Raises InputError for invalid options.
+        """
         play, options = self._play, command.options
         asked = Terms(options.rules)
         if command.counts:
@@ -160,10 +164,10 @@ class PhotoInput:
             table, doubts = roll.verdict.table, (Doubt("no-roll"),)
             waiting = Verdict(Status.UNSURE, RING_IS_READY, table=table, doubts=doubts)
             return play.put(replace(roll, verdict=waiting))
-        return self.go_on(roll)
+        return self.record_and_reveal(roll)
 
-    def go_on(self, roll: Roll, *, is_secret: bool = False) -> Roll:
-        """Show a photo's answer as soon as it is known, unless it is secret."""
+    def record_and_reveal(self, roll: Roll, *, is_secret: bool = False) -> Roll:
+        """Write a photo's roll on the sheet, and show its answer unless that is to be secret."""
         if roll.is_secret and not roll.match:
             roll = self._play.admit(roll)  # A correction has made a roll of it.
         return self._play.record(roll) if is_secret and not roll.is_shown else self.show(roll)
@@ -199,7 +203,7 @@ class PhotoInput:
             del play.rolls[roll.id]
             retake = self._retake(roll.photo or "", roll.asked, earlier)
             self.laid = retake.id
-            self.go_on(retake, is_secret=play.settings.hints_first)
+            self.record_and_reveal(retake, is_secret=play.settings.hints_first)
 
     def follow(self, sheet_length: int) -> None:
         """Keep the photo in step with a sheet that had so many rows before its last change."""
@@ -211,7 +215,7 @@ class PhotoInput:
         elif play.is_over(roll) and roll.is_secret:
             self.show(roll)
         elif roll.phase in (Phase.UNDECIDED, Phase.RING_ONLY):
-            self.go_on(play.judge(roll), is_secret=self.is_secret(roll))
+            self.record_and_reveal(play.judge(roll), is_secret=self.is_secret(roll))
 
     def is_secret(self, roll: Roll) -> bool:
         """Tell whether a photo's answer is to wait until it is asked for."""
@@ -226,7 +230,7 @@ class PhotoInput:
             roll and not (roll.match or roll.is_aside) and roll.asked.rules != settings.photo_rules
         ):
             roll = self._play.judge(replace(roll, asked=Terms(settings.photo_rules)))
-            self.go_on(roll, is_secret=self.is_secret(roll))
+            self.record_and_reveal(roll, is_secret=self.is_secret(roll))
 
     def clear(self) -> None:
         """Take the photo off the screens. With the screen's dice its ring stays."""

@@ -27,7 +27,10 @@ _OTHER_GAME = Text("These are the printed cards, so this roll does not count in 
 
 
 class Play:
-    """The match in play and the last few rolls, which the camera and photos share."""
+    """Judges each roll, from the camera or a photo, and writes it in its round of the match.
+
+    It holds the match in play and the last few rolls, and stores nothing itself.
+    """
 
     def __init__(self, calibration: Calibration, settings: Settings, rules: Rules | None) -> None:
         """The `rules` are those that the command line was given."""

@@ -262,7 +262,9 @@ class Session:
         camera, roll = self._camera, self._require_roll_on_table(tap.roll) if tap.roll else None
         if roll and roll.photo:
             roll = self._play.correct(roll, corrections_after_tap(roll.corrections, tap))
-            self._photos.go_on(roll, is_secret=self._photos.is_secret(roll) and not self._opened)
+            self._photos.record_and_reveal(
+                roll, is_secret=self._photos.is_secret(roll) and not self._opened
+            )
             return
         self._require_live_ring()
         if camera.current and not roll:

@@ -143,8 +143,8 @@ class Pacing:
         """Note lost frames. In them a hand may have turned a die, which changes few pixels."""
         self._is_outdated |= blackout.until - blackout.since >= HIDES_A_REACH_S
 
-    def note_roll(self, time: float, reading: Reading) -> None:
-        """Note that a new roll lies there, and plan a reread in case it gets no verdict."""
+    def restart_rereads(self, time: float, reading: Reading) -> None:
+        """Give a new roll all its rereads: remember its doubtful tiles, and plan the first."""
         self._rereads, self._doubted = 0, _doubted_tiles(reading)
         self.plan_reread(time)
 

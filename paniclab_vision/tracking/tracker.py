@@ -265,7 +265,7 @@ class Tracker:
         since = min(since, self._focus.waited_since(since))
         # Dice that were first seen at the end of a blackout may have lain there all through it.
         since = gap.since if gap.since < since <= gap.until else since
-        self._pacing.note_roll(self._time, self._reading)
+        self._pacing.restart_rereads(self._time, self._reading)
         return DiceSettled(since, self._present_reading())
 
     async def _end_roll(self) -> None:

@@ -2,11 +2,13 @@ import shutil
 import subprocess
 import sys
 from contextlib import ExitStack
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from scripts.web_app.driving import static_host
+from scripts.web_app.driving import static_host, write_webcam
+from tests.page.films import film
 from tests.page.pages import LAPTOP, launch, needs
 from tests.page.staged import staged_table
 from tests.support import ROOT
@@ -70,6 +72,11 @@ def visit(browser, playwright):
 
         yield open_page
     assert faults == []
+
+
+@pytest.fixture
+def camera():
+    return write_webcam(Path("camera.y4m"), film(0.2, fps=10).frames(), 10)
 
 
 @pytest.fixture

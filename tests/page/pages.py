@@ -16,6 +16,7 @@ PHONE = {
 }
 LAPTOP = {"viewport": {"width": 1366, "height": 768}}
 TV = {"viewport": {"width": 1920, "height": 1080}}
+SLOW = {"timeout": 90_000}
 SIZES = ((320, 640), (390, 720), (844, 390), (1366, 768), (1920, 1080))
 AXE = ROOT / "scripts/javascript/node_modules/axe-core/axe.min.js"
 VOICE = """
@@ -26,6 +27,20 @@ window.spoken = [];
 speechSynthesis.speak = ({ text, voice }) => voice?.name === "Bubbles" || spoken.push(text);
 """
 """A headless browser has none."""
+TWO_CAMERAS = """
+const open = navigator.mediaDevices.getUserMedia.bind(navigator.mediaDevices);
+navigator.mediaDevices.enumerateDevices = async () =>
+  ["Held", "Free"].map(name => ({ kind: "videoinput", deviceId: name, label: name }));
+navigator.mediaDevices.getUserMedia = async ({ video }) => {
+  await window.answered;
+  if (video.deviceId?.exact !== "Free" && (await isHeld()))
+    throw new DOMException("Device in use", "NotReadableError");
+  const stream = await open({ video: true });
+  stream.getTracks()[0].getSettings = () => ({ deviceId: video.deviceId?.exact ?? "Held" });
+  return stream;
+};
+"""
+"""Windows gives a camera to one program at a time."""
 
 
 def needs(is_there, what):
@@ -70,6 +85,14 @@ def says(page, text, **options):
 
 def has_points(page, *points):
     expect(page.locator("#players .points")).to_have_text(list(map(str, points)))
+
+
+def begin(page):
+    menu(page, "New match")
+    for number, name in enumerate(("Sara", "Omid"), 1):
+        page.get_by_label(f"Player {number}", exact=True).fill(name, **SLOW)
+    press(page, "Start the match")
+    has_points(page, 0, 0)
 
 
 def set_up(page, label):

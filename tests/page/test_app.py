@@ -22,6 +22,8 @@ from scripts.web_app.site import engine_sources
 from tests.page.films import one_race
 from tests.page.pages import (
     PHONE,
+    SLOW,
+    begin,
     choose,
     has_points,
     menu,
@@ -33,7 +35,6 @@ from tests.page.pages import (
 )
 from tests.support import IMAGES, ROOT, WEBCAM, paniclab
 
-SLOW = {"timeout": 90_000}
 SHARE_SHEET = """
 window.shared = [];
 navigator.canShare = () => true;
@@ -113,14 +114,6 @@ def smeared():
     image = cv2.blur(cv2.imdecode(np.fromfile(WEBCAM, np.uint8), cv2.IMREAD_COLOR), (7, 1))
     (path := Path("smeared.png")).write_bytes(cv2.imencode(".png", image)[1])
     return path
-
-
-def begin(page):
-    menu(page, "New match")
-    for number, name in enumerate(("Sara", "Omid"), 1):
-        page.get_by_label(f"Player {number}", exact=True).fill(name, **SLOW)
-    press(page, "Start the match")
-    has_points(page, 0, 0)
 
 
 def seat_omid(page):

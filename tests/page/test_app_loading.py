@@ -15,10 +15,19 @@ from playwright.sync_api import expect
 from scripts.web_app.__main__ import build
 from scripts.web_app.driving import judged_in, write_webcam
 from tests.page.films import film
-from tests.page.pages import choose, press, says, screenshot, use_camera
+from tests.page.pages import (
+    SLOW,
+    begin,
+    choose,
+    has_points,
+    press,
+    says,
+    screenshot,
+    tap_card,
+    use_camera,
+)
 from tests.support import ROOT, WEBCAM
 
-SLOW = {"timeout": 90_000}
 RELEASED = ROOT / "tests/fixtures/app-558183b"
 """That release's own scripts, unchanged."""
 UPDATE = """async () => {
@@ -154,8 +163,15 @@ def test_updates_never_take_a_file_from_the_running_app(built, host, visit):
     site = shutil.copytree(built, Path("site"))
     (running,) = (folder.name for folder in site.glob("app-*"))
     page = visit(host.url)
+    begin(page)
     choose(page, WEBCAM)
-    says(page, "7", **SLOW)
+    says(page, "(number 7)", **SLOW)
+    tap_card(page, 8)
+    page.locator("#misread").press("Enter")
+    press(page, "orange striped tentacle")
+    says(page, "(number 8)")
+    page.locator("[data-key=won-1]").click()
+    has_points(page, 1, 0)
     fetch_style = f"async () => (await fetch('{running}/styles/base.css')).text()"
     style = page.evaluate(fetch_style)
     for number, (fault, outcome) in enumerate(
@@ -169,6 +185,8 @@ def test_updates_never_take_a_file_from_the_running_app(built, host, visit):
     (newest,) = (folder.name for folder in site.glob("app-*"))
     start_offline(page, host)
     assert newest in page.content()
+    says(page, "(number 8)")
+    has_points(page, 1, 0)
     expect(page.locator("#stage")).to_be_visible()
     for _ in range(100):
         if (builds := page.evaluate(BUILDS)) != [newest]:

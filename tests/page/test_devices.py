@@ -1,37 +1,14 @@
 """The page on the family's devices: many tabs, a sleeping phone, cameras, iPads and Macs."""
 
-from pathlib import Path
-
 import httpx
 import pytest
 from playwright.sync_api import expect
 
-from scripts.web_app.driving import write_webcam
-from tests.page.films import film
-from tests.page.pages import LAPTOP, PHONE, menu, press, says, screenshot
+from tests.page.pages import LAPTOP, PHONE, TWO_CAMERAS, menu, press, says, screenshot
 from tests.support import WEBCAM, paniclab
 
 MAC = "Mozilla/5.0 (Macintosh; Intel Mac OS X 10_15_7) Version/{} Safari/605.1.15"
 IMPORT = "(await import(new URL('{}', document.querySelector('[type=module]').src)))"
-TWO_CAMERAS = """
-const open = navigator.mediaDevices.getUserMedia.bind(navigator.mediaDevices);
-navigator.mediaDevices.enumerateDevices = async () =>
-  ["Held", "Free"].map(name => ({ kind: "videoinput", deviceId: name, label: name }));
-navigator.mediaDevices.getUserMedia = async ({ video }) => {
-  await window.answered;
-  if (video.deviceId?.exact !== "Free" && (await isHeld()))
-    throw new DOMException("Device in use", "NotReadableError");
-  const stream = await open({ video: true });
-  stream.getTracks()[0].getSettings = () => ({ deviceId: video.deviceId?.exact ?? "Held" });
-  return stream;
-};
-"""
-"""Windows gives a camera to one program at a time."""
-
-
-@pytest.fixture
-def camera():
-    return write_webcam(Path("camera.y4m"), film(0.2, fps=10).frames(), 10)
 
 
 def test_eight_visible_tabs_all_follow_the_table(serve, visit):

@@ -8,7 +8,7 @@ import os
 import pytest
 from playwright.sync_api import expect
 
-from tests.page.pages import SIZES, assert_accessible, misfits, screenshot
+from tests.page.pages import SIZES, TWO_CAMERAS, assert_accessible, misfits, screenshot
 from tests.page.staged import ANSWER, MUTATING_ROLL, WRONG
 
 NAMES = (
@@ -26,9 +26,9 @@ SMALLEST_STAGE_PX = 150
 class Screens:
     """One page in each language, on the same table."""
 
-    def __init__(self, table, visit):
+    def __init__(self, url, visit, **options):
         self.pages = {
-            lang: visit(f"{table.url}?lang={lang}", reduced_motion="reduce")
+            lang: visit(f"{url}?lang={lang}", reduced_motion="reduce", **options)
             for lang in ("en", "fa")
         }
         self.faults = []
@@ -69,7 +69,7 @@ class Screens:
 
 @pytest.fixture
 def screens(table, visit):
-    yield (screens := Screens(table, visit))
+    yield (screens := Screens(table.url, visit))
     assert not screens.faults, "\n".join(screens.faults)
 
 
@@ -84,6 +84,7 @@ def test_a_dispute(table, screens):
     screens.check("fork", *PROOF, "#astray .fork", "#slips", "#misread", "#fork-close")
     screens.click("#fork-close", "#why", "#step-on")
     screens.check("why", "#stage", "#route-panel", "#why")
+    screens.check_dialog("report", ["#report-open"], "#report-save")
 
 
 def test_the_menus(table, screens):
@@ -92,6 +93,9 @@ def test_the_menus(table, screens):
     screens.check_dialog("menu", ["#menu-open"], "#menu .match-open")
     screens.check_dialog("how", [".how-open"], "#how-panels li:first-child")
     screens.check_dialog("setup", ["#menu .match-open"], "#begin")
+    screens.click("#menu .match-open")
+    screens.check_dialog("confirm", ["#begin"], "#confirm-yes")
+    screens.click("#setup .close")
     screens.check_dialog("history", ["#history-open"], "#standings")
     screens.check_dialog("settings", ["#settings-open"], "#auto_score")
     screens.click("#practice-open")
@@ -113,6 +117,21 @@ def test_ten_players_who_keep_the_score(table, screens):
     screens.check("winner", "#winner[open] #rematch", "#winner-title")
     screens.click("#winner .close")
     screens.check("won", "#stakes", "#again", "#awards-open")
+
+
+def test_ten_players_who_may_share_a_point(table, screens):
+    table.begin(*NAMES, rules="guide")
+    screens.check("shared", FIRST_PLAYER, wide=["#tie:not([hidden])"])
+    screens.check_dialog("together", ["#tie"], "#together-players label:first-child", "#credit")
+
+
+def test_the_web_apps_own_dialogs(app, visit, camera):
+    script = f"{TWO_CAMERAS} window.isHeld = () => false; navigator.standalone = false;"
+    screens = Screens(app, visit, camera=camera, script=script)
+    screens.check_dialog("phone", ["#phone-open"], "#phone-code")
+    screens.check_dialog("keep", ["#keep-open"], "#keep .save-all")
+    screens.check_dialog("camera-choice", [".choose-camera"], "#cameras button:first-child")
+    assert not screens.faults, "\n".join(screens.faults)
 
 
 def test_the_lobby(table, screens):

@@ -72,7 +72,7 @@ class Host:
             return error_reply(error, request.value("lang", str))
 
     def view(self, lang: str, is_stored: bool) -> bytes:
-        """Return the screen's view as JSON."""
+        """Return the screen's view as JSON, and remember whether the browser could store all."""
         self._is_stored = is_stored
         return Reply.of(view(self._store, Language(lang), *[_NOT_STORED] * (not is_stored))).body
 

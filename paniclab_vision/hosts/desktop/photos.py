@@ -141,7 +141,7 @@ def _open_image_header(stream: BinaryIO) -> Image.Image:
 
 
 def _refuse_raw_tiff(opened: Image.Image) -> Image.Image:
-    """Most raw files are TIFFs whose first picture is a small preview."""
+    """Refuse a raw file that has opened as a TIFF, whose first picture is only a preview."""
     tags = getattr(opened, "tag_v2", {})
     if _DNG_VERSION_TAG in tags or (_SUB_PICTURES_TAG in tags and tags.get(_SUBFILE_TYPE_TAG)):
         raise _raw_file_error()

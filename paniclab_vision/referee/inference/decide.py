@@ -111,7 +111,9 @@ class _Decision:
         outcome, agreement = next(iter(tally(scenarios)), (None, 0))
         if missing := missing_cards(self._card_counts_of_likeliest_ring(), self.deck, self.rules):
             agreement *= 1 - _SHORT_RING_RISK
-        agreeing = [one for one in scenarios if one.outcome == outcome and self._is_as_shown(one)]
+        agreeing = [
+            one for one in scenarios if one.outcome == outcome and self._has_shown_layout(one)
+        ]
         best = max(agreeing, key=lambda scenario: scenario.weight, default=None)
         if not (best and best.ruling and agreement >= calibration.least_agreement):
             return self._unsure_verdict(self.blame.doubts(scenarios), notes)
@@ -156,8 +158,8 @@ class _Decision:
         agreed = [place for place in expected if marked.get(place, 1) > _LEAST_MARKER_CHANCE]
         return dict.fromkeys(agreed, 1 / len(agreed)) if agreed else Doubt("start-conflict")
 
-    def _is_as_shown(self, scenario: Scenario) -> bool:
-        """Tell whether a scenario has its cards in the same slots as the table that is shown."""
+    def _has_shown_layout(self, scenario: Scenario) -> bool:
+        """Tell whether a scenario fills the same slots as the shown table, with whatever cards."""
         return scenario.held == sorted(self.layout.slots)
 
     def _renumbered(self, ruling: Ruling) -> Ruling:

@@ -185,10 +185,10 @@ class CameraInput:
         match seen:
             case TableRead(reading, has_roll):
                 self._take_reading(
-                    self._sight.reading(reading, moment), has_roll=has_roll and has_dice
+                    self._sight.with_known_card_ids(reading, moment), has_roll=has_roll and has_dice
                 )
             case DiceSettled(since, reading):
-                self._update_ring_and_tokens(self._sight.reading(reading, moment))
+                self._update_ring_and_tokens(self._sight.with_known_card_ids(reading, moment))
                 if has_dice and self.table.ring and not self._resume():
                     self.begin(since)
             case DiceLifted() if has_dice:

@@ -35,8 +35,11 @@ class Sight:
         self.bearing = known.bearing if carries_seats else Bearing()
         """From the seats' hours to this run's."""
 
-    def reading(self, reading: Reading, moment: Moment) -> Reading:
-        """Return a reading with the card IDs that earlier cameras gave."""
+    def with_known_card_ids(self, reading: Reading, moment: Moment) -> Reading:
+        """Return a reading with the card IDs that earlier cameras gave.
+
+        The first good reading fixes that mapping, and lines up the seats if they carry over.
+        """
         if self._card_ids is None and reading.deck and not reading.problem:
             before = self._known.arrangement
             like = register(before, Arrangement.of(reading)) if before else None

@@ -133,7 +133,11 @@ class _Sheet:
         self._winners: dict[int, list[int]] = {}
 
     def write(self, steps: Sequence[Fields]) -> list[list[tuple[int, int]]]:
-        """Write the steps in their rows, and return the history. A quiet one joins the last."""
+        """Add each old step's entries to its round, and return the history for undoing.
+
+        For each action that history lists the rounds that it changed, each with its number of
+        entries before. A step that is marked as quiet is undone with the one before it.
+        """
         history: list[dict[int, int]] = []
         for step in steps:
             for index, entry in enumerate(self._entries_of(step)):

@@ -34,7 +34,7 @@ class Foreground:
 
     Attributes:
         colors: The latest frame in the background's light.
-        difference: That of the last frame that was compared.
+        difference: How the last compared frame differs from the background.
         arms: The mask of the arms.
         near_arms: The same with a margin.
         things: The mask of what has come or gone since the last read, clear of every arm.

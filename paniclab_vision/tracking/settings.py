@@ -163,16 +163,10 @@ class Hands:
     resting_pixels: float = 4.8  # In a frame. A slower hand is read again where it was.
     turning_pixels: float = 3  # In a frame, along the arm: it reaches, or it leaves.
     flying_pixels_per_second: float = 48
-    slack_pixels: float = 2  # Of a hand's place from frame to frame,
-    lost_slack_pixels: float = 24  # and at most this more for each frame in which it was lost,
-    lost_frame_seconds: float = 1 / 15
-    most_lost_frames: float = 2
+    slack_pixels: float = 2  # Of a hand's place from frame to frame.
     turn_slack_radians: float = 0.05
-    turn_radians_per_pixel: float = 0.006  # An arm swings about its shoulder as it moves,
-    swing_share: float = 0.3  # so its forearm lags by this share of the step.
     palm_sigmas: float = 1.5  # The forearm is placed less well than the palm.
     worst_misfit: float = 6.0  # A hand's own next pose has about 1.
-    worst_hidden_misfit: float = 9.0
     longest_hidden_seconds: float = 0.4  # Then its track ends.
     longest_covered_seconds: float = 0.6  # The hand reader alone would keep a false hand alive.
     longest_freeze_seconds: float = 2.0  # A longer standstill is the players', not the camera's.
@@ -222,8 +216,6 @@ class TileChoice:
     no_tile_weight: float = 0.001
     on_die_tiles: float = 0.7  # Fingers this near to a die may be taking it,
     gathering_weight: float = 0.05  # and the palm then counts for little.
-    beside_ring_tiles: float = 0.7  # A hand further out than this may only be waiting.
-    waiting_weight: float = 0.15
     least_chance: float = 0.001  # Of a tile, to be named.
 
 
@@ -239,8 +231,7 @@ class Seat:
     approach_weight: float = 1.6  # An arm on its way in is seen in several frames.
     other_arm_hours: float = 0.55  # A pose that points further off may be another arm's.
     path_tiles: float = 1.5  # So long a path shows a direction,
-    path_sigma_hours: float = 0.16
-    askew_sigma_hours: float = 0.12  # less surely for each radian that it crosses the arm.
+    path_sigma_hours: float = 0.16  # this surely.
     scrap_cells: float = 8  # A hand that shows less may be confused with another,
     confused_sigma_hours: float = 0.25  # which adds this.
 

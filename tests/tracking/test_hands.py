@@ -13,6 +13,7 @@ from scripts.races import calls
 from scripts.scenes.play.gestures import Move
 from scripts.scenes.play.limbs import Lighting
 from scripts.scenes.play.race_film import RaceFilm
+from scripts.scenes.table import TILE
 from tests.tracking.films import (
     card_ids,
     flickering,
@@ -253,3 +254,10 @@ def test_a_doubtful_touch_is_told_once():
     touches = watch_frames((time, film.frame(time)) for time in film.times).only(Touch)
     told = [(round(each.time, 3), round(each.hour)) for each in touches]
     assert len(told) == len(set(told)) >= len(film.landings)
+
+
+def test_a_hand_that_waits_on_the_table_beside_a_tile_has_not_touched_it(studio):
+    settled, tile, hand = play(studio, seconds=2), studio.table.tiles[7].at, studio.hand(3)
+    hand.reach(tile + 0.7 * TILE * tile / np.linalg.norm(tile), settled + 0.6)
+    hand.withdraw(settled + 3)
+    assert all(touch.chance < 0.5 for touch in watch(studio).only(Touch))

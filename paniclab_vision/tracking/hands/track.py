@@ -103,14 +103,11 @@ class Track:
     def misfit(self, pose: Pose) -> float:
         """Return how unlike this hand, a frame on, a pose is: about 1 for its own."""
         last, unseen = self.pose, self.last.time - self.read_at
-        lost_frames = min(unseen / _SETTINGS.lost_frame_seconds, _SETTINGS.most_lost_frames)
-        lost_slack = min(float(length(self.stride)) + 1, _SETTINGS.lost_slack_pixels)
-        slack = _SETTINGS.slack_pixels + pose.step_sigma + lost_frames * lost_slack
-        step = float(length(pose.step))
+        slack = _SETTINGS.slack_pixels + pose.step_sigma
         fingers_slack = slack + pose.fingers_sigma + last.fingers_sigma
         palm_sigmas = _SETTINGS.palm_sigmas * (pose.palm_sigma + last.palm_sigma)
-        forearm_slack = slack + palm_sigmas + _SETTINGS.swing_share * step
-        turn_slack = _SETTINGS.turn_slack_radians + _SETTINGS.turn_radians_per_pixel * step + unseen
+        forearm_slack = slack + palm_sigmas
+        turn_slack = _SETTINGS.turn_slack_radians + unseen
         return float(
             length(pose.fingers - pose.step - self.last.place) / fingers_slack
             + length(pose.forearm - pose.step - last.forearm) / forearm_slack

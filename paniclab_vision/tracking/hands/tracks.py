@@ -71,8 +71,8 @@ class Tracks:
         partners: dict[Track, int] = {}
         for misfit, at, number in pairs:
             track = self.all[at]
-            worst = _SETTINGS.worst_hidden_misfit if track.is_hidden else _SETTINGS.worst_misfit
-            if misfit < worst and track not in partners and number not in partners.values():
+            is_free = track not in partners and number not in partners.values()
+            if is_free and misfit < _SETTINGS.worst_misfit:
                 partners[track] = number
         return partners
 

@@ -70,6 +70,4 @@ def _by_path(ring: FlatRing, reach: Sequence[Pose]) -> tuple[float, float] | Non
         return None
     way = path / length(path)
     back = _way_back(ring, start, way, _SETTINGS.waiting_hand_tiles)
-    askew = length(way - ring.flat_way(reach[0].fingers, reach[0].way))
-    sigma = np.hypot(_SETTINGS.path_sigma_hours, _SETTINGS.askew_sigma_hours * askew)
-    return float(ring.hour(start - back * way)), float(sigma)
+    return float(ring.hour(start - back * way)), _SETTINGS.path_sigma_hours

@@ -28,10 +28,8 @@ def tile_chances(ring: FlatRing, pose: Pose, dice: Array) -> dict[str, float]:
     fits = _fits(ring.centers, fingers[None], scatter)
     fits += by_palm * _fits(ring.centers, under_palm, scatter)
 
-    beside = length(ring.centers[gaps.argmin()]) + _SETTINGS.beside_ring_tiles
-    is_waiting = length(palm) > length(fingers) > beside
-    elsewhere = _SETTINGS.waiting_weight if is_waiting else _SETTINGS.no_tile_weight
-    chances = zip(ring.card_ids, (fits / (fits.sum() + elsewhere)).tolist(), strict=True)
+    shares = fits / (fits.sum() + _SETTINGS.no_tile_weight)
+    chances = zip(ring.card_ids, shares.tolist(), strict=True)
     return {card_id: chance for card_id, chance in chances if chance > _SETTINGS.least_chance}
 
 

@@ -261,3 +261,11 @@ def test_a_hand_that_waits_on_the_table_beside_a_tile_has_not_touched_it(studio)
     hand.reach(tile + 0.7 * TILE * tile / np.linalg.norm(tile), settled + 0.6)
     hand.withdraw(settled + 3)
     assert all(touch.chance < 0.5 for touch in watch(studio).only(Touch))
+
+
+@pytest.mark.parametrize(("seed", "throw"), [(700294, "thrown-again"), (700746, "slid-die")])
+def test_the_throwers_hand_that_lingers_over_a_tile_makes_no_round_of_a_first_throw(seed, throw):
+    film = RaceFilm(seed)
+    assert film.throw == throw
+    made, wanted = calls.called(film, load_referee().reader), calls.true_outcome(film)
+    assert made.first == wanted.first

@@ -221,7 +221,8 @@ class Throw:
         def counts(touch: Touch) -> bool:
             """Tell whether a touch is likely enough, and early enough, to be a landing."""
             if touch.time <= left_at:
-                return touch.time >= self.since and touch.chance > LIKELY
+                # A hand that may have been there before the start is mostly the thrower's.
+                return touch.time - touch.time_margin >= self.since and touch.chance > LIKELY
             is_soon = touch.time < left_at + _SETTINGS.knocked_seconds
             return is_soon and touch.chance > SETTINGS.touch.sure_chance
 

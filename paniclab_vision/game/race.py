@@ -142,11 +142,11 @@ class _Race:
             return
         is_owned, is_down = len(whose) == 1, chance > _SURELY_DOWN
         is_right = is_down and right > _SURE
+        # A hand that may have lain there since before the start has not surely landed.
+        is_new = touch.time > touch.time_margin
         if right > POSSIBLE:
             # Its owners share the chance, so a faint one is worth asking about only the likeliest.
             names = tuple(name for name in names if right > 2 * POSSIBLE or name == whose[0])
-            # A hand that may have lain there since before the start has not surely landed.
-            is_new = touch.time > touch.time_margin
             is_sure = is_right and is_new and self._may_be_wrong.isdisjoint(whose)
             self._claims.append(_Claim(names, earliest, latest, touch.frame_time, is_sure))
             self._may_be_right.update(names)
@@ -160,7 +160,7 @@ class _Race:
             self._attempts.append(
                 Attempt(touch, whose, _likeliest_touched_card_id(touch), right > LIKELY)
             )
-        if right > LIKELY:
+        if right > LIKELY and is_new:
             self._end_no_later_than(
                 touch.time + self._goes_on + (0 if is_right else _DOUBT_GOES_ON_S)
             )

@@ -94,6 +94,15 @@ def test_only_a_certain_touch_costs_a_player_the_round(chance, call):
     assert called(table) == call
 
 
+def test_a_hand_that_may_have_hung_over_the_answer_before_the_start_does_not_end_the_race():
+    table = seated()
+    table.land(3, ANSWER, chance=0.63, time_margin=5)
+    table.wait(3)
+    assert table.events("race") == []
+    table.land(6, ANSWER)
+    assert called(table) == (None, ["A", "B"], [])
+
+
 def test_a_blackout_leaves_the_race_to_the_table_and_fines_nobody():
     table = seated()
     table.see(Blackout(table.time, table.time + 1), seconds=1)

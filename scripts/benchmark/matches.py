@@ -23,6 +23,7 @@ from paniclab_vision.locales import Language
 from paniclab_vision.session.commands import Win
 from paniclab_vision.store.export import spreadsheet
 from paniclab_vision.store.match_file import FORMAT, match_bytes, parse_match
+from paniclab_vision.store.match_repository import MatchRepository
 from paniclab_vision.store.session_store import SessionStore
 from scripts.benchmark.figures import Figure, ratio, seconds
 
@@ -83,8 +84,9 @@ def _export(store: SessionStore) -> str:
 
 
 def _history(store: SessionStore) -> object:
+    """The first look at it. Later ones are quicker, for as many matches as are remembered."""
     history = History(Language.EN, store.matches.storage.now())
-    for name, match in store.matches.every():
+    for name, match in MatchRepository(store.matches.storage).every():
         history.add(name, match)
     return history.view()
 

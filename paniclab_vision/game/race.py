@@ -37,6 +37,11 @@ class Touch:
         """The chance that the hand touched any tile."""
         return sum(self.tiles.values())
 
+    @property
+    def earliest(self) -> float:
+        """The earliest time that its margin allows."""
+        return self.time - self.time_margin
+
 
 @dataclass(frozen=True)
 class Blackout:
@@ -143,7 +148,7 @@ class _Race:
         is_owned, is_down = len(whose) == 1, chance > _SURELY_DOWN
         is_right = is_down and right > _SURE
         # A hand that may have lain there since before the start has not surely landed.
-        is_new = touch.time > touch.time_margin
+        is_new = touch.earliest > 0
         if right > POSSIBLE:
             # Its owners share the chance, so a faint one is worth asking about only the likeliest.
             names = tuple(name for name in names if right > 2 * POSSIBLE or name == whose[0])
@@ -216,7 +221,7 @@ def _without_answer(owned: Sequence[tuple[Touch, tuple[str, ...]]]) -> Call:
 
 def _span(touch: Touch, blackouts: Sequence[Blackout]) -> tuple[float, float]:
     """Return the earliest and the latest time at which a touch can have been."""
-    earliest, latest = touch.time - touch.time_margin, touch.time + touch.time_margin
+    earliest, latest = touch.earliest, touch.time + touch.time_margin
     for each in blackouts:
         if each.since <= latest and earliest <= each.until:
             earliest, latest = min(earliest, each.since), max(latest, each.until)

@@ -240,9 +240,10 @@ def test_a_race_with_a_habit_is_called_right(seed, habit):
     assert calls.called(film, load_referee().reader) == calls.true_outcome(film)
 
 
-@pytest.mark.parametrize("seed", [1, 9, 87])
-def test_a_hand_that_lands_on_another_is_called_right_or_asked_about(seed):
+@pytest.mark.parametrize(("seed", "is_leaning"), [(1, False), (9, True), (87, True)])
+def test_a_hand_that_lands_on_another_is_called_right_or_asked_about(seed, is_leaning):
     film = RaceFilm(seed)
+    assert film.is_leaning == is_leaning
     assert len({each.index for each in film.landings}) < len(film.landings)
     made, wanted = calls.called(film, load_referee().reader), calls.true_outcome(film)
     assert wanted.first in (made.first, *made.close)

@@ -222,7 +222,7 @@ class Throw:
             """Tell whether a touch is likely enough, and early enough, to be a landing."""
             if touch.time <= left_at:
                 # A hand that may have been there before the start is mostly the thrower's.
-                return touch.time - touch.time_margin >= self.since and touch.chance > LIKELY
+                return touch.earliest >= self.since and touch.chance > LIKELY
             is_soon = touch.time < left_at + _SETTINGS.knocked_seconds
             return is_soon and touch.chance > SETTINGS.touch.sure_chance
 
@@ -234,7 +234,7 @@ class Throw:
 
     def _is_of_the_throw(self, touch: Touch) -> bool:
         """An unlikely touch that may date from before the start is the thrower's hand."""
-        return touch.chance < LIKELY and touch.time - touch.time_margin < self.since
+        return touch.chance < LIKELY and touch.earliest < self.since
 
     def release(self, time: float, *, is_ending: bool = False) -> list[Touch]:
         """Return the touches that may be told.

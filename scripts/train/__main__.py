@@ -40,7 +40,7 @@ PARTS = {
             "tiles", "tiles", partial(tile_loss, leaves_out=True), 36, 4e-4, _TILE
         ),
         SHIPPED / "pieces.onnx": Lesson(
-            "pieces", "pieces", piece_loss, 128, 6e-4, (PIECE_CROP, PIECE_CROP, 3)
+            "pieces", "pieces", piece_loss, 128, 4e-4, (PIECE_CROP, PIECE_CROP, 3)
         ),
     },
     "hands": {

@@ -93,9 +93,9 @@ SOURCES = {
         "tiles", 0.5, _staged(partial(tile_crops, crowded=True), 2, 1, whole=0)
     ),
     "false tiles": Source("tiles", 0.8, _staged(_false_tiles, 2, 0.3, by_detector=True, whole=0)),
-    "pieces": Source("pieces", 3.2, _staged(piece_crops, 1, 0.3)),
-    "hardest pieces": Source("pieces", 2.6, _staged(partial(piece_crops, hardest=True), 1, 0)),
-    "false dice": Source("pieces", 1, _staged(false_dice, 2, 0.4, by_detector=True)),
+    "pieces": Source("pieces", 3.2, _staged(piece_crops, 1, 0.45)),
+    "hardest pieces": Source("pieces", 2.2, _staged(partial(piece_crops, hardest=True), 1, 0)),
+    "false dice": Source("pieces", 2, _staged(false_dice, 2, 0.55, by_detector=True)),
     "false pieces": Source("pieces", 0.8, _staged(_false_pieces, 3, 0.3, by_detector=True)),
     "hands": Source("hands", 10, _staged(hand_frames, 2, 0.2)),
     "touches": Source("touches", 5, _staged(touch_clips, 1, 0.1)),

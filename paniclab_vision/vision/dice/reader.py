@@ -17,10 +17,14 @@ _NOTHING = labels.PIECES.index("nothing")
 _NO_DIE_CHANCE = 0.99
 _CLEAR_SCORE = 0.45
 """Such a detection is kept whatever is read, since the family may know it for a die."""
+_PLAIN_ODDS = 1000
+"""When each die is seen with such odds, fainter detections are not read."""
 _SURE_CHANCE = 0.998
+_RIVAL_SHARE = 0.003
+"""Of the least sure die's odds. A site with less is not worth more views."""
 _DETECTED_SIZE_SHARE = 0.4
 """How far the detector's guess at a die's size is believed."""
-_CENTERED_WIDTHS = 0.15
+_CENTERED_WIDTHS = 0.25
 _SAME_DIE_WIDTHS = 0.7
 _LEANING_CHANCE = 0.1
 _MOST_MOVES = 2
@@ -50,20 +54,37 @@ class DiceReader:
 
     async def read(self, detected: DetectorOutput) -> list[DieCandidate]:
         """Whatever may be a die, the likeliest first."""
-        deck = self.ring.deck or "box"
-        sites = self.table.sites(detected.dice, labels.DIE_WIDTHS[deck], is_die=True)
-        sites, logits = await self._centered(sites.where(np.arange(len(sites))[:_MOST_SITES]))
-        if not len(sites):
-            return []
-        if (is_doubtful := softmax(logits).max(axis=1) < _SURE_CHANCE).any():
+        found = self.table.sites(detected.dice, labels.DIE_WIDTHS[self._deck], is_die=True)
+        found = found.where(np.arange(len(found))[:_MOST_SITES])
+        is_clear = found.scores > _CLEAR_SCORE
+        is_clear[: len(labels.DECK_DICE[self._deck])] = True
+        sites, logits = _distinct(*await self._centered(found.where(is_clear)))
+        odds, leaning = self._odds(sites, logits)
+        if _odds_of_least_sure_die(odds, self._deck) < _PLAIN_ODDS:
+            faint, more = await self._centered(found.where(~is_clear))
+            sites, logits = _distinct(sites.plus(faint), np.vstack([logits, more]))
+            odds, leaning = self._odds(sites, logits)
+        if (is_doubtful := _is_worth_more_views(odds, self._deck)).any():
             logits[is_doubtful] = (await self._read(sites.where(is_doubtful), VIEWS))[0]
-        outside = self.table.loop.distance_outside(self.table.plane.on_table(sites.centers))
-        centers = self.table.picture.in_photo(sites.centers)
+            odds, leaning = self._odds(sites, logits)
+        return self._candidates(sites, odds, leaning, detected.covered(sites.centers, sites.axes))
+
+    @property
+    def _deck(self) -> str:
+        return self.ring.deck or "box"
+
+    def _odds(self, sites: Sites, logits: Array) -> tuple[Array, Array]:
+        """Weigh what is known of each site: see `DieCalibration.odds`."""
         evidence = DieEvidence(
-            centers, stretch(sites.axes), logits, sites.scores, outside, deck, self.ring.blur
+            centers=self.table.picture.in_photo(sites.centers),
+            widths=stretch(sites.axes),
+            logits=logits,
+            scores=sites.scores,
+            outside=self.table.loop.distance_outside(self.table.plane.on_table(sites.centers)),
+            deck=self._deck,
+            blur=self.ring.blur,
         )
-        covered = detected.covered(sites.centers, sites.axes)
-        return self._candidates(sites, *self.calibration.odds(evidence), covered)
+        return self.calibration.odds(evidence)
 
     async def _read(self, sites: Sites, views: tuple[View, ...] = VIEWS[:1]) -> tuple[Array, Array]:
         """Run the piece reader on the sites: its logits, and the offset to each die's top."""
@@ -76,7 +97,7 @@ class DiceReader:
     async def _centered(self, sites: Sites) -> tuple[Sites, Array]:
         """The sites that may hold a die, each moved onto its top, with the logits there."""
         if not len(sites):
-            return sites, np.zeros(0)
+            return sites, np.zeros((0, labels.TO_THE_TOP.start))
         logits, offsets = await self._read(sites)
         may_be = (softmax(logits)[:, _NOTHING] < _NO_DIE_CHANCE) | (sites.scores > _CLEAR_SCORE)
         sites, logits, offsets = sites.where(may_be), logits[may_be], offsets[may_be]
@@ -87,14 +108,14 @@ class DiceReader:
             offsets[:] = 0
             logits[is_far], offsets[is_far] = await self._read(sites.where(is_far))
             sites = sites.moved(offsets)
-        # The detector may fire on a die's side as well, and both sites lead to its top.
-        is_first = np.triu(_distances(sites) < _SAME_DIE_WIDTHS, 1).sum(axis=0) == 0
-        return sites.where(is_first), logits[is_first]
+        return sites, logits
 
     def _candidates(
         self, sites: Sites, odds: Array, leaning: Array, covered: Array
     ) -> list[DieCandidate]:
         """Make a candidate of each site that may be a die, with its thumbnail, glare and lean."""
+        if not len(sites):
+            return []
         # At the usual width, so that one box's dice are always of one size.
         crops = self.table.picture.pyramid.pieces(sites.tops, sites.axes, is_die=True)
         thumbnails, totals = crops[:, _THUMBNAIL, _THUMBNAIL], odds.sum(axis=1)
@@ -121,7 +142,23 @@ class DiceReader:
         ]
 
 
-def _distances(sites: Sites) -> Array:
-    """From each site's top (a row) to each other's, in the first one's widths."""
+def _distinct(sites: Sites, logits: Array) -> tuple[Sites, Array]:
+    """Each die once. The detector may fire on its side as well, and both sites lead to its top."""
     offsets = sites.tops[None] - sites.tops[:, None]
-    return length(offsets @ np.linalg.inv(sites.axes).transpose(0, 2, 1))
+    widths_apart = length(offsets @ np.linalg.inv(sites.axes).transpose(0, 2, 1))
+    is_first = ~np.triu(widths_apart < _SAME_DIE_WIDTHS, 1).any(axis=0)
+    return sites.where(is_first), logits[is_first]
+
+
+def _is_worth_more_views(odds: Array, deck: str) -> Array:
+    """Which sites are in doubt, and likely enough to be one of the dice."""
+    totals, least = odds.sum(axis=1), min(_odds_of_least_sure_die(odds, deck), _PLAIN_ODDS)
+    is_sure = odds.max(axis=1) > _SURE_CHANCE * (1 + totals)
+    return np.asarray(~is_sure & (totals > _RIVAL_SHARE * least))
+
+
+def _odds_of_least_sure_die(odds: Array, deck: str) -> float:
+    """Of the deck's dice, the one whose best site is the worst. Two alike need a site each."""
+    copies = labels.DIE_COPIES[deck]
+    by_die = np.pad(labels.DIE_KINDS[deck] @ odds.T, ((0, 0), (copies.max(), 0)))
+    return float(np.sort(by_die)[np.arange(len(copies)), -copies].min())

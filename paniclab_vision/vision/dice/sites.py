@@ -56,6 +56,11 @@ class Sites:
         """Those that a mask or some indexes select."""
         return Sites(*(part[wanted] for part in vars(self).values()))
 
+    def plus(self, more: "Sites") -> "Sites":
+        """These, followed by more."""
+        parts = zip(vars(self).values(), vars(more).values(), strict=True)
+        return Sites(*map(np.concatenate, parts))
+
     def moved(self, offsets: Array) -> "Sites":
         """Each one shifted along its axes, by that many widths."""
         shifts = (self.axes @ offsets[..., None])[..., 0]

@@ -1,7 +1,7 @@
 """Examples for the piece reader: dice, tokens, the marker, and what could be taken for them."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.random import Generator
@@ -40,10 +40,12 @@ _DIE_MM = 16
 _BUSY_TOPS = (*BUSY, *[specks] * 9)
 _BURNT_LEVEL = 232
 _TOP_POINTS = np.vstack([oval(0, 0, radius, radius) for radius in (0.08, 0.18, 0.28)])
-# From a crop's middle to that of the nearest die's top, in a die's widths:
 _READABLE_WIDTHS = 0.36
+"""From a crop's middle to that of a die's top, in the die's widths."""
+# From a crop's middle to the line between the middles of a die's top and its bottom:
 _ON_THE_DIE_WIDTHS = 0.75
 _OFF_THE_DIE_WIDTHS = 1.1
+_ON_A_SIDE_SHARE = 0.07
 
 
 def piece_example(crop: Array, label: int, way: Array | None = None) -> Example:
@@ -84,7 +86,7 @@ def false_dice(detector: Network, rng: Generator, stage: Stage) -> Iterator[Exam
         middle = _subject(scene, "nothing", np.zeros(2), _DIE_MM, is_die=True)
         centers = found.dice.centers[camera.sees(found.dice.centers, side / 2)]
         false = [
-            _Subject("nothing", True, _DIE_MM, center, middle.slant, middle.rise)
+            replace(middle, center=center)
             for center in centers[: len(table.dice) + 20]
             if all(length(center - one.center) > side for one in subjects)
         ]
@@ -137,6 +139,7 @@ class _Subject:
     name: str
     is_die: bool
     width: float
+    at: Array
     center: Array
     slant: Array
     rise: Array
@@ -151,7 +154,7 @@ def _subject(scene: Rendering, name: str, at: Array, width: float, *, is_die: bo
         pixels = camera.project(at + _TOP_POINTS * size, size).round().astype(int)
         top = np.clip(pixels, 0, np.array(camera.size) - 1)
     center = camera.project(at, is_die * size / 2)
-    return _Subject(name, is_die, width, center, camera.axes(at), rise, top)
+    return _Subject(name, is_die, width, at, center, camera.axes(at), rise, top)
 
 
 def _subjects(rng: Generator, scene: Rendering, decoys: list[Array]) -> Iterator[_Subject]:
@@ -189,9 +192,8 @@ def _cut(
 ) -> Iterator[Example]:
     """Crops as careless as the detector and the fitted plane will make them."""
     size = scene.table.stock.die_size
-    every_top = scene.camera.project(
-        np.array([die.at for die in scene.table.dice]).reshape(-1, 2), size
-    )
+    places = np.array([die.at for die in scene.table.dice]).reshape(-1, 2)
+    uprights = np.stack([scene.camera.project(places, at) for at in np.linspace(0, size, 4)])
     for is_die in (True, False):
         if not (count := len(some := [one for one in subjects if one.is_die == is_die])):
             continue
@@ -204,24 +206,30 @@ def _cut(
         # Most dice are read again where the first reading put their tops.
         misses = rng.choice([0.045, 0.16, 0.45], count, p=[0.7, 0.2, 0.1]) if is_die else 0.05
         centers += rng.normal(0, 1, (count, 2)) * (misses * sloppy * widths * scales)[:, None]
+        # Seen at a slant, a die's side may be detected as one more die.
+        is_on_a_side = is_die & (rng.random(count) < _ON_A_SIDE_SHARE)
+        centers -= rises * (is_on_a_side * size * rng.uniform(0.3, 1.2, count))[:, None]
         # The tiles give the table's slant well, but the camera's place only roughly.
         slants = slants @ (np.eye(2) + rng.normal(0, 0.035, (count, 2, 2)))
         rises += rng.normal(0, 0.1, (count, 2)) * (sloppy * scales)[:, None]
+        rises *= np.exp(rng.normal(0, 0.15 * sloppy))[:, None]
         spans = widths * scales * np.exp(rng.normal(0, 0.08 * sloppy))
         tops, axes = top_frames(centers, spans, slants, rises, is_die)
         ways = np.linalg.solve(axes, (true_tops - tops)[..., None])[..., 0]
-        others = length((every_top - tops[:, None]) @ np.linalg.inv(axes).transpose(0, 2, 1))
+        to_crops = np.linalg.inv(axes).transpose(0, 2, 1)
+        gaps = length((uprights[:, None] - tops[:, None]) @ to_crops).min(axis=0)
         crops = pyramid.pieces(tops, axes, is_die)
-        for one, crop, way, apart in zip(some, crops, ways, others, strict=True):
+        for one, crop, way, apart in zip(some, crops, ways, gaps, strict=True):
             nearest = apart.min(initial=np.inf)
             if not is_die or one.name == "nothing":
                 if not is_die or nearest > _OFF_THE_DIE_WIDTHS:
                     yield piece_example(crop, labels.PIECES.index(one.name))
             elif nearest > _OFF_THE_DIE_WIDTHS:
                 yield piece_example(crop, NOTHING)
-            elif length(way) < min(_ON_THE_DIE_WIDTHS, nearest + 0.01):
-                is_readable = length(way) < _READABLE_WIDTHS
-                yield piece_example(crop, _label(one, pyramid) if is_readable else ANY_DIE, way)
+            elif length(way) < _READABLE_WIDTHS:
+                yield piece_example(crop, _label(one, pyramid), way)
+            elif nearest < _ON_THE_DIE_WIDTHS and (places[apart.argmin()] == one.at).all():
+                yield piece_example(crop, ANY_DIE, way)
 
 
 def _label(die: _Subject, pyramid: Pyramid) -> int:

@@ -13,7 +13,7 @@ from paniclab_vision.locales import Text
 T = TypeVar("T")
 
 COMPUTER_BYTES = 200_000_000  # A second of 1080p at its full rate, or two when thinned.
-BROWSER_BYTES = 55_000_000  # The app itself takes 400 MB of the 500 that a cheap phone allows.
+BROWSER_BYTES = 40_000_000  # Two seconds of 720p when thinned. A cheap phone can spare no more.
 SILENCE_SECONDS = 2.0  # A camera that sends nothing for longer is away.
 _WIDEST_GAP_SECONDS = 0.11  # The tracker takes a wider gap between two frames for a blackout.
 _BEHIND_FRAMES = 4  # One reading of the table leaves fewer than this waiting.

@@ -39,7 +39,7 @@ _NIGHT = "#2d2456"
 _LIME_BGR = (74, 232, 166)
 _ICON_SIDES = (192, 512)
 _FONT_LICENCE = PAGE.parent / "kit/fonts/OFL.txt"
-_STORE_IMPORT = 'import { FileStore } from "./file-store.js";'
+_SIBLING_IMPORT = re.compile(r'(?m)^import .* from "\./(.+)";$')
 
 
 def site_files(changed: Files) -> Files:
@@ -64,8 +64,7 @@ def site_files(changed: Files) -> Files:
         name: {"hash": hashlib.sha256(data).hexdigest()[:24], "size": len(data)}
         for name, data in files.items()
     }
-    store = re.sub(r"(?m)^export ", "", files["hosts/app/file-store.js"].decode())
-    worker = worker.replace(_STORE_IMPORT, store).replace("VERSION_FROM_THE_BUILD", version)
+    worker = _with_imports_inlined(worker, files).replace("VERSION_FROM_THE_BUILD", version)
     return {
         **{f"{version}/{name}": data for name, data in files.items()},
         **{f"licences/{name}": text for name, text in (licences | _own_licences()).items()},
@@ -73,6 +72,16 @@ def site_files(changed: Files) -> Files:
         "index.html": files["index.page"],
         "service-worker.js": worker.encode(),
     }
+
+
+def _with_imports_inlined(script: str, files: Files) -> str:
+    """Return a script of `hosts/app/` as one that needs no modules."""
+
+    def inlined(found: re.Match[str]) -> str:
+        module = files[f"hosts/app/{found[1]}"].decode().replace("\r\n", "\n")
+        return _with_imports_inlined(re.sub(r"(?m)^export ", "", module), files)
+
+    return _SIBLING_IMPORT.sub(inlined, script)
 
 
 def _generated(pyodide: Files) -> Files:

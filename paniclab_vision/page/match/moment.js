@@ -1,12 +1,14 @@
 // One frame of a race, with each name on its own hand.
 
-import { shortened, svg } from "../core/dom.js";
+import { html, shortened, svg } from "../core/dom.js";
 import { get, getFile } from "../hosts/host.js";
 
 /** @import { Finish, HandView } from "../core/types.js" */
 
 /** The width of the close view. It holds a card, and the wrists that reach for it. */
 const CLOSE_VIEW_CARDS = 3.8;
+/** The canvas is wider and higher than the view, so that it fills an element of another shape. */
+const CANVAS_BOXES = 2;
 /** Of a wide bold letter, in font sizes. */
 const LETTER_WIDTH = 0.7;
 /** A picture of a touch is taken a little after it, so that the hand is plainly down. */
@@ -49,34 +51,47 @@ function label({ name, player, center: [x, y], hour }, index, { side }, [left, t
 /** A wrong card is ringed, so that the hand on it stays in sight. @param {HandView} hand @param {number} side */
 const wrongRing = ({ center: [cx, cy] }, side) => svg("circle", { class: "wrong", cx, cy, r: 0.75 * side });
 
+/**
+ * Put a frame on a canvas, with the box in its middle. As images, the browser would keep every frame of every replay.
+ * @param {HTMLCanvasElement} canvas @param {ImageBitmap} frame @param {Finish} finish @param {number[]} box
+ */
+function paintFrame(canvas, frame, { size }, [left, top, width, height]) {
+  const scale = frame.width / size[0];
+  const [across, down] = [width, height].map((side) => Math.round(CANVAS_BOXES * side * scale));
+  if (canvas.width !== across || canvas.height !== down) Object.assign(canvas, { width: across, height: down });
+  canvas.style.scale = String(CANVAS_BOXES);
+  const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  pen.clearRect(0, 0, across, down);
+  pen.drawImage(frame, across / 2 - (left + width / 2) * scale, down / 2 - (top + height / 2) * scale);
+}
+
 /** @type {WeakMap<Element, number>} */
 const requests = new WeakMap();
 
 /**
- * Draw one frame into an SVG element.
+ * Fill an element with one frame and its marks.
  * @param {Element} picture @param {Finish} finish @param {number} at
  * @param {HandView[]} hands @param {number[] | null} middle Null for the whole table.
  */
 export async function drawMoment(picture, finish, at, hands, middle) {
   const mine = (requests.get(picture) ?? 0) + 1;
   requests.set(picture, mine);
-  const href = URL.createObjectURL(await getFile(`finish/${finish.roll}/${at}`));
-  const [width, height] = finish.size;
-  const image = svg("image", { href, width, height, preserveAspectRatio: "none" });
-  setTimeout(() => URL.revokeObjectURL(href), 10_000);
-  if (requests.get(picture) !== mine) return;
+  const frame = await createImageBitmap(await getFile(`finish/${finish.roll}/${at}`));
+  if (requests.get(picture) !== mine) return frame.close();
   const box = boxAround(finish, middle);
+  const canvas = picture.querySelector("canvas") ?? html("canvas");
+  paintFrame(canvas, frame, finish, box);
+  frame.close();
   const isInView = (/** @type {HandView} */ { center }) =>
     center.every((at, axis) => at > box[axis] && at < box[axis] + box[axis + 2]);
-  picture.setAttribute("viewBox", box.join(" "));
-  picture.replaceChildren(
-    // The last frame stays beneath while this one is decoded.
-    ...[...picture.querySelectorAll("image")].slice(-1),
-    image,
+  const marks = svg(
+    "svg",
+    { viewBox: box.join(" ") },
     svg("polygon", { points: finish.answer?.join(" ") }),
     ...hands.filter((hand) => !hand.right).map((hand) => wrongRing(hand, finish.side)),
     ...hands.filter(isInView).map((hand, index) => label(hand, index, finish, box)),
   );
+  picture.replaceChildren(canvas, marks);
 }
 
 /**
@@ -84,7 +99,7 @@ export async function drawMoment(picture, finish, at, hands, middle) {
  * @param {string} roll @param {(hand: HandView, index: number, all: HandView[]) => boolean} isMeant @param {string} [name] In place of theirs.
  */
 export function momentOf(roll, isMeant, name) {
-  const picture = svg("svg", { class: "moment", "aria-hidden": "true" });
+  const picture = html("span", { class: "moment", "aria-hidden": "true" });
   get(`finish/${roll}`)
     .then((/** @type {Finish} */ finish) => {
       const { hands, times, answer } = finish;

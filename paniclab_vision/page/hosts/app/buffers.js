@@ -1,4 +1,11 @@
-// Large buffers that are needed only once. A worker seldom collects, and would hold them all evening.
+// Large buffers that are needed only once. The collector seldom runs, and would hold them all evening.
+
+/** Free buffers at once, by posting them to nobody. Chromium would keep one that was only emptied. @param {ArrayBuffer[]} buffers */
+export function release(...buffers) {
+  const { port1, port2 } = new MessageChannel();
+  port2.onmessage = () => port2.close();
+  port1.postMessage(null, buffers);
+}
 
 /**
  * Read a file into memory for one use, and free that memory at once afterwards.
@@ -9,6 +16,6 @@ export async function withBytes(file, use) {
   try {
     return await use(bytes);
   } finally {
-    bytes.transfer?.(0);
+    release(bytes);
   }
 }

@@ -55,6 +55,8 @@ async function startPython(files, touchPoints) {
     stdLibURL: here("standard.pack"),
     env: { PYTHONOPTIMIZE: "2" },
   });
+  // A file that is written in pieces is copied for each piece, and the copies wait for the collector.
+  pyodide.runPython("import shutil; shutil.COPY_BUFSIZE = 1 << 23");
   for (const name of ["libraries.pack", "engine.pack"])
     await withBytes(await fetch(here(name)), (bytes) =>
       pyodide.unpackArchive(bytes, "zip", { extractDir: "/packages" }),

@@ -3,6 +3,8 @@
 // A file is kept under its hash, so an update fetches only what changed. A build's list of files is kept
 // last, so a build whose list is there is whole.
 
+import { release, withBytes } from "./buffers.js";
+
 /** @typedef {Record<string, {hash: string, size: number}>} Listing By path in the build's folder. */
 
 /** Browsers fetch six at a time, and each download is in memory while it is checked. */
@@ -13,9 +15,7 @@ const fault = (name, path) => Object.assign(new Error(`${path}: ${name}`), { nam
 /** A page without https cannot hash, and has no cache either. @param {Blob} file @param {string} hash */
 async function hasHash(file, hash) {
   if (!crypto.subtle) return true;
-  const bytes = await file.arrayBuffer();
-  const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", bytes));
-  bytes.transfer?.(0);
+  const digest = new Uint8Array(await withBytes(file, (bytes) => crypto.subtle.digest("SHA-256", bytes)));
   return Array.from(digest, (byte) => byte.toString(16).padStart(2, "0"))
     .join("")
     .startsWith(hash);
@@ -68,8 +68,7 @@ export class FileStore {
       onBytes(value.length);
     }
     const file = new Blob(chunks, { type: response.headers.get("Content-Type") ?? "" });
-    // The collector would leave all of the app in memory a second time.
-    for (const { buffer } of chunks) if (buffer.byteLength) buffer.transfer?.(0);
+    release(...new Set(chunks.map(({ buffer }) => buffer)));
     return file;
   }
 

@@ -2,6 +2,7 @@
 
 import { expose } from "../../vendor/comlink.js";
 import { inTurn } from "../in-turn.js";
+import { release } from "./buffers.js";
 import { drawn, jpegMaker, rasterOf } from "./images.js";
 import { planesOf, turnsLike } from "./planes.js";
 
@@ -23,7 +24,7 @@ const VERY_SLOW_FRAMES = 12;
 /** The engine's pump holds fewer. Only an engine that has stopped listening lets so many wait. */
 const UNHEARD_FRAMES = 150;
 const [whole, jpegOf] = [new OffscreenCanvas(1, 1), jpegMaker()];
-/** As many as ever waited: Chromium frees a buffer that was posted only when it collects. @type {Uint8Array[]} */
+/** Frames' buffers that are free for the next ones. @type {Uint8Array[]} */
 const spares = [];
 /** @type {{sample: Uint8Array, jpeg?: Promise<Uint8Array>}} */
 let filmed = { sample: new Uint8Array() };
@@ -93,9 +94,8 @@ function takeBack({ data: { raster, isFilmed, ...about } }) {
   // The race comes before its replay.
   if (isFilmed && encoding < MOST_ENCODING && (waiting < SLOW_FRAMES || ++unfilmed % 3 === 0))
     replayOf(raster)?.then((jpeg) => engine.postMessage({ jpeg, ...about }));
-  if ("layout" in raster.source) spares.push(raster.source.bytes);
-  // The collector would let hundreds of megabytes pile up.
-  else raster.source.bytes.buffer.transfer?.(0);
+  if ("layout" in raster.source && spares.length < SLOW_FRAMES) spares.push(raster.source.bytes);
+  else release(raster.source.bytes.buffer);
 }
 
 const frames = {

@@ -15,7 +15,7 @@ const WARM_UP_SIDE = 128;
 /** A photo that was chosen while the app loaded comes within this time, and so does a correction of one. */
 const QUIET_MS = 1500;
 /** A first verdict waits for these, so they are opened while Python starts. Any other opens when it is first run. */
-const FOR_PHOTOS = /detector|tiles|pieces|dice/;
+const FOR_PHOTOS = /detector|tiles|pieces/;
 
 WebAssembly.Memory = new Proxy(WebAssembly.Memory, {
   construct: (Memory, [wanted]) =>

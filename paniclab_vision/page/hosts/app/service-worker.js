@@ -1,6 +1,6 @@
 // Serves whole builds from the cache, so that the app starts with no network.
 
-// The build puts that file in place of this line: Firefox has no modules in a service worker.
+// The build puts that file, and what it imports, in place of this line: Firefox has no modules in a service worker.
 import { FileStore } from "./file-store.js";
 
 const BUILD = "VERSION_FROM_THE_BUILD";

@@ -160,6 +160,7 @@ class Hands:
     plain_sigma_pixels: float = 6  # and no larger an error is plainly a hand.
     confirming_frames: int = 2  # A track needs so many of those,
     confirming_pixels: float = 6  # and must move so far, since shadows and prints do not.
+    fleeting_frames: int = 4  # One that lasts longer may have landed all the same, half hidden.
     resting_pixels: float = 4.8  # In a frame. A slower hand is read again where it was.
     turning_pixels: float = 3  # In a frame, along the arm: it reaches, or it leaves.
     flying_pixels_per_second: float = 48

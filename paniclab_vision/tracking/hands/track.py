@@ -85,6 +85,11 @@ class Track:
         return has_moved and self._plain_frames >= _SETTINGS.confirming_frames
 
     @property
+    def was_fleeting(self) -> bool:
+        """Whether it showed as briefly as a shadow or a print that passes for a hand."""
+        return not self.is_confirmed and len(self.points) <= _SETTINGS.fleeting_frames
+
+    @property
     def is_leaving(self) -> bool:
         """Whether it last moved back towards its shoulder."""
         return bool(self.stride @ self.pose.way < -_SETTINGS.turning_pixels)

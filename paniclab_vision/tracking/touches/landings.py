@@ -71,8 +71,7 @@ class Landings:
         is_due = time - self._asked_at >= _SETTINGS.ask_gap_seconds
         self._asked_at = time if is_due else self._asked_at
         ended = [judge for track, judge in self._judges.items() if track not in tracks]
-        # A shadow or a print may pass for a hand for a few frames, but is never confirmed.
-        ended = [judge for judge in ended if judge.track.is_confirmed]
+        ended = [judge for judge in ended if not judge.track.was_fleeting]
         self._judges = {track: self._judges[track] for track in tracks}
         going_on = list(self._judges.values()) if is_due else []
         return told + await self._ask(going_on, ended, ring, dice)

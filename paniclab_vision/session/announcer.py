@@ -46,7 +46,7 @@ class Announcer:
             return
         if verdict.decided and not self._is_decided:
             event, self._is_decided = "verdict", True
-        elif told and outcome(verdict) == outcome(told) and verdict.doubts == told.doubts:
+        elif told and outcome(verdict) == outcome(told) and _has_same_doubts(verdict, told):
             return
         elif self._is_decided:
             event = "revised"
@@ -76,6 +76,12 @@ class Announcer:
             "ring", ring=table.to_dict()["ring"], changes=[one.say(self.lang) for one in changes]
         )
         return before is not None
+
+
+def _has_same_doubts(one: Verdict, other: Verdict) -> bool:
+    """Where many cards are equally to blame, each read may name a few others of them."""
+    causes, other_causes = ([(it.cause, it.die) for it in each.doubts] for each in (one, other))
+    return causes == other_causes and (not causes or not {*one.doubts}.isdisjoint(other.doubts))
 
 
 def outcome(verdict: Verdict) -> tuple[str, str | None]:

@@ -1,6 +1,5 @@
 """When a frame is worth a read of the whole table, which costs as much as fifty frames do."""
 
-from collections import deque
 from dataclasses import dataclass
 from math import inf
 
@@ -36,7 +35,7 @@ class Pacing:
     def __init__(self, throw: Throw) -> None:
         self.followed_at, self.attention = -inf, Attention()
         self._throw = throw
-        self._reads: deque[float] = deque([-inf], maxlen=_SETTINGS.busy_reads)
+        self._read_at = -inf
         self._glance: Array | None = None
         """A small picture of the last frame that was searched for a table."""
         self._reread_at, self._rereads = inf, 0
@@ -66,27 +65,26 @@ class Pacing:
         """Tell whether to search a frame for a table. Any change may have brought one."""
         is_just_lost = time - self._found_at < _SETTINGS.just_lost_seconds
         gap = _SETTINGS.lost_read_gap_seconds if is_just_lost else _SETTINGS.search_gap_seconds
-        if time - self._reads[-1] < gap:
+        if time - self._read_at < gap:
             return False
         return self._glance is None or differs(_small_picture(picture), self._glance)
 
     def is_read_due(self, time: float, scene: Scene, *, is_eager: bool) -> bool:
         """Tell whether to read a table that is being followed. Tokens make it `is_eager`."""
         self._found_at, self._glance = time, None
-        waited, still = time - self._reads[-1], SETTINGS.dice.still_seconds
+        waited, still = time - self._read_at, SETTINGS.dice.still_seconds
         is_stale = scene.view.has_drifted or self._is_outdated
         if is_stale and not scene.has_arms and waited >= _SETTINGS.lost_read_gap_seconds:
             return True
-        may_reread = self._rereads <= _SETTINGS.rereads_in_race or not scene.has_arms
-        if self._is_reread_due(time) and may_reread:
+        if self._is_reread_due(time):
             return True
         if waited < _SETTINGS.shortest_read_gap_seconds:
             return False
-        if is_eager and scene.moved_at > self._reads[-1] - still:
+        if is_eager and scene.moved_at > self._read_at - still:
             return True
         # A single pale die may show only as motion.
-        is_missed = self._throw.is_disturbed and scene.moved_at > self._reads[-1]
-        is_calm = scene.known_at - max(scene.moved_at, self._reads[-1]) >= _still_before_read()
+        is_missed = self._throw.is_disturbed and scene.moved_at > self._read_at
+        is_calm = scene.known_at - max(scene.moved_at, self._read_at) >= _still_before_read()
         if is_calm and (self._throw.needs_read or (is_missed and not scene.has_arms)):
             return True
         return self._was_thrown(time, scene) or self._have_changes_settled(
@@ -98,22 +96,17 @@ class Pacing:
         if self._throw.phase is Phase.RACING or scene.changes:
             return False
         self._thrown_at = time if scene.has_hand_inside else self._thrown_at
-        return self._reads[-1] < self._thrown_at <= time - _SETTINGS.after_throw_seconds
+        return self._read_at < self._thrown_at <= time - _SETTINGS.after_throw_seconds
 
     def _have_changes_settled(self, time: float, scene: Scene, *, is_eager: bool) -> bool:
         """Whether things have come or gone, and have lain still since."""
         if not scene.changes or not (is_eager or self._cannot_wait(scene)):
             self._calm_at = time
             return False
-        waited = time - self._reads[-1]
-        # Something that flickers all evening must not keep the networks busy.
-        is_full = len(self._reads) == _SETTINGS.busy_reads
-        is_busy = is_full and time - self._reads[0] < _SETTINGS.busy_seconds and not is_eager
-        if is_busy and waited < _SETTINGS.busy_read_gap_seconds:
-            return False
         moved_at = max(change.still_since for change in scene.changes)
         is_still = scene.known_at - moved_at >= _still_before_read()
-        return is_still or min(time - self._calm_at, waited) >= _SETTINGS.longest_wait_seconds
+        waited = time - max(self._calm_at, self._read_at)
+        return is_still or waited >= _SETTINGS.longest_wait_seconds
 
     def _cannot_wait(self, scene: Scene) -> bool:
         """While arms are about, only what may be a thrown die is worth a read."""
@@ -122,9 +115,7 @@ class Pacing:
         is_disturbed = self._throw.is_disturbed
         if self._throw.is_read and not is_disturbed:
             return False
-        return any(
-            not one.is_gone and (is_disturbed or not one.is_on_ring) for one in scene.changes
-        )
+        return is_disturbed or not all(one.is_on_ring for one in scene.changes)
 
     def _is_reread_due(self, time: float) -> bool:
         return time >= self._reread_at and self.attention.doubts and not self.attention.is_behind
@@ -136,7 +127,7 @@ class Pacing:
     def note_read(self, time: float, picture: Picture, reading: Reading, *, has_arms: bool) -> None:
         """Note that the table was read in this frame."""
         self._is_outdated = has_arms and not _doubted_tiles(reading) <= self._doubted
-        self._reads.append(time)
+        self._read_at = time
         self._glance, self._reread_at = _small_picture(picture), inf
 
     def note_blackout(self, blackout: Blackout) -> None:

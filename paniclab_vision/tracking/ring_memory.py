@@ -60,7 +60,6 @@ class RingMemory:
         self._recalled: list[SeenTile] | None = None
         self._card_ids = count()
         self._witness: Witness | None = None
-        self._detected: DetectorOutput | None = None
         self._is_adrift = False
         """Whether the table was lost, and no reading since has shown where its cards lie."""
         self._most_cards = 0
@@ -72,7 +71,7 @@ class RingMemory:
         self._tiles = _tiles_moved_by(
             self._tiles if self._recalled is None else self._recalled, move
         )
-        self._recalled, self._detected, self.nudge = None, None, np.eye(3)
+        self._recalled, self.nudge = None, np.eye(3)
         self._witness = witness
         self._is_adrift |= witness is None and _has_enough_sure_cards(self._tiles)
         cards = sum(tile.is_read for tile in self._tiles)
@@ -80,15 +79,9 @@ class RingMemory:
         is_kept = cards >= _CAMERA_MOVED_SHARE * self._most_cards
         self._most_cards = max(cards, self._most_cards * is_kept)
 
-    def covered(self, point: Array, size: float) -> float:
-        """The share of a square that was under a hand at the last reading."""
-        if self._detected is None:
-            return 0
-        return float(self._detected.covered(point[None], np.eye(2)[None] * size)[0])
-
     def recall(self, seen: list[SeenTile], detected: DetectorOutput) -> list[SeenTile]:
         """The tiles of this frame, with what earlier frames showed of them and of covered ones."""
-        self._detected, self._recalled, self.nudge = detected, None, np.eye(3)
+        self._recalled, self.nudge = None, np.eye(3)
         seen = [replace(tile, card_id=next(self._card_ids)) for tile in seen]
         self._is_adrift &= not _has_enough_sure_cards(seen)
         if len(seen) < FEWEST_TILES - 1 or self._is_adrift:

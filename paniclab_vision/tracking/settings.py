@@ -18,13 +18,9 @@ class Pace:
     lost_read_gap_seconds: float = 0.25  # A table that was just lost is likely to come back.
     just_lost_seconds: float = 3.0
     search_gap_seconds: float = 0.7  # With no table in view, reads only cost battery.
-    busy_reads: int = 8  # So many reads in `busy_seconds` mean that something flickers.
-    busy_seconds: float = 4.0
-    busy_read_gap_seconds: float = 0.5
     longest_wait_seconds: float = 1.0  # For everything to lie still, which it may never do.
     after_throw_seconds: float = 0.8  # Dice on marbled cloth may show as no change at all.
     reread_waits_seconds: tuple[float, ...] = (0.1, 0.15, 0.3, 0.6, 1.2)  # For a doubtful roll.
-    rereads_in_race: int = 2  # More would take the frames that the hands need.
     sure_tile_chance: float = 0.9  # A tile that is less sure is worth another read.
     glance_pixels: int = 250  # The width at which frames with no table are compared.
     marks_gap_seconds: float = 0.5  # The page's marks follow a moving camera so often,
@@ -59,8 +55,7 @@ class View:
     on_ring_pixels: float = 8.4  # From a tile's centre: its half, and some play.
     rim_pixels: int = 3  # The border by which arms and bodies come in.
     misplaced_pixels: float = 24  # A ring that has moved or grown so far needs a new view,
-    drifted_pixels: float = 36  # and so does a camera that has moved so far,
-    most_zoom: float = 1.3  # or zoomed in so much.
+    drifted_pixels: float = 36  # and so does a camera that has moved so far.
     calm_frames: int = 4  # A camera sways until so many frames have needed no correction.
     noise_levels: int = 11  # Grey levels by which a sensor's noise may change a small picture,
     noisy_pixels: int = 5  # and how many pixels may change by more.
@@ -102,7 +97,6 @@ class Background:
     learnt_share: float = 0.4  # Of a slow change of light, each time.
     still_seconds: float = 0.6  # What lies still for so long and is no arm is the table,
     furniture_seconds: float = 4.0  # and after this, so is an arm.
-    relit_share: float = 0.35  # When so much of the view differs, a lamp was switched.
     least_clear_share: float = 0.2  # Of the view, for the exposure to be taken from it alone.
     even_row_ratio: float = 1.1  # A row whose light varies less shows a lamp's band,
     deepest_band_ratio: float = 1.6  # which is no deeper than this.
@@ -111,7 +105,6 @@ class Background:
     least_thing_pixels: int = 3  # A die is three pixels wide.
     most_things: int = 40
     least_hand_pixels: int = 12  # With fewer changed, the arm detector need not run.
-    gone_contrast_ratio: float = 2.5  # A place that has lost so much contrast lost a thing.
 
 
 @dataclass
@@ -129,12 +122,8 @@ class Dice:
     most_reads: int = 8
     same_place_sides: float = 0.6
     reach_pixels: int = 2  # A die's own pixels lie so near its middle,
-    arm_reach_pixels: int = 3  # an arm this near may hide it,
-    surround_pixels: int = 7  # and this far out the table shows round a place that it has left,
-    surround_share: float = 0.4  # but for this share.
+    arm_reach_pixels: int = 3  # and an arm this near may hide it.
     same_pattern_share: float = 0.5  # With less of its contrast left, it has gone.
-    by_hand_share: float = 0.1  # Of a square of `by_hand_sides`: a read may miss a die there.
-    by_hand_sides: float = 3
     slid_seconds: float = 0.1  # A die that moves on for longer after the hand has left it rolls.
     fewest_thrown: int = 2  # One die in a new place may be a stray, unless all four are seen.
     knocked_seconds: float = 0.5  # A sure touch so soon after a die left has knocked it over.
@@ -215,8 +204,6 @@ class TileChoice:
     past_tile_tiles: tuple[float, float] = (0.5, 0.8)  # Between these the palm begins to count.
     palm_shares: tuple[float, float] = (-0.15, 0.45)  # Its extent, on the way to the fingers.
     no_tile_weight: float = 0.001
-    on_die_tiles: float = 0.7  # Fingers this near to a die may be taking it,
-    gathering_weight: float = 0.05  # and the palm then counts for little.
     least_chance: float = 0.001  # Of a tile, to be named.
 
 

@@ -218,9 +218,7 @@ class Tracker:
 
         def is_bare(piece: Piece) -> bool:
             """Tell whether a die's place is in plain sight, and has changed."""
-            covered = self._memory.covered(piece.center, SETTINGS.dice.by_hand_sides * piece.size)
-            is_hidden = covered > SETTINGS.dice.by_hand_share or places.is_hidden(piece)
-            return not is_hidden and (is_new or places.is_disturbed(piece))
+            return not places.is_hidden(piece) and (is_new or places.is_disturbed(piece))
 
         if throw.is_other_deck(reading) and throw.phase is not Phase.WAITING:
             await self._end_roll()
@@ -277,7 +275,7 @@ class Tracker:
     async def _flush_touches(self) -> None:
         """Decide the touches that still wait for more frames, and hand them to the throw."""
         if scene := self._scene:
-            self._throw.add(await scene.landings.flush(scene.ring, self._dice_in_view()))
+            self._throw.add(await scene.landings.flush(scene.ring))
 
     def _move_marks(self, scene: Scene) -> None:
         """Tell the last reading again if the camera has moved, so that the page's marks follow."""

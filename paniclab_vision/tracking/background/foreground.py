@@ -20,7 +20,6 @@ class Change:
 
     still_since: float
     is_on_ring: bool
-    is_gone: bool
 
 
 def latest(times: Array) -> float:
@@ -129,14 +128,9 @@ class Foreground:
         parts, found = ConnectedComponents.of(dilate(things)), []
         for number in np.flatnonzero(parts.count(things) >= least)[: _SETTINGS.most_things]:
             places = parts.places[parts.numbers == number]
-            now, before = (
-                float((each.contrast.take(places) ** 2).sum())
-                for each in (self.difference, self.background)
-            )
             change = Change(
                 still_since=latest(self.rested_at.take(places)),
                 is_on_ring=bool(self._view.on_ring.take(places).mean() > LIKELY),
-                is_gone=before > _SETTINGS.gone_contrast_ratio * now,
             )
             found.append(change)
         return found
@@ -158,10 +152,7 @@ class Foreground:
         alive = arms.mask(arms.count(is_recent) > _SETTINGS.flickering_pixels)
         # Things wait to be read. Whatever else has come to stay is the table from now on.
         stays = dilate(self.arms | self._bodies | seen.changed, 1) & ~dilate(self.things, margin)
-        if (seen.changed & ~alive).mean() > _SETTINGS.relit_share:
-            # Patches learnt in different lights would never fit together again.
-            stays = ~dilate(self.things, margin)
-        elif alive.any():
+        if alive.any():
             # An arm's own shadow will leave with it.
             stays &= ~(dilate(seen.darker, margin) & dilate(alive, _SETTINGS.shadow_reach_pixels))
         is_recent = self.moved_at > time - _SETTINGS.still_seconds

@@ -50,12 +50,6 @@ class DiePlaces:
         seen = self.foreground.difference
         return any(self._patch_around_die(each, piece).any() for each in (seen.foreign, seen.sharp))
 
-    def is_clear_around(self, piece: Piece) -> bool:
-        """Tell whether the table shows round the place, if perhaps in a shadow."""
-        seen, reach = self.foreground.difference, _SETTINGS.surround_pixels
-        around = self._patch_around_die(seen.foreign, piece, reach)
-        return bool(around.size and around.mean() < _SETTINGS.surround_share)
-
     def pattern(self, piece: Piece) -> Array:
         """Return the local contrast at the place."""
         return self._patch_around_die(self.foreground.difference.contrast, piece).copy()

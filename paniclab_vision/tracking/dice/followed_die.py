@@ -141,7 +141,7 @@ class FollowedDie:
             # After a read has missed it, only a read can find it again.
             if self.state is DieState.IN_HAND and not places.is_disturbed(rest.piece):
                 self._mark_lying(rest)
-        elif self.state is DieState.LYING and _is_vacated(rest.piece, places):
+        elif self.state is DieState.LYING and places.is_disturbed(rest.piece):
             was_handled = places.covered_at(rest.piece) > rest.read_at
             self._mark_left_its_place(
                 DieState.IN_HAND if was_handled else DieState.ROLLING, places.time
@@ -237,11 +237,6 @@ class FollowedDie:
 
     def _mark_left_its_place(self, state: DieState, time: float) -> None:
         self.state, self.left_at, self._found = state, min(self.left_at, time), None
-
-
-def _is_vacated(piece: Piece, places: DiePlaces) -> bool:
-    """Tell whether a die's place has changed, and bare table shows round it."""
-    return places.is_disturbed(piece) and places.is_clear_around(piece)
 
 
 def _was_slid(rest: Rest, die: Die, piece: Piece, places: DiePlaces) -> bool:

@@ -84,9 +84,7 @@ class StabilisedView:
         centers = self.from_frame(np.array([tile.center for tile in tiles]))
         shift = length((centers.min(axis=0) + centers.max(axis=0)) / 2 - self._middle)
         growth = np.ptp(centers, axis=0).max() / 2 - self._half_span
-        zoom = tile_side(tiles) / scale_at(self.to_frame, self._middle) / TILE_PIXELS
-        is_placed = max(shift, growth) < _SETTINGS.misplaced_pixels
-        return bool(is_placed and zoom < _SETTINGS.most_zoom and not self.has_drifted)
+        return bool(max(shift, growth) < _SETTINGS.misplaced_pixels and not self.has_drifted)
 
     @property
     def has_drifted(self) -> bool:

@@ -82,9 +82,9 @@ class Contact:
         sigma = float(np.average(sigmas, weights=weights))
         return replace(poses[weights.argmax()], fingers=fingers, palm=palm, fingers_sigma=sigma)
 
-    def touch(self, track: Track, ring: FlatRing, dice: Array) -> Touch | None:
-        """Return the touch, unless it is on no tile. `dice` are in the view's pixels."""
-        chances = tile_chances(ring, self.pose, dice)
+    def touch(self, track: Track, ring: FlatRing) -> Touch | None:
+        """Return the touch, unless it is on no tile."""
+        chances = tile_chances(ring, self.pose)
         tiles = {card_id: self.chance * chance for card_id, chance in chances.items()}
         if sum(tiles.values()) < POSSIBLE:
             return None

@@ -74,18 +74,17 @@ class Landings:
         ended = [judge for judge in ended if not judge.track.was_fleeting]
         self._judges = {track: self._judges[track] for track in tracks}
         going_on = list(self._judges.values()) if is_due else []
-        return told + await self._ask(going_on, ended, ring, dice)
+        return told + await self._ask(going_on, ended, ring)
 
-    async def flush(self, ring: FlatRing, dice: Array) -> list[Landing]:
+    async def flush(self, ring: FlatRing) -> list[Landing]:
         """Return every touch that is still waiting, by what has been seen so far."""
-        return await self._ask(list(self._judges.values()), [], ring, dice, is_final=True)
+        return await self._ask(list(self._judges.values()), [], ring, is_final=True)
 
     async def _ask(
         self,
         going_on: list["_TrackJudge"],
         ended: list["_TrackJudge"],
         ring: FlatRing,
-        dice: Array,
         *,
         is_final: bool = False,
     ) -> list[Landing]:
@@ -98,7 +97,7 @@ class Landings:
                 now = inf if is_final or judge in ended else points[-1].time
                 own = rows[-1 - len(points) : -1]
                 for contact in judge.judge(points, own, now, self._sure_times):
-                    if touch := contact.touch(judge.track, ring, dice):
+                    if touch := contact.touch(judge.track, ring):
                         told.append(judge.landing(touch))
         self._sure_times += [
             one.touch.time for one in told if one.touch.chance > _SETTINGS.sure_chance

@@ -11,17 +11,15 @@ _PALM_SAMPLES = 5
 _SETTINGS = SETTINGS.tile
 
 
-def tile_chances(ring: FlatRing, pose: Pose, dice: Array) -> dict[str, float]:
-    """Return the chance of each likely tile, if the hand is down. `dice` are in the view."""
+def tile_chances(ring: FlatRing, pose: Pose) -> dict[str, float]:
+    """Return the chance of each likely tile, if the hand is down."""
     seen = ring.flat(np.array([pose.fingers, pose.palm]))
     fingers, palm = seen - _SETTINGS.finger_height_tiles * ring.parallax(seen)
     sigma = pose.fingers_sigma * ring.scale(pose.fingers)
     scatter = float(np.hypot(_SETTINGS.scatter_tiles, _SETTINGS.sigma_share * sigma))
-    gaps, dice = length(ring.centers - fingers), ring.flat(dice)
+    gaps = length(ring.centers - fingers)
 
     by_palm = np.interp(gaps.min(), _SETTINGS.past_tile_tiles, (0, 1))
-    if length(dice - fingers).min(initial=np.inf) < _SETTINGS.on_die_tiles:
-        by_palm *= _SETTINGS.gathering_weight
     under_palm = palm + np.linspace(*_SETTINGS.palm_shares, _PALM_SAMPLES)[:, None] * (
         fingers - palm
     )

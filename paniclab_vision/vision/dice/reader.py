@@ -146,7 +146,7 @@ def _distinct(sites: Sites, logits: Array) -> tuple[Sites, Array]:
     """Each die once. The detector may fire on its side as well, and both sites lead to its top."""
     offsets = sites.tops[None] - sites.tops[:, None]
     widths_apart = length(offsets @ np.linalg.inv(sites.axes).transpose(0, 2, 1))
-    is_first = ~np.triu(widths_apart < _SAME_DIE_WIDTHS, 1).any(axis=0)
+    is_first = np.triu(widths_apart < _SAME_DIE_WIDTHS, 1).sum(axis=0) == 0
     return sites.where(is_first), logits[is_first]
 
 

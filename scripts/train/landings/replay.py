@@ -24,7 +24,7 @@ def replayed_touches(take: Take, landing_reader: Network) -> list[Touch]:
             nearest = length(recorded["place"] - take.ring.flat(track.last.place)).argmin()
             track.last.evidence = recorded["evidence"][nearest]
         told += run_sync(landings.see(time, tracks.all, take.ring, _NO_DICE))
-    told += run_sync(landings.flush(take.ring, _NO_DICE))
+    told += run_sync(landings.flush(take.ring))
     return [landing.touch for landing in told]
 
 

@@ -27,6 +27,11 @@ from tests.page.pages import (
 )
 from tests.support import ROOT, WEBCAM, box_table, kit_table, paniclab
 
+SHADES = """canvas => {
+  const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+  return new Set(data).size;
+}"""
+
 
 def rolled(serve):
     studio = box_table()
@@ -174,6 +179,7 @@ def test_the_kits_tokens_score_by_themselves(serve, visit):
     expect(page.locator("#replay-hands li")).to_contain_text(["Sara", "Mina"])
     screenshot(page, "photo-finish-phone")
     assert_in_view(page, "#replay .close", "#replay-picture")
+    assert page.locator("#replay-picture canvas").evaluate(SHADES) > 50
 
 
 def test_a_phone_is_the_computers_camera_over_https(serve, visit):

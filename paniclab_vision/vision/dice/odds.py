@@ -20,7 +20,7 @@ _DOTS_DOUBT_BY_WIDTH = ((14, 20), (1.3, 0))
 """On a die so many pixels wide, fine stripes leave an even grey, which the reader takes for dots:
 by so much, in log odds. Without this, generated films of 12-pixel dice got wrong verdicts."""
 _OVERSAMPLED_LOG_ODDS = 2.3
-"""Training shows unreadable tops about ten times as often as a table does."""
+"""Training shows unreadable tops and leaning dice about ten times as often as a table does."""
 _LEANING_WEIGHT = 4
 """A leaning die counts in full against whichever of the four it seems to be."""
 
@@ -67,7 +67,7 @@ class DieCalibration:
         excess = np.maximum(blur / _SHARP_BLUR_TILES - 1, 0)
         temperature = self.faces["temperature"] * (1 + self.faces["blur"] * excess)
         own = _as_die(logits, deck) / temperature
-        own[:, _FACES] -= _OVERSAMPLED_LOG_ODDS
+        own[:, _FACES:] -= _OVERSAMPLED_LOG_ODDS
         own[:, _DOTTED] -= np.interp(widths, *_DOTS_DOUBT_BY_WIDTH)
         return softmax(own)
 

@@ -33,7 +33,7 @@ _TILE = (TILE_CROP, TILE_CROP, 3)
 PARTS = {
     "reading": {
         SHIPPED / "detector.onnx": Lesson(
-            "detector", "detector", detector_loss, 4, 4e-4, (160, 160, 3)
+            "detector", "detector", detector_loss, 2, 3e-4, (160, 160, 3)
         ),
         SHIPPED / "tiles.onnx": Lesson("tiles", "tiles", tile_loss, 36, 4e-4, _TILE),
         LEFT_OUT / "tiles.onnx": Lesson(

@@ -137,11 +137,6 @@ def _doodle(rng: Generator) -> Array:
 
 
 def _strange_card(rng: Generator, side: int) -> Array:
-    if rng.random() < 0.3:
-        # Patterned to its edges, so that only its outline tells it from a cloth.
-        zoom = int(log_uniform(rng, side / 2, 4 * side))
-        cutting = tabletop(rng, BUSY)[:zoom, :zoom]
-        return cv2.resize(cutting, (side, side), interpolation=cv2.INTER_AREA)
     sketch = Sketch(pick(rng, [WHITE, WHITE, BLACK, any_color(rng), any_color(rng)]), side)
     if rng.random() < 0.3:
         sketch.line([(4, 4), (96, 4), (96, 96), (4, 96)], any_color(rng), 5, closed=True)

@@ -48,7 +48,7 @@ class Background:
     def _precompute_brightness_and_edges(self) -> None:
         self._squares = _dot_over_channels(self.colors, self.colors) + 1
         self._brightness = np.sqrt(self._squares)
-        self.contrast = _local_contrast(self._brightness)
+        self._contrast = _local_contrast(self._brightness)
         levels = np.clip(self.colors, 0, 255).astype(np.uint8)
         steps = (dilate(levels) - ~dilate(~levels)) * np.float32(0.5)
         self._edges = np.sqrt(_dot_over_channels(steps, steps))
@@ -63,7 +63,7 @@ class Background:
         brightness = np.sqrt(squares)
         off_hue = np.sqrt(np.maximum(squares - along * along / self._squares, 0))
         contrast = _local_contrast(brightness)
-        contrast_step = np.abs(contrast - self.contrast)
+        contrast_step = np.abs(contrast - self._contrast)
         step = np.abs(brightness - self._brightness)
 
         # This frame's own errors are taken at three times their medians.

@@ -70,8 +70,11 @@ class Landings:
                 told.append(judge.landing(tap))
         is_due = time - self._asked_at >= _SETTINGS.ask_gap_seconds
         self._asked_at = time if is_due else self._asked_at
-        ended = [judge for track, judge in self._judges.items() if track not in tracks]
-        ended = [judge for judge in ended if not judge.track.was_fleeting]
+        ended = [
+            judge
+            for track, judge in self._judges.items()
+            if track not in tracks and not track.was_fleeting
+        ]
         self._judges = {track: self._judges[track] for track in tracks}
         going_on = list(self._judges.values()) if is_due else []
         return told + await self._ask(going_on, ended, ring)

@@ -21,6 +21,8 @@ const MOST_ENCODING = 4;
 const SLOW_FRAMES = 8;
 /** With so many, the picture on the screen is slowed down too. */
 const VERY_SLOW_FRAMES = 12;
+/** Buffers that are kept for later frames. The rest of a burst is freed. */
+const MOST_SPARES = 8;
 /** The engine's pump holds fewer. Only an engine that has stopped listening lets so many wait. */
 const UNHEARD_FRAMES = 150;
 const [whole, jpegOf] = [new OffscreenCanvas(1, 1), jpegMaker()];
@@ -94,7 +96,7 @@ function takeBack({ data: { raster, isFilmed, ...about } }) {
   // The race comes before its replay.
   if (isFilmed && encoding < MOST_ENCODING && (waiting < SLOW_FRAMES || ++unfilmed % 3 === 0))
     replayOf(raster)?.then((jpeg) => engine.postMessage({ jpeg, ...about }));
-  if ("layout" in raster.source && spares.length < SLOW_FRAMES) spares.push(raster.source.bytes);
+  if ("layout" in raster.source && spares.length < MOST_SPARES) spares.push(raster.source.bytes);
   else release(raster.source.bytes.buffer);
 }
 

@@ -139,6 +139,18 @@ async def detect(
     return DetectorOutput(tiles, dice, discs, cover, cards, origin, scale)
 
 
+def both_ways_up(network: Network) -> Network:
+    """The detector with a second opinion: the mean of its maps of a picture, either way up."""
+
+    async def mean_maps(images: Array) -> Array:
+        upturned = await network(np.ascontiguousarray(images[:, ::-1, ::-1]))
+        signs = np.ones((labels.DETECTOR_MAPS, 1, 1), np.float32)
+        signs[labels.OFFSETS] = -1
+        return np.asarray((await network(images) + signs * upturned[..., ::-1, ::-1]) / 2)
+
+    return mean_maps
+
+
 def _sample_points_in_squares(centers: Array, axes: Array) -> Array:
     return np.asarray(centers[:, None] + _SQUARE_SAMPLES @ axes.transpose(0, 2, 1))
 

@@ -80,6 +80,8 @@ DIE_WIDTHS = {"box": 0.27, "shapes": 0.32}
 TILE_SCORE, DIE_SCORE, DISC_SCORE, COVER = range(4)
 TILE_GEOMETRY = slice(4, 11)
 PIECE_GEOMETRY = slice(11, 14)
+OFFSETS = [part.start + axis for part in (TILE_GEOMETRY, PIECE_GEOMETRY) for axis in (0, 1)]
+"""Each geometry begins with the way to the thing's middle. The rest is the same upside down."""
 CARD_PIXELS = 14
 DETECTOR_MAPS = 15
 STRIDE = 4

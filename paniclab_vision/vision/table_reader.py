@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from paniclab_vision.vision.detector import DetectorOutput, detect
+from paniclab_vision.vision.detector import DetectorOutput, both_ways_up, detect
 from paniclab_vision.vision.dice.assign import dice_among
 from paniclab_vision.vision.dice.discs import read_discs
 from paniclab_vision.vision.dice.odds import DieCalibration
@@ -16,7 +16,7 @@ from paniclab_vision.vision.imaging.arrays import LIKELY, median
 from paniclab_vision.vision.imaging.picture import Picture
 from paniclab_vision.vision.learning.family_box import FamilyBox
 from paniclab_vision.vision.learning.recognition import with_lessons
-from paniclab_vision.vision.networks import Networks
+from paniclab_vision.vision.networks import Network, Networks
 from paniclab_vision.vision.reading import Die, Gap, Reading, Tile
 from paniclab_vision.vision.ring.arrange import arrange, without_ring
 from paniclab_vision.vision.ring.fit import FittedRing, rings_among
@@ -58,15 +58,16 @@ class TableReader:
         self, picture: Picture, recall: Recall | None = None, *, thorough: bool = True
     ) -> Reading:
         """Read a table. If `thorough`, what seems to be missing is searched for more closely."""
-        detected = await detect(self.networks.detector, picture)
+        detector = self.networks.detector
+        detected = await detect(detector, picture)
         if _median_tile_side_pixels(detected) is None and thorough:
-            detected = await detect(self.networks.detector, picture, 2 * detected.scale)
+            detected = await detect(detector, picture, 2 * detected.scale)
         side = _median_tile_side_pixels(detected)
         if side and side < _SHARP_TILE_PIXELS and picture.at_reduction:
             sharper = picture.at_reduction(picture.reduction // 2)
             return await self.read(sharper, recall, thorough=thorough)
         if side and not _SMALLEST_SIDE_PIXELS < side * detected.scale < _LARGEST_SIDE_PIXELS:
-            detected = await self._detect_again(picture, detected, side, _BEST_SIDE_PIXELS)
+            detected = await _detect_again(detector, picture, detected, side, _BEST_SIDE_PIXELS)
         tiles = await self._read_tiles(picture, detected, recall)
         reading = await self._read_table(picture, detected, tiles)
         if not (side and thorough and _leaves_doubts(reading)):
@@ -75,23 +76,13 @@ class TableReader:
             return await self.read(picture.at_reduction(picture.reduction // 2), recall)
         if not (_may_lack_tiles(reading) or _may_lack_dice_or_marker(reading)):
             return reading
-        closer = await self._detect_again(picture, detected, side, _CLOSE_SIDE_PIXELS)
+        detector = both_ways_up(detector) if _may_lack_tiles(reading) else detector
+        closer = await _detect_again(detector, picture, detected, side, _CLOSE_SIDE_PIXELS)
         # Either pass may miss a small thing that the other finds.
         dice, discs = detected.dice.plus(closer.dice), detected.discs.plus(closer.discs)
         if _may_lack_tiles(reading):
             detected, tiles = closer, await self._read_tiles(picture, closer, recall)
         return await self._read_table(picture, replace(detected, dice=dice, discs=discs), tiles)
-
-    async def _detect_again(
-        self, picture: Picture, first: DetectorOutput, side: float, wanted_side: float
-    ) -> DetectorOutput:
-        """Run the detector on the tiles' part of the picture, scaled to the wanted tile side."""
-        centers = first.tiles.centers[first.tiles.scores > _CLEAR_SCORE].reshape(-1, 2)
-        margin, within = _MARGIN_TILES * side, None
-        if len(centers):
-            within = np.array([centers.min(axis=0) - margin, centers.max(axis=0) + margin])
-        scale = wanted_side / side
-        return await detect(self.networks.detector, picture, scale, within, _FAINTEST_SCORE)
 
     async def _read_tiles(
         self, picture: Picture, detected: DetectorOutput, recall: Recall | None
@@ -135,6 +126,17 @@ class TableReader:
             markers=discs.markers(),
         )
         return with_lessons(reading, self.box())
+
+
+async def _detect_again(
+    detector: Network, picture: Picture, first: DetectorOutput, side: float, wanted_side: float
+) -> DetectorOutput:
+    """Run the detector on the tiles' part of the picture, scaled to the wanted tile side."""
+    centers = first.tiles.centers[first.tiles.scores > _CLEAR_SCORE].reshape(-1, 2)
+    margin, within = _MARGIN_TILES * side, None
+    if len(centers):
+        within = np.array([centers.min(axis=0) - margin, centers.max(axis=0) + margin])
+    return await detect(detector, picture, wanted_side / side, within, _FAINTEST_SCORE)
 
 
 def _played(readings: list[Reading]) -> Reading:

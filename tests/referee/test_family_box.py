@@ -18,17 +18,17 @@ from paniclab_vision.referee.options import Corrections, Terms
 from paniclab_vision.referee.teaching import taught
 from paniclab_vision.vision.learning.family_box import FamilyBox
 from paniclab_vision.vision.networks import run_sync
-from scripts.scenes.artwork.styles import STYLES, lettered, restyled
+from scripts.scenes.artwork.styles import STYLES, beads, lettered, restyled
 from scripts.scenes.film import RULEBOOK_RING, RULEBOOK_ROLLS
 from scripts.scenes.tabletops import checks, tabletop
-from tests.support import answered, box_table, index_at
+from tests.support import RULEBOOK_ANSWERS, answered, box_table, index_at
 
 NOTHING = FamilyBox()
 OWN_CARDS = ("lab-blue", "mutation-shape", "vent")
 
 
 @cache
-def table(seed, own=None, roll=RULEBOOK_ROLLS[0], turned=False):
+def table(seed, own=None, roll=RULEBOOK_ROLLS[0], turned=False, style=lettered):
     """The same box each time, on another top, with the dice lying elsewhere."""
     studio, cards, dice = (
         box_table(roll, seed=seed),
@@ -36,7 +36,7 @@ def table(seed, own=None, roll=RULEBOOK_ROLLS[0], turned=False):
         ["shape"] * (own == "die"),
     )
     studio.table.stock = restyled(
-        np.random.default_rng(0), box_table().table.stock, lettered, cards, dice
+        np.random.default_rng(0), box_table().table.stock, style, cards, dice
     )
     studio.table.tiles[0].turn += math.pi * turned
     return studio, studio.photo()
@@ -93,6 +93,17 @@ def test_one_correction_said_twice_counts_once():
 
 def test_the_other_face_is_still_asked_about(slug_twice):
     assert judged(table(3, "die", RULEBOOK_ROLLS[1]), slug_twice) is None
+
+
+def test_one_correction_is_enough_for_a_face_that_is_plainly_not_the_other():
+    def tentacle(seed):
+        return table(seed, "die", RULEBOOK_ROLLS[1], style=beads)
+
+    box = told(NOTHING, "sunday", tentacle(4), shape="tentacle")
+    assert judged(tentacle(3), box) is None
+    for seed in (1, 2):
+        box = told(box, f"day {seed}", table(seed, "die", style=beads), shape="slug")
+    assert judged(tentacle(3), box) == RULEBOOK_ANSWERS[1]
 
 
 def test_a_blurred_die_is_neither_learnt_nor_recognised(slug_twice):
@@ -173,3 +184,11 @@ def test_a_strange_card_that_looks_like_the_cloth_is_not_left_out_of_the_ring(se
         np.random.default_rng(seed), studio.table.stock, style, ["vent"], []
     )
     assert len(verdict_of(read(studio.photo(), NOTHING)).table.ring) == 25
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_cards_that_pass_for_a_patterned_cloth_can_be_corrected(seed):
+    studio, own = box_table(seed=seed), ["vent", "mutation-color"]
+    studio.table.stock = restyled(np.random.default_rng(seed), studio.table.stock, beads, own, [])
+    scene = studio, studio.photo()
+    assert len(told(NOTHING, "monday", scene, own).cards) == 4

@@ -60,7 +60,7 @@ class DiceReader:
         is_clear[: len(labels.DECK_DICE[self._deck])] = True
         sites, logits = _distinct(*await self._centered(found.where(is_clear)))
         odds, leaning = self._odds(sites, logits)
-        if _odds_of_least_sure_die(odds, self._deck) < _PLAIN_ODDS:
+        if not is_clear.all() and _odds_of_least_sure_die(odds, self._deck) < _PLAIN_ODDS:
             faint, more = await self._centered(found.where(~is_clear))
             sites, logits = _distinct(sites.plus(faint), np.vstack([logits, more]))
             odds, leaning = self._odds(sites, logits)

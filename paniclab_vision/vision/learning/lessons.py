@@ -160,8 +160,12 @@ class Lessons:
             :3
         ]
         is_outvoted = third.min() < np.minimum(second / 2, 2 * self._limits.alike)
+        is_outvoted &= first < self._limits.unlike
         nearest, next_nearest = np.where(is_outvoted, [second, third], [first, second])
-        return nearest, next_nearest
+        # Two lessons that rule out a die's other face agree with a single one of this face.
+        is_possible = np.isinf(next_nearest) | (first < 2 * self._limits.alike)
+        is_last = (self._kin @ is_possible.astype(int) == 1) & np.isinf(next_nearest)
+        return nearest, np.where(is_last, nearest, next_nearest)
 
     def _untaught_distance(self, rough: Comparison, name: int) -> float:
         """How near to that name's lessons a print may come that has none of its own."""

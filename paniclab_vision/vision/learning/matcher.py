@@ -24,8 +24,8 @@ _LARGEST_STEP = np.array([[0.05], [0.05], [1]])
 """Of a warp's stretch, and of its shift in pixels."""
 _WORTH_ALIGNING = 0.8
 _RIVAL_TURN_MARGIN = 0.15
-_SHIFTS_PIXELS = np.array([*product((-4, -2, 0, 2, 4), repeat=2)], np.float32)
-_NO_SHIFT = np.zeros((1, 2), np.float32)
+_SHIFTS_PIXELS = np.array([*product((0, -2, 2, -4, 4), repeat=2)], np.float32)
+_NO_SHIFT = _SHIFTS_PIXELS[:1]
 _NOISE_DISTANCE = 0.005
 _STEEPNESS = 5
 _GREY_INK = 0.24
@@ -51,8 +51,14 @@ class Comparison:
     images: Array
     by_turn: Array
     """For each thumbnail, template and clockwise turn, their distance without that of hue."""
-    shifts: Array
+    by_shift: list[Array]
+    """For each thumbnail: how well it fits at each shift that was tried, by template and turn."""
     hue_distances: Array
+
+    def best_shift(self, image: int, template: int, turn: int) -> Array:
+        """The shift at which a thumbnail fits a turned template best."""
+        fits = self.by_shift[image][:, template, turn]
+        return np.asarray(_SHIFTS_PIXELS[fits.argmax()])
 
     @property
     def distances(self) -> Array:
@@ -80,22 +86,19 @@ class Matcher:
     def compare(self, thumbnails: Array, known: Templates, is_centered: Array) -> Comparison:
         """Compare every pair quickly. A thumbnail that may be off centre is also shifted."""
         images = self._prepared(thumbnails)
-        fits = np.empty((len(images), len(known.inks), TURNS), np.float32)
-        best_shifts = np.zeros((*fits.shape, 2), np.float32)
-        for some, shifts in ((is_centered, _NO_SHIFT), (~is_centered, _SHIFTS_PIXELS)):
-            if some.any():
-                x, y = (self._sparse + shifts[:, None] + (self.side - 1) / 2).astype(int).T
-                samples = images[some][:, y.T, x.T].reshape(-1, len(self._sparse), 3)
-                tried = (_normalized(samples) @ known.turned.T).reshape(
-                    -1, len(shifts), *fits.shape[1:]
-                )
-                fits[some] = tried.max(axis=1)
-                if len(shifts) > 1:
-                    best_shifts[some] = shifts[tried.argmax(axis=1)]
+        shifts = [_NO_SHIFT if each else _SHIFTS_PIXELS for each in is_centered]
+        counts = [len(each) for each in shifts]
+        places = self._sparse + np.concatenate(shifts)[:, None] + (self.side - 1) / 2
+        x, y = np.moveaxis(places.astype(int), -1, 0)
+        which = np.repeat(np.arange(len(images)), counts)[:, None]
+        samples = images.reshape(-1, 3).take((which * self.side + y) * self.side + x, 0)
+        products = (_normalized(samples) @ known.turned.T).reshape(len(samples), -1, TURNS)
+        tried = np.split(products, np.cumsum(counts)[:-1])
+        fits = np.array([each.max(axis=0) for each in tried])
         inks = self._inks(thumbnails)
         strengths = np.outer(length(inks), length(known.inks))
         hues = (strengths - inks @ known.inks.T) / (strengths + _GREY_INK**2)
-        return Comparison(images, 1 - np.maximum(fits, 0) ** 2, best_shifts, hues)
+        return Comparison(images, 1 - np.maximum(fits, 0) ** 2, tried, hues)
 
     def align(self, rough: Comparison, known: Templates, pairs: Array) -> Array:
         """For each thumbnail, template and turn, their distance with those `pairs` aligned."""
@@ -106,7 +109,8 @@ class Matcher:
         pair, turns = np.nonzero(by_turn <= np.minimum(second, best + _RIVAL_TURN_MARGIN)[:, None])
         if len(pair):
             at = images[pair], templates[pair], turns
-            warps = np.concatenate([self._rotation_matrices[turns], rough.shifts[at][:, None]], 1)
+            shifts = np.array([rough.best_shift(*each) for each in np.transpose(at).tolist()])
+            warps = np.concatenate([self._rotation_matrices[turns], shifts[:, None]], 1)
             left = self._unexplained(rough.images, at[0], warps, known.changes, at[1])
             distances[at] = np.minimum(left, distances[at])
         return np.asarray(np.minimum(distances + rough.hue_distances[..., None], 1))
@@ -120,15 +124,16 @@ class Matcher:
 
     @cached_property
     def _points(self) -> Array:
-        """The print's pixels, each as x, y and 1."""
+        """The print's pixels, each as x, y and 1. Those of `_sparse` come first."""
         steps = np.arange(-self.reach, self.reach) + 0.5
         points = np.stack(np.meshgrid(steps, steps, [1]), -1).reshape(-1, 3).astype(np.float32)
-        return np.asarray(points[length(points) < self.reach])
+        points = points[length(points) < self.reach]
+        return np.asarray(points[np.argsort(points.sum(axis=1) % 2, kind="stable")])
 
     @cached_property
     def _sparse(self) -> Array:
-        """Every other point, which is enough to find the turn."""
-        return np.asarray(self._points[self._points.sum(axis=1) % 2 == 0, :2])
+        """Every other point, which is enough to find the turn and to align."""
+        return np.asarray(self._points[: len(self._points) // 2, :2])
 
     @cached_property
     def _rotation_matrices(self) -> Array:
@@ -177,20 +182,22 @@ class Matcher:
     ) -> Array:
         """What is left after aligning, by the inverse form of Lucas and Kanade's method."""
         changes = changes[templates]
-        products = changes @ changes.transpose(0, 2, 1)
+        sparse, looks = changes[..., : 3 * len(self._sparse)], changes[:, :2]
+        products = sparse @ sparse.transpose(0, 2, 1)
         inverses = np.linalg.inv(products * (1 + 0.01 * np.eye(8)) + 1e-6 * np.eye(8))
 
-        def projected(warps: Array) -> Array:
-            """Sample the images under these warps, and project them on the templates' changes."""
-            seen = _normalized(self._sample_bilinearly(images, which, self._points @ warps))
-            return np.asarray(changes @ seen[..., None])
+        def projected(warps: Array, onto: Array) -> Array:
+            """Sample the images under these warps, and project them on some of the changes."""
+            points = self._points[: onto.shape[2] // 3] @ warps
+            seen = _normalized(self._sample_bilinearly(images, which, points))
+            return np.asarray(onto @ seen[..., None])
 
         for _ in range(_ALIGNING_STEPS):
-            shares = (inverses @ projected(warps))[..., 0]
+            shares = (inverses @ projected(warps, sparse))[..., 0]
             moves = (shares[:, 2:] / (np.abs(shares[:, :1]) + 1e-6)).reshape(-1, 3, 2)
             warps = warps - np.clip(moves, -_LARGEST_STEP, _LARGEST_STEP).astype("f") @ warps[:, :2]
-        parts = projected(warps)[:, :2]
-        shares = np.linalg.solve(products[:, :2, :2] + 1e-6 * np.eye(2), parts)
+        parts = projected(warps, looks)
+        shares = np.linalg.solve(looks @ looks.transpose(0, 2, 1) + 1e-6 * np.eye(2), parts)
         return np.asarray(1 - (shares * parts).sum(axis=(1, 2)) * (shares[:, 0, 0] > 0))
 
 

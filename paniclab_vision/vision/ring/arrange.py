@@ -40,12 +40,13 @@ _WIDEST_GAP_SHARE = 0.25
 """Of the ring's length."""
 _MOST_OUTSIDE = 2
 _EDGE_REACH_TILES = 1.3
-_FALSE_ODDS_BY_SCORE = ((0.15, 0.3, 0.5, 0.6), (1, 0.1, 0.002, 0))
+_FALSE_ODDS_BY_SCORE = ((0.15, 0.3, 0.5, 0.6), (0.6, 0.08, 0.002, 0))
 """However sure the reader is, what the detector barely sees may be parts of other things."""
-_ROOM_SPACINGS = 1.55
-_KNOCKED_ABSENT = 0.1
-_SPARE_ABSENT = 40
-"""The odds against a stray's belonging to the ring, if that has room for it and if it has none."""
+_UNREAD_SCORE_LOSS = 0.35
+"""Where tiles lie on each other, one that cannot be read is often made of its neighbours' parts."""
+_ROOM_SPACINGS = (1.3, 1.55)
+_STRAY_ABSENT = (40, 0.1)
+"""The odds against a stray's belonging to the ring, if that has no room for it and if it has."""
 _SWAP_SIGMA_TILES = 0.045
 _SWAP_SIGMA_ABREAST = 0.1
 """The error of two tiles' distance along the ring, and how it grows with that across it."""
@@ -135,11 +136,13 @@ def _tiles(picture: Picture, ring: FittedRing, deck: str, poses: Poses) -> Itera
     arrows = poses.white_arrows(ring.plane, lines) * (as_lab / (as_lab + anything))[:, None]
     is_in_view = np.array([tile.covered < _COVERED_SHARE for tile in seen])
     absent = names[:, labels.TABLE] + names[:, labels.COVERED] * is_in_view
-    false_odds = np.interp([tile.score for tile in seen], *_FALSE_ODDS_BY_SCORE)
+    overlaps = (length(places[:, None] - places) < OVERLAP_TILES).sum(axis=1) > 1
+    scores, card_chances = np.array([(tile.score, tile.card_chance) for tile in seen]).T
+    scores -= _UNREAD_SCORE_LOSS * (1 - card_chances) * overlaps * is_in_view
+    false_odds = np.interp(scores, *_FALSE_ODDS_BY_SCORE)
     absent += (false_odds + _odds_against_belonging(ring)) * fits.max(axis=1)
     hidden = names[:, [labels.BACK, labels.COVERED, labels.TABLE]].sum(axis=1)
     corners, swaps = picture.in_photo(poses.corners()), _swap_chances(places)
-    overlaps = (length(places[:, None] - places) < OVERLAP_TILES).sum(axis=1) > 1
     # Cut along the ring, since the detector may mistake a strange card's turn.
     handedness = (1, -1) if poses.mirrored > SURELY_MIRRORED else (-1, 1)
     frames = ring.plane.axes_at(places) @ np.stack([lines, lines[:, ::-1] * handedness], 2)
@@ -179,9 +182,8 @@ def _odds_against_belonging(ring: FittedRing) -> Array:
     # The step between tiles in line that each one lies in.
     steps = (~is_stray).cumsum() - 1
     sharers = np.bincount(steps, is_stray)[steps]
-    needed = ring.spacing * (_ROOM_SPACINGS + sharers - 1)
-    has_room = length(ring.loop.steps)[steps] > needed
-    return np.asarray(is_stray * np.where(has_room, _KNOCKED_ABSENT, _SPARE_ABSENT))
+    room = length(ring.loop.steps)[steps] / ring.spacing - (sharers - 1)
+    return np.asarray(is_stray * np.exp(np.interp(room, _ROOM_SPACINGS, np.log(_STRAY_ABSENT))))
 
 
 def _swap_chances(places: Array) -> Array:

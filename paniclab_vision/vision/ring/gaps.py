@@ -48,13 +48,13 @@ _BURIED_FIT = 0.008
 """How well a tile that lies unseen beneath another fits a sign of play, such as a bare gap."""
 _RIVALLED_BURIED_FIT = 0.1
 """The same beside a doubtful space, which must not take a missing tile for its own too easily."""
-_BOTH_SIGNS = 4.5
+_BOTH_SIGNS = 7
 """How much more a sliver of card counts beside the space that a tile has left."""
 _OUTLINE_MARGIN_TILES = 0.08
 """The error of a detected outline."""
 _SLIVER_REACH_TILES = 1.5
-_SLIVER_AREAS = (0.08, 0.14, 0.2, 0.3)
-_SLIVER_FITS = (0, 0.1, 1, 4)
+_SLIVER_AREAS = (0.08, 0.14, 0.2, 0.3, 0.5)
+_SLIVER_FITS = (0, 0.1, 1, 4, 12)
 """From an area of card that no detected tile explains, in tiles, to the fit of one more tile."""
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from paniclab_vision.vision import labels
 from paniclab_vision.vision.detector import Detections, DetectorOutput
-from paniclab_vision.vision.imaging.arrays import LIKELY, Array, rotation, softmax
+from paniclab_vision.vision.imaging.arrays import LIKELY, Array, length, rotation, softmax, unit
 from paniclab_vision.vision.imaging.picture import Picture
 from paniclab_vision.vision.networks import Network
 from paniclab_vision.vision.ring.plane import Plane
@@ -26,6 +26,11 @@ _STRANGE_SHARE = 0.8
 """How often such a tile is a strange card, when the reader takes it for the cloth."""
 _FILLED_SHARE = 0.6
 _GLIMPSED_SHARE = 0.3
+_FAINT_SHARE = 0.15
+_NEAREST_NEIGHBOUR_SIDES = 0.85
+_FURTHEST_NEIGHBOUR_SIDES = 3.2
+"""So that two faint cards may lie side by side."""
+_OPPOSITE_COSINE = -0.7
 _MOST_BARE_CHANCE = 0.2
 _PLANE_SHARE = 0.7
 """Not more, since a wide lens bends the plane."""
@@ -85,12 +90,16 @@ async def read_tiles(
     # The map of cards is a second witness, against a square in the cloth.
     shown = detected.card_shown(found.centers, found.axes)
     is_clear = (found.scores > _CLEAR_SCORE) & (covered + shown > _FILLED_SHARE)
+    is_card = names[:, : len(labels.CARDS)].sum(axis=1) > LIKELY
+    # The ring is a third, for a card whose design passes for cloth.
+    is_faint = ~(is_clear | is_card) & (shown > _FAINT_SHARE) & (covered < _IN_SIGHT_SHARE)
+    if is_faint.any():
+        is_clear[is_faint] = _fill_vacancies(found.where(is_faint), found.where(is_clear | is_card))
     refused = (
         names[:, _NO_TILE] * _STRANGE_SHARE * (is_clear & (covered < _IN_SIGHT_SHARE))[:, None]
     )
     names[:, _NO_TILE] -= refused
     names[:, labels.STRANGE] += refused.sum(axis=1)
-    is_card = names[:, : len(labels.CARDS)].sum(axis=1) > LIKELY
     is_tile = (names[:, _NO_TILE].sum(axis=1) < LIKELY) & (is_card | is_clear)
     # Between fingers, enough may show to place a tile and too little to name it.
     is_glimpsed = (covered > _IN_SIGHT_SHARE) & (shown > _GLIMPSED_SHARE) & is_clear
@@ -127,6 +136,17 @@ def _squared(found: Detections) -> Detections:
     is_near = np.abs(np.log(np.abs(a * d - b * c) + 1e-9)) < _MOST_AREA_ERROR
     shares = _PLANE_SHARE * is_near[:, None, None]
     return replace(found, axes=found.axes + shares * (squares - found.axes))
+
+
+def _fill_vacancies(faint: Detections, tiles: Detections) -> Array:
+    """Whether each faint detection lies in line between two tiles, and on nothing likelier."""
+    offsets = (tiles.centers - faint.centers[:, None]) @ np.linalg.inv(faint.axes).swapaxes(1, 2)
+    distances = length(offsets)
+    ways = unit(offsets) * (distances < _FURTHEST_NEIGHBOUR_SIDES)[..., None]
+    is_between = (ways @ ways.swapaxes(1, 2) < _OPPOSITE_COSINE).any(axis=(1, 2))
+    fills = is_between & (distances > _NEAREST_NEIGHBOUR_SIDES).all(axis=1)
+    is_on_other = faint.contain(faint.centers, _OVERLAP_MARGIN_SIDES) & fills[:, None]
+    return np.asarray(fills & ~np.triu(is_on_other, 1).any(axis=0))
 
 
 def _not_repeated(detected: DetectorOutput, found: Detections, names: Array) -> Array:

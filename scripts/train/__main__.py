@@ -47,7 +47,7 @@ PARTS = {
         SHIPPED / "arms.onnx": Lesson("arms", "hands", arm_loss, 32, 1e-3, (64, 64, 9)),
         SHIPPED / "hands.onnx": Lesson("hands", "hands", hand_loss, 64, 1e-3, (WIDE, LONG, 9)),
         SHIPPED / "touches.onnx": Lesson(
-            "touches", "touches", touch_loss, 24, 8e-4, (CLOSE_UP, CLOSE_UP, 12)
+            "touches", "touches", touch_loss, 48, 1e-3, (CLOSE_UP, CLOSE_UP, 12)
         ),
     },
 }

@@ -4,6 +4,8 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+_FOUR = torch.eye(4)[None]
+
 
 def uniform(low: float, high: float, *shape: int) -> Tensor:
     return low + (high - low) * torch.rand(shape)
@@ -23,24 +25,31 @@ def rotations(angles: Tensor) -> Tensor:
     return torch.stack([cos, -sin, sin, cos], 1).view(-1, 2, 2)
 
 
-def recolored(images: Tensor) -> Tensor:
-    """As floats. An image may hold several pictures, channel upon channel, which change alike."""
-    count, colors = len(images), images.reshape(len(images), -1, 3).float()
+def recolored(images: Tensor, *, shuffles: bool = False) -> Tensor:
+    """As floats. An image may hold several pictures, channel upon channel, which change alike.
+
+    If it `shuffles`, each image's three colours also change places.
+    """
+    count, colors = len(images), images.reshape(len(images), -1, 12).float()
     vivid = uniform(0.8, 1.2, count, 1, 1)
     mix = torch.eye(3) * vivid + (1 - vivid) / 3 + 0.02 * torch.randn(count, 3, 3)
     mix = mix * uniform(0.85, 1.12, count, 1, 1)
-    mixed = 5 * torch.randn(count, 1, 1)
-    for channel in range(3):
-        mixed = torch.addcmul(mixed, colors[..., channel, None], mix[:, None, channel])
+    if shuffles:
+        mix = mix.gather(2, torch.rand(count, 1, 3).argsort(2).expand(mix.shape))
+    # Four pixels to a row make a product of a shape that is quick.
+    with torch.autocast("cpu", enabled=False):
+        mixed = torch.baddbmm(5 * torch.randn(count, 1, 1), colors, torch.kron(_FOUR, mix))
     return mixed.clamp_(0, 255).view(images.shape)
 
 
 def windows(images: Tensor, corners: Tensor, side: int) -> Tensor:
     """Squares from there, moved by whole pixels. Past the edge, the edge is repeated."""
-    columns, rows = (
-        (corners[..., None] + torch.arange(side)).clamp(0, images.shape[1] - 1).unbind(1)
-    )
-    return images[torch.arange(len(images))[:, None, None], rows[..., None], columns[:, None]]
+    count, height, width = images.shape[:3]
+    columns, rows = (corners[..., None] + torch.arange(side)).clamp(0, height - 1).unbind(1)
+    pixels = (torch.arange(count)[:, None, None] * height + rows[..., None]) * width
+    pixels = pixels + columns[:, None]
+    cut = images.flatten(0, 2).index_select(0, pixels.flatten())
+    return cut.view(*pixels.shape, *images.shape[3:])
 
 
 def warped(images: Tensor, warps: Tensor, size: tuple[int, int], beyond: str) -> Tensor:

@@ -42,14 +42,14 @@ def hand_loss(model: nn.Module, batch: dict[str, Tensor]) -> Tensor:
 def touch_loss(model: nn.Module, batch: dict[str, Tensor]) -> Tensor:
     count, (is_down, moved) = len(batch["image"]), batch["truth"].T
     clips = windows(batch["image"], torch.randint(-2, 3, (count, 2)), CLOSE_UP)
-    clips = torch.unflatten(recolored(either(some(0.5, count), clips.flip(1), clips)), 3, (4, 3))
-    # Colour tells nothing of height, so any order of the channels will do.
-    clips = clips.gather(4, torch.rand(count, 1, 1, 1, 3).argsort(4).expand(clips.shape))
+    clips[::2] = clips[::2].flip(1)
     # A hand that has just arrived has no earlier close-up, and is given this one twice.
     is_alone = some(_ONE_FRAME, count)
-    clips[..., 1, :] = either(is_alone, clips[..., 0, :], clips[..., 1, :])
+    clips[is_alone, ..., 3:6] = clips[is_alone, ..., :3]
+    # Colour tells nothing of height, so any order of the channels will do.
+    clips = recolored(clips, shuffles=True)
     wanted = torch.stack([is_down, 1 / (1 + (moved * ~is_alone / _STILL_MM) ** 4)], 1)
-    read = model(clips.flatten(3).round()).float()
+    read = model(clips.round_()).float()
     return functional.binary_cross_entropy_with_logits(read, 0.002 + 0.996 * wanted)
 
 

@@ -99,10 +99,13 @@ def _clip(
             _shove(frame, camera.project(tile.corners()), step)
         for each in gestures:
             draw_arm(frame, camera, light, each, time, is_seen=each is not own or kind != "shadow")
-    axes = rotation(np.arctan2(way[1], way[0]) + rng.normal(0, 0.15)).T
-    middle = fingers - corner + rng.normal(0, pick(rng, [2.5, 2.5, 6]), 2)
-    warp = close_up_warp(middle, axes, _DRAWN_TILE * log_uniform(rng, 0.75, 1.2))
-    yield {"image": _filmed(rng, frames, bare, warp), "truth": truth}
+    # Drawing the arms is most of the work, so the clip is also played backwards.
+    was_down = own.at(_NOW - wait)[1] <= PILE
+    for middle, played in ((now, frames), (before, frames[::-1]))[: 1 + (was_down == is_down)]:
+        axes = rotation(np.arctan2(way[1], way[0]) + rng.normal(0, 0.15)).T
+        aim = middle + rng.normal(0, pick(rng, [2.5, 2.5, 6]), 2)
+        warp = close_up_warp(aim, axes, _DRAWN_TILE * log_uniform(rng, 0.75, 1.2))
+        yield {"image": _filmed(rng, played, bare, warp), "truth": truth}
 
 
 def _shove(image: Array, corners: Array, step: Array) -> None:

@@ -85,7 +85,9 @@ def _learnt_tile(
     elif known.turns is not None:
         named = np.flatnonzero(lessons.said[:, chances.argmax()]).tolist()
         arrows = _learnt_arrows(known.turns[named], [taught[index] for index in named]) or arrows
-    return replace(tile, cards=chances * tile.cards.sum(), white_arrows=arrows, before_lessons=tile)
+    # What the lessons recognise is no patch of cloth.
+    cards, absent = chances * tile.cards.sum(), tile.absent / max(known.odds, 1)
+    return replace(tile, cards=cards, absent=absent, white_arrows=arrows, before_lessons=tile)
 
 
 def _learnt_arrows(by_turn: Array, taught: Sequence[CardLesson]) -> Arrows | None:

@@ -25,6 +25,7 @@ from paniclab_vision.vision.ring.fit import FittedRing
 from paniclab_vision.vision.ring.gaps import OVERLAP_TILES, GapReader
 from paniclab_vision.vision.ring.loop import Loop
 from paniclab_vision.vision.ring.poses import SURELY_MIRRORED, Poses
+from paniclab_vision.vision.ring.tabletop import looks_like_table
 from paniclab_vision.vision.ring.tiles import SeenTile
 
 _DECK_COLUMNS = {
@@ -51,6 +52,9 @@ _SWAP_SIGMA_TILES = 0.045
 _SWAP_SIGMA_ABREAST = 0.1
 """The error of two tiles' distance along the ring, and how it grows with that across it."""
 _COVERED_SHARE = 0.25
+_BARE_CHANCE = 0.1
+_BARE_ODDS = 0.2
+"""Against a tile that looks like the cloth, or that the reader gives that chance of being it."""
 _FACE_DOWN_CHANCE = 0.9
 _BLUR_SAMPLES = 5
 
@@ -65,10 +69,11 @@ async def arrange(
     if not ring.is_ring_shaped:
         return without_ring(picture, ring.tiles)
     poses = Poses([ring.tiles[index] for index in ring.order])
-    tiles = list(_tiles(picture, ring, deck, poses))
+    may_be_bare = _may_be_bare(picture, ring)
+    tiles = list(_tiles(picture, ring, deck, poses, may_be_bare))
     is_full = sum(tile.is_read and tile.score > LIKELY for tile in in_line) >= _FULL_RING
     is_full &= not any(tile.is_overlapped and tile.absent > _SURELY_THERE for tile in tiles)
-    gaps = await GapReader(network, picture, detected, ring).read(is_full=is_full)
+    gaps = await GapReader(network, picture, detected, ring).read(may_be_bare, is_full=is_full)
     problem = _problem(picture, ring, list(filter(None, gaps)))
     if problem and sum(tile.is_read for tile in in_line) < len(in_line) / 2:
         # Only this game's own cards make it likely that these are meant for a ring.
@@ -123,7 +128,20 @@ def _any_tile_at_picture_edge(picture: Picture, tiles: list[SeenTile]) -> bool:
     )
 
 
-def _tiles(picture: Picture, ring: FittedRing, deck: str, poses: Poses) -> Iterator[Tile]:
+def _may_be_bare(picture: Picture, ring: FittedRing) -> Array:
+    """Which tiles, in order, are in plain view, of no known design, and may be mere cloth."""
+    seen = [ring.tiles[index] for index in ring.order]
+    may_be = np.array([not tile.is_read and tile.covered < _COVERED_SHARE for tile in seen])
+    if may_be.any():
+        is_alike = looks_like_table(picture, ring, ring.points[ring.order][may_be])
+        is_refused = np.array([tile.names[labels.TABLE] > _BARE_CHANCE for tile in seen])
+        may_be[may_be] = is_alike | is_refused[may_be]
+    return may_be
+
+
+def _tiles(
+    picture: Picture, ring: FittedRing, deck: str, poses: Poses, may_be_bare: Array
+) -> Iterator[Tile]:
     """Yield the reading's tiles in order, with their card fits, arrows and thumbnails."""
     seen, places = [ring.tiles[index] for index in ring.order], ring.points[ring.order]
     lines, names = _lines(ring), np.array([tile.names for tile in seen])
@@ -140,7 +158,8 @@ def _tiles(picture: Picture, ring: FittedRing, deck: str, poses: Poses) -> Itera
     scores, card_chances = np.array([(tile.score, tile.card_chance) for tile in seen]).T
     scores -= _UNREAD_SCORE_LOSS * (1 - card_chances) * overlaps * is_in_view
     false_odds = np.interp(scores, *_FALSE_ODDS_BY_SCORE)
-    absent += (false_odds + _odds_against_belonging(ring)) * fits.max(axis=1)
+    false_odds += _BARE_ODDS * may_be_bare + _odds_against_belonging(ring)
+    absent += false_odds * fits.max(axis=1)
     hidden = names[:, [labels.BACK, labels.COVERED, labels.TABLE]].sum(axis=1)
     corners, swaps = picture.in_photo(poses.corners()), _swap_chances(places)
     # Cut along the ring, since the detector may mistake a strange card's turn.

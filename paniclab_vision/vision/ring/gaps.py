@@ -68,13 +68,16 @@ class GapReader:
         self._loop = Loop(ring.points[ring.order])
         self._lengths = length(self._loop.steps)
 
-    async def read(self, *, is_full: bool) -> list[Gap | None]:
-        """For each step, what it may hide. A ring that `is_full` has no tile beneath another."""
+    async def read(self, may_be_bare: Array, *, is_full: bool) -> list[Gap | None]:
+        """For each step, what it may hide. A ring that `is_full` has no tile beneath another.
+
+        `may_be_bare` marks the tiles that may be mere cloth, where a real one has been shoved away.
+        """
         spaces = {
             step: await self._space(step)
             for step in np.flatnonzero(self._lengths > _ROOM_TILES).tolist()
         }
-        buried = np.zeros(len(self._lengths)) if is_full else self._buried_fits(spaces)
+        buried = np.zeros(len(may_be_bare)) if is_full else self._buried_fits(spaces, may_be_bare)
         return [self._gap(step, spaces.get(step), fit) for step, fit in enumerate(buried.tolist())]
 
     def _gap(self, step: int, space: Gap | None, buried: float) -> Gap | None:
@@ -141,11 +144,12 @@ class GapReader:
         spare = np.maximum(span / spacing - steps, 1) - 1
         return np.asarray(counts + _LOOSELY_LAID_FIT * (steps * spacing < span) * 0.25**spare)
 
-    def _buried_fits(self, spaces: dict[int, Gap | None]) -> Array:
+    def _buried_fits(self, spaces: dict[int, Gap | None], may_be_bare: Array) -> Array:
         """For each step, how well a tile fits that lies beneath one of its two ends."""
         # A tile that slides onto its neighbour leaves a space behind it.
         is_vacated = self._lengths > max(_VACATED_SPACINGS * self._ring.spacing, _ROOM_TILES)
         is_vacated[[step for step, gap in spaces.items() if gap and gap.located_counts]] = False
+        is_vacated |= may_be_bare | np.roll(may_be_bare, -1)
         is_disturbed = is_vacated | (self._lengths < OVERLAP_TILES)
         is_touched = [
             self._ring.tiles[index].covered > _COVERED_SHARE for index in self._ring.order
@@ -155,8 +159,8 @@ class GapReader:
         slivers = np.interp(areas, _SLIVER_AREAS, _SLIVER_FITS)
         is_disturbed |= slivers > _BURIED_FIT
         may_hide = is_disturbed | np.roll(is_disturbed, 1) | is_touched
-        has_rival = any(gap and is_vacated[step] for step, gap in spaces.items())
-        fit = _RIVALLED_BURIED_FIT if has_rival else _BURIED_FIT
+        has_rival = any(gap and not gap.located_counts for gap in spaces.values())
+        fit = _RIVALLED_BURIED_FIT if has_rival or may_be_bare.any() else _BURIED_FIT
         return np.asarray(np.maximum(fit * (may_hide | np.roll(may_hide, -1)), slivers))
 
     @cached_property

@@ -121,7 +121,7 @@ class Pacing:
         return time >= self._reread_at and self.attention.doubts and not self.attention.is_behind
 
     def is_thorough(self, time: float, scene: Scene) -> bool:
-        """Tell whether to read thoroughly. That costs several reads, so a plain reread comes first."""
+        """Tell whether to read thoroughly. That is slow, so a plain reread comes first."""
         return self._is_reread_due(time) and self._rereads > 1 and not scene.changes
 
     def note_read(self, time: float, picture: Picture, reading: Reading, *, has_arms: bool) -> None:

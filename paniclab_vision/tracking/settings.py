@@ -172,8 +172,10 @@ class Touches:
     comparable_pixels: float = 5.4  # Close-ups from further apart show no stillness.
     ask_gap_seconds: float = 0.06
     stop_seconds: float = 0.42  # A finger that counts moves on sooner.
-    patience_seconds: float = 1.6  # A doubtful touch waits so long for what the hand does next,
-    patience_log_odds: tuple[float, float] = (2.5, 5.5)  # and between these ever less long.
+    # A touch with these log odds waits so long for what the hand does next. One that may win
+    # waits no longer than the race goes on anyway.
+    patience_log_odds: tuple[float, ...] = (2.2, 2.9, 5.0, 5.6)
+    patience_seconds: tuple[float, ...] = (1.6, 1.1, 1.0, 0.42)
     rise_seconds: float = 0.2  # One touch's chance takes no longer to rise.
     ruled_out_chance: float = 0.02  # Frames below this hold up no call.
     sure_chance: float = 0.97  # Such a hand needs no more close-ups, and may have won.

@@ -10,7 +10,7 @@ from torch import Tensor, nn
 
 from scripts.train.half import HALF
 
-_LAYERS = ("Conv", "MatMul", "BatchNormalization", "Gemm", "LSTM")
+_LAYERS = ("Conv", "MatMul", "BatchNormalization", "Gemm")
 _USUAL_WEIGHT = 0.06
 
 
@@ -31,8 +31,6 @@ def load_onnx(model: nn.Module, path: Path, run_a_batch: Callable[[], object]) -
         own = next(layer.parameters()).data
         if node.op_type == "MatMul":
             own.copy_(weights.T)
-        elif node.op_type == "LSTM":
-            _load_lstm(layer, weights, more[0], *more[1].chunk(2, 1))
         elif node.op_type == "Conv" and more and getattr(layer, "bias", None) is None:
             sizes = weights.square().mean((1, 2, 3)).sqrt() / _USUAL_WEIGHT + 1e-12
             own.copy_(weights / sizes[:, None, None, None])
@@ -58,14 +56,6 @@ def _fill(target: Tensor, source: Tensor) -> None:
         target.copy_(source)
     else:
         target.zero_()[: len(source)] = source
-
-
-def _load_lstm(layer: nn.Module, *parts: Tensor) -> None:
-    sources = (part[way] for way in range(2) for part in parts)
-    for target, source in zip(layer.state_dict().values(), sources, strict=True):
-        # ONNX has the gates in another order.
-        enter, leave, forget, cell = source.chunk(4)
-        target.copy_(torch.cat([enter, forget, cell, leave]))
 
 
 def _undoing(sizes: Tensor, bias: Tensor) -> Callable[[nn.Module, tuple[Tensor]], None]:

@@ -216,8 +216,8 @@ class _TrackJudge:
 
 def _due_at(contact: Contact, sure_times: Iterable[float]) -> float:
     """When a contact is told. The more doubtful it is, the longer it waits for more frames."""
-    waits = _SETTINGS.patience_seconds, _SETTINGS.stop_seconds
-    wait = float(np.interp(contact.log_odds, _SETTINGS.patience_log_odds, waits))
+    patience = _SETTINGS.patience_log_odds, _SETTINGS.patience_seconds
+    wait = float(np.interp(contact.log_odds, *patience))
     # It must not hold up the call for a hand that has surely won.
     rivals = (time for time in sure_times if contact.time < time + RACE_GOES_ON_S)
     return min(

@@ -26,10 +26,13 @@ from scripts.races.calls import Tally, grade, true_outcome
 from scripts.scenes.play.habits import HABITS
 from scripts.scenes.play.limbs import LIGHTS
 from scripts.train.landings.filmed_tracks import Take, filmed_takes
-from scripts.train.landings.landing_lesson import Cuts, LandingReader, export, train
+from scripts.train.landings.landing_lesson import Committee, Cuts, LandingReader, export, train
 from scripts.train.landings.replay import outcome_of, replayed_touches
 from scripts.train.landings.sequences import Example, filmed_examples
 from scripts.train.landings.sketched_tracks import Errors, sketch
+
+_READERS = 3
+"""In the shipped committee. `surprise` trains only one for each habit and light."""
 
 
 def film(folder: Path, tables: int) -> None:
@@ -54,11 +57,15 @@ def sketches(takes: list[Take], races: int) -> list[Example]:
     return [example for ring in rings for example in sketch(rng, errors, ring)]
 
 
-def _trained(filmed: Iterable[Example], sketched: Iterable[Example], steps: int) -> LandingReader:
-    torch.manual_seed(0)
-    loss = train(model := LandingReader(), Cuts(list(filmed), list(sketched)), steps)
-    print(f"Loss {loss:.4f}.", flush=True)
-    return model
+def _trained(
+    filmed: Iterable[Example], sketched: Iterable[Example], steps: int, count: int = 1
+) -> Committee:
+    cuts, readers = Cuts(list(filmed), list(sketched)), []
+    for seed in range(count):
+        torch.manual_seed(seed)
+        readers.append(LandingReader())
+        print(f"Loss {train(readers[-1], cuts, steps, seed):.4f}.", flush=True)
+    return Committee(readers)
 
 
 def surprise(
@@ -88,7 +95,7 @@ def main() -> None:
     parser.add_argument("takes", type=Path, help="the folder of filmed races")
     parser.add_argument("--tables", type=int, default=200, help="each has five races")
     parser.add_argument("--sketches", type=int, default=20_000, help="races")
-    parser.add_argument("--steps", type=int, help="8,000, or 1,000 for each of `surprise`")
+    parser.add_argument("--steps", type=int, help="10,000, or 1,000 for each of `surprise`")
     parser.add_argument("--out", type=Path, default=MODELS / "landings.onnx")
     options = parser.parse_args()
     cv2.setNumThreads(1)
@@ -103,7 +110,7 @@ def main() -> None:
     sketched = sketches(takes, options.sketches)
     print(f"{len(takes)} takes: {len(filmed)} filmed tracks and {len(sketched)} sketched ones.")
     if options.job == "train":
-        export(_trained(filmed, sketched, options.steps or 8000), options.out)
+        export(_trained(filmed, sketched, options.steps or 10_000, _READERS), options.out)
     else:
         print(surprise(takes, filmed, sketched, options.steps or 1000))
 

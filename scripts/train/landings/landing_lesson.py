@@ -50,6 +50,17 @@ class LandingReader(nn.Module):
         return read
 
 
+class Committee(nn.Module):
+    """The mean of readers that were trained apart. They seldom share a sure mistake."""
+
+    def __init__(self, readers: Sequence[LandingReader]) -> None:
+        super().__init__()
+        self.readers = nn.ModuleList(readers)
+
+    def forward(self, levels: Tensor) -> Tensor:
+        return torch.stack([reader(levels) for reader in self.readers]).mean(0)
+
+
 class Cuts:
     """All examples end to end, from which batches are cut."""
 
@@ -142,7 +153,7 @@ def train(model: LandingReader, cuts: Cuts, steps: int, seed: int = 0) -> float:
     return float(np.mean(losses[-max(steps // 10, 1) :]))
 
 
-def export(model: LandingReader, path: Path) -> None:
+def export(model: Committee, path: Path) -> None:
     """Write it as the product loads it."""
     with warnings.catch_warnings(action="ignore"):
         torch.onnx.export(

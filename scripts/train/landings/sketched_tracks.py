@@ -29,6 +29,8 @@ _LEVELS = np.linspace(0.002, 0.998, 65)
 _HOVERING = ("thinks", "dithers", "poised", "feints", "traces")  # These come twice as often.
 _FEWEST_SAMPLES = 25
 _LEAST_STEP_TILES = 0.005
+_LOST_TILES_PER_SECOND = 6
+_LOST_SHARE = 0.5
 _CHANNELS = 10
 _STEP, _SIGMAS, _MISS, _CHANCE, _CELLS, _EVIDENCE = 0, slice(1, 4), 4, 5, 6, slice(7, 10)
 _CLASS_OF_CHANNEL = [0] * 7 + [1, 2, 3]
@@ -94,10 +96,28 @@ def sketch(rng: Generator, errors: Errors, ring: FlatRing) -> list[Example]:
     times = _any_times(rng, max(act.gesture.moves[-1].end for act in acts))
     truth = truth_of(acts, times, light)
     hands = _measured(rng, truth, times, errors, ring)
+    for column in range(hands.shape[1]):
+        _lose_on_its_way_home(rng, hands[:, column], times, truth.ages[:, column])
     ages = np.where(hands["is_tracked"], truth.ages, np.nan)
     hands = np.column_stack([hands, _ghost(rng, hands, times)])
     ages = np.column_stack([ages, np.full(len(times), np.nan)])
     return examples_of(hands, times, ages, ring, (habit, light))
+
+
+def _lose_on_its_way_home(rng: Generator, hand: Array, times: Array, ages: Array) -> None:
+    """A hand that pulls back fast is often lost, and its track waits where it was last seen."""
+    speeds = -(hand["step"] * hand["way"]).sum(axis=1) / hand["wait"]
+    is_done = times > times[~np.isnan(ages)].max(initial=0)
+    leaving = np.flatnonzero(is_done & hand["is_confirmed"] & (speeds > _LOST_TILES_PER_SECOND))
+    if not len(leaving) or rng.random() > _LOST_SHARE:
+        return
+    last = rng.choice(leaving)
+    waits, later = hand["wait"][last + 1 :].copy(), times[last + 1 :] - times[last]
+    lost = hand[last + 1 :]
+    lost[:] = hand[last]
+    lost["earlier_place"], lost["wait"], lost["age"] = lost["place"], waits, lost["age"] + later
+    lost["chance"], lost["step"], lost["evidence"] = 0, 0, np.nan
+    lost["is_tracked"] &= later <= SETTINGS.hands.longest_hidden_seconds
 
 
 def _ghost(rng: Generator, hands: Array, times: Array) -> Array:

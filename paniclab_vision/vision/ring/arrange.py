@@ -157,9 +157,8 @@ def _tiles(
     overlaps = (length(places[:, None] - places) < OVERLAP_TILES).sum(axis=1) > 1
     scores, card_chances = np.array([(tile.score, tile.card_chance) for tile in seen]).T
     scores -= _UNREAD_SCORE_LOSS * (1 - card_chances) * overlaps * is_in_view
-    false_odds = np.interp(scores, *_FALSE_ODDS_BY_SCORE)
-    false_odds += _BARE_ODDS * may_be_bare + _odds_against_belonging(ring)
-    absent += false_odds * fits.max(axis=1)
+    false_odds = np.interp(scores, *_FALSE_ODDS_BY_SCORE) + _BARE_ODDS * may_be_bare
+    absent += (false_odds + _odds_against_belonging(ring)) * fits.max(axis=1)
     hidden = names[:, [labels.BACK, labels.COVERED, labels.TABLE]].sum(axis=1)
     corners, swaps = picture.in_photo(poses.corners()), _swap_chances(places)
     # Cut along the ring, since the detector may mistake a strange card's turn.

@@ -74,13 +74,14 @@ class TableReader:
             return reading
         if side < _SHARP_IN_DOUBT_PIXELS and picture.at_reduction:
             return await self.read(picture.at_reduction(picture.reduction // 2), recall)
-        if not (_may_lack_tiles(reading) or _may_lack_dice_or_marker(reading)):
+        may_lack_tiles = _may_lack_tiles(reading)
+        if not (may_lack_tiles or _may_lack_dice_or_marker(reading)):
             return reading
-        detector = both_ways_up(detector) if _may_lack_tiles(reading) else detector
+        detector = both_ways_up(detector) if may_lack_tiles else detector
         closer = await _detect_again(detector, picture, detected, side, _CLOSE_SIDE_PIXELS)
         # Either pass may miss a small thing that the other finds.
         dice, discs = detected.dice.plus(closer.dice), detected.discs.plus(closer.discs)
-        if _may_lack_tiles(reading):
+        if may_lack_tiles:
             detected, tiles = closer, await self._read_tiles(picture, closer, recall)
         return await self._read_table(picture, replace(detected, dice=dice, discs=discs), tiles)
 

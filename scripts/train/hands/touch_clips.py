@@ -101,7 +101,10 @@ def _clip(
             draw_arm(frame, camera, light, each, time, is_seen=each is not own or kind != "shadow")
     # Drawing the arms is most of the work, so the clip is also played backwards.
     was_down = own.at(_NOW - wait)[1] <= PILE
-    for middle, played in ((now, frames), (before, frames[::-1]))[: 1 + (was_down == is_down)]:
+    plays = [(now, frames)]
+    if was_down == is_down:
+        plays.append((before, frames[::-1]))
+    for middle, played in plays:
         axes = rotation(np.arctan2(way[1], way[0]) + rng.normal(0, 0.15)).T
         aim = middle + rng.normal(0, pick(rng, [2.5, 2.5, 6]), 2)
         warp = close_up_warp(aim, axes, _DRAWN_TILE * log_uniform(rng, 0.75, 1.2))

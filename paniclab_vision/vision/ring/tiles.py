@@ -9,6 +9,12 @@ from paniclab_vision.vision.detector import Detections, DetectorOutput
 from paniclab_vision.vision.imaging.arrays import LIKELY, Array, length, rotation, softmax, unit
 from paniclab_vision.vision.imaging.picture import Picture
 from paniclab_vision.vision.networks import Network
+from paniclab_vision.vision.ring.overlaps import (
+    OVERLAP_MARGIN_SIDES,
+    overlaps_among,
+    paint_over,
+    real_tiles,
+)
 from paniclab_vision.vision.ring.plane import Plane
 
 _SURE_CHANCE = 0.98
@@ -18,10 +24,8 @@ _NO_TILE = [labels.COVERED, labels.TABLE]
 _SURELY_NO_TILE_CHANCE = 0.9
 _CLEAR_SCORE = 0.45
 """The detector's score for a tile whose edges it sees, whatever the artwork."""
-_PLAIN_SCORE = 0.55
-_PLAIN_CHANCE = 0.9
 _IN_SIGHT_SHARE = 0.25
-"""The most of a tile that may be covered for that."""
+"""The most of a tile that may be covered, for it to count as in plain sight."""
 _STRANGE_SHARE = 0.8
 """How often such a tile is a strange card, when the reader takes it for the cloth."""
 _FILLED_SHARE = 0.6
@@ -36,8 +40,6 @@ _PLANE_SHARE = 0.7
 """Not more, since a wide lens bends the plane."""
 _MOST_AREA_ERROR = 0.9
 """As a logarithm."""
-_SAME_CARD_CHANCE = 0.3
-_OVERLAP_MARGIN_SIDES = 0.4
 _COLORFUL_LEVELS = 2.5
 _READ_CHANCE = 0.6
 
@@ -78,14 +80,13 @@ async def read_tiles(
 ) -> list[SeenTile]:
     """The detections that are tiles. One that is dropped leaves a gap, which is weighed later."""
     found = _squared(detected.tiles)
-    found = found.where(detected.needed_tiles(found, found.scores < _PLAIN_SCORE))
     if not len(found.centers):
         return []
     crops = picture.pyramid.tiles(found.centers, found.axes)
     logits = await network(crops)
-    if (is_doubtful := _is_doubtful(*_card_and_pose_chances(logits, temperature))).any():
-        logits[is_doubtful] = await _read_turned(network, picture, found.where(is_doubtful))
-    names, poses = _card_and_pose_chances(logits, temperature)
+    is_real = real_tiles(detected, found, _card_and_pose_chances(logits, temperature)[0])
+    found, crops, logits = found.where(is_real), crops[is_real], logits[is_real]
+    names, poses = await _read_closely(network, picture, found, logits, temperature)
     covered = detected.covered(found.centers, found.axes)
     # The map of cards is a second witness, against a square in the cloth.
     shown = detected.card_shown(found.centers, found.axes)
@@ -104,7 +105,7 @@ async def read_tiles(
     # Between fingers, enough may show to place a tile and too little to name it.
     is_glimpsed = (covered > _IN_SIGHT_SHARE) & (shown > _GLIMPSED_SHARE) & is_clear
     is_tile |= is_glimpsed & (names[:, labels.TABLE] < _MOST_BARE_CHANCE)
-    is_tile[is_tile] = _not_repeated(detected, found.where(is_tile), names[is_tile])
+    is_tile[is_tile] = real_tiles(detected, found.where(is_tile), names[is_tile])
     colorful = is_colorful(crops)
     return [
         SeenTile(
@@ -145,18 +146,8 @@ def _fill_vacancies(faint: Detections, tiles: Detections) -> Array:
     ways = unit(offsets) * (distances < _FURTHEST_NEIGHBOUR_SIDES)[..., None]
     is_between = (ways @ ways.swapaxes(1, 2) < _OPPOSITE_COSINE).any(axis=(1, 2))
     fills = is_between & (distances > _NEAREST_NEIGHBOUR_SIDES).all(axis=1)
-    is_on_other = faint.contain(faint.centers, _OVERLAP_MARGIN_SIDES) & fills[:, None]
+    is_on_other = faint.contain(faint.centers, OVERLAP_MARGIN_SIDES) & fills[:, None]
     return np.asarray(fills & ~np.triu(is_on_other, 1).any(axis=0))
-
-
-def _not_repeated(detected: DetectorOutput, found: Detections, names: Array) -> Array:
-    """Which detections to keep, where parts of other cards have passed for one more."""
-    cards = names[:, : len(labels.CARDS)]
-    is_same = (cards @ cards.T > _SAME_CARD_CHANCE) & ~np.eye(len(cards), dtype=bool)
-    is_suspect = (is_same & found.contain(found.centers, _OVERLAP_MARGIN_SIDES)).any(axis=0)
-    is_kept = detected.needed_tiles(found, is_suspect | (cards.max(axis=1) < _PLAIN_CHANCE))
-    is_on_its_twin = is_same & found.contain(found.centers, 0) & is_kept[:, None]
-    return np.asarray(is_kept & ~np.triu(is_on_its_twin, 1).any(axis=0))
 
 
 async def bareness(network: Network, crops: Array) -> Array:
@@ -185,12 +176,35 @@ def _is_doubtful(names: Array, poses: Array) -> Array:
     return np.asarray((sureness < _SURE_CHANCE) & may_be_tile)
 
 
-async def _read_turned(network: Network, picture: Picture, found: Detections) -> Array:
-    """The mean logits of four more crops, each turned another way."""
-    crops = [
-        picture.pyramid.tiles(found.centers, found.axes @ rotation(turns * np.pi / 2) * zoom)
-        for turns, zoom in enumerate(_ZOOMS)
-    ]
+async def _read_closely(
+    network: Network, picture: Picture, found: Detections, logits: Array, temperature: float
+) -> tuple[Array, Array]:
+    """Each tile's card and pose. Those in doubt, and those that overlap, are read again."""
+    names, poses = _card_and_pose_chances(logits, temperature)
+    is_read = names[:, : len(labels.CARDS)].max(axis=1) > _READ_CHANCE
+    is_neighbour = overlaps_among(found) & is_read
+    if not (is_open := _is_doubtful(names, poses) | is_neighbour.any(axis=1)).any():
+        return names, poses
+    neighbours = [found.where(row) for row in is_neighbour[is_open]]
+    logits = await _read_turned(network, picture, found.where(is_open), neighbours)
+    names[is_open], poses[is_open] = _card_and_pose_chances(logits, temperature)
+    return names, poses
+
+
+async def _read_turned(
+    network: Network, picture: Picture, found: Detections, neighbours: list[Detections]
+) -> Array:
+    """The mean logits of four more crops, each turned another way.
+
+    Which of two tiles lies on top is not known, so half of the crops show only a tile's own part.
+    """
+    crops = []
+    for turns, zoom in enumerate(_ZOOMS):
+        axes = found.axes @ rotation(turns * np.pi / 2) * zoom
+        crops.append(picture.pyramid.tiles(found.centers, axes))
+        for index, others in enumerate(neighbours):
+            if turns % 2 and len(others.centers):
+                paint_over(crops[-1][index], found.centers[index], axes[index], others)
     views = (await network(np.concatenate(crops))).reshape(len(crops), len(found.centers), -1)
     for turns, view in enumerate(views):
         poses = view[:, -labels.POSES :].reshape(-1, 2, 4)

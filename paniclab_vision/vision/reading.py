@@ -31,6 +31,8 @@ class Tile:
     thumbnail: Array | None = field(kw_only=True)
     """A small picture of it, unmirrored, with the ring running clockwise to the right."""
     is_overlapped: bool = False
+    spare_odds: float = 0
+    """How much of `absent`, against its best card, is for its lying out of line."""
     swap_chance: float = 0
     """The chance that the next tile really comes first, as when the two lie abreast."""
     before_lessons: "Tile | None" = None

@@ -12,7 +12,7 @@ from paniclab_vision.vision.dice.odds import DieCalibration
 from paniclab_vision.vision.dice.reader import DiceReader
 from paniclab_vision.vision.dice.sites import Tabletop
 from paniclab_vision.vision.flaws import explained
-from paniclab_vision.vision.imaging.arrays import LIKELY, median
+from paniclab_vision.vision.imaging.arrays import LIKELY, Array, median
 from paniclab_vision.vision.imaging.picture import Picture
 from paniclab_vision.vision.learning.family_box import FamilyBox
 from paniclab_vision.vision.learning.recognition import with_lessons
@@ -31,6 +31,7 @@ _SMALLEST_SIDE_PIXELS = 19
 _LARGEST_SIDE_PIXELS = 44
 _BEST_SIDE_PIXELS = 28
 _CLOSE_SIDE_PIXELS = 35
+_CLOSE_LARGEST = 99
 # A tile's side in the decoded photo, below which more of the photo is decoded:
 _SHARP_TILE_PIXELS = 75
 _SHARP_IN_DOUBT_PIXELS = 120
@@ -78,7 +79,10 @@ class TableReader:
         if not (may_lack_tiles or _may_lack_dice_or_marker(reading)):
             return reading
         detector = both_ways_up(detector) if may_lack_tiles else detector
-        closer = await _detect_again(detector, picture, detected, side, _CLOSE_SIDE_PIXELS)
+        # At a slant the near tiles are much larger, and must not outgrow the detector.
+        largest = float(np.quantile(_clear_tile_sides(detected), 0.9))
+        close_side = min(_CLOSE_SIDE_PIXELS, _CLOSE_LARGEST * side / largest)
+        closer = await _detect_again(detector, picture, detected, side, close_side)
         # Either pass may miss a small thing that the other finds.
         dice, discs = detected.dice.plus(closer.dice), detected.discs.plus(closer.discs)
         if may_lack_tiles:
@@ -186,6 +190,10 @@ def _leaves_doubts(reading: Reading) -> bool:
     )
 
 
+def _clear_tile_sides(detected: DetectorOutput) -> Array:
+    return np.asarray(detected.tiles.sizes[detected.tiles.scores > _CLEAR_SCORE][:_MOST_CARDS])
+
+
 def _median_tile_side_pixels(detected: DetectorOutput) -> float | None:
-    sizes = detected.tiles.sizes[detected.tiles.scores > _CLEAR_SCORE]
-    return median(sizes[:_MOST_CARDS]) if len(sizes) >= _FEWEST_TO_MEASURE else None
+    sizes = _clear_tile_sides(detected)
+    return median(sizes) if len(sizes) >= _FEWEST_TO_MEASURE else None

@@ -22,10 +22,10 @@ from paniclab_vision.vision.imaging.picture import Picture
 from paniclab_vision.vision.networks import Network
 from paniclab_vision.vision.reading import Gap, Reading, Tile
 from paniclab_vision.vision.ring.fit import FittedRing
-from paniclab_vision.vision.ring.gaps import OVERLAP_TILES, GapReader
+from paniclab_vision.vision.ring.gaps import GapReader
 from paniclab_vision.vision.ring.loop import Loop
 from paniclab_vision.vision.ring.poses import SURELY_MIRRORED, Poses
-from paniclab_vision.vision.ring.tabletop import looks_like_table
+from paniclab_vision.vision.ring.presence import Presence
 from paniclab_vision.vision.ring.tiles import SeenTile
 
 _DECK_COLUMNS = {
@@ -41,20 +41,9 @@ _WIDEST_GAP_SHARE = 0.25
 """Of the ring's length."""
 _MOST_OUTSIDE = 2
 _EDGE_REACH_TILES = 1.3
-_FALSE_ODDS_BY_SCORE = ((0.15, 0.3, 0.5, 0.6), (0.6, 0.08, 0.002, 0))
-"""However sure the reader is, what the detector barely sees may be parts of other things."""
-_UNREAD_SCORE_LOSS = 0.35
-"""Where tiles lie on each other, one that cannot be read is often made of its neighbours' parts."""
-_ROOM_SPACINGS = (1.3, 1.55)
-_STRAY_ABSENT = (40, 0.1)
-"""The odds against a stray's belonging to the ring, if that has no room for it and if it has."""
 _SWAP_SIGMA_TILES = 0.045
 _SWAP_SIGMA_ABREAST = 0.1
 """The error of two tiles' distance along the ring, and how it grows with that across it."""
-_COVERED_SHARE = 0.25
-_BARE_CHANCE = 0.1
-_BARE_ODDS = 0.2
-"""Against a tile that looks like the cloth, or that the reader gives that chance of being it."""
 _FACE_DOWN_CHANCE = 0.9
 _BLUR_SAMPLES = 5
 
@@ -69,11 +58,12 @@ async def arrange(
     if not ring.is_ring_shaped:
         return without_ring(picture, ring.tiles)
     poses = Poses([ring.tiles[index] for index in ring.order])
-    may_be_bare = _may_be_bare(picture, ring)
-    tiles = list(_tiles(picture, ring, deck, poses, may_be_bare))
+    presence = Presence.of(picture, ring)
+    tiles = list(_tiles(picture, ring, deck, poses, presence))
     is_full = sum(tile.is_read and tile.score > LIKELY for tile in in_line) >= _FULL_RING
     is_full &= not any(tile.is_overlapped and tile.absent > _SURELY_THERE for tile in tiles)
-    gaps = await GapReader(network, picture, detected, ring).read(may_be_bare, is_full=is_full)
+    gap_reader = GapReader(network, picture, detected, ring)
+    gaps = await gap_reader.read(presence.may_be_bare, is_full=is_full)
     problem = _problem(picture, ring, list(filter(None, gaps)))
     if problem and sum(tile.is_read for tile in in_line) < len(in_line) / 2:
         # Only this game's own cards make it likely that these are meant for a ring.
@@ -128,19 +118,8 @@ def _any_tile_at_picture_edge(picture: Picture, tiles: list[SeenTile]) -> bool:
     )
 
 
-def _may_be_bare(picture: Picture, ring: FittedRing) -> Array:
-    """Which tiles, in order, are in plain view, of no known design, and may be mere cloth."""
-    seen = [ring.tiles[index] for index in ring.order]
-    may_be = np.array([not tile.is_read and tile.covered < _COVERED_SHARE for tile in seen])
-    if may_be.any():
-        is_alike = looks_like_table(picture, ring, ring.points[ring.order][may_be])
-        is_refused = np.array([tile.names[labels.TABLE] > _BARE_CHANCE for tile in seen])
-        may_be[may_be] = is_alike | is_refused[may_be]
-    return may_be
-
-
 def _tiles(
-    picture: Picture, ring: FittedRing, deck: str, poses: Poses, may_be_bare: Array
+    picture: Picture, ring: FittedRing, deck: str, poses: Poses, presence: Presence
 ) -> Iterator[Tile]:
     """Yield the reading's tiles in order, with their card fits, arrows and thumbnails."""
     seen, places = [ring.tiles[index] for index in ring.order], ring.points[ring.order]
@@ -152,13 +131,9 @@ def _tiles(
     # Were it a lab, this is the chance that we see its face and do not merely infer it.
     as_lab = cards.shape[1] * names[:, labels.LABS].max(axis=1)
     arrows = poses.white_arrows(ring.plane, lines) * (as_lab / (as_lab + anything))[:, None]
-    is_in_view = np.array([tile.covered < _COVERED_SHARE for tile in seen])
+    is_in_view = np.array([tile.is_in_sight for tile in seen])
     absent = names[:, labels.TABLE] + names[:, labels.COVERED] * is_in_view
-    overlaps = (length(places[:, None] - places) < OVERLAP_TILES).sum(axis=1) > 1
-    scores, card_chances = np.array([(tile.score, tile.card_chance) for tile in seen]).T
-    scores -= _UNREAD_SCORE_LOSS * (1 - card_chances) * overlaps * is_in_view
-    false_odds = np.interp(scores, *_FALSE_ODDS_BY_SCORE) + _BARE_ODDS * may_be_bare
-    absent += (false_odds + _odds_against_belonging(ring)) * fits.max(axis=1)
+    absent += (presence.false_odds + presence.spare_odds) * fits.max(axis=1)
     hidden = names[:, [labels.BACK, labels.COVERED, labels.TABLE]].sum(axis=1)
     corners, swaps = picture.in_photo(poses.corners()), _swap_chances(places)
     # Cut along the ring, since the detector may mistake a strange card's turn.
@@ -177,7 +152,8 @@ def _tiles(
             tile.card_id,
             max(tile.covered, float(hidden[index])),
             thumbnail=None,
-            is_overlapped=bool(overlaps[index]),
+            is_overlapped=bool(presence.is_overlapped[index]),
+            spare_odds=float(presence.spare_odds[index]),
             swap_chance=float(swaps[index]),
         )
         is_face_up = tile.names[labels.BACK] < _FACE_DOWN_CHANCE
@@ -192,16 +168,6 @@ def _lines(ring: FittedRing) -> Array:
         steps = ring.loop.nearest_steps(ring.points[strays])[0]
         lines.update(zip(strays, unit(ring.loop.steps[steps]), strict=True))
     return np.array([lines[index] for index in ring.order])
-
-
-def _odds_against_belonging(ring: FittedRing) -> Array:
-    """For each tile, the odds that it is a spare beside the ring, by its place alone."""
-    is_stray = np.array([index not in ring.in_line for index in ring.order])
-    # The step between tiles in line that each one lies in.
-    steps = (~is_stray).cumsum() - 1
-    sharers = np.bincount(steps, is_stray)[steps]
-    room = length(ring.loop.steps)[steps] / ring.spacing - (sharers - 1)
-    return np.asarray(is_stray * np.exp(np.interp(room, _ROOM_SPACINGS, np.log(_STRAY_ABSENT))))
 
 
 def _swap_chances(places: Array) -> Array:

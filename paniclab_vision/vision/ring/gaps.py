@@ -23,16 +23,14 @@ from paniclab_vision.vision.networks import Network
 from paniclab_vision.vision.reading import Gap
 from paniclab_vision.vision.ring.fit import FittedRing
 from paniclab_vision.vision.ring.loop import Loop
+from paniclab_vision.vision.ring.overlaps import OVERLAP_TILES
 from paniclab_vision.vision.ring.tabletop import looks_like_table
 from paniclab_vision.vision.ring.tiles import bareness
 
-OVERLAP_TILES = 0.88
-"""Tiles whose middles are nearer than this lie on each other."""
 _ROOM_TILES = 1.7
 """Between tiles that are this far apart, there is room for another."""
 _VACATED_SPACINGS = 1.5
 _MOST_HIDDEN = 12
-_COVERED_SHARE = 0.25
 _BARE_CHANCE = 0.8
 _ODD_BARE_CHANCE = 0.6
 """That a place is bare though it looks unlike the table round it."""
@@ -151,9 +149,7 @@ class GapReader:
         is_vacated[[step for step, gap in spaces.items() if gap and gap.located_counts]] = False
         is_vacated |= may_be_bare | np.roll(may_be_bare, -1)
         is_disturbed = is_vacated | (self._lengths < OVERLAP_TILES)
-        is_touched = [
-            self._ring.tiles[index].covered > _COVERED_SHARE for index in self._ring.order
-        ]
+        is_touched = [not self._ring.tiles[index].is_in_sight for index in self._ring.order]
         is_by_a_space = is_vacated | np.roll(is_vacated, 1) | np.roll(is_vacated, -1)
         areas = self._slivers[0] * np.where(is_by_a_space, _BOTH_SIGNS, 1)
         slivers = np.interp(areas, _SLIVER_AREAS, _SLIVER_FITS)

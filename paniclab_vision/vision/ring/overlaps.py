@@ -7,8 +7,8 @@ from paniclab_vision.vision.detector import Detections, DetectorOutput
 from paniclab_vision.vision.imaging.arrays import Array
 from paniclab_vision.vision.imaging.crops import TILE_CROP, TILE_MARGIN
 
-OVERLAP_MARGIN_SIDES = 0.4
-"""Two tiles overlap if the middle of one lies within so much of the other's outline."""
+OVERLAP_TILES = 0.88
+"""Tiles whose middles are nearer than this lie on each other."""
 _PLAIN_SCORE = 0.7
 _OWN_CARD_SCORE = 0.55
 """What it adds to a detection's score to show, for sure, a card that its neighbours do not."""
@@ -22,8 +22,15 @@ _CROP_POINTS = TILE_MARGIN * ((np.indices((TILE_CROP,) * 2).T + 0.5) / TILE_CROP
 
 def overlaps_among(found: Detections) -> Array:
     """For each pair of different detections, whether they lie on each other."""
-    is_near = found.contain(found.centers, OVERLAP_MARGIN_SIDES)
+    is_near = found.contain(found.centers, OVERLAP_TILES - 0.5)
     return np.asarray((is_near | is_near.T) & ~np.eye(len(is_near), dtype=bool))
+
+
+def own_card_chances(names: Array, overlaps: Array) -> Array:
+    """For each tile, the chance that it shows one certain card, and not its neighbour's."""
+    cards = names[:, : len(labels.CARDS)]
+    repeats = (cards @ cards.T * overlaps).max(axis=1, initial=0)
+    return np.asarray(cards.max(axis=1) * (1 - repeats))
 
 
 def real_tiles(detected: DetectorOutput, found: Detections, names: Array) -> Array:
@@ -32,9 +39,7 @@ def real_tiles(detected: DetectorOutput, found: Detections, names: Array) -> Arr
     The outline of a tile in a shingled row lies wholly within its neighbours'. So one that is
     detected and read plainly enough is kept, even if it explains no more of the picture.
     """
-    cards = names[:, : len(labels.CARDS)]
-    is_neighbours = (cards @ cards.T * overlaps_among(found)).max(axis=1, initial=0)
-    own_card = cards.max(axis=1) * (1 - is_neighbours)
+    own_card = own_card_chances(names, overlaps_among(found))
     is_plain = found.scores + _OWN_CARD_SCORE * own_card**2 > _PLAIN_SCORE
     return detected.needed_tiles(found, ~is_plain)
 

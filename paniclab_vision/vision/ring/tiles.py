@@ -9,12 +9,7 @@ from paniclab_vision.vision.detector import Detections, DetectorOutput
 from paniclab_vision.vision.imaging.arrays import LIKELY, Array, length, rotation, softmax, unit
 from paniclab_vision.vision.imaging.picture import Picture
 from paniclab_vision.vision.networks import Network
-from paniclab_vision.vision.ring.overlaps import (
-    OVERLAP_MARGIN_SIDES,
-    overlaps_among,
-    paint_over,
-    real_tiles,
-)
+from paniclab_vision.vision.ring.overlaps import overlaps_among, paint_over, real_tiles
 from paniclab_vision.vision.ring.plane import Plane
 
 _SURE_CHANCE = 0.98
@@ -68,6 +63,11 @@ class SeenTile:
     def card_chance(self) -> float:
         """The chance of the card that it is likeliest to be."""
         return float(self.names[: len(labels.CARDS)].max())
+
+    @property
+    def is_in_sight(self) -> bool:
+        """Whether no hand or other thing hides much of it."""
+        return self.covered < _IN_SIGHT_SHARE
 
     @property
     def is_read(self) -> bool:
@@ -146,7 +146,7 @@ def _fill_vacancies(faint: Detections, tiles: Detections) -> Array:
     ways = unit(offsets) * (distances < _FURTHEST_NEIGHBOUR_SIDES)[..., None]
     is_between = (ways @ ways.swapaxes(1, 2) < _OPPOSITE_COSINE).any(axis=(1, 2))
     fills = is_between & (distances > _NEAREST_NEIGHBOUR_SIDES).all(axis=1)
-    is_on_other = faint.contain(faint.centers, OVERLAP_MARGIN_SIDES) & fills[:, None]
+    is_on_other = overlaps_among(faint) & fills[:, None]
     return np.asarray(fills & ~np.triu(is_on_other, 1).any(axis=0))
 
 

@@ -31,7 +31,6 @@ _SMALLEST_SIDE_PIXELS = 19
 _LARGEST_SIDE_PIXELS = 44
 _BEST_SIDE_PIXELS = 28
 _CLOSE_SIDE_PIXELS = 35
-_CLOSE_LARGEST = 99
 # A tile's side in the decoded photo, below which more of the photo is decoded:
 _SHARP_TILE_PIXELS = 75
 _SHARP_IN_DOUBT_PIXELS = 120
@@ -80,8 +79,8 @@ class TableReader:
             return reading
         detector = both_ways_up(detector) if may_lack_tiles else detector
         # At a slant the near tiles are much larger, and must not outgrow the detector.
-        largest = float(np.quantile(_clear_tile_sides(detected), 0.9))
-        close_side = min(_CLOSE_SIDE_PIXELS, _CLOSE_LARGEST * side / largest)
+        largest = float(np.quantile(np.append(_clear_tile_sides(detected), side), 0.9))
+        close_side = min(_CLOSE_SIDE_PIXELS, _LARGEST_SIDE_PIXELS * side / largest)
         closer = await _detect_again(detector, picture, detected, side, close_side)
         # Either pass may miss a small thing that the other finds.
         dice, discs = detected.dice.plus(closer.dice), detected.discs.plus(closer.discs)

@@ -43,9 +43,10 @@ _LOOSELY_LAID_FIT = 0.004
 _LOCATED_FIT = 0.2
 """Of the best count's fit: with less, the hidden tiles are not evenly spaced."""
 _BURIED_FIT = 0.008
-"""How well a tile that lies unseen beneath another fits a sign of play, such as a bare gap."""
-_RIVALLED_BURIED_FIT = 0.1
-"""The same beside a doubtful space, which must not take a missing tile for its own too easily."""
+"""How well a tile that lies unseen beneath another fits a sign of play, such as an overlap."""
+_LIKELY_BURIED_FIT = 0.1
+"""The same beside a vacancy that no overlap explains, since a third of buried tiles show no sliver.
+It holds anywhere in a ring with a doubtful space, which must not claim a missing tile too easily."""
 _BOTH_SIGNS = 7
 """How much more a sliver of card counts beside the space that a tile has left."""
 _OUTLINE_MARGIN_TILES = 0.08
@@ -148,16 +149,18 @@ class GapReader:
         is_vacated = self._lengths > max(_VACATED_SPACINGS * self._ring.spacing, _ROOM_TILES)
         is_vacated[[step for step, gap in spaces.items() if gap and gap.located_counts]] = False
         is_vacated |= may_be_bare | np.roll(may_be_bare, -1)
-        is_disturbed = is_vacated | (self._lengths < OVERLAP_TILES)
+        is_overlap = self._lengths < OVERLAP_TILES
+        is_disturbed = is_vacated | is_overlap
         is_touched = [not self._ring.tiles[index].is_in_sight for index in self._ring.order]
-        is_by_a_space = is_vacated | np.roll(is_vacated, 1) | np.roll(is_vacated, -1)
-        areas = self._slivers[0] * np.where(is_by_a_space, _BOTH_SIGNS, 1)
+        areas = self._slivers[0] * np.where(_with_neighbours(is_vacated), _BOTH_SIGNS, 1)
         slivers = np.interp(areas, _SLIVER_AREAS, _SLIVER_FITS)
         is_disturbed |= slivers > _BURIED_FIT
-        may_hide = is_disturbed | np.roll(is_disturbed, 1) | is_touched
+        may_hide = _with_neighbours(is_disturbed) | is_touched | np.roll(is_touched, -1)
         has_rival = any(gap and not gap.located_counts for gap in spaces.values())
-        fit = _RIVALLED_BURIED_FIT if has_rival or may_be_bare.any() else _BURIED_FIT
-        return np.asarray(np.maximum(fit * (may_hide | np.roll(may_hide, -1)), slivers))
+        is_unexplained = is_vacated & ~_with_neighbours(is_overlap)
+        is_likely = _with_neighbours(is_unexplained) | has_rival | may_be_bare.any()
+        fit = np.where(is_likely, _LIKELY_BURIED_FIT, _BURIED_FIT)
+        return np.asarray(np.maximum(fit * may_hide, slivers))
 
     @cached_property
     def _slivers(self) -> tuple[Array, Array]:
@@ -196,3 +199,8 @@ class GapReader:
     def _tile_corners_in_photo(self, places: Array, angles: Array) -> Array:
         corners = places[:, None] + UNIT_SQUARE @ rotation(angles).transpose(0, 2, 1)
         return self._picture.in_photo(self._ring.plane.in_picture(corners))
+
+
+def _with_neighbours(steps: Array) -> Array:
+    """A mask of steps, widened by one each way."""
+    return np.asarray(steps | np.roll(steps, 1) | np.roll(steps, -1))

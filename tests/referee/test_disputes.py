@@ -10,7 +10,7 @@ from scripts.scenes import laying
 from scripts.scenes.disorder import across, ring_line
 from scripts.scenes.film import RULEBOOK_RING, RULEBOOK_ROLLS
 from scripts.scenes.table import TILE, Prop
-from tests.support import RULEBOOK_ANSWERS, answered, box_table, kit_table
+from tests.support import RULEBOOK_ANSWERS, answered, box_table, index_at, kit_table
 
 
 def verdict_of(studio, **options):
@@ -43,6 +43,27 @@ def test_a_half_covered_tile_keeps_its_place(example, mover, onto):
     slide(studio, mover, onto, 0.5)
     verdict = verdict_of(studio)
     assert (answered(studio, verdict), len(verdict["ring"])) == (RULEBOOK_ANSWERS[example], 25)
+
+
+@pytest.mark.parametrize("showing", [0.45, 0.5])
+def test_a_card_that_lies_half_on_its_twin_is_not_taken_for_the_same_tile(showing):
+    ring = [*RULEBOOK_RING]
+    twin = ring.index(ring[5], 6)
+    ring[6], ring[twin] = ring[twin], ring[6]
+    studio = box_table(ring=ring)
+    studio.table.tiles[5].turn = studio.table.tiles[6].turn
+    slide(studio, 6, 5, showing)
+    assert answered(studio, verdict_of(studio)) == 5
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_every_tile_of_a_shingled_row_keeps_its_place(seed):
+    studio = box_table(seed=seed)
+    for onto in (4, 5, 6):
+        slide(studio, onto + 1, onto, 0.5)
+    verdict = verdict_of(studio)
+    assert sorted(index_at(studio, entry["center"]) for entry in verdict["ring"]) == [*range(25)]
+    assert verdict["status"] == "unsure" or answered(studio, verdict) == 5
 
 
 @pytest.mark.parametrize("tiles", [-1, -0.6, 0.6, 1])

@@ -20,6 +20,7 @@ from paniclab_vision.vision.learning.family_box import FamilyBox
 from paniclab_vision.vision.networks import run_sync
 from scripts.scenes.artwork.styles import STYLES, beads, lettered, restyled
 from scripts.scenes.film import RULEBOOK_RING, RULEBOOK_ROLLS
+from scripts.scenes.table import Flat
 from scripts.scenes.tabletops import checks, tabletop
 from tests.support import RULEBOOK_ANSWERS, answered, box_table, index_at
 
@@ -192,3 +193,16 @@ def test_cards_that_pass_for_a_patterned_cloth_can_be_corrected(seed):
     studio.table.stock = restyled(np.random.default_rng(seed), studio.table.stock, beads, own, [])
     scene = studio, studio.photo()
     assert len(told(NOTHING, "monday", scene, own).cards) == 4
+
+
+def test_a_learnt_card_beside_a_short_ring_is_not_played_as_part_of_it():
+    box = told(NOTHING, "monday", table(1, "cards"), OWN_CARDS)
+    box = told(box, "friday", table(2, "cards"), OWN_CARDS)
+    ring = [*RULEBOOK_RING]
+    ring.remove("mutation-shape")
+    studio = box_table(ring=ring, seed=4)
+    studio.table.stock = table(3, "cards")[0].table.stock
+    beside = studio.table.tiles[2]
+    inward = 1 - 1.3 * beside.size / np.linalg.norm(beside.at)
+    studio.table.strays.append(Flat("mutation-shape", beside.at * inward, beside.turn))
+    assert judged((studio, studio.photo()), box) in (None, 5)

@@ -85,8 +85,10 @@ def _learnt_tile(
     elif known.turns is not None:
         named = np.flatnonzero(lessons.said[:, chances.argmax()]).tolist()
         arrows = _learnt_arrows(known.turns[named], [taught[index] for index in named]) or arrows
-    # What the lessons recognise is no patch of cloth.
-    cards, absent = chances * tile.cards.sum(), tile.absent / max(known.odds, 1)
+    cards = chances * tile.cards.sum()
+    # What the lessons recognise is no patch of cloth, but it may still be a spare.
+    no_card = max(tile.absent - tile.spare_odds * tile.cards.max(), 0)
+    absent = float(no_card / max(known.odds, 1) + tile.spare_odds * cards.max())
     return replace(tile, cards=cards, absent=absent, white_arrows=arrows, before_lessons=tile)
 
 

@@ -15,6 +15,7 @@ from paniclab_vision.game.rules import rule_set
 from paniclab_vision.game.ruling import Rules
 from paniclab_vision.referee.inference.slots import EMPTY, KINDS, PossibleRing, Slot
 from paniclab_vision.vision.imaging.arrays import Array
+from paniclab_vision.vision.reading import Gap
 
 _MOST_RINGS = 300
 _MOST_SLOTS = 400
@@ -24,6 +25,8 @@ _SURPLUS = 1e-3
 """The weight of a card of which the deck has no copy left. A copy that is left weighs 1."""
 _SURPLUS_IF_MIXED = 0.2
 """One clear card too many shows that sheets were reprinted or boxes mixed, so there may be more."""
+_UNSEEN_SURPLUS = 0.03
+"""A card too many is believed when it is seen, and hardly on the hint that one may lie hidden."""
 _LOST_CHANCES = (0.9, 0.05, 0.03)
 """How often a box lacks no tile, one, or two."""
 _MORE_LOST_CHANCE = 0.002
@@ -71,6 +74,11 @@ def possible_rings(
         if len(rings) > _MOST_RINGS:
             kept, boost = _sample(_posterior_ring_chances(priors, copies, evidence), index)
             rings, copies, evidence = rings[kept], copies[kept], evidence[kept] + boost
+    is_gap = np.array([isinstance(slot.source, Gap) and not slot.corrected for slot in slots])
+    has_unseen = (rings[:, is_gap] != EMPTY).any(axis=1)
+    evidence += np.log(_UNSEEN_SURPLUS) * (
+        has_unseen & (copies.sum(axis=1) > _stock(deck)[:EMPTY].sum())
+    )
     shares = _posterior_ring_chances(priors, copies, evidence)
     return [
         (float(shares[index]), tuple(rings[index].tolist()))

@@ -2,6 +2,7 @@
 
 import math
 
+import cv2
 import numpy as np
 import pytest
 
@@ -45,14 +46,14 @@ def test_a_half_covered_tile_keeps_its_place(example, mover, onto):
     assert (answered(studio, verdict), len(verdict["ring"])) == (RULEBOOK_ANSWERS[example], 25)
 
 
-@pytest.mark.parametrize("showing", [0.45, 0.5])
-def test_a_card_that_lies_half_on_its_twin_is_not_taken_for_the_same_tile(showing):
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_a_card_that_lies_half_on_its_twin_is_not_taken_for_the_same_tile(seed):
     ring = [*RULEBOOK_RING]
     twin = ring.index(ring[5], 6)
     ring[6], ring[twin] = ring[twin], ring[6]
-    studio = box_table(ring=ring)
+    studio = box_table(ring=ring, seed=seed)
     studio.table.tiles[5].turn = studio.table.tiles[6].turn
-    slide(studio, 6, 5, showing)
+    slide(studio, 6, 5, 0.45)
     assert answered(studio, verdict_of(studio)) == 5
 
 
@@ -118,6 +119,17 @@ def test_a_room_that_was_flung_far_from_the_route_is_not_left_out():
     studio = box_table(RULEBOOK_ROLLS[2])
     knock(studio, 11, 3)
     assert verdict_of(studio)["causes"] == ["tile-unseen"]
+
+
+@pytest.mark.parametrize("strength", [0.06, 0.08, 0.1])
+def test_a_faint_false_tile_does_not_hide_the_vacancy_that_a_flung_room_has_left(strength):
+    studio = box_table(RULEBOOK_ROLLS[2], seed=1)
+    room = studio.table.tiles[11]
+    name, room.name = room.name, "slug-orange-dotted"
+    ghost, room.name = studio.photo(), name
+    knock(studio, 11, 3)
+    photo = cv2.addWeighted(ghost, strength, studio.photo(), 1 - strength, 0)
+    assert judge(photo).to_dict()["causes"] == ["tile-unseen"]
 
 
 def test_two_tiles_abreast_whose_order_decides_get_no_verdict():

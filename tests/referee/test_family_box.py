@@ -18,6 +18,7 @@ from paniclab_vision.referee.options import Corrections, Terms
 from paniclab_vision.referee.teaching import taught
 from paniclab_vision.vision.learning.family_box import FamilyBox
 from paniclab_vision.vision.networks import run_sync
+from paniclab_vision.vision.reading import Gap
 from scripts.scenes.artwork.styles import STYLES, beads, lettered, restyled
 from scripts.scenes.film import RULEBOOK_RING, RULEBOOK_ROLLS
 from scripts.scenes.table import Flat
@@ -206,3 +207,17 @@ def test_a_learnt_card_beside_a_short_ring_is_not_played_as_part_of_it():
     inward = 1 - 1.3 * beside.size / np.linalg.norm(beside.at)
     studio.table.strays.append(Flat("mutation-shape", beside.at * inward, beside.turn))
     assert judged((studio, studio.photo()), box) in (None, 5)
+
+
+def test_a_hint_of_a_hidden_tile_is_not_believed_once_the_learnt_ring_is_whole():
+    box = told(NOTHING, "monday", table(1, "cards"), OWN_CARDS)
+    box = told(box, "friday", table(2, "cards"), OWN_CARDS)
+    studio, photo = table(3, "cards")
+    reading = read(photo, box)
+    ring = []
+    for tile in reading.tiles:
+        ring.append(tile)
+        if index_at(studio, tile.center) == 2:
+            corners = [np.zeros((0, 4, 2)), tile.corners[None]]
+            ring.append(Gap(np.array([1.0, 12]), corners, outside=False))
+    assert answered(studio, verdict_of(replace(reading, ring=ring)).to_dict()) == 5

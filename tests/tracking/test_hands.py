@@ -270,3 +270,10 @@ def test_the_throwers_hand_that_lingers_over_a_tile_makes_no_round_of_a_first_th
     assert film.throw == throw
     made, wanted = calls.called(film, load_referee().reader), calls.true_outcome(film)
     assert made.first == wanted.first
+
+
+@pytest.mark.parametrize("seed", [900350, 900381])
+def test_a_winner_who_is_only_half_seen_before_being_covered_is_not_passed_over(seed):
+    film = RaceFilm(seed)
+    made, wanted = calls.called(film, load_referee().reader), calls.true_outcome(film)
+    assert wanted.first in (made.first, *made.close)

@@ -19,6 +19,8 @@ _DOUBT_BY_OVERLAPPED_SCORE = ((0.5, 0.72), (1, 0))
 _BARE_CHANCE = 0.1
 _BARE_ODDS = 0.2
 """Against a tile that looks like the cloth, or that the reader gives that chance of being it."""
+_VACANCY_ODDS = 0.005
+"""The deck's counts can drop a tile with such odds against it, which leaves a vacancy."""
 _ROOM_SPACINGS = (1.3, 1.55)
 _SPARE_ODDS = (40, 0.1)
 """That a stray is a spare, if the ring has no room for it and if it has."""
@@ -55,7 +57,7 @@ class Presence:
     @property
     def may_be_bare(self) -> Array:
         """Which tiles may well be bare table, where a real one has been shoved away."""
-        return np.asarray((self.false_odds >= _BARE_ODDS) & ~self.is_overlapped)
+        return np.asarray((self.false_odds > _VACANCY_ODDS) & ~self.is_overlapped)
 
 
 def _passes_for_cloth(picture: Picture, ring: FittedRing) -> Array:

@@ -74,11 +74,9 @@ def possible_rings(
         if len(rings) > _MOST_RINGS:
             kept, boost = _sample(_posterior_ring_chances(priors, copies, evidence), index)
             rings, copies, evidence = rings[kept], copies[kept], evidence[kept] + boost
-    is_gap = np.array([isinstance(slot.source, Gap) and not slot.corrected for slot in slots])
-    has_unseen = (rings[:, is_gap] != EMPTY).any(axis=1)
-    evidence += np.log(_UNSEEN_SURPLUS) * (
-        has_unseen & (copies.sum(axis=1) > _stock(deck)[:EMPTY].sum())
-    )
+    has_hinted = (rings[:, [_is_only_hinted(slot) for slot in slots]] != EMPTY).any(axis=1)
+    is_too_long = copies.sum(axis=1) > len(cards.DECKS[deck])
+    evidence += np.log(_UNSEEN_SURPLUS) * (has_hinted & is_too_long)
     shares = _posterior_ring_chances(priors, copies, evidence)
     return [
         (float(shares[index]), tuple(rings[index].tolist()))
@@ -94,6 +92,11 @@ def missing_cards(ring: Counter[Card], deck: Deck, rules: Rules) -> list[Card]:
     sets = [Counter(dealt) for _, dealt in _sets(deck, rules)]
     dealt = min(sets, key=lambda dealt: ((ring - dealt).total(), dealt.total()))
     return list((dealt - ring).elements()) if ring.total() < dealt.total() else []
+
+
+def _is_only_hinted(slot: Slot) -> bool:
+    """Whether nothing is seen there: neither a tile, nor something that covers a tile's place."""
+    return isinstance(slot.source, Gap) and not (slot.source.located_counts or slot.corrected)
 
 
 def _sets(deck: Deck, rules: Rules) -> list[tuple[float, Sequence[Card]]]:

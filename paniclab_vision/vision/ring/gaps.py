@@ -45,8 +45,9 @@ _LOCATED_FIT = 0.2
 _BURIED_FIT = 0.008
 """How well a tile that lies unseen beneath another fits a sign of play, such as an overlap."""
 _LIKELY_BURIED_FIT = 0.1
-"""The same beside a vacancy that no overlap explains, since a third of buried tiles show no sliver.
-It holds anywhere in a ring with a doubtful space, which must not claim a missing tile too easily."""
+"""The same beside a vacancy that no overlap explains: a third of buried tiles show no sliver.
+It holds anywhere in a ring with a doubtful space, which must not claim a missing tile too easily.
+"""
 _BOTH_SIGNS = 7
 """How much more a sliver of card counts beside the space that a tile has left."""
 _OUTLINE_MARGIN_TILES = 0.08

@@ -86,6 +86,8 @@ async def read_tiles(
     logits = await network(crops)
     is_real = real_tiles(detected, found, _card_and_pose_chances(logits, temperature)[0])
     found, crops, logits = found.where(is_real), crops[is_real], logits[is_real]
+    if not len(crops):
+        return []
     names, poses = await _read_closely(network, picture, found, logits, temperature)
     covered = detected.covered(found.centers, found.axes)
     # The map of cards is a second witness, against a square in the cloth.

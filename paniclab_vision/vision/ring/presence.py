@@ -47,7 +47,7 @@ class Presence:
         own_cards = own_card_chances(np.array([tile.names for tile in seen]), overlaps)
         if_overlapped = np.interp(own_cards, *_FALSE_ODDS_BY_OWN_CARD)
         if_overlapped *= np.interp(scores, *_DOUBT_BY_OVERLAPPED_SCORE)
-        is_overlapped = overlaps.any(axis=1)
+        is_overlapped = np.asarray(overlaps.any(axis=1))
         false_odds = np.where(
             is_overlapped, if_overlapped, np.interp(scores, *_FALSE_ODDS_BY_SCORE)
         )

@@ -12,7 +12,7 @@ from paniclab_vision.vision.dice.odds import DieCalibration
 from paniclab_vision.vision.dice.reader import DiceReader
 from paniclab_vision.vision.dice.sites import Tabletop
 from paniclab_vision.vision.flaws import explained
-from paniclab_vision.vision.imaging.arrays import LIKELY, Array, median
+from paniclab_vision.vision.imaging.arrays import LIKELY, median
 from paniclab_vision.vision.imaging.picture import Picture
 from paniclab_vision.vision.learning.family_box import FamilyBox
 from paniclab_vision.vision.learning.recognition import with_lessons
@@ -34,7 +34,6 @@ _CLOSE_SIDE_PIXELS = 35
 # A tile's side in the decoded photo, below which more of the photo is decoded:
 _SHARP_TILE_PIXELS = 75
 _SHARP_IN_DOUBT_PIXELS = 120
-_NEAR_QUANTILE = 0.9
 _MARGIN_TILES = 4
 _FAINTEST_SCORE = 0.03
 _CLEAR_SCORE = 0.35
@@ -79,8 +78,7 @@ class TableReader:
         if not (may_lack_tiles or _may_lack_dice_or_marker(reading)):
             return reading
         detector = both_ways_up(detector) if may_lack_tiles else detector
-        close_side = _close_side_pixels(detected, side)
-        closer = await _detect_again(detector, picture, detected, side, close_side)
+        closer = await _detect_again(detector, picture, detected, side, _CLOSE_SIDE_PIXELS)
         # Either pass may miss a small thing that the other finds.
         dice, discs = detected.dice.plus(closer.dice), detected.discs.plus(closer.discs)
         if may_lack_tiles:
@@ -188,16 +186,6 @@ def _leaves_doubts(reading: Reading) -> bool:
     )
 
 
-def _clear_tile_sides(detected: DetectorOutput) -> Array:
-    return np.asarray(detected.tiles.sizes[detected.tiles.scores > _CLEAR_SCORE][:_MOST_CARDS])
-
-
-def _close_side_pixels(detected: DetectorOutput, side: float) -> float:
-    """The median side for a closer pass. At a slant, the near tiles must not grow too large."""
-    near_side = np.quantile(np.append(_clear_tile_sides(detected), side), _NEAR_QUANTILE)
-    return min(_CLOSE_SIDE_PIXELS, _LARGEST_SIDE_PIXELS * side / float(near_side))
-
-
 def _median_tile_side_pixels(detected: DetectorOutput) -> float | None:
-    sizes = _clear_tile_sides(detected)
-    return median(sizes) if len(sizes) >= _FEWEST_TO_MEASURE else None
+    sizes = detected.tiles.sizes[detected.tiles.scores > _CLEAR_SCORE]
+    return median(sizes[:_MOST_CARDS]) if len(sizes) >= _FEWEST_TO_MEASURE else None

@@ -54,8 +54,11 @@ _OUTLINE_MARGIN_TILES = 0.08
 """The error of a detected outline."""
 _SLIVER_REACH_TILES = 1.5
 _SLIVER_AREAS = (0.08, 0.14, 0.2, 0.3, 0.5)
-_SLIVER_FITS = (0, 0.1, 1, 4, 12)
-"""From an area of card that no detected tile explains, in tiles, to the fit of one more tile."""
+_SLIVER_FITS = (0, 0.1, 0.6, 2, 10)
+"""From an area of card that no detected tile explains, in tiles, to the fit of one more tile.
+
+Beside a vacancy, one small sliver in four points at the wrong step, and one middling one in ten.
+"""
 
 
 class GapReader:

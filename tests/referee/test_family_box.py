@@ -156,8 +156,27 @@ def test_a_contrary_correction_stops_the_verdict_until_three_outvote_it(slug_twi
     assert judged(table(4, "die"), box) == 5
 
 
-def test_cards_are_learnt_and_a_lab_with_its_direction():
-    box = told(NOTHING, "monday", table(1, "cards"), OWN_CARDS)
+@pytest.fixture(scope="module")
+def dice_named():
+    once = told(NOTHING, "saturday", table(1, "cards"), shape="slug", pattern="dotted")
+    other = table(2, "cards", RULEBOOK_ROLLS[1])
+    return told(once, "sunday", other, shape="tentacle", pattern="striped")
+
+
+def test_the_drawn_dice_of_a_box_with_strange_cards_are_asked_about_until_they_are_named(
+    dice_named,
+):
+    def asked_dice(box):
+        for seed in (1, 2):
+            box = told(box, f"day {seed}", table(seed, "cards"), OWN_CARDS)
+        return {doubt.die for doubt in verdict_of(read(table(3, "cards")[1], box)).doubts}
+
+    assert asked_dice(NOTHING) == {"shape", "pattern"}
+    assert asked_dice(dice_named) == set()
+
+
+def test_cards_are_learnt_and_a_lab_with_its_direction(dice_named):
+    box = told(dice_named, "monday", table(1, "cards"), OWN_CARDS)
     assert judged(table(3, "cards"), box) is None
     box = told(box, "friday", table(2, "cards"), OWN_CARDS)
     assert judged(table(3, "cards"), box) == 5
@@ -196,8 +215,8 @@ def test_cards_that_pass_for_a_patterned_cloth_can_be_corrected(seed):
     assert len(told(NOTHING, "monday", scene, own).cards) == 4
 
 
-def test_a_learnt_card_beside_a_short_ring_is_not_played_as_part_of_it():
-    box = told(NOTHING, "monday", table(1, "cards"), OWN_CARDS)
+def test_a_learnt_card_beside_a_short_ring_is_not_played_as_part_of_it(dice_named):
+    box = told(dice_named, "monday", table(1, "cards"), OWN_CARDS)
     box = told(box, "friday", table(2, "cards"), OWN_CARDS)
     ring = [*RULEBOOK_RING]
     ring.remove("mutation-shape")
@@ -209,8 +228,8 @@ def test_a_learnt_card_beside_a_short_ring_is_not_played_as_part_of_it():
     assert judged((studio, studio.photo()), box) in (None, 5)
 
 
-def test_a_hint_of_a_hidden_tile_is_not_believed_once_the_learnt_ring_is_whole():
-    box = told(NOTHING, "monday", table(1, "cards"), OWN_CARDS)
+def test_a_hint_of_a_hidden_tile_is_not_believed_once_the_learnt_ring_is_whole(dice_named):
+    box = told(dice_named, "monday", table(1, "cards"), OWN_CARDS)
     box = told(box, "friday", table(2, "cards"), OWN_CARDS)
     studio, photo = table(3, "cards")
     reading = read(photo, box)

@@ -9,7 +9,7 @@ import numpy as np
 
 from paniclab_vision.vision import labels
 from paniclab_vision.vision.dice.assign import dice_among
-from paniclab_vision.vision.imaging.arrays import Array, softmax
+from paniclab_vision.vision.imaging.arrays import LIKELY, Array, softmax
 from paniclab_vision.vision.learning.family_box import CardLesson, FamilyBox, RollLesson, unpacked
 from paniclab_vision.vision.learning.lessons import SURE_CHANCE, Distances, Lessons, Recognition
 from paniclab_vision.vision.learning.matcher import CARDS, FACES, TURNS
@@ -27,15 +27,45 @@ _TURNED_SHARE = 0.5
 """A lab's turn counts if it fits so much better than the opposite turn."""
 _VOTE_ODDS = 20.0
 _MEANT_CHANCE = 0.9
+_FEWEST_STRANGE_CARDS = 3
+_DRAWN_DICE = ("shape", "pattern")
+"""In another design, the networks can be quite sure of the wrong drawing."""
+_UNTRUSTED_SHARE = 0.25
+"""So much that even a video's pooled readings stay short of a verdict."""
 
 
 def with_lessons(reading: Reading, box: FamilyBox) -> Reading:
-    """The reading, with whatever the lessons recognise in it."""
+    """The reading, with whatever the lessons recognise in it, and doubt where they are needed."""
+    is_other_design = _is_of_another_design(reading)
+    if is_other_design:
+        # It may have been doubted already, under fewer lessons.
+        reading = replace(reading, dice=dice_among(reading.die_candidates, "box"))
     if reading.deck and box.cards:
         reading = _with_card_lessons(reading, reading.deck, box.cards)
     if reading.deck and box.rolls:
         reading = _with_face_lessons(reading, reading.deck, box.rolls)
-    return reading
+    return _with_unconfirmed_dice_doubted(reading, box.rolls) if is_other_design else reading
+
+
+def _is_of_another_design(reading: Reading) -> bool:
+    """Whether several cards that lie in plain sight are unknown to the networks."""
+    plain = [
+        tile for tile in reading.tiles if tile.thumbnail is not None and not tile.is_overlapped
+    ]
+    strange = sum(tile.cards.max() < LIKELY * tile.cards.sum() for tile in plain)
+    return bool(reading.deck == "box" and strange >= _FEWEST_STRANGE_CARDS)
+
+
+def _with_unconfirmed_dice_doubted(reading: Reading, taught: tuple[RollLesson, ...]) -> Reading:
+    """Doubt each die with a drawing on it, until the family has named both of its faces."""
+    named, dice = {name for lesson in taught for name in lesson.names}, dict(reading.dice)
+    for name in _DRAWN_DICE:
+        faces = dice[name].faces
+        if not named >= faces.keys():
+            even = sum(faces.values()) / len(faces)
+            doubted = {face: own + _UNTRUSTED_SHARE * (even - own) for face, own in faces.items()}
+            dice[name] = replace(dice[name], faces=doubted)
+    return replace(reading, dice=dice)
 
 
 def _never_overruled(read: Array, learnt: Array) -> Array:

@@ -40,17 +40,15 @@ class Presence:
     def of(cls, picture: Picture, ring: FittedRing) -> "Presence":
         """Weigh the detector's score, the look and the place of each tile."""
         seen, places = [ring.tiles[index] for index in ring.order], ring.points[ring.order]
-        overlaps = (length(places[:, None] - places) < OVERLAP_TILES) & ~np.eye(
-            len(seen), dtype=bool
-        )
+        overlaps = length(places[:, None] - places) < OVERLAP_TILES
+        np.fill_diagonal(overlaps, val=False)
         scores = np.array([tile.score for tile in seen])
         own_cards = own_card_chances(np.array([tile.names for tile in seen]), overlaps)
         if_overlapped = np.interp(own_cards, *_FALSE_ODDS_BY_OWN_CARD)
         if_overlapped *= np.interp(scores, *_DOUBT_BY_OVERLAPPED_SCORE)
         is_overlapped = np.asarray(overlaps.any(axis=1))
-        false_odds = np.where(
-            is_overlapped, if_overlapped, np.interp(scores, *_FALSE_ODDS_BY_SCORE)
-        )
+        if_alone = np.interp(scores, *_FALSE_ODDS_BY_SCORE)
+        false_odds = np.where(is_overlapped, if_overlapped, if_alone)
         false_odds += _BARE_ODDS * _passes_for_cloth(picture, ring)
         return cls(is_overlapped, false_odds, _spare_odds(ring))
 

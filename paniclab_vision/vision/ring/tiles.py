@@ -83,12 +83,19 @@ async def read_tiles(
     if not len(found.centers):
         return []
     crops = picture.pyramid.tiles(found.centers, found.axes)
-    logits = await network(crops)
-    is_real = real_tiles(detected, found, _card_and_pose_chances(logits, temperature)[0])
-    found, crops, logits = found.where(is_real), crops[is_real], logits[is_real]
-    if not len(crops):
+    names, poses = _card_and_pose_chances(await network(crops), temperature)
+    is_real = real_tiles(detected, found, names)
+    if not is_real.any():
         return []
-    names, poses = await _read_closely(network, picture, found, logits, temperature)
+    found, crops = found.where(is_real), crops[is_real]
+    names, poses = names[is_real], poses[is_real]
+    # Those in doubt, and those that overlap a card, are read again.
+    is_read = names[:, : len(labels.CARDS)].max(axis=1) > _READ_CHANCE
+    is_neighbour = overlaps_among(found) & is_read
+    if (is_open := _is_doubtful(names, poses) | is_neighbour.any(axis=1)).any():
+        neighbours = [found.where(row) for row in is_neighbour[is_open]]
+        logits = await _read_turned(network, picture, found.where(is_open), neighbours)
+        names[is_open], poses[is_open] = _card_and_pose_chances(logits, temperature)
     covered = detected.covered(found.centers, found.axes)
     # The map of cards is a second witness, against a square in the cloth.
     shown = detected.card_shown(found.centers, found.axes)
@@ -176,21 +183,6 @@ def _is_doubtful(names: Array, poses: Array) -> Array:
     sureness = names.max(axis=1) * np.where(is_lab, facing, 1)
     may_be_tile = names[:, _NO_TILE].sum(axis=1) < _SURELY_NO_TILE_CHANCE
     return np.asarray((sureness < _SURE_CHANCE) & may_be_tile)
-
-
-async def _read_closely(
-    network: Network, picture: Picture, found: Detections, logits: Array, temperature: float
-) -> tuple[Array, Array]:
-    """Each tile's card and pose. Those in doubt, and those that overlap, are read again."""
-    names, poses = _card_and_pose_chances(logits, temperature)
-    is_read = names[:, : len(labels.CARDS)].max(axis=1) > _READ_CHANCE
-    is_neighbour = overlaps_among(found) & is_read
-    if not (is_open := _is_doubtful(names, poses) | is_neighbour.any(axis=1)).any():
-        return names, poses
-    neighbours = [found.where(row) for row in is_neighbour[is_open]]
-    logits = await _read_turned(network, picture, found.where(is_open), neighbours)
-    names[is_open], poses[is_open] = _card_and_pose_chances(logits, temperature)
-    return names, poses
 
 
 async def _read_turned(
